@@ -1,0 +1,243 @@
+package domain
+
+import "time"
+
+// Level is the level of measurement at which values are compared.
+type Level string
+
+// The levels.
+const (
+	Nominal  Level = "nominal"
+	Ordinal  Level = "ordinal"
+	Interval Level = "interval"
+)
+
+// AuditScope selects the scores that a figure is made from. Here name is the
+// score's, so the trace filter of that name is spelled trace_name.
+type AuditScope struct {
+	Name        string       `query:"name" json:"name,omitzero" doc:"A score name."`
+	DataType    DataType     `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the most used."`
+	Queue       string       `query:"queue" json:"queue,omitzero" doc:"A queue's id, for its items alone. Figures then use each reviewer's first submitted answer."`
+	Q           string       `query:"q" json:"q,omitzero"`
+	Since       string       `query:"since" json:"since,omitzero"`
+	Until       string       `query:"until" json:"until,omitzero"`
+	TraceName   string       `query:"trace_name" json:"trace_name,omitzero" doc:"The root span's name."`
+	Session     string       `query:"session" json:"session,omitzero"`
+	User        string       `query:"user" json:"user,omitzero"`
+	Environment string       `query:"environment" json:"environment,omitzero"`
+	Service     string       `query:"service" json:"service,omitzero"`
+	Model       string       `query:"model" json:"model,omitzero"`
+	Errors      bool         `query:"errors" json:"errors,omitzero" doc:"true or false."`
+	Score       ScoreFilters `query:"score,explode" json:"score,omitzero"`
+	ScoreBy     string       `query:"score_by" json:"score_by,omitzero"`
+	ScoredBy    string       `query:"scored_by" json:"scored_by,omitzero"`
+	UnscoredBy  string       `query:"unscored_by" json:"unscored_by,omitzero"`
+	Disputed    bool         `query:"disputed" json:"disputed,omitzero" doc:"true or false."`
+}
+
+// Filter is the scope's trace filter.
+func (s AuditScope) Filter() Filter {
+	filter := DecodeFilter(EncodeQuery(s))
+	filter.Name = s.TraceName
+	return filter
+}
+
+// Scope is the scores of one name, or of all if it is empty, on the traces that the filter keeps.
+func (f Filter) Scope(scoreName string) AuditScope {
+	return AuditScope{
+		Name: scoreName, Queue: f.Queue, Q: f.Q, Since: f.Since, Until: f.Until, TraceName: f.Name, Session: f.Session,
+		User: f.User, Environment: f.Environment, Service: f.Service, Model: f.Model, Errors: f.Errors, Score: f.Score,
+		ScoreBy: f.ScoreBy, ScoredBy: f.ScoredBy, UnscoredBy: f.UnscoredBy, Disputed: f.Disputed,
+	}
+}
+
+// AuditQuery asks for figures on one score name.
+type AuditQuery struct {
+	AuditScope
+	Level Level `query:"level" json:"level,omitzero" enum:"nominal,ordinal,interval" doc:"One of nominal, ordinal and interval. By default, from the criterion or the type."`
+}
+
+// DisputeQuery asks for a page of disputes.
+type DisputeQuery struct {
+	AuditQuery
+	Ruled bool   `query:"ruled" doc:"true, for the disputes that have a ruling and not those that wait for one."`
+	Limit int    `query:"limit" minimum:"1" maximum:"200" default:"20" doc:"A whole number from 1 to 200."`
+	After string `query:"after" doc:"The next of the page before."`
+}
+
+// ExportQuery asks for an export.
+type ExportQuery struct {
+	AuditScope
+	Format string `query:"format" enum:"jsonl,csv" default:"jsonl" doc:"One of jsonl and csv."`
+}
+
+// NameUsage counts the scores of one name and type.
+type NameUsage struct {
+	Name     string   `json:"name"`
+	DataType DataType `json:"data_type"`
+	People   int      `json:"people"`
+	Machines int      `json:"machines"`
+}
+
+// NameUsages lists every score name that has scores.
+type NameUsages struct {
+	Names []NameUsage `json:"names"`
+}
+
+// Subject says what a set of figures is about.
+type Subject struct {
+	Name       string     `json:"name"`
+	DataType   DataType   `json:"data_type"`
+	OtherTypes []DataType `json:"other_types" doc:"Other types that scores of this name have. They are left out."`
+	Level      Level      `json:"level"`
+}
+
+// Overview is how one name's values are spread, and how they moved.
+type Overview struct {
+	Subject
+	People   Summary       `json:"people"`
+	Machines Summary       `json:"machines"`
+	Bins     []Bin         `json:"distribution"`
+	Trend    []TrendPeriod `json:"trend"`
+}
+
+// Summary is a count of scores with their mean. For booleans the mean is the
+// share of true; for categories, the share of the first bin's value.
+type Summary struct {
+	N    int      `json:"n"`
+	Mean *float64 `json:"mean"`
+}
+
+// Bin counts the scores with one value, or in one range of numbers.
+type Bin struct {
+	Label    string `json:"label"`
+	Score    string `json:"score" doc:"The score filter that keeps these traces; empty for the bin that gathers rare categories."`
+	People   int    `json:"people"`
+	Machines int    `json:"machines"`
+}
+
+// TrendPeriod sums up the scores of the traces received in one stretch of time.
+type TrendPeriod struct {
+	Since    time.Time `json:"since"`
+	Until    time.Time `json:"until"`
+	People   Summary   `json:"people"`
+	Machines Summary   `json:"machines"`
+}
+
+// Agreement is how far people agree with each other, and machines with them.
+type Agreement struct {
+	Subject
+	Items     int      `json:"items" doc:"Traces and spans that two or more people scored."`
+	Ratings   int      `json:"ratings" doc:"People's scores on those items."`
+	Alpha     *float64 `json:"alpha"`
+	AlphaLow  *float64 `json:"alpha_low"`
+	AlphaHigh *float64 `json:"alpha_high"`
+	Reading   string   `json:"reading" doc:"What alpha means here, or why there is none, in plain words."`
+	Pairs     []Pair   `json:"pairs"`
+	Judges    []Judge  `json:"judges"`
+}
+
+// Comparison is how two sets of answers to the same items match.
+type Comparison struct {
+	Items     int        `json:"items"`
+	Agreement *float64   `json:"agreement" doc:"The share of items with the same value."`
+	Kappa     *float64   `json:"kappa"`
+	Confusion *Confusion `json:"confusion" doc:"null past 20 distinct values."`
+}
+
+// Confusion counts items by the two values they were given.
+type Confusion struct {
+	Labels []Value `json:"labels"`
+	Counts [][]int `json:"counts" doc:"Rows are the final label, or a pair's a; columns the judge, or b."`
+}
+
+// Pair compares two people.
+type Pair struct {
+	A Author `json:"a"`
+	B Author `json:"b"`
+	Comparison
+}
+
+// Judge compares a machine author with the final label.
+type Judge struct {
+	Author Author `json:"author"`
+	Comparison
+	Classes           []ClassResult `json:"classes"`
+	Spearman          *float64      `json:"spearman"`
+	MeanError         *float64      `json:"mean_error" doc:"The mean of judge minus final label."`
+	MeanAbsoluteError *float64      `json:"mean_absolute_error"`
+	Reading           string        `json:"reading"`
+}
+
+// ClassResult is how a judge does on one value.
+type ClassResult struct {
+	Label     Value    `json:"label"`
+	Items     int      `json:"items" doc:"Items whose final label is this value."`
+	Predicted int      `json:"predicted" doc:"Items that the judge gave this value."`
+	Recall    *float64 `json:"recall"`
+	Precision *float64 `json:"precision"`
+}
+
+// Dispute is a trace or a span that people scored differently.
+type Dispute struct {
+	TraceID       string  `json:"trace_id"`
+	SpanID        *string `json:"span_id"`
+	TraceName     string  `json:"trace_name"`
+	InputPreview  *string `json:"input_preview"`
+	OutputPreview *string `json:"output_preview"`
+	Width         float64 `json:"width" doc:"From 0 to 1: the mean distance between two people's answers, over the widest possible."`
+	Scores        []Score `json:"scores"`
+	Ruling        *Ruling `json:"ruling"`
+}
+
+// DisputePage is one page of disputes, widest first.
+type DisputePage struct {
+	Subject
+	Disputes []Dispute `json:"disputes"`
+	Open     int       `json:"open"`
+	Ruled    int       `json:"ruled"`
+	Next     *string   `json:"next"`
+}
+
+// ReviewerReport describes each person's work on one name.
+type ReviewerReport struct {
+	Subject
+	Labels    []Bin           `json:"labels" doc:"The bins that each reviewer's mix counts."`
+	Reviewers []ReviewerStats `json:"reviewers"`
+}
+
+// ReviewerStats describes one person's work on one name.
+type ReviewerStats struct {
+	Author        Author   `json:"author"`
+	Scores        int      `json:"scores"`
+	Reviews       int      `json:"reviews" doc:"Queue items submitted."`
+	Skips         int      `json:"skips"`
+	MedianSeconds *float64 `json:"median_seconds" doc:"From claim to first submission."`
+	Mix           []int    `json:"mix"`
+	WithPeers     Share    `json:"with_peers" doc:"Of each pairing of their score with another person's on the same item."`
+	WithRulings   Share    `json:"with_rulings"`
+}
+
+// Share is how many of N comparisons matched.
+type Share struct {
+	N     int      `json:"n"`
+	Share *float64 `json:"share"`
+}
+
+// ExportRow is one trace, or one annotated span, with all that was said of it.
+type ExportRow struct {
+	TraceID     string           `json:"trace_id"`
+	SpanID      *string          `json:"span_id"`
+	TraceName   string           `json:"trace_name"`
+	ReceivedAt  time.Time        `json:"received_at"`
+	SessionID   *string          `json:"session_id"`
+	UserID      *string          `json:"user_id"`
+	Environment *string          `json:"environment"`
+	Sample      bool             `json:"sample"`
+	Input       *Content         `json:"input"`
+	Output      *Content         `json:"output"`
+	Scores      []Score          `json:"scores"`
+	Corrections []Correction     `json:"corrections"`
+	Rulings     []Ruling         `json:"rulings"`
+	FinalLabels map[string]Value `json:"final_labels" doc:"By score name; null where there is none."`
+}

@@ -1,0 +1,58 @@
+package domain
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// HistoryOp is the kind of an event in the history.
+type HistoryOp string
+
+// The kinds of event.
+const (
+	OpScoreSet         HistoryOp = "score_set"
+	OpScoreChanged     HistoryOp = "score_changed"
+	OpScoreDeleted     HistoryOp = "score_deleted"
+	OpRulingSet        HistoryOp = "ruling_set"
+	OpRulingDeleted    HistoryOp = "ruling_deleted"
+	OpTraceDeleted     HistoryOp = "trace_deleted"
+	OpKeyCreated       HistoryOp = "key_created"
+	OpKeyRotated       HistoryOp = "key_rotated"
+	OpKeyRevoked       HistoryOp = "key_revoked"
+	OpCriterionSet     HistoryOp = "criterion_set"
+	OpCriterionDeleted HistoryOp = "criterion_deleted"
+)
+
+// HistoryEvent records who did what, to whose score, with the values before and after.
+type HistoryEvent struct {
+	Op            HistoryOp       `json:"op"`
+	Actor         *Author         `json:"actor" doc:"null for what div admin did."`
+	Author        *Author         `json:"author" doc:"Whose score or key it was."`
+	TraceID       *string         `json:"trace_id"`
+	SpanID        *string         `json:"span_id"`
+	Name          *string         `json:"name"`
+	OldValue      json.RawMessage `json:"old_value"`
+	NewValue      json.RawMessage `json:"new_value"`
+	OldComment    *string         `json:"old_comment"`
+	NewComment    *string         `json:"new_comment"`
+	ScoresDeleted *int            `json:"scores_deleted" doc:"For trace_deleted: how many scores went with the trace."`
+	At            time.Time       `json:"at"`
+}
+
+// HistoryQuery selects a page of the history.
+type HistoryQuery struct {
+	Trace  string `query:"trace" doc:"A trace id: 32 hex characters."`
+	Name   string `query:"name" doc:"A score name."`
+	Author string `query:"author" doc:"Whose score or key: an id, a name or me."`
+	Actor  string `query:"actor" doc:"Who did it: an id, a name or me."`
+	Since  string `query:"since" doc:"After: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	Until  string `query:"until" doc:"Before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"100" doc:"A whole number from 1 to 200."`
+	After  string `query:"after" doc:"The next of the page before."`
+}
+
+// HistoryPage is one page of the history, newest first.
+type HistoryPage struct {
+	Events []HistoryEvent `json:"events"`
+	Next   *string        `json:"next"`
+}

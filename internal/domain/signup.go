@@ -1,0 +1,77 @@
+package domain
+
+import "time"
+
+// How long a `div login` code and an invitation can be used.
+const (
+	LoginLifetime  = 10 * time.Minute
+	InviteLifetime = 7 * 24 * time.Hour
+)
+
+// LoginRequest starts `div login`.
+type LoginRequest struct {
+	Computer   string `json:"computer" doc:"The computer's name, for the approver to see; up to 100 characters."`
+	ComputerID string `json:"computer_id" required:"false" doc:"Tells apart computers with the same name; up to 100 characters."`
+}
+
+// Clean checks the request.
+func (r LoginRequest) Clean() (_ LoginRequest, err error) {
+	if r.Computer, err = CleanName("computer", r.Computer); err != nil {
+		return r, err
+	}
+	return r, checkText("computer_id", r.ComputerID, MaxNameLength)
+}
+
+// Login is a `div login` that waits for approval.
+type Login struct {
+	Code      string    `json:"code" doc:"What the person approves in the dashboard."`
+	Computer  string    `json:"computer"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Token     string    `json:"token,omitzero" doc:"What the CLI collects its key with. Given once, at the start."`
+	URL       string    `json:"url,omitzero" doc:"Where to approve it, if the server knows its public address."`
+}
+
+// Token carries the secret of a login or an invitation.
+type Token struct {
+	Token string `json:"token"`
+}
+
+// LoginResult holds the key once the login has been approved.
+type LoginResult struct {
+	Key *Key `json:"key"`
+}
+
+// NewInvite asks for a link that makes one reviewer's key.
+type NewInvite struct {
+	QueueID string `json:"queue_id" required:"false" doc:"A queue that the new reviewer joins."`
+}
+
+// Invite is an invitation. Its token is given once, when it is made.
+type Invite struct {
+	ID        string    `json:"id"`
+	Token     string    `json:"token,omitzero"`
+	QueueID   *string   `json:"queue_id"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// Invites lists the invitations that can still be used.
+type Invites struct {
+	Invites []Invite `json:"invites"`
+}
+
+// InviteAcceptance trades an invitation for a key.
+type InviteAcceptance struct {
+	Token string `json:"token"`
+	Name  string `json:"name" doc:"The new reviewer's name."`
+}
+
+// Joined is what an accepted invitation gives.
+type Joined struct {
+	Key     Key     `json:"key"`
+	QueueID *string `json:"queue_id"`
+}
+
+// SampleStatus says how much generated sample data an org holds.
+type SampleStatus struct {
+	Traces int `json:"traces"`
+}

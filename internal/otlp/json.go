@@ -1,0 +1,195 @@
+package otlp
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// TracesFromJSON transcodes a trace export request from OTLP's JSON to protobuf.
+func TracesFromJSON(data []byte) ([]byte, error) { return transcode(data, tracesType) }
+
+// LogsFromJSON transcodes a log export request from OTLP's JSON to protobuf.
+func LogsFromJSON(data []byte) ([]byte, error) { return transcode(data, logsType) }
+
+// A map inside an attribute takes three messages a level; the rest is envelope.
+const maxMessageDepth = 3*MaxNesting + 10
+
+type transcoder struct {
+	in  *jsontext.Decoder
+	out []byte
+}
+
+func transcode(data []byte, root *messageType) ([]byte, error) {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if len(data) == 0 {
+		return nil, nil
+	}
+	t := transcoder{
+		in:  jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
+		out: make([]byte, 0, len(data)),
+	}
+	if err := t.message(root, 0); errors.Is(err, ErrTooDeep) {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("not valid OTLP JSON: %w", err)
+	}
+	if _, err := t.in.ReadToken(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("not valid OTLP JSON: more follows the request's closing brace")
+	}
+	return t.out, nil
+}
+
+func (t *transcoder) expect(kind jsontext.Kind, what string) error {
+	token, err := t.in.ReadToken()
+	if err == nil && token.Kind() != kind {
+		return t.mismatch(what)
+	}
+	return err
+}
+
+func (t *transcoder) mismatch(what string) error {
+	return fmt.Errorf("expected %s at byte %d (%.200q)", what, t.in.InputOffset(), t.in.StackPointer())
+}
+
+func (t *transcoder) message(message *messageType, depth int) error {
+	if depth > maxMessageDepth {
+		return ErrTooDeep
+	}
+	if err := t.expect('{', "an object"); err != nil {
+		return err
+	}
+	for t.in.PeekKind() != '}' {
+		name, err := t.in.ReadValue()
+		if err != nil {
+			return err
+		}
+		field := message.byName[string(name[1:len(name)-1])]
+		switch {
+		case field == nil || t.in.PeekKind() == 'n':
+			err = t.in.SkipValue()
+		case field.IsList():
+			err = t.list(field, depth)
+		default:
+			err = t.value(field, depth)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return t.expect('}', "the object's end")
+}
+
+func (t *transcoder) list(field *fieldType, depth int) error {
+	if err := t.expect('[', "an array"); err != nil {
+		return err
+	}
+	for t.in.PeekKind() != ']' {
+		if err := t.value(field, depth); err != nil {
+			return err
+		}
+	}
+	return t.expect(']', "the array's end")
+}
+
+func (t *transcoder) value(field *fieldType, depth int) error {
+	t.out = protowire.AppendTag(t.out, field.number, field.wireType)
+	if field.wireType != protowire.BytesType {
+		return t.scalar(field)
+	}
+	// The length isn't known yet. A varint padded to four bytes is valid, and saves moving the content.
+	t.out = append(t.out, 0, 0, 0, 0)
+	start := len(t.out)
+	var err error
+	switch {
+	case t.in.PeekKind() == 'n':
+		err = t.in.SkipValue()
+	case field.message != nil:
+		err = t.message(field.message, depth+1)
+	default:
+		err = t.text(field)
+	}
+	size := len(t.out) - start
+	copy(t.out[start-4:], []byte{byte(size) | 0x80, byte(size>>7) | 0x80, byte(size>>14) | 0x80, byte(size >> 21)})
+	return err
+}
+
+func (t *transcoder) text(field *fieldType) error {
+	quoted, err := t.in.ReadValue()
+	if err != nil {
+		return err
+	}
+	if quoted.Kind() != '"' {
+		return t.mismatch("a string")
+	}
+	if field.kind == protoreflect.StringKind {
+		// The only error left is invalid UTF-8, which has been replaced.
+		t.out, _ = jsontext.AppendUnquote(t.out, quoted)
+		return nil
+	}
+	encoded, _ := jsontext.AppendUnquote(nil, quoted)
+	if field.isID {
+		id, err := hex.AppendDecode(nil, encoded)
+		if err != nil {
+			id = []byte{0xff} // no id is one byte long, so only its span is refused
+		}
+		t.out = append(t.out, id...)
+		return nil
+	}
+	if t.out, err = base64.RawStdEncoding.AppendDecode(t.out, bytes.TrimRight(encoded, "=")); err != nil {
+		return t.mismatch("base64")
+	}
+	return nil
+}
+
+func (t *transcoder) scalar(field *fieldType) error {
+	raw, err := t.in.ReadValue()
+	if err != nil {
+		return err
+	}
+	bits, ok := parseScalar(field, asString(bytes.Trim(raw, `"`)))
+	if !ok {
+		return t.mismatch("a value of type " + field.kind.String())
+	}
+	switch field.wireType {
+	case protowire.Fixed64Type:
+		t.out = protowire.AppendFixed64(t.out, bits)
+	case protowire.Fixed32Type:
+		t.out = protowire.AppendFixed32(t.out, uint32(bits))
+	default:
+		t.out = protowire.AppendVarint(t.out, bits)
+	}
+	return nil
+}
+
+func parseScalar(field *fieldType, text string) (bits uint64, ok bool) {
+	switch field.kind {
+	case protoreflect.BoolKind:
+		return protowire.EncodeBool(text == "true"), text == "true" || text == "false"
+	case protoreflect.DoubleKind:
+		number, err := strconv.ParseFloat(text, 64)
+		return math.Float64bits(number), err == nil
+	case protoreflect.EnumKind:
+		if value := field.Enum().Values().ByName(protoreflect.Name(text)); value != nil {
+			return uint64(value.Number()), true
+		}
+	}
+	if integer, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return uint64(integer), true
+	}
+	if integer, err := strconv.ParseUint(text, 10, 64); err == nil && field.kind != protoreflect.Int64Kind {
+		return integer, true
+	}
+	// JavaScript writes large whole numbers with an exponent.
+	number, err := strconv.ParseFloat(text, 64)
+	return uint64(int64(number)), err == nil && number == math.Trunc(number) && math.Abs(number) < math.MaxInt64
+}

@@ -1,0 +1,72 @@
+// Package otlp reads OTLP requests as they come off the wire.
+//
+// The generated decoders fail a whole batch over one string that isn't UTF-8,
+// one id of the wrong length or a null double, all of which real exporters send.
+// So this package walks the protobuf encoding itself, guided by the official
+// descriptors. That encoding is also what gets stored: JSON is transcoded to it,
+// and decoded values point into it rather than copying it.
+package otlp
+
+import (
+	"errors"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// ErrMalformed reports bytes that are not an OTLP protobuf message.
+var ErrMalformed = errors.New("not a valid OTLP protobuf message")
+
+// fieldReader steps through the fields of one encoded message.
+type fieldReader struct {
+	rest []byte
+	err  error
+
+	number   protowire.Number
+	wireType protowire.Type
+	bytes    []byte // set for length-delimited fields
+	scalar   uint64 // set for the others
+}
+
+func readFields(message []byte) fieldReader { return fieldReader{rest: message} }
+
+func (r *fieldReader) next() bool {
+	if len(r.rest) == 0 {
+		return false
+	}
+	number, wireType, size := protowire.ConsumeTag(r.rest)
+	if size < 0 {
+		r.err = ErrMalformed
+		return false
+	}
+	value := r.rest[size:]
+	r.number, r.wireType, r.bytes, r.scalar = number, wireType, nil, 0
+	switch wireType {
+	case protowire.BytesType:
+		r.bytes, size = protowire.ConsumeBytes(value)
+	case protowire.VarintType:
+		r.scalar, size = protowire.ConsumeVarint(value)
+	case protowire.Fixed64Type:
+		r.scalar, size = protowire.ConsumeFixed64(value)
+	case protowire.Fixed32Type:
+		_, size = protowire.ConsumeFixed32(value)
+	default:
+		size = -1
+	}
+	if size < 0 {
+		r.err = ErrMalformed
+		return false
+	}
+	r.rest = value[size:]
+	return true
+}
+
+func (r *fieldReader) text() string { return asString(r.bytes) }
+
+// asString and asBytes share memory. Encoded messages are never changed in place.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func asBytes(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+func appendBytesField(dst []byte, number protowire.Number, value []byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(dst, number, protowire.BytesType), value)
+}
