@@ -1,0 +1,58 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// A large table gets fewer resamples. Its interval is narrow, so the error that
+// this adds to the ends is too small to show.
+const (
+	mostResamples    = 2000
+	fewestResamples  = 200
+	resampledRatings = 10_000_000
+)
+
+// bootstrapSeed is fixed, so that the same ratings always get the same interval.
+const bootstrapSeed = 2011
+
+// interval is the middle 95% of alpha over resamples of the items, stretched if
+// need be to hold the estimate. Resamples in which alpha is undefined are left out.
+func (t *ratingTable) interval(estimate float64) (low, high *float64) {
+	if len(t.items) < 2 {
+		return nil, nil
+	}
+	resamples := min(max(resampledRatings/t.ratings, fewestResamples), mostResamples)
+	random := rand.NewPCG(bootstrapSeed, bootstrapSeed)
+	alphas := make([]float64, 0, resamples)
+	copies := make([]int32, len(t.items))
+	for range resamples {
+		resample(copies, random)
+		if alpha, defined := t.alpha(copies); defined {
+			alphas = append(alphas, alpha)
+		}
+	}
+	if len(alphas) == 0 {
+		return nil, nil
+	}
+	slices.Sort(alphas)
+	return new(min(quantile(alphas, 0.025), estimate)), new(max(quantile(alphas, 0.975), estimate))
+}
+
+// resample draws as many items as there are, with replacement, and counts each one's copies.
+func resample(copies []int32, random *rand.PCG) {
+	clear(copies)
+	size := uint64(len(copies))
+	for range copies {
+		// Several times quicker than rand.IntN, and biased by at most size in 2^32.
+		copies[(random.Uint64()>>32)*size>>32]++
+	}
+}
+
+// quantile interpolates between the two nearest of the sorted values.
+func quantile(sorted []float64, share float64) float64 {
+	whole, fraction := math.Modf(share * float64(len(sorted)-1))
+	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	return below + fraction*(above-below)
+}
