@@ -4,7 +4,9 @@ import (
 	"encoding/base64"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -53,6 +55,17 @@ func (a Attributes) Get(key string) Value {
 
 // Text is Get(key).Text().
 func (a Attributes) Text(key string) string { return a.Get(key).Text() }
+
+// Clipped returns the attributes with no string longer than limit bytes.
+func (a Attributes) Clipped(limit int) Attributes {
+	clipped := slices.Clone(a)
+	for i, attribute := range a {
+		if text := attribute.Value.data; attribute.Value.Kind == String && len(text) > limit {
+			clipped[i].Value.data = strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
+		}
+	}
+	return clipped
+}
 
 // Text is a string or bytes as they are, nothing for Null, and anything else as JSON.
 func (v Value) Text() string {

@@ -1,0 +1,60 @@
+package db
+
+import (
+	"strconv"
+	"strings"
+)
+
+// TraceTerms are the search terms of one trace.
+type TraceTerms struct {
+	Trace int64
+	Terms []int64
+}
+
+// AddTerms indexes traces that have no terms yet.
+func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
+	var values []any
+	for _, trace := range traces {
+		if tx.postgres {
+			values = append(values, org, trace.Trace, trace.Terms)
+		} else {
+			values = append(values, trace.Trace, spell(trace.Terms))
+		}
+	}
+	if tx.postgres {
+		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
+	} else {
+		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
+	}
+}
+
+// DeleteTerms takes traces out of the index.
+func (tx *Tx) DeleteTerms(org int64, traces []int64) {
+	switch {
+	case len(traces) == 0:
+	case tx.postgres:
+		tx.Exec(`DELETE FROM trace_terms WHERE org = ? AND trace IN (?)`, org, In(traces))
+	default:
+		tx.Exec(`DELETE FROM trace_terms WHERE rowid IN (?)`, In(traces))
+	}
+}
+
+// MatchTerms gives the SQL for the rows of trace_terms that have all the terms:
+// the column with the trace, the condition and its parameters.
+func (tx *Tx) MatchTerms(org int64, terms []int64) (column, condition string, args []any) {
+	if tx.postgres {
+		return "trace_terms.trace", "trace_terms.org = ? AND trace_terms.terms @> ?", Args(org, terms)
+	}
+	return "trace_terms.rowid", "trace_terms MATCH ?", Args(spell(terms)) // the org is hashed into each term
+}
+
+// spell writes terms as words for FTS5. In lower case, none can be one of its operators.
+func spell(terms []int64) string {
+	var words strings.Builder
+	words.Grow(13 * len(terms))
+	var word [16]byte
+	for _, term := range terms {
+		words.Write(append(strconv.AppendInt(word[:0], term, 32), ' '))
+	}
+	return words.String()
+}

@@ -1,0 +1,123 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"modernc.org/sqlite"
+)
+
+// Progress reports how far a long job has come.
+type Progress func(done, total int64)
+
+// Backup writes a consistent copy of a SQLite database, which may be in use, to a new file.
+func Backup(ctx context.Context, from, to string, progress Progress) (err error) {
+	if IsPostgres(from) {
+		return errors.New("backup is for SQLite; back up PostgreSQL with pg_dump")
+	}
+	if _, err := os.Stat(from); err != nil {
+		return err
+	}
+	if _, err := os.Stat(to); err == nil {
+		return fmt.Errorf("%s already exists; give a new file's name", to)
+	}
+	// A backup that was cut short must not pass for a whole one, so it takes its name last.
+	partial := to + ".partial"
+	if err := createPrivate(partial); err != nil {
+		return err
+	}
+	if err := copyPages(ctx, from, partial, progress); err != nil {
+		return errors.Join(err, os.Remove(partial))
+	}
+	return os.Rename(partial, to)
+}
+
+func copyPages(ctx context.Context, from, to string, progress Progress) error {
+	source, sourceErr := sqliteURL(from)
+	target, targetErr := sqliteURL(to)
+	pool, openErr := sql.Open("sqlite", source)
+	if err := errors.Join(sourceErr, targetErr, openErr); err != nil {
+		return err
+	}
+	defer pool.Close()
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// Holding one snapshot keeps other processes' writes from restarting the copy.
+	if _, err := conn.ExecContext(ctx, `BEGIN; SELECT count(*) FROM schema_version`); err != nil {
+		return fmt.Errorf("%s is not a Divergent database: %w", from, err)
+	}
+	return conn.Raw(func(driver any) error {
+		backup, err := driver.(interface {
+			NewBackup(string) (*sqlite.Backup, error)
+		}).NewBackup(target)
+		if err != nil {
+			return err
+		}
+		for more := true; more && err == nil; {
+			if more, err = backup.Step(1024); err == nil {
+				err = ctx.Err()
+				progress(int64(backup.PageCount()-backup.Remaining()), int64(backup.PageCount()))
+			}
+		}
+		return errors.Join(err, backup.Finish())
+	})
+}
+
+// Tables lists a SQLite database's ordinary tables. Going by the catalogue means
+// that no table added later can be left out. The search index isn't among them.
+func (tx *Tx) Tables() []string {
+	return Column[string](tx, `SELECT name FROM pragma_table_list
+		WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%' AND name <> 'schema_version' ORDER BY name`)
+}
+
+// CopyTable copies every row of a table from SQLite, and calls copied as it goes.
+func CopyTable(from, to *Tx, table string, copied func(rows int)) {
+	const batchBytes = 4 << 20
+	var columns []string
+	var isBoolean []bool
+	from.Each(`SELECT name, type = 'BOOLEAN' FROM pragma_table_info(?)`, Args(table), func(row Row) error {
+		columns, isBoolean = append(columns, ""), append(isBoolean, false)
+		return row.Scan(&columns[len(columns)-1], &isBoolean[len(columns)-1])
+	})
+	var batch []any
+	size := 0
+	flush := func() {
+		to.Insert(table, columns, batch)
+		copied(len(batch) / max(1, len(columns)))
+		batch, size = batch[:0], 0
+	}
+	values, pointers := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		pointers[i] = &values[i]
+	}
+	from.Each(`SELECT `+strings.Join(columns, ",")+` FROM `+table, nil, func(row Row) error {
+		if err := row.Scan(pointers...); err != nil {
+			return err
+		}
+		for i, value := range values {
+			switch typed := value.(type) {
+			case int64:
+				if isBoolean[i] {
+					value = typed != 0
+				}
+			case []byte:
+				size += len(typed)
+			case string:
+				size += len(typed)
+			}
+			batch, size = append(batch, value), size+32
+		}
+		if size >= batchBytes {
+			flush()
+		}
+		return to.err
+	})
+	flush()
+}

@@ -1,0 +1,163 @@
+package db
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+)
+
+// Tx is a transaction. As with a bufio.Writer, its first error sticks: later
+// statements do nothing and find no rows, and Read or Write returns that error.
+type Tx struct {
+	conn     connection
+	postgres bool
+	err      error
+}
+
+// Postgres reports which engine this is.
+func (tx *Tx) Postgres() bool { return tx.postgres }
+
+// Fail rolls the transaction back with err, unless err is nil or another came first.
+func (tx *Tx) Fail(err error) {
+	if tx.err == nil {
+		tx.err = err
+	}
+}
+
+// Exec runs a statement, and returns how many rows it changed.
+func (tx *Tx) Exec(query string, args ...any) (affected int64) {
+	if tx.err == nil {
+		query, args = tx.expandLists(query, args)
+		affected, tx.err = tx.conn.exec(query, args)
+	}
+	return affected
+}
+
+// Each calls visit for every row. It must not run statements itself.
+func (tx *Tx) Each(query string, args []any, visit func(Row) error) {
+	if tx.err == nil {
+		query, args = tx.expandLists(query, args)
+		tx.Fail(tx.conn.query(query, args, visit))
+	}
+}
+
+// Get scans the query's only row into dest, and reports whether there was one.
+func (tx *Tx) Get(query string, args []any, dest ...any) (found bool) {
+	tx.Each(query, args, func(row Row) error {
+		found = true
+		return row.Scan(dest...)
+	})
+	return found && tx.err == nil
+}
+
+// Exists reports whether the query, which selects 1, has a row.
+func (tx *Tx) Exists(query string, args ...any) bool {
+	return tx.Get(query+" LIMIT 1", args, new(int64))
+}
+
+// Int returns the query's one integer, or 0 if it has no row.
+func (tx *Tx) Int(query string, args ...any) (value int64) {
+	tx.Get(query, args, &value)
+	return value
+}
+
+// Insert adds rows in bulk. values holds them one after another.
+func (tx *Tx) Insert(table string, columns []string, values []any) {
+	if tx.err == nil && len(values) > 0 {
+		tx.err = tx.conn.insert(table, columns, values)
+	}
+}
+
+// Lock makes transactions that name the same kind and id take turns, across
+// servers. SQLite's writers already do.
+func (tx *Tx) Lock(kind int32, id int64) {
+	if tx.postgres {
+		const application = 0x44495600 // "DIV", apart from other programs' locks
+		tx.Exec(`SELECT pg_advisory_xact_lock(?, ?)`, application+kind, int32(id))
+	}
+}
+
+// Args is shorthand for a list of parameters.
+func Args(args ...any) []any { return args }
+
+// All returns every row, as scan reads it.
+func All[T any](tx *Tx, scan func(Row) (T, error), query string, args ...any) (all []T) {
+	tx.Each(query, args, func(row Row) error {
+		item, err := scan(row)
+		if err == nil {
+			all = append(all, item)
+		}
+		return err
+	})
+	return all
+}
+
+// Column returns the values of a query with one column.
+func Column[T any](tx *Tx, query string, args ...any) []T {
+	return All(tx, func(row Row) (value T, err error) {
+		err = row.Scan(&value)
+		return value, err
+	}, query, args...)
+}
+
+// MaxList is the most values to give In.
+const MaxList = 4096
+
+type list struct {
+	slice any
+	size  int
+	at    func(int) any
+}
+
+// In is the parameter for "IN (?)".
+func In[T int64 | string | []byte](values []T) any {
+	return list{values, len(values), func(i int) any { return values[i] }}
+}
+
+func (tx *Tx) expandLists(query string, args []any) (string, []any) {
+	const marker = "IN (?)"
+	if !strings.Contains(query, marker) {
+		return query, args
+	}
+	var out strings.Builder
+	expanded := make([]any, 0, len(args))
+	for _, arg := range args {
+		values, isList := arg.(list)
+		if !isList {
+			expanded = append(expanded, arg)
+			continue
+		}
+		before, after, found := strings.Cut(query, marker)
+		if !found {
+			panic(fmt.Sprintf("a list without %s in %s", marker, query))
+		}
+		out.WriteString(before)
+		query = after
+		if tx.postgres {
+			out.WriteString("= ANY(?)")
+			expanded = append(expanded, values.slice)
+			continue
+		}
+		// Padding to a power of two keeps the prepared statements few.
+		padded := 0
+		if values.size > 0 {
+			padded = 1 << bits.Len(uint(values.size-1))
+		}
+		out.WriteString("IN (" + placeholders(padded) + ")")
+		for i := range padded {
+			expanded = append(expanded, values.at(min(i, values.size-1)))
+		}
+	}
+	return out.String() + query, expanded
+}
+
+func placeholders(count int) string { return strings.TrimSuffix(strings.Repeat("?,", count), ",") }
+
+// UsingIndex follows a table's name to make SQLite, which keeps no statistics
+// here, use that index. PostgreSQL's planner is left to choose.
+func (tx *Tx) UsingIndex(name string) string {
+	if tx.postgres {
+		return ""
+	}
+	return "INDEXED BY " + name
+}

@@ -1,0 +1,106 @@
+package ingest
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"divergent/internal/block"
+	"divergent/internal/genai"
+	"divergent/internal/otlp"
+	"divergent/internal/rollup"
+)
+
+// Trace is the spans of one trace in one request, ready to write.
+type Trace struct {
+	Sent
+	Rows    []rollup.Row // one for each record
+	Blocks  []Block
+	Summary rollup.Summary
+	Text    rollup.Text
+	Terms   []int64 // right if these are the trace's first spans
+}
+
+// Block holds the records from First up to the next block's.
+type Block struct {
+	First int
+	Data  []byte
+}
+
+// cores keeps a flood of requests from crowding out the goroutines that serve reviewers.
+var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// PrepareAll prepares a batch, on as many cores as are free.
+func PrepareAll(org int64, batch []Sent) []*Trace {
+	prepared := make([]*Trace, len(batch))
+	var next atomic.Int64
+	work := func() {
+		defer func() { <-cores }()
+		var sources sourceCache
+		for i := int(next.Add(1)) - 1; i < len(batch); i = int(next.Add(1)) - 1 {
+			prepared[i] = prepare(org, batch[i], &sources)
+			runtime.Gosched()
+		}
+	}
+	cores <- struct{}{}
+	var helpers sync.WaitGroup
+	for range min(cap(cores), len(batch)/8) - 1 {
+		select {
+		case cores <- struct{}{}:
+			helpers.Go(work)
+		default:
+		}
+	}
+	work()
+	helpers.Wait()
+	return prepared
+}
+
+// Only prepares the trace again with some of its spans, given by their places.
+func (t *Trace) Only(org int64, places []int) *Trace {
+	sent := Sent{ID: t.ID, Records: make([]block.Record, len(places))}
+	for i, place := range places {
+		sent.Records[i] = t.Records[place]
+	}
+	return prepare(org, sent, &sourceCache{})
+}
+
+func prepare(org int64, sent Sent, sources *sourceCache) *Trace {
+	trace := &Trace{Sent: sent, Rows: make([]rollup.Row, len(sent.Records))}
+	var span otlp.Span
+	decoded := -1
+	load := func(i int) *otlp.Span {
+		if i != decoded {
+			span, decoded = otlp.DecodeSpan(sent.Records[i].Data, sources.decode(sent.Records[i].Origin)), i
+		}
+		return &span
+	}
+	first, size := 0, 0
+	for i, record := range sent.Records {
+		facts := genai.Read(load(i))
+		trace.Rows[i] = rollup.NewRow(&span, facts)
+		trace.Summary.Add(&trace.Rows[i], facts)
+		// A huge span gets a block to itself, so that reading its neighbours stays cheap.
+		size += len(record.Data)
+		if last := i == len(sent.Records)-1; last || size+len(sent.Records[i+1].Data) > block.TargetBytes {
+			trace.Blocks = append(trace.Blocks, Block{first, block.Encode(sent.Records[first : i+1])})
+			first, size = i+1, 0
+		}
+	}
+	trace.Text = trace.Summary.PickContent(trace.Rows, load)
+	trace.Terms = trace.Summary.Terms(org, trace.Text)
+	return trace
+}
+
+// sourceCache remembers the last origin decoded, which the next span usually shares.
+type sourceCache struct {
+	origin *otlp.Origin
+	source *otlp.Source
+}
+
+func (c *sourceCache) decode(origin *otlp.Origin) *otlp.Source {
+	if origin != c.origin {
+		c.origin, c.source = origin, origin.Decode()
+	}
+	return c.source
+}

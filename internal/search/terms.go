@@ -1,0 +1,64 @@
+// Package search turns a trace's words and filter values into terms for one
+// inverted index, the same on both engines. Any mix of filters is then one
+// intersection. Terms are hashes, so the index holds none of a trace's text.
+package search
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Field keeps apart equal text with different meanings. The numbers are stored.
+type Field uint64
+
+// The fields.
+const (
+	word Field = iota + 1
+	Name
+	Session
+	User
+	Environment
+	Service
+	Model
+	Errors
+)
+
+// Terms collects the terms of a trace, or of a query.
+type Terms struct {
+	org    int64
+	hashes []int64
+}
+
+// For starts a set of terms in one org.
+func For(org int64) *Terms { return &Terms{org: org} }
+
+// Add adds a field's exact value, unless it is empty.
+func (t *Terms) Add(field Field, value string) {
+	if value != "" {
+		t.add(field, xxhash.Sum64String(value))
+	}
+}
+
+// 60 bits make a false match about a one in 10^11 chance among ten million distinct terms.
+func (t *Terms) add(field Field, hash uint64) {
+	const odd = 0x9e3779b97f4a7c15
+	t.hashes = append(t.hashes, int64((hash+(uint64(t.org)<<8|uint64(field))*odd)>>4))
+}
+
+// AddText adds the words of a trace's text.
+func (t *Terms) AddText(text string) {
+	eachToken(text, true, func(token string) { t.Add(word, token) })
+}
+
+// AddQuery adds the words that a text must have to match what someone typed.
+func (t *Terms) AddQuery(text string) {
+	eachToken(text, false, func(token string) { t.Add(word, token) })
+}
+
+// List returns the distinct terms.
+func (t *Terms) List() []int64 {
+	slices.Sort(t.hashes)
+	t.hashes = slices.Compact(t.hashes)
+	return t.hashes
+}

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"divergent/internal/audit"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// NameUsages counts the scores of each name and type, by people and by machines.
+func (s *Store) NameUsages(ctx context.Context, caller domain.Caller) (domain.NameUsages, error) {
+	return read(ctx, s, caller, func(tx *tx) (domain.NameUsages, error) {
+		names := db.All(tx.Tx, func(row db.Row) (usage domain.NameUsage, err error) {
+			err = row.Scan(&usage.Name, &usage.DataType, &usage.People, &usage.Machines)
+			usage.Machines -= usage.People
+			return usage, err
+		}, `SELECT name, data_type, count(CASE WHEN author IN (SELECT id FROM api_keys WHERE org = ? AND kind = 'person') THEN 1 END), count(*)
+			FROM scores `+tx.UsingIndex("scores_by_value")+` WHERE org = ? GROUP BY name, data_type`, tx.org, tx.org)
+		slices.SortFunc(names, func(a, b domain.NameUsage) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.DataType, b.DataType))
+		})
+		return domain.NameUsages{Names: names}, nil
+	})
+}
+
+// Study loads all the scores that a query is about. Its figures are worked out after the transaction has ended.
+func (s *Store) Study(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (*audit.Study, error) {
+	if err := domain.CheckScoreName("name", query.Name); err != nil {
+		return nil, err
+	}
+	data, err := read(ctx, s, caller, func(tx *tx) (audit.Data, error) { return tx.ratings(query.AuditScope) })
+	if err != nil {
+		return nil, err
+	}
+	return audit.New(query, data)
+}
+
+func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
+	data := audit.Data{Criterion: tx.criterion(scope.Name), Rulings: map[audit.Target]domain.Value{}}
+	selected, err := tx.selectTraces(scope.Filter())
+	if err != nil {
+		return data, err
+	}
+	var kept []int64
+	filtered := len(selected.sources)+len(selected.excluded) > 0
+	if filtered {
+		kept = tx.arrivals(selected, oldestFirst, everyTrace)
+	}
+	authors := tx.authorsByID()
+	load := func(table string, wanted *conditions, take func(audit.Rating)) {
+		wanted.and(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`, tx.org, scope.Name, selected.after, selected.before)
+		var rating audit.Rating
+		var author, dataType string
+		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
+		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category FROM `+table+` WHERE `+wanted.sql(), wanted.args, func(row db.Row) error {
+			err := row.Scan(columns...)
+			rating.Author, rating.Value.Type = authors[author], domain.DataType(dataType)
+			if _, isKept := slices.BinarySearch(kept, rating.Trace); err == nil && (isKept || !filtered) {
+				take(rating)
+			}
+			return err
+		})
+	}
+	add := func(rating audit.Rating) { data.Ratings = append(data.Ratings, rating) }
+	scores := "scores s " + tx.UsingIndex("scores_by_name")
+	if scope.Queue == "" {
+		load(scores, &conditions{}, add)
+	} else {
+		// People count by their first answer, made before they could have seen another's. Judges needn't work the queue.
+		const isPerson = `(SELECT kind FROM api_keys WHERE id = s.author) = 'person'`
+		load("queue_answers s", where(`s.queue = ? AND `+isPerson, scope.Queue), add)
+		load(scores, where(`NOT `+isPerson+` AND EXISTS (SELECT 1 FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
+			WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id)`, scope.Queue), add)
+	}
+	load("rulings s", &conditions{}, func(ruling audit.Rating) { data.Rulings[ruling.Target] = ruling.Value })
+	return data, nil
+}
+
+// Disputes lists one page of the targets that people scored differently, widest first.
+func (s *Store) Disputes(ctx context.Context, caller domain.Caller, query domain.DisputeQuery) (result domain.DisputePage, _ error) {
+	var skip int64
+	if query.After != "" && (parseCursor("after", "d", query.After, &skip) != nil || skip < 0) {
+		return result, errBadCursor("after")
+	}
+	study, err := s.Study(ctx, caller, query.AuditQuery)
+	if err != nil {
+		return result, err
+	}
+	result.Subject = study.Subject()
+	var wanted []audit.Disputed
+	for _, disputed := range study.Disputes() {
+		if disputed.Ruled {
+			result.Ruled++
+		} else {
+			result.Open++
+		}
+		if disputed.Ruled == query.Ruled {
+			wanted = append(wanted, disputed)
+		}
+	}
+	wanted, more := page(wanted[min(skip, int64(len(wanted))):], query.Limit)
+	if more {
+		result.Next = makeCursor("d", skip+int64(query.Limit))
+	}
+	return read(ctx, s, caller, func(tx *tx) (domain.DisputePage, error) {
+		for _, disputed := range wanted {
+			for _, trace := range tx.tracesAt([]int64{disputed.Trace}) {
+				result.Disputes = append(result.Disputes, tx.describeDispute(trace, disputed, result.Subject))
+			}
+		}
+		return result, nil
+	})
+}
+
+func (tx *tx) describeDispute(trace *traceRow, disputed audit.Disputed, subject domain.Subject) domain.Dispute {
+	dispute := domain.Dispute{
+		TraceID: trace.hexID(), SpanID: domain.Optional(disputed.Span), TraceName: trace.Name.Value, Width: disputed.Width,
+		InputPreview: domain.Optional(trace.Input.Value), OutputPreview: domain.Optional(trace.Output.Value),
+	}
+	dispute.Scores = slices.DeleteFunc(tx.scoresOn(trace.arrival), func(score domain.Score) bool {
+		return score.Name != subject.Name || score.DataType != subject.DataType || domain.OrZero(score.SpanID) != disputed.Span
+	})
+	for _, ruling := range tx.rulingsOn(trace.arrival) {
+		if ruling.Name == subject.Name && domain.OrZero(ruling.SpanID) == disputed.Span {
+			dispute.Ruling = &ruling
+		}
+	}
+	return dispute
+}
+
+// Reviewers describes each person's scores of one name, and their work in the queues that ask for it.
+func (s *Store) Reviewers(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.ReviewerReport, error) {
+	study, err := s.Study(ctx, caller, query)
+	if err != nil {
+		return domain.ReviewerReport{}, err
+	}
+	efforts, err := read(ctx, s, caller, func(tx *tx) ([]audit.Effort, error) { return tx.efforts(query.AuditScope) })
+	return study.Reviewers(efforts), err
+}
+
+func (tx *tx) efforts(scope domain.AuditScope) (efforts []audit.Effort, _ error) {
+	selected, err := tx.selectTraces(scope.Filter())
+	if err != nil {
+		return nil, err
+	}
+	var queues []string
+	for _, queue := range tx.queues() {
+		if slices.Contains(queue.Criteria, scope.Name) && (scope.Queue == "" || scope.Queue == queue.ID) {
+			queues = append(queues, queue.ID)
+		}
+	}
+	if len(queues) == 0 {
+		return nil, nil
+	}
+	kept, authors, places := tx.arrivals(selected, oldestFirst, everyTrace), tx.authorsByID(), map[string]int{}
+	tx.Each(`SELECT w.author, w.state, w.took, i.trace FROM queue_work w JOIN queue_items i ON i.org = w.org AND i.queue = w.queue AND i.position = w.position
+		WHERE w.org = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`, db.Args(tx.org, db.In(queues)), func(row db.Row) error {
+		var author, state string
+		var took, trace int64
+		err := row.Scan(&author, &state, &took, &trace)
+		if _, isKept := slices.BinarySearch(kept, trace); err != nil || !isKept || authors[author].Kind != domain.Person {
+			return err
+		}
+		if _, known := places[author]; !known {
+			places[author], efforts = len(efforts), append(efforts, audit.Effort{Author: authors[author]})
+		}
+		effort := &efforts[places[author]]
+		if domain.WorkState(state) == domain.Skipped {
+			effort.Skips++
+		} else if effort.Reviews++; took > 0 {
+			effort.Seconds = append(effort.Seconds, float64(took)/1e6)
+		}
+		return nil
+	})
+	return efforts, nil
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"divergent/internal/db"
+)
+
+// Copy copies everything from a SQLite database, which may be in use, to an empty
+// PostgreSQL one. It reads one snapshot and writes one transaction: all or nothing.
+func Copy(ctx context.Context, from, to string, progress db.Progress) error {
+	if db.IsPostgres(from) || !db.IsPostgres(to) {
+		return errors.New("copy goes from a SQLite file to a postgres:// URL")
+	}
+	if _, err := os.Stat(from); err != nil {
+		return err
+	}
+	source, err := Open(ctx, from, Options{})
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := db.Open(ctx, to)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	return target.Write(ctx, db.Bulk, func(out *db.Tx) error {
+		out.Lock(instanceLock, 0)
+		if out.Exists(`SELECT 1 FROM orgs`) {
+			return errors.New("the PostgreSQL database already holds Divergent's data; copy into an empty one, before any server starts on it")
+		}
+		out.Exec(`SET LOCAL idle_in_transaction_session_timeout = 0`)
+		out.Exec(`DELETE FROM settings`)
+		return source.db.Read(ctx, func(in *db.Tx) error {
+			source.copyAll(ctx, in, out, progress)
+			return nil
+		})
+	})
+}
+
+func (s *Store) copyAll(ctx context.Context, in, out *db.Tx, progress db.Progress) {
+	tables := in.Tables()
+	done, total := int64(0), in.Int(`SELECT count(*) FROM traces`) // each is also indexed
+	for _, table := range tables {
+		total += in.Int(`SELECT count(*) FROM ` + table)
+	}
+	advance := func(rows int) {
+		done += int64(rows)
+		progress(done, total)
+		in.Fail(ctx.Err())
+	}
+	for _, table := range tables {
+		db.CopyTable(in, out, table, advance)
+	}
+	// The engines index terms differently, so those are made again.
+	for _, org := range db.Column[int64](in, `SELECT id FROM orgs`) {
+		tx := s.begin(in, inOrg(org), access{})
+		for after := int64(0); ; {
+			var terms []db.TraceTerms
+			for _, trace := range db.All(in, scanTrace, selectTraces+`WHERE org = ? AND trace > ? ORDER BY trace LIMIT ?`, org, after, sweepRows) {
+				terms, after = append(terms, tx.termsOf(trace)), trace.arrival
+			}
+			if len(terms) == 0 {
+				break
+			}
+			out.AddTerms(org, terms)
+			advance(len(terms))
+		}
+	}
+	out.Exec(`ANALYZE`)
+}

@@ -1,0 +1,219 @@
+package store
+
+import (
+	"slices"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
+	"divergent/internal/rollup"
+)
+
+var (
+	spanColumns = []string{
+		"org", "trace", "start_ns", "span_id", "parent_id", "duration_ns", "name", "model",
+		"class", "input_tokens", "output_tokens", "usage_below", "block",
+	}
+	blockColumns   = []string{"org", "trace", "block", "data"}
+	awaitedColumns = []string{"org", "trace", "span_id", "usage_below"}
+)
+
+// spanWriter gathers a batch's new rows, to insert them table by table.
+type spanWriter struct {
+	*tx
+	refused                        ingest.Refusals
+	traces, spans, blocks, awaited []any
+	terms                          []db.TraceTerms
+}
+
+// addSpans writes one batch. Only sample data has arrivals of its own, by trace id.
+func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArrivals map[string]int64) {
+	ids := make([][]byte, len(batch))
+	for i, trace := range batch {
+		ids[i] = trace.ID[:]
+	}
+	stored, deleted, logged := tx.tracesByID(ids), tx.recentlyDeleted(ids), tx.tracesWithLogs(ids)
+	// On SQLite arrival is the rowid, so it must be unique across orgs.
+	latest := tx.Int(`SELECT max(latest) FROM arrival_clocks`)
+
+	w := spanWriter{tx: tx, refused: refused}
+	var finishing []func()
+	for _, sent := range batch {
+		id := string(sent.ID[:])
+		trace := stored[id]
+		switch {
+		case deleted[id]:
+			refused[ingest.ReasonDeleted] += len(sent.Rows)
+			continue
+		case trace != nil:
+			before := trace.Summary
+			if sent = w.extend(trace, sent); sent == nil {
+				continue
+			}
+			finishing = append(finishing, func() { tx.saveSummary(trace, &before) })
+		case sampleArrivals != nil:
+			trace = w.create(sent, sampleArrivals[id], true)
+		default:
+			latest = max(latest+1, tx.now)
+			trace = w.create(sent, latest, false)
+		}
+		if logged[id] {
+			finishing = append(finishing, func() { tx.joinLogs(trace, sent.Rows) })
+		}
+	}
+	if len(w.traces) > 0 {
+		tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, latest, tx.org)
+	}
+	tx.Insert("traces", traceColumns, w.traces)
+	tx.Insert("spans", spanColumns, w.spans)
+	tx.Insert("span_blocks", blockColumns, w.blocks)
+	tx.Insert("awaited_spans", awaitedColumns, w.awaited)
+	tx.AddTerms(tx.org, w.terms)
+	for _, finish := range finishing { // these read the spans just inserted
+		finish()
+	}
+}
+
+func (tx *tx) idSet(query string, args ...any) map[string]bool {
+	set := map[string]bool{}
+	for _, id := range db.Column[[]byte](tx.Tx, query, args...) {
+		set[string(id)] = true
+	}
+	return set
+}
+
+func (w *spanWriter) create(sent *ingest.Trace, arrival int64, sample bool) *traceRow {
+	trace := &traceRow{arrival: arrival, id: sent.ID[:], sample: sample}
+	w.addRows(trace, sent, &rollup.Ledger{Nodes: make(map[rollup.SpanID]*rollup.Node, len(sent.Rows))})
+	w.traces = append(append(w.traces, arrival, w.org, trace.id, max(arrival, w.now), sample), trace.summaryValues()...)
+	w.terms = append(w.terms, db.TraceTerms{Trace: arrival, Terms: sent.Terms})
+	return trace
+}
+
+// extend adds to a stored trace the spans that are new and have room. It returns those, or nil.
+func (w *spanWriter) extend(trace *traceRow, sent *ingest.Trace) *ingest.Trace {
+	ledger := w.loadLedger(trace, sent.Rows)
+	var fresh []int
+	var awaited []int64
+	for i, row := range sent.Rows {
+		switch node := ledger.Nodes[row.ID]; {
+		case node.Arrived:
+		case trace.Spans+len(fresh) >= domain.MaxSpansPerTrace:
+			w.refused[ingest.ReasonTraceFull]++
+		default:
+			if fresh = append(fresh, i); node.Below != nil {
+				awaited = append(awaited, int64(row.ID))
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	if len(fresh) < len(sent.Rows) {
+		sent = sent.Only(w.org, fresh)
+	}
+	for ids := range slices.Chunk(awaited, db.MaxList) {
+		w.Exec(`DELETE FROM awaited_spans WHERE org = ? AND trace = ? AND span_id IN (?)`, w.org, trace.arrival, db.In(ids))
+	}
+	w.addRows(trace, sent, ledger)
+	return sent
+}
+
+// loadLedger loads what is known of some spans and their parents. Further ancestors load as they are reached.
+func (w *spanWriter) loadLedger(trace *traceRow, rows []rollup.Row) *rollup.Ledger {
+	ledger := &rollup.Ledger{Total: trace.tokens, Nodes: make(map[rollup.SpanID]*rollup.Node, len(rows)+1)}
+	var ids []int64
+	for _, row := range rows {
+		for _, id := range [...]rollup.SpanID{row.ID, row.Parent} {
+			if id != 0 && ledger.Nodes[id] == nil {
+				ledger.Nodes[id], ids = &rollup.Node{}, append(ids, int64(id))
+			}
+		}
+	}
+	for chunk := range slices.Chunk(ids, db.MaxList) {
+		w.eachNode(trace, chunk, func(id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
+	}
+	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
+		w.eachNode(trace, []int64{int64(id)}, func(_ rollup.SpanID, node rollup.Node) { loaded = node })
+		return loaded
+	}
+	return ledger
+}
+
+func (w *spanWriter) eachNode(trace *traceRow, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
+	w.Each(`SELECT span_id, TRUE, parent_id, input_tokens, output_tokens, usage_below
+			FROM spans `+w.UsingIndex("spans_by_id")+` WHERE org = ? AND trace = ? AND span_id IN (?)
+		UNION ALL SELECT span_id, FALSE, 0, 0, 0, usage_below FROM awaited_spans WHERE org = ? AND trace = ? AND span_id IN (?)`,
+		db.Args(w.org, trace.arrival, db.In(ids), w.org, trace.arrival, db.In(ids)), func(row db.Row) error {
+			var id rollup.SpanID
+			var node rollup.Node
+			err := row.Scan(&id, &node.Arrived, &node.Parent, &node.Usage.Input, &node.Usage.Output, &node.Below)
+			if err == nil {
+				visit(id, node)
+			}
+			return err
+		})
+}
+
+func (w *spanWriter) addRows(trace *traceRow, sent *ingest.Trace, ledger *rollup.Ledger) {
+	for i := range sent.Rows {
+		ledger.Add(&sent.Rows[i])
+	}
+	// A block is numbered by how many spans the trace had before it.
+	org, arrival, blocks := any(w.org), any(trace.arrival), sent.Blocks
+	var block any
+	for i, row := range sent.Rows {
+		if len(blocks) > 0 && blocks[0].First == i {
+			block = int64(trace.Spans + i)
+			w.blocks, blocks = append(w.blocks, org, arrival, block, blocks[0].Data), blocks[1:]
+		}
+		node := ledger.Nodes[row.ID]
+		var below any
+		if node.Changed = false; node.Below != nil {
+			below = *node.Below
+		}
+		w.spans = append(w.spans, org, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
+			row.Name, row.Model, row.Class(), row.Usage.Input, row.Usage.Output, below, block)
+	}
+	for id, node := range ledger.Nodes {
+		switch {
+		case !node.Changed:
+		case node.Arrived:
+			w.Exec(`UPDATE spans `+w.UsingIndex("spans_by_id")+` SET usage_below = ? WHERE org = ? AND trace = ? AND span_id = ?`, *node.Below, org, arrival, int64(id))
+		case trace.Spans == 0:
+			w.awaited = append(w.awaited, org, arrival, int64(id), *node.Below)
+		default:
+			w.Exec(`INSERT INTO awaited_spans (org, trace, span_id, usage_below) VALUES (?, ?, ?, ?)
+				ON CONFLICT (org, trace, span_id) DO UPDATE SET usage_below = excluded.usage_below`, org, arrival, int64(id), *node.Below)
+		}
+	}
+	trace.tokens = ledger.Total
+	trace.Merge(&sent.Summary)
+}
+
+// saveSummary stores a trace's changed summary, and indexes it again if what it can be found by has changed.
+func (tx *tx) saveSummary(trace *traceRow, before *rollup.Summary) {
+	tx.Exec(updateTrace, append(trace.summaryValues(), tx.now, tx.org, trace.arrival)...)
+	if !trace.SameTerms(before) {
+		tx.reindex(trace)
+	}
+}
+
+func (tx *tx) reindex(trace *traceRow) {
+	terms := tx.termsOf(trace)
+	tx.DeleteTerms(tx.org, []int64{trace.arrival})
+	tx.AddTerms(tx.org, []db.TraceTerms{terms})
+}
+
+// termsOf reads the trace's text from its spans again, which is rare enough not to keep a second copy for.
+func (tx *tx) termsOf(trace *traceRow) db.TraceTerms {
+	var text rollup.Text
+	spans := tx.spansOf(trace)
+	if span := spans.load(trace.Input.Span); span != nil {
+		text.Input, _ = rollup.InputText(&span.Span)
+	}
+	if span := spans.load(trace.Output.Span); span != nil {
+		text.Output, _ = rollup.OutputText(&span.Span)
+	}
+	return db.TraceTerms{Trace: trace.arrival, Terms: trace.Terms(tx.org, text)}
+}

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// CreateInvite makes a token that can be traded, once, for a reviewer's key.
+func (s *Store) CreateInvite(ctx context.Context, caller domain.Caller, request domain.NewInvite) (domain.Invite, error) {
+	return write(ctx, s, caller, toReview, func(tx *tx) (domain.Invite, error) {
+		if request.QueueID != "" {
+			if _, err := tx.queue(request.QueueID); err != nil {
+				return domain.Invite{}, err
+			}
+		}
+		token, hash := newSecret("invite_")
+		expires := tx.now + domain.InviteLifetime.Microseconds()
+		invite := domain.Invite{ID: domain.NewID("invite"), Token: token, QueueID: domain.Optional(request.QueueID), ExpiresAt: timeOf(expires)}
+		tx.Exec(`DELETE FROM invites WHERE org = ? AND expires_at <= ?`, tx.org, tx.now)
+		tx.Exec(`INSERT INTO invites (org, id, hash, inviter, queue, expires_at) VALUES (?, ?, ?, ?, ?, ?)`,
+			tx.org, invite.ID, hash, caller.Author.ID, request.QueueID, expires)
+		return invite, nil
+	})
+}
+
+// Invites lists the invitations that can still be used.
+func (s *Store) Invites(ctx context.Context, caller domain.Caller) (domain.Invites, error) {
+	return read(ctx, s, caller, func(tx *tx) (domain.Invites, error) {
+		return domain.Invites{Invites: db.All(tx.Tx, func(row db.Row) (invite domain.Invite, err error) {
+			var queue string
+			var expires int64
+			err = row.Scan(&invite.ID, &queue, &expires)
+			invite.QueueID, invite.ExpiresAt = domain.Optional(queue), timeOf(expires)
+			return invite, err
+		}, `SELECT id, queue, expires_at FROM invites WHERE org = ? AND expires_at > ? ORDER BY id`, tx.org, tx.now)}, nil
+	})
+}
+
+// DeleteInvite withdraws an invitation.
+func (s *Store) DeleteInvite(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
+	return write(ctx, s, caller, toReview, func(tx *tx) (domain.Deleted, error) {
+		if tx.Exec(`DELETE FROM invites WHERE org = ? AND id = ?`, tx.org, domain.Label(id)) == 0 {
+			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no invitation with this id")
+		}
+		return domain.Deleted{Deleted: id}, nil
+	})
+}
+
+// AcceptInvite trades an invitation for a reviewer's key. A refused name doesn't use it up.
+func (s *Store) AcceptInvite(ctx context.Context, acceptance domain.InviteAcceptance) (domain.Joined, error) {
+	return write(ctx, s, domain.Caller{}, access{priority: db.Bulk}, func(tx *tx) (joined domain.Joined, err error) {
+		var inviter, queueID string
+		hash := hashOf(acceptance.Token)
+		tx.Get(`SELECT inviter, queue FROM invites WHERE hash = ? AND expires_at > ?`, db.Args(hash, tx.now), &inviter, &queueID)
+		caller, active := tx.findCaller(`k.id = ?`, inviter)
+		if tx = tx.enter(caller); !active || tx.Exec(`DELETE FROM invites WHERE hash = ?`, hash) == 0 {
+			return joined, domain.Errorf(domain.NotFound, "this invitation has been used, withdrawn or has expired; ask your lead for a new link")
+		}
+		joined.Key, err = tx.createKey(domain.NewKey{Name: acceptance.Name, Kind: domain.Person, Scopes: domain.Permissions{domain.ScopeReview}})
+		if queue, gone := tx.queue(queueID); gone == nil {
+			joined.QueueID = &queue.ID
+			if !queue.Admits(joined.Key.ID) {
+				queue.Reviewers = append(queue.Reviewers, joined.Key.ID)
+				tx.saveQueueSettings(queue)
+			}
+		}
+		return joined, err
+	})
+}

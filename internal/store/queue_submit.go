@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"divergent/internal/domain"
+)
+
+// Submit stores a review as the caller's ordinary scores, all or none. It needs
+// no lease, so late work is kept. Submitting again amends, and still counts once.
+func (s *Store) Submit(ctx context.Context, caller domain.Caller, queueID, itemID string, review domain.Review) (domain.ItemResult, error) {
+	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
+		return r.submit(item, w, review)
+	})
+}
+
+func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (scores []domain.Score, _ error) {
+	if err := review.Check(r.queue.Criteria); err != nil {
+		return nil, err
+	}
+	first := len(w.answers) == 0
+	for _, answer := range review.Scores {
+		score, err := r.storeAnswer(item, answer)
+		if invalid, ok := errors.AsType[*domain.Error](err); ok && invalid.Field != "" {
+			invalid.Field = "scores." + answer.Name
+		}
+		if err != nil {
+			return nil, err
+		}
+		if score == nil {
+			continue
+		}
+		if scores = append(scores, *score); first {
+			r.Exec(`INSERT INTO queue_answers (org, queue, position, name, author, trace, span_id, data_type, number, category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				r.org, item.queue, item.position, answer.Name, r.caller.Author.ID, item.trace, item.spanID(), string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
+		}
+	}
+	if first && w.state == domain.Leased {
+		w.took = max(r.now-w.claimedAt, 1)
+	}
+	if w.state != domain.Submitted {
+		r.addReviews(r.queue, item, 1)
+		r.reviewed++
+	}
+	w.state, w.answers, r.previous = domain.Submitted, review.Scores, item.position
+	r.saveWork(item, w)
+	r.save()
+	return scores, nil
+}
+
+// storeAnswer makes the reviewer's score say what the answer does. "Can't judge" leaves no score.
+func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer) (*domain.Score, error) {
+	old := r.myScore(item.trace, item.spanID(), answer.Name)
+	if answer.Value.IsNull() {
+		if old != nil {
+			r.deleteScore(item.trace, old)
+		}
+		return nil, nil
+	}
+	if says(old, answer.Value, answer.Comment) {
+		return old, nil
+	}
+	judgement, err := domain.Judgement{Name: answer.Name, Value: answer.Value, SpanID: item.spanID(), Comment: answer.Comment}.Clean()
+	if err != nil {
+		return nil, err
+	}
+	score, err := r.setScore(item.trace, item.TraceID, judgement, old)
+	return &score, err
+}
+
+// Skip gives an item up for others, and with flag also brings it to a lead's notice. A submitted review stands.
+func (s *Store) Skip(ctx context.Context, caller domain.Caller, queueID, itemID string, reason domain.Reason, flag bool) (domain.ItemResult, error) {
+	if err := domain.CheckComment("reason", reason.Reason); err != nil {
+		return domain.ItemResult{}, err
+	}
+	if reason.Author != "" {
+		return domain.ItemResult{}, domain.Invalid("author", "is only for reopen")
+	}
+	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
+		r.skip(item, w, reason.Reason, flag)
+		return nil, nil
+	})
+}
+
+func (r *reviewer) skip(item *itemRow, w *work, reason string, flag bool) {
+	if w.state != domain.Submitted {
+		w.state = domain.Skipped
+	}
+	if w.flagged = w.flagged || flag; reason != "" {
+		w.reason = reason
+	}
+	r.saveWork(item, w)
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// work is a row of queue_work. Its state is empty if the reviewer has never had the item.
+type work struct {
+	state                       domain.WorkState
+	leaseUntil, claimedAt, took int64
+	flagged                     bool
+	reason                      string
+	answers                     []domain.Answer
+}
+
+// reviewer is the caller at work in one queue.
+type reviewer struct {
+	*tx
+	queue                       *queueRow
+	frontier, claimed, previous int64
+	reviewed                    int
+}
+
+// reviewerOf checks that the caller may work a queue, and loads where they stand in it.
+func (tx *tx) reviewerOf(queueID string) (*reviewer, error) {
+	queue, err := tx.openQueue(queueID)
+	if err != nil {
+		return nil, err
+	}
+	if !queue.Admits(tx.caller.Author.ID) {
+		return nil, domain.Errorf(domain.Forbidden, "you are not one of this queue's reviewers; a lead can add you")
+	}
+	r := &reviewer{tx: tx, queue: queue}
+	tx.Get(`SELECT frontier, claimed, previous, reviewed FROM queue_reviewers WHERE org = ? AND queue = ? AND author = ?`,
+		db.Args(tx.org, queue.ID, tx.caller.Author.ID), &r.frontier, &r.claimed, &r.previous, &r.reviewed)
+	return r, nil
+}
+
+func (r *reviewer) save() {
+	r.Exec(`INSERT INTO queue_reviewers (org, queue, author, frontier, claimed, previous, reviewed) VALUES (?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (org, queue, author) DO UPDATE SET frontier = excluded.frontier, claimed = excluded.claimed,
+			previous = excluded.previous, reviewed = excluded.reviewed`,
+		r.org, r.queue.ID, r.caller.Author.ID, r.frontier, r.claimed, r.previous, r.reviewed)
+}
+
+func (tx *tx) myWork(item *itemRow) *work {
+	var w work
+	var answers string
+	tx.Get(`SELECT state, lease_until, claimed_at, took, flagged, reason, answers FROM queue_work WHERE org = ? AND queue = ? AND position = ? AND author = ?`,
+		db.Args(tx.org, item.queue, item.position, tx.caller.Author.ID), &w.state, &w.leaseUntil, &w.claimedAt, &w.took, &w.flagged, &w.reason, &answers)
+	tx.Fail(fromJSON(answers, &w.answers))
+	return &w
+}
+
+func (tx *tx) saveWork(item *itemRow, w *work) {
+	tx.Exec(`INSERT INTO queue_work (org, queue, position, author, state, lease_until, claimed_at, updated_at, took, flagged, reason, answers)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (org, queue, position, author) DO UPDATE SET state = excluded.state,
+			lease_until = excluded.lease_until, claimed_at = excluded.claimed_at, updated_at = excluded.updated_at, took = excluded.took,
+			flagged = excluded.flagged, reason = excluded.reason, answers = excluded.answers`,
+		tx.org, item.queue, item.position, tx.caller.Author.ID, string(w.state), w.leaseUntil, w.claimedAt, tx.now, w.took, w.flagged, w.reason, tx.toJSON(w.answers))
+}
+
+func (tx *tx) holdsLease(w *work) bool { return w.state == domain.Leased && w.leaseUntil > tx.now }
+
+// asMine is an item with the caller's own part in it.
+func (tx *tx) asMine(item *itemRow, w *work) domain.Item {
+	shown := item.Item
+	shown.Submitted, shown.Answers = w.state == domain.Submitted, w.answers
+	if tx.holdsLease(w) {
+		shown.LeaseUntil = new(timeOf(w.leaseUntil))
+	}
+	if tx.blinded() {
+		shown.Chosen.Filter = nil // a filter on scores would give other authors' away
+	}
+	return shown
+}
+
+// addReviews counts reviews made or, if negative, sent back.
+func (tx *tx) addReviews(queue *queueRow, item *itemRow, count int) {
+	if item.Done {
+		queue.Counts.Done--
+	}
+	item.Reviews += count
+	queue.Counts.Reviews += count
+	if item.Done = item.Reviews >= queue.ReviewsPerItem; item.Done {
+		queue.Counts.Done++
+	}
+	tx.Exec(`UPDATE queue_items SET reviews = ?, done = ? WHERE org = ? AND queue = ? AND position = ?`, item.Reviews, item.Done, tx.org, queue.ID, item.position)
+	tx.saveQueueCounts(queue)
+}
+
+// rewindFrontiers makes every reviewer look again from a position.
+func (tx *tx) rewindFrontiers(queue *queueRow, position int64) {
+	tx.Exec(`UPDATE queue_reviewers SET frontier = ? WHERE org = ? AND queue = ? AND frontier > ?`, position, tx.org, queue.ID, position)
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+var scoreID = regexp.MustCompile(`^score_[0-9a-f]{20}$`)
+
+// Scores lists one page of scores by id. The first page's place in the feed travels in the cursor.
+func (s *Store) Scores(ctx context.Context, caller domain.Caller, query domain.ScoreQuery) (domain.ScorePage, error) {
+	return read(ctx, s, caller, func(tx *tx) (result domain.ScorePage, err error) {
+		seq, after, _ := strings.Cut(query.After, "-")
+		if query.After == "" {
+			result.SnapshotSeq = tx.feedSeq()
+		} else if parseCursor("after", "s", seq, &result.SnapshotSeq) != nil || !scoreID.MatchString(after) {
+			return result, errBadCursor("after")
+		}
+		wanted, order := tx.visible(), `s.id`
+		if query.Name != "" {
+			if err := domain.CheckScoreName("name", query.Name); err != nil {
+				return result, err
+			}
+			wanted.and(`s.name = ?`, query.Name)
+		}
+		if query.Author != "" {
+			wanted.and(`s.author = ?`, tx.authorID(query.Author))
+		}
+		if query.Trace != "" {
+			trace, err := tx.trace(query.Trace)
+			if domain.HasCode(err, domain.NotFound) {
+				return result, nil
+			} else if err != nil {
+				return result, err
+			}
+			wanted.and(`s.trace = ?`, trace.arrival)
+			order = `(s.id || '')` // an expression, so that the trace's few rows are sorted and no index on id is walked
+		}
+		wanted.and(order+` > ?`, after)
+		var more bool
+		result.Scores, more = page(db.All(tx.Tx, scanScore, selectScores+`WHERE `+wanted.sql()+` ORDER BY `+order+` LIMIT ?`, wanted.with(query.Limit+1)...), query.Limit)
+		if more {
+			result.Next = new(*makeCursor("s", result.SnapshotSeq) + "-" + result.Scores[query.Limit-1].ID)
+		}
+		return result, nil
+	})
+}
+
+// scoresOn lists the visible scores of some traces, oldest first.
+func (tx *tx) scoresOn(traces ...int64) []domain.Score {
+	wanted := tx.visible().and(`s.trace IN (?)`, db.In(traces))
+	scores := db.All(tx.Tx, scanScore, selectScores+`WHERE `+wanted.sql(), wanted.args...)
+	slices.SortFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.ID, b.ID) })
+	return scores
+}
+
+// Annotations returns a trace's scores, corrections and rulings.
+func (s *Store) Annotations(ctx context.Context, caller domain.Caller, traceID string) (domain.Annotations, error) {
+	return read(ctx, s, caller, func(tx *tx) (domain.Annotations, error) {
+		trace, err := tx.trace(traceID)
+		if err != nil {
+			return domain.Annotations{}, err
+		}
+		return domain.Annotations{
+			Scores: tx.scoresOn(trace.arrival), Corrections: tx.correctionsOn(trace.arrival), Rulings: tx.rulingsOn(trace.arrival),
+			Blind: tx.blinded() && tx.Exists(`SELECT 1 FROM traces s WHERE s.org = ? AND s.trace = ? AND `+underBlindReview, tx.org, trace.arrival),
+		}, nil
+	})
+}
+
+// Names in use are read from the newest scores, and from the caller's own, which a busy judge can't crowd out.
+const (
+	recentScores  = 300
+	recentNames   = 30
+	valuesOfAName = 12
+)
+
+// ScoreNames lists every criterion, then the other names used lately.
+func (s *Store) ScoreNames(ctx context.Context, caller domain.Caller) (domain.ScoreNames, error) {
+	return read(ctx, s, caller, func(tx *tx) (result domain.ScoreNames, _ error) {
+		places := map[string]int{}
+		for _, criterion := range tx.criteria() {
+			places[criterion.Name] = len(result.Names)
+			result.Names = append(result.Names, domain.ScoreName{Name: criterion.Name, DataType: criterion.DataType, Criterion: &criterion})
+		}
+		criteria := len(result.Names)
+		note := func(row db.Row) error {
+			var name, dataType string
+			var value domain.Value
+			err := row.Scan(&name, &dataType, &value.Number, &value.Text)
+			value.Type = domain.DataType(dataType)
+			if _, known := places[name]; !known && len(result.Names) < criteria+recentNames {
+				places[name], result.Names = len(result.Names), append(result.Names, domain.ScoreName{Name: name, DataType: value.Type})
+			}
+			if place, known := places[name]; known {
+				if used := &result.Names[place]; used.DataType == value.Type && len(used.Values) < valuesOfAName && !slices.Contains(used.Values, value) {
+					used.Values = append(used.Values, value)
+				}
+			}
+			return err
+		}
+		const values = `SELECT s.name, s.data_type, s.number, s.category FROM `
+		tx.Each(values+`scores s WHERE s.org = ? AND s.author = ? ORDER BY s.id DESC LIMIT ?`, db.Args(tx.org, caller.Author.ID, recentScores/3), note)
+		visible := tx.visible()
+		tx.Each(values+`(SELECT * FROM scores WHERE org = ? ORDER BY id DESC LIMIT ?) s WHERE `+visible.sql(), append(db.Args(tx.org, recentScores), visible.args...), note)
+		for i := range result.Names {
+			slices.SortFunc(result.Names[i].Values, domain.Value.Compare)
+		}
+		slices.SortFunc(result.Names[criteria:], func(a, b domain.ScoreName) int { return strings.Compare(a.Name, b.Name) })
+		return result, nil
+	})
+}
