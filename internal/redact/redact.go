@@ -1,11 +1,92 @@
 // Package redact removes secrets from text before it is stored.
+//
+// It runs on every string of every span, so it uses no regular expressions.
+// Each kind of secret has an anchor, a byte that is rare in ordinary text and
+// that strings.IndexByte finds at memory speed. Only there is the text examined.
 package redact
+
+import (
+	"slices"
+	"strings"
+)
 
 // Mark stands where a secret was.
 const Mark = "[redacted]"
 
-// Text replaces each secret in text with Mark, and counts them.
-func Text(text string) (string, int) { return text, 0 }
+// stretch is the bytes from start up to end. An empty one holds no secret.
+type stretch struct{ start, end int }
 
-// IsCredential reports whether the value under this attribute key is a secret, whatever it looks like.
-func IsCredential(key string) bool { return false }
+// finder examines the text around an anchor. Scanning goes on from the end of what it
+// returns, so it reports how far it looked even when it found nothing: that keeps time linear.
+type finder func(text string, at int) stretch
+
+func nothingUpTo(end int) stretch { return stretch{end, end} }
+
+var anchors = []struct {
+	char byte
+	find finder
+}{
+	{'-', findDashed}, {'_', findToken}, {'I', findToken}, {'9', findToken}, {'J', findJWT},
+	{'B', findScheme}, {':', findField}, {'=', findField}, {'@', findURLPassword},
+}
+
+const (
+	shortestMatch = len("://:p@")
+	maxPasses     = 4
+)
+
+// Text replaces each secret in text with Mark, and counts them. JSON stays
+// valid, and text without a secret is returned as it is, with no allocation.
+func Text(text string) (string, int) {
+	total := 0
+	// A secret that was run together with another may show only once that one is gone.
+	for range maxPasses {
+		secrets := findAll(text)
+		if len(secrets) == 0 {
+			break
+		}
+		var count int
+		text, count = replace(text, secrets)
+		total += count
+	}
+	return text, total
+}
+
+func findAll(text string) (secrets []stretch) {
+	if len(text) < shortestMatch {
+		return nil
+	}
+	for _, anchor := range anchors {
+		for at := 0; at < len(text); {
+			skipped := strings.IndexByte(text[at:], anchor.char)
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			found := anchor.find(text, at)
+			if found.start < found.end {
+				secrets = append(secrets, found)
+			}
+			at = max(at+1, found.end)
+		}
+	}
+	return secrets
+}
+
+// replace counts secrets that overlap as one.
+func replace(text string, secrets []stretch) (string, int) {
+	slices.SortFunc(secrets, func(a, b stretch) int { return a.start - b.start })
+	var out strings.Builder
+	out.Grow(len(text))
+	done, count := 0, 0
+	for _, secret := range secrets {
+		if secret.start >= done {
+			out.WriteString(text[done:secret.start])
+			out.WriteString(Mark)
+			count++
+		}
+		done = max(done, secret.end)
+	}
+	out.WriteString(text[done:])
+	return out.String(), count
+}
