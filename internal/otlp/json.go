@@ -102,10 +102,10 @@ func (t *transcoder) list(field *fieldType, depth int) error {
 }
 
 func (t *transcoder) value(field *fieldType, depth int) error {
-	t.out = protowire.AppendTag(t.out, field.number, field.wireType)
 	if field.wireType != protowire.BytesType {
 		return t.scalar(field)
 	}
+	t.out = protowire.AppendTag(t.out, field.number, field.wireType)
 	// The length isn't known yet. A varint padded to four bytes is valid, and saves moving the content.
 	t.out = append(t.out, 0, 0, 0, 0)
 	start := len(t.out)
@@ -145,7 +145,11 @@ func (t *transcoder) text(field *fieldType) error {
 		t.out = append(t.out, id...)
 		return nil
 	}
-	if t.out, err = base64.RawStdEncoding.AppendDecode(t.out, bytes.TrimRight(encoded, "=")); err != nil {
+	alphabet := base64.RawStdEncoding
+	if bytes.ContainsAny(encoded, "-_") { // protobuf's JSON allows either
+		alphabet = base64.RawURLEncoding
+	}
+	if t.out, err = alphabet.AppendDecode(t.out, bytes.TrimRight(encoded, "=")); err != nil {
 		return t.mismatch("base64")
 	}
 	return nil
@@ -156,10 +160,17 @@ func (t *transcoder) scalar(field *fieldType) error {
 	if err != nil {
 		return err
 	}
-	bits, ok := parseScalar(field, asString(bytes.Trim(raw, `"`)))
+	text := asString(bytes.Trim(raw, `"`))
+	bits, ok := parseScalar(field, text)
+	if !ok && field == valueType.field(protowire.Number(Int)) {
+		// JavaScript sends any whole number as an integer, even one too large to be.
+		field = valueType.field(protowire.Number(Double))
+		bits, ok = parseScalar(field, text)
+	}
 	if !ok {
 		return t.mismatch("a value of type " + field.kind.String())
 	}
+	t.out = protowire.AppendTag(t.out, field.number, field.wireType)
 	switch field.wireType {
 	case protowire.Fixed64Type:
 		t.out = protowire.AppendFixed64(t.out, bits)

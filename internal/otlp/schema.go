@@ -35,6 +35,7 @@ var (
 	resourceType  = typeOf(&resourcepb.Resource{})
 	scopeType     = typeOf(&commonpb.InstrumentationScope{})
 	keyValueType  = typeOf(&commonpb.KeyValue{})
+	valueType     = typeOf(&commonpb.AnyValue{})
 	arrayType     = typeOf(&commonpb.ArrayValue{})
 	mapType       = typeOf(&commonpb.KeyValueList{})
 )
