@@ -23,7 +23,6 @@ func indexed(attributes otlp.Attributes, prefix string) []otlp.Attributes {
 		if key, ok := strings.CutPrefix(attributes[position].Key, prefix); ok {
 			digits, rest, _ := strings.Cut(key, ".")
 			if index, err := strconv.ParseUint(digits, 10, 64); err == nil {
-				entries = slices.Grow(entries, 8)
 				entries = append(entries, entry{index, position, rest})
 			}
 		}

@@ -1,6 +1,7 @@
 package genai
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unsafe"
@@ -108,7 +109,7 @@ func isEmpty(value node) bool {
 }
 
 // items yields an array's elements; anything else is its own only element.
-func items(value node) func(yield func(node) bool) {
+func items(value node) iter.Seq[node] {
 	return func(yield func(node) bool) {
 		if value.IsArray() {
 			value.ForEach(func(_, item node) bool { return yield(item) })

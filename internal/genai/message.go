@@ -113,14 +113,17 @@ func (p parser) message(value node, fields object) (domain.Message, bool) {
 		}
 	}
 	speaks := fields.has("content", "parts", "tool_calls")
-	if p.expected && role == "" && speaks && !fields.has("type", "messages", "choices") {
+	if p.expected && role == "" && speaks && !fields.has("type") && !fields.hasMore(rolelessFields...) {
 		role = p.role
 	}
-	if role == "" || !p.expected && (!speaks || roles[role] == "") {
-		return domain.Message{}, false
+	// A model's structured answer, like an app's data, may have a field called role or content.
+	if known := roles[role] != ""; speaks && known || p.expected && role != "" && (speaks || known) {
+		return messageOf(role, value, fields), true
 	}
-	return messageOf(role, value, fields), true
+	return domain.Message{}, false
 }
+
+var rolelessFields = append([]string{"content", "parts", "tool_calls", "refusal", "reasoning_content"}, messageLabels...)
 
 // messageOf reads the fields of a message whose role is settled.
 func messageOf(role string, value node, fields object) domain.Message {

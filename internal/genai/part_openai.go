@@ -3,8 +3,6 @@ package genai
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"divergent/internal/domain"
 )
 
@@ -101,7 +99,7 @@ func responsesReasoning(item node, fields object) domain.Part {
 			if paragraph.IsObject() {
 				paragraph = paragraph.Get("text")
 			}
-			if paragraph.Type != gjson.String {
+			if !isString(paragraph) {
 				return keptPart(item)
 			}
 			paragraphs = append(paragraphs, paragraph.Str)
