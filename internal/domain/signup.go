@@ -75,3 +75,6 @@ type Joined struct {
 type SampleStatus struct {
 	Traces int `json:"traces"`
 }
+
+// LoginPath is the dashboard's page for approving a login.
+func LoginPath(code string) string { return "/cli?code=" + code }

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"divergent/internal/cli"
+	"divergent/internal/server"
+)
+
+func serveCommand() *cobra.Command {
+	var options server.Options
+	command := &cobra.Command{
+		Use:     "serve",
+		GroupID: cli.ServerGroup,
+		Short:   "Run the dashboard, API, OTLP and MCP on one port",
+		Long: `Run the dashboard, API, OTLP and MCP on one port.
+
+On a new database this prints a lead's key, once. Cookies are encrypted with
+$DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
+		Example: `  div serve
+  div serve --db ./review.db --retention 90d
+  div serve --db postgres://divergent@db/divergent --addr :7420 --public-url https://divergent.example.com`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if options.SessionSecret, err = sessionSecret(); err != nil {
+				return err
+			}
+			return server.Serve(command.Context(), options, command.OutOrStdout())
+		},
+	}
+	command.Flags().StringVar(&options.Addr, "addr", defaultAddr, "the `address` to listen on")
+	command.Flags().StringVar(&options.MetricsAddr, "metrics-addr", "", "serve Prometheus metrics on this other `address`")
+	command.Flags().Var(retentionFlag(&options.Retention), "retention", "how long traces are kept; 0 is for good")
+	command.Flags().Var(retentionFlag(&options.FeedRetention), "feed-retention", "how long score changes are kept; 0 is for good")
+	addDBFlag(command, &options.DB)
+	addPublicURLFlag(command, &options.PublicURL)
+	addLogFlag(command)
+	return withVariables(command)
+}
+
+func dashboardCommand() *cobra.Command {
+	options := server.DashboardOptions{DataDir: dataDir()}
+	command := &cobra.Command{
+		Use:     "dashboard --api-url URL",
+		GroupID: cli.ServerGroup,
+		Short:   "Run the dashboard alone, in front of an API elsewhere",
+		Example: `  div dashboard --api-url http://127.0.0.1:7420 --addr 127.0.0.1:7421`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if options.SessionSecret, err = sessionSecret(); err != nil {
+				return err
+			}
+			return server.Dashboard(command.Context(), options, command.OutOrStdout())
+		},
+	}
+	command.Flags().StringVar(&options.Addr, "addr", "127.0.0.1:7421", "the `address` to listen on")
+	command.Flags().Var(urlFlag(&options.APIURL), "api-url", "the address of div serve")
+	cobra.CheckErr(command.MarkFlagRequired("api-url"))
+	addPublicURLFlag(command, &options.PublicURL)
+	addLogFlag(command)
+	return withVariables(command)
+}

@@ -1,0 +1,32 @@
+package api
+
+import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"divergent/internal/domain"
+)
+
+// valueSchema describes domain.Value, which is written bare.
+type valueSchema struct{}
+
+func (valueSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeBoolean}, {Type: huma.TypeString}, {Type: "null"}}}
+}
+
+func init() { huma.DefaultArrayNullable = false } // an empty list is []
+
+// allowNulls says that a pointer to an object may be null, which huma does only for scalars.
+func allowNulls(spec *huma.OpenAPI, _ *huma.Operation) {
+	registry := spec.Components.Schemas
+	for name, schema := range registry.Map() {
+		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
+			property := schema.Properties[jsonName(field)]
+			nullable := field.Type.Kind() == reflect.Pointer || field.Type == reflect.TypeFor[domain.Clearable[domain.QueueRule]]()
+			if property != nil && property.Ref != "" && nullable {
+				schema.Properties[jsonName(field)] = &huma.Schema{Description: property.Description, OneOf: []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}}
+			}
+		}
+	}
+}

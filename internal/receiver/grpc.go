@@ -1,0 +1,63 @@
+package receiver
+
+import (
+	"encoding/binary"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"divergent/internal/ingest"
+)
+
+// A gRPC message follows a byte that says whether it is compressed, and four of length.
+const frameHeaderBytes = 5
+
+// overGRPC serves the one unary call that OTLP has, on net/http's HTTP/2. A
+// grpc.Server would read and decompress each message before we could reserve
+// memory for it, and so couldn't share the bound that HTTP exports keep to.
+func (r *Receiver) overGRPC(signal signal) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
+		w.Header().Set("Content-Type", "application/grpc")
+		w.Header().Set("Grpc-Accept-Encoding", "gzip,zstd")
+		refused := ingest.Refusals{}
+		if err := r.exportGRPC(request, signal, refused); err != nil {
+			failed := failureOf(request.Context(), err)
+			w.Header().Set("Grpc-Status", strconv.FormatUint(failed.code(), 10))
+			w.Header().Set("Grpc-Message", url.PathEscape(failed.message))
+			return
+		}
+		response := exportResponse(signal, refused)
+		w.Header().Set(http.TrailerPrefix+"Grpc-Status", "0")
+		_, _ = w.Write(append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response))), response...))
+		_ = http.NewResponseController(w).Flush() // or it would be given a Content-Length
+	})
+}
+
+func (r *Receiver) exportGRPC(request *http.Request, signal signal, refused ingest.Refusals) error {
+	caller, err := r.admit(request)
+	if err != nil {
+		return err
+	}
+	var header [frameHeaderBytes]byte
+	if _, err := io.ReadFull(request.Body, header[:]); err != nil {
+		return &failure{http.StatusBadRequest, "the call has no message"}
+	}
+	encoding, length := "", int64(binary.BigEndian.Uint32(header[1:]))
+	if header[0] != 0 {
+		encoding = request.Header.Get("Grpc-Encoding")
+	}
+	memory := reservation{memory: r.memory}
+	defer memory.release()
+	message := &io.LimitedReader{R: request.Body, N: length}
+	body, err := memory.read(request.Context(), message, encoding, length)
+	if err != nil {
+		return err
+	}
+	if message.N > 0 {
+		return &failure{http.StatusBadRequest, "the message is shorter than its frame says"}
+	}
+	return signal.store(request.Context(), caller.Org.ID, body, refused)
+}

@@ -1,0 +1,109 @@
+package receiver
+
+import (
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
+)
+
+// Exporters compare these exactly, so replies add no charset.
+const (
+	protobufType = "application/x-protobuf"
+	jsonType     = "application/json"
+)
+
+const bodyTimeout = time.Minute
+
+func (r *Receiver) overHTTP(signal signal) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		control := http.NewResponseController(w)
+		_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
+		contentType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type"))
+		refused := ingest.Refusals{}
+		err := r.exportHTTP(request, signal, contentType, refused)
+		if err == nil {
+			reply(w, http.StatusOK, contentType, exportResponse(signal, refused), exportResponseJSON(signal, refused))
+			return
+		}
+		failed := failureOf(request.Context(), err)
+		if failed.status == http.StatusServiceUnavailable || failed.status == http.StatusTooManyRequests {
+			w.Header().Set("Retry-After", "2")
+		}
+		// Many clients read nothing until they have sent everything, and would see only a broken connection.
+		_ = control.EnableFullDuplex()
+		reply(w, failed.status, contentType, numberAndText(failed.code(), failed.message), map[string]any{"code": failed.code(), "message": failed.message})
+		_ = control.Flush()
+		_, _ = io.CopyN(io.Discard, request.Body, 2*ingest.MaxRequestBytes)
+	})
+}
+
+func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType string, refused ingest.Refusals) error {
+	if request.Method != http.MethodPost {
+		return &failure{http.StatusMethodNotAllowed, "send exports with POST"}
+	}
+	caller, err := r.admit(request)
+	if err != nil {
+		return err
+	}
+	if contentType != jsonType && contentType != protobufType && contentType != "application/protobuf" {
+		return &failure{http.StatusUnsupportedMediaType, "Content-Type must be " + protobufType + " or " + jsonType}
+	}
+	memory := reservation{memory: r.memory}
+	defer memory.release()
+	body, err := memory.read(request.Context(), request.Body, request.Header.Get("Content-Encoding"), request.ContentLength)
+	if err != nil {
+		return err
+	}
+	if contentType == jsonType {
+		if body, err = signal.fromJSON(body); err != nil {
+			return unreadable(err)
+		}
+	}
+	return signal.store(request.Context(), caller.Org.ID, body, refused)
+}
+
+// reply answers in the request's own encoding.
+func reply(w http.ResponseWriter, status int, requestType string, asProtobuf []byte, asJSON map[string]any) {
+	body, contentType := asProtobuf, protobufType
+	if requestType != protobufType && requestType != "application/protobuf" {
+		body, _ = json.Marshal(asJSON, json.Deterministic(true))
+		contentType = jsonType
+	}
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+}
+
+// numberAndText encodes both a google.rpc.Status and a partial success, which have the same two fields.
+func numberAndText(number uint64, text string) []byte {
+	message := protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.VarintType), number)
+	return protowire.AppendString(protowire.AppendTag(message, 2, protowire.BytesType), domain.Label(text))
+}
+
+func explain(signal signal, refused ingest.Refusals) string {
+	return fmt.Sprintf("some %s were refused: %s", signal.records, refused)
+}
+
+func exportResponse(signal signal, refused ingest.Refusals) []byte {
+	if refused.Total() == 0 {
+		return nil
+	}
+	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), numberAndText(uint64(refused.Total()), explain(signal, refused)))
+}
+
+func exportResponseJSON(signal signal, refused ingest.Refusals) map[string]any {
+	if refused.Total() == 0 {
+		return nil
+	}
+	return map[string]any{"partialSuccess": map[string]string{signal.rejectedField: strconv.Itoa(refused.Total()), "errorMessage": explain(signal, refused)}}
+}

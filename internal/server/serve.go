@@ -1,0 +1,137 @@
+// Package server puts the parts together, and runs them as a process.
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"divergent/internal/api"
+	"divergent/internal/auth"
+	"divergent/internal/client"
+	"divergent/internal/receiver"
+	"divergent/internal/store"
+	"divergent/web"
+)
+
+// Options are those of `div serve`.
+type Options struct {
+	Addr, MetricsAddr        string
+	DB                       string
+	PublicURL                string
+	SessionSecret            string
+	Retention, FeedRetention time.Duration
+}
+
+// Serve runs the whole product until ctx ends. It tells the person who started it where to go on out.
+func Serve(ctx context.Context, options Options, out io.Writer) error {
+	// First, so that a port in use can't cost someone the only sight of their first key.
+	listener, err := listen(ctx, options.Addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	metrics := newMetrics()
+	if options.MetricsAddr != "" {
+		stop, err := metrics.serve(ctx, options.MetricsAddr)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	data, err := store.Open(ctx, options.DB, store.Options{Retention: options.Retention, FeedRetention: options.FeedRetention})
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+	if options.SessionSecret == "" {
+		if options.SessionSecret, err = data.SessionSecret(ctx); err != nil {
+			return err
+		}
+	}
+	handler := routes(data, options, metrics)
+	key, err := data.FirstKey(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Divergent is running at %s\n", addressOf(listener, options.PublicURL))
+	if key != nil {
+		fmt.Fprintf(out, "\nSign in with this lead's key. It is shown only now, so keep it:\n\n  %s\n\n", key.Secret)
+	}
+
+	var upkeep sync.WaitGroup
+	defer upkeep.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	upkeep.Go(func() { every(ctx, sweepInterval(options), "expiry", metrics.timed("expiry", data.Sweep)) })
+	upkeep.Go(func() { every(ctx, time.Second, "queue rules", metrics.timed("rules", data.RunRules)) })
+	return run(ctx, listener, handler)
+}
+
+// Handler is all that `div serve` answers, on an open store.
+func Handler(data *store.Store, options Options) http.Handler {
+	return routes(data, options, newMetrics())
+}
+
+func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
+	guard := auth.NewGuard(data)
+	rest := api.New(data, guard, options.PublicURL)
+	inProcess := client.InProcess(rest)
+
+	mux := http.NewServeMux()
+	mux.Handle("/", metrics.measure("dashboard", web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret})))
+	mux.Handle("/api/", metrics.measure("api", rest))
+	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {
+		mux.Handle(pattern, metrics.measure("otlp", handler))
+	}
+	mux.Handle("GET /healthz", health(func(ctx context.Context) bool { return data.Ping(ctx) == nil }))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, auth.WithAddress(r)) })
+}
+
+// sweepInterval keeps expiry well within a minute, or within the retention if that is shorter.
+func sweepInterval(options Options) time.Duration {
+	interval := 5 * time.Second
+	for _, retention := range []time.Duration{options.Retention, options.FeedRetention} {
+		if retention > 0 {
+			interval = min(interval, max(retention/4, 100*time.Millisecond))
+		}
+	}
+	return interval
+}
+
+// every runs a job until ctx ends. A job that keeps failing is logged once, and again when it recovers.
+func every(ctx context.Context, interval time.Duration, name string, job func(context.Context) error) {
+	for failing := false; ; {
+		err := job(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil && !failing {
+			slog.Error("upkeep failed, and will be retried", "job", name, "error", err)
+		} else if err == nil && failing {
+			slog.Info("upkeep works again", "job", name)
+		}
+		failing = err != nil
+		select {
+		case <-time.After(interval):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func addressOf(listener net.Listener, publicURL string) string {
+	if publicURL != "" {
+		return publicURL
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", address.Port)
+	}
+	return "http://" + address.String()
+}

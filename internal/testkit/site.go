@@ -1,0 +1,82 @@
+package testkit
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+
+	"divergent/internal/captures"
+	"divergent/internal/client"
+	"divergent/internal/domain"
+)
+
+// Site is a server, seen from outside.
+type Site struct {
+	URL string
+	api *client.Client
+}
+
+// NewSite points at a server.
+func NewSite(url string) Site { return Site{url, client.New(url)} }
+
+// Client calls the site with a key.
+func (s Site) Client(key string) *client.Client { return s.api.WithKey(key) }
+
+// Reply is a whole HTTP response.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Try makes a request. Headers are names and values in turn. Redirects aren't followed.
+func (s Site) Try(method, path, key string, body []byte, headers ...string) (Reply, error) {
+	request, err := http.NewRequest(method, s.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return Reply{}, err
+	}
+	if key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
+	}
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(response.Body)
+	return Reply{response.StatusCode, response.Header, body}, err
+}
+
+// Export posts a protobuf trace request, whatever comes of it.
+func (s Site) Export(key string, request []byte) (Reply, error) {
+	return s.Try(http.MethodPost, "/v1/traces", key, request, "Content-Type", "application/x-protobuf")
+}
+
+// Send posts spans, and fails the test unless all are accepted.
+func (s Site) Send(t Failer, key string, spans ...Span) {
+	t.Helper()
+	if reply := Must(s.Export(key, Request(spans...)))(t); reply.Status != http.StatusOK || len(reply.Body) > 0 {
+		t.Fatalf("sending spans: %d %q", reply.Status, reply.Body)
+	}
+}
+
+// SendCapture posts what a real exporter sent.
+func (s Site) SendCapture(t Failer, key string, capture captures.Capture) {
+	t.Helper()
+	for _, request := range capture.Requests {
+		if reply := Must(s.Try(http.MethodPost, "/v1/traces", key, request.Body, "Content-Type", request.ContentType))(t); reply.Status != http.StatusOK {
+			t.Fatalf("sending %s: %d %q", capture.Name, reply.Status, reply.Body)
+		}
+	}
+}
+
+// AddKey has a lead make a key with one of the preset roles.
+func AddKey(t Failer, lead *client.Client, name, role string) domain.Key {
+	t.Helper()
+	preset, _ := domain.RoleNamed(role)
+	return Must(lead.CreateKey(context.Background(), domain.NewKey{Name: name, Kind: preset.Kind, Scopes: preset.Scopes}))(t)
+}
