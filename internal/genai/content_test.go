@@ -73,6 +73,11 @@ func TestInput(t *testing.T) {
 	}
 }
 
+func TestAMillionValuesStayText(t *testing.T) {
+	list := "[" + strings.Repeat("1,", 1_000_000) + "1]"
+	wantJSON(t, genai.Input(spanWith(t, attrs{"gen_ai.input.messages": list})), `{"value":"`+list+`"}`)
+}
+
 func TestTheWholeRequestStandsInForDroppedMessages(t *testing.T) {
 	span := spanWith(t, attrs{"input.value": `{"messages":[` + system + `,` + hello + `]}`, "llm.input_messages.0.message.role": "system"})
 	span.DroppedAttributes = 3

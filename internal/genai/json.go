@@ -12,9 +12,11 @@ import (
 	"divergent/internal/otlp"
 )
 
-// maxDepth is the deepest JSON text that is read as JSON. It leaves room for
-// any structured attribute, and keeps clear of the limits of clients' parsers.
-const maxDepth = 2 * otlp.MaxNesting
+// JSON text past these limits stays text.
+const (
+	maxDepth  = 2 * otlp.MaxNesting // room for any structured attribute, and clear of the limits of clients' parsers
+	maxValues = 1_000_000           // each may become a part, many times its own size
+)
 
 // node is a JSON value whose Raw is valid and compact. Content is built from
 // Raw alone, so a number keeps its digits. The zero node is an absent value.
@@ -23,7 +25,7 @@ type node = gjson.Result
 // parse reads JSON text. Lone surrogates are replaced; anything else that a
 // strict parser would refuse, such as bare NaN or a repeated key, is not JSON.
 func parse(source string) (value node, ok bool) {
-	if tooDeep(source) {
+	if tooComplex(source) {
 		return node{}, false
 	}
 	compact, err := jsontext.AppendFormat(make([]byte, 0, len(source)), asBytes(source), jsontext.AllowInvalidUTF8(true))
@@ -33,11 +35,11 @@ func parse(source string) (value node, ok bool) {
 	return gjson.Parse(asString(compact)), true
 }
 
-func tooDeep(source string) bool {
-	if strings.Count(source, "[")+strings.Count(source, "{") <= maxDepth {
+func tooComplex(source string) bool {
+	if len(source) <= maxValues && strings.Count(source, "[")+strings.Count(source, "{") <= maxDepth {
 		return false
 	}
-	depth, quoted := 0, false
+	depth, values, quoted := 0, 1, false
 	for i := 0; i < len(source) && depth <= maxDepth; i++ {
 		switch c := source[i]; {
 		case c == '\\':
@@ -45,13 +47,15 @@ func tooDeep(source string) bool {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
+		case c == ',':
+			values++
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
 			depth--
 		}
 	}
-	return depth > maxDepth
+	return depth > maxDepth || values > maxValues
 }
 
 // literal is text as a JSON string.

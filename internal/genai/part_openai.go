@@ -74,7 +74,8 @@ func appendOpenAICalls(parts []domain.Part, calls node) []domain.Part {
 
 // responsesItem reads the items of the Responses API that stand beside messages and have no role.
 func responsesItem(item node, fields object) (domain.Message, bool) {
-	role, part := domain.RoleAssistant, domain.Part(nil)
+	var part domain.Part
+	role := domain.RoleAssistant
 	switch kind := fields.get("type").Str; {
 	case kind == "function_call" || kind == "custom_tool_call":
 		part = toolCallPart(fields.get("call_id", "callId", "id"), fields.get("name"), fields.get("arguments", "input")).done()

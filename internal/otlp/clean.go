@@ -54,13 +54,13 @@ func clean(encoded []byte, message *messageType) ([]byte, int, error) {
 
 // message rewrites one message. Under a credential's key, all text is secret.
 func (c *cleaner) message(encoded []byte, message *messageType, nesting int, secret bool) (out []byte, changed bool) {
-	switch {
-	case message == arrayType || message == mapType:
+	switch message {
+	case arrayType, mapType:
 		if nesting++; nesting > MaxNesting {
 			c.err = ErrTooDeep
 			return nil, false
 		}
-	case message == keyValueType:
+	case keyValueType:
 		secret = redact.IsCredential(asString(lastField(encoded, keyValueKey)))
 	}
 	r := readFields(encoded)

@@ -21,7 +21,7 @@ func findField(text string, at int) stretch {
 	} else {
 		from := whitespace.skip(text, at+1)
 		// A header is often a list of one. A list under "password" is a schema's, or a form's errors.
-		if strings.HasPrefix(text[from:], "[") && !strings.HasSuffix(text[:nameEnd], "word") {
+		if strings.HasPrefix(text[from:], "[") && !endsIn(text[:nameEnd], "password") {
 			from = whitespace.skip(text, from+1)
 		}
 		value = quotedValue(text, from, quote, escapes)

@@ -61,7 +61,7 @@ func findURLPassword(text string, at int) stretch {
 	}
 	user, password, _ := strings.Cut(text[start:end], ":")
 	port := digits.skip(password, 0)
-	afterPort := port > 0 && port < len(password) && strings.Contains("?#,;'", password[port:port+1])
+	afterPort := port > 0 && port < len(password) && strings.ContainsAny(password[port:port+1], "?#,;'")
 	if isPlaceholder(password) || afterPort || strings.ContainsAny(user, "?#") {
 		return nothingUpTo(end)
 	}

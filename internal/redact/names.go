@@ -48,8 +48,12 @@ func IsCredential(key string) bool {
 		name := key[strings.LastIndexByte(key, '.')+1:]
 		return len(name) <= len("set-cookie") || isHeader(key)
 	default:
-		return (strings.HasSuffix(key, "token") || strings.HasSuffix(key, "auth")) && isHeader(key)
+		return (endsIn(key, "token") || endsIn(key, "auth")) && isHeader(key)
 	}
+}
+
+func endsIn(text, word string) bool {
+	return len(text) >= len(word) && strings.EqualFold(text[len(text)-len(word):], word)
 }
 
 func isHeader(key string) bool {

@@ -162,6 +162,7 @@ func TestIsCredential(t *testing.T) {
 		true: {
 			"http.request.header.authorization", "http.request.header.proxy_authorization", "ai.request.headers.Authorization",
 			"ai.request.headers.x-api-key", "http.request.header.x-vault-token", "http.response.header.set-cookie", "cookie",
+			"ai.request.headers.X-Vault-Token",
 			"password", "db.password", "userPassword", "PGPASSWORD", "langsmith.metadata.OPENAI_API_KEY", "apiKey", "client_secret",
 			"aws.secret_access_key", "auth.token",
 		},
@@ -182,7 +183,8 @@ func TestIsCredential(t *testing.T) {
 func TestNoCaptureIsRedacted(t *testing.T) {
 	for _, capture := range captures.All(t) {
 		for _, request := range capture.Requests {
-			body, err := request.Body, error(nil)
+			var err error
+			body := request.Body
 			if request.ContentType == "application/json" {
 				if body, err = otlp.TracesFromJSON(body); err != nil {
 					t.Fatal(err)
