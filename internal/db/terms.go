@@ -15,9 +15,11 @@ type TraceTerms struct {
 func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 	var values []any
 	for _, trace := range traces {
-		if tx.postgres {
+		switch {
+		case len(trace.Terms) == 0: // nothing finds it, and PostgreSQL would be given NULL
+		case tx.postgres:
 			values = append(values, org, trace.Trace, trace.Terms)
-		} else {
+		default:
 			values = append(values, trace.Trace, spell(trace.Terms))
 		}
 	}

@@ -76,9 +76,7 @@ CREATE TABLE traces (
   input_preview  TEXT NOT NULL,
   output_preview TEXT NOT NULL,
   rollup         {{.Bytes}} NOT NULL -- what merging later spans needs: see package rollup
-  {{- if .Postgres}},
-  PRIMARY KEY (org, trace)
-  {{- end}}
+  {{if .Postgres}}, PRIMARY KEY (org, trace){{end}}
 );
 {{if not .Postgres}}CREATE INDEX traces_by_arrival ON traces (org, trace);{{end}}
 CREATE UNIQUE INDEX traces_by_id ON traces (org, trace_id);
