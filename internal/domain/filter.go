@@ -68,18 +68,21 @@ type SpanQuery struct {
 	After string `query:"after" json:"after,omitzero" doc:"The spans_next of the page before."`
 }
 
-// OpRange tests that a number is at least Value and less than Below. It is written name~0.2..0.4.
-const OpRange = "~"
+// The tests that aren't comparisons.
+const (
+	OpRange = "~" // name~0.2..0.4: at least Value, and less than Below
+	OpType  = ":" // name:numeric: any value of Value's type
+)
 
 // ScoreTest is a parsed score filter.
 type ScoreTest struct {
 	Name  string
-	Op    string // >= <= > < == != or OpRange
+	Op    string // >= <= > < == != OpRange or OpType
 	Value Value
 	Below float64
 }
 
-var scoreTest = regexp.MustCompile(`(?s)^\s*([A-Za-z0-9._-]{1,64})\s*(>=|<=|==|!=|>|<|~)\s*([^=<>\s].*?)\s*$`)
+var scoreTest = regexp.MustCompile(`(?s)^\s*([A-Za-z0-9._-]{1,64})\s*(>=|<=|==|!=|>|<|~|:)\s*([^=<>\s].*?)\s*$`)
 
 // ParseScoreTest reads a score filter.
 func ParseScoreTest(text string) (ScoreTest, error) {
@@ -93,6 +96,11 @@ func ParseScoreTest(text string) (ScoreTest, error) {
 	test, operand := ScoreTest{Name: match[1], Op: match[2]}, match[3]
 	var err error
 	switch quote := operand[0]; {
+	case test.Op == OpType:
+		if test.Value.Type = DataType(strings.ToLower(operand)); test.Value.Type == Numeric || test.Value.Type == Boolean || test.Value.Type == Categorical {
+			return test, nil
+		}
+		return invalid("must name a type after the colon: numeric, boolean or categorical. To compare values, use ==")
 	case test.Op == OpRange:
 		from, to, _ := strings.Cut(operand, "..")
 		low, lowErr := ParseValue(from, Numeric)
@@ -119,7 +127,9 @@ func ParseScoreTest(text string) (ScoreTest, error) {
 // String writes the test so that ParseScoreTest reads it back.
 func (t ScoreTest) String() string {
 	operand := t.Value.String()
-	if t.Op == OpRange {
+	if t.Op == OpType {
+		operand = string(t.Value.Type)
+	} else if t.Op == OpRange {
 		operand += ".." + Number(t.Below).String()
 	} else if bare, err := ParseScoreTest(t.Name + t.Op + operand); err != nil || bare != t {
 		operand = `"` + operand + `"`

@@ -71,6 +71,9 @@ type Joined struct {
 	QueueID *string `json:"queue_id"`
 }
 
+// SampleNames starts the sample data's score names, so that its criteria neither constrain real scores nor pool with them.
+const SampleNames = "sample."
+
 // SampleStatus says how much generated sample data an org holds.
 type SampleStatus struct {
 	Traces int `json:"traces"`

@@ -115,6 +115,7 @@ func (tx *tx) passing(test domain.ScoreTest, by string) source {
 		where: tx.visible().and(`s.name = ? AND s.data_type = ?`, test.Name, string(value.Type)),
 	}
 	switch {
+	case test.Op == domain.OpType:
 	case test.Op == "==":
 		passing.where.and(`s.category = ? AND s.number = ?`, value.Text, value.Number)
 		passing.index, passing.sparse = "scores_by_value", ""

@@ -12,9 +12,6 @@ import (
 	"divergent/internal/sample"
 )
 
-// Sample criteria and scores are named apart, so that they neither constrain real scores nor pool with them.
-const sampleNames = "sample."
-
 // SampleStatus counts the org's sample traces.
 func (s *Store) SampleStatus(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
 	return read(ctx, s, caller, func(tx *tx) (domain.SampleStatus, error) { return tx.sampleStatus(), nil })
@@ -122,7 +119,7 @@ func (s *Store) RemoveSample(ctx context.Context, caller domain.Caller) (domain.
 		queues := tx.queues()
 		for _, criterion := range tx.criteria() {
 			asksForIt := func(queue *queueRow) bool { return slices.Contains(queue.Criteria, criterion.Name) }
-			if strings.HasPrefix(criterion.Name, sampleNames) && !slices.ContainsFunc(queues, asksForIt) &&
+			if strings.HasPrefix(criterion.Name, domain.SampleNames) && !slices.ContainsFunc(queues, asksForIt) &&
 				!tx.Exists(`SELECT 1 FROM scores WHERE org = ? AND name = ?`, tx.org, criterion.Name) {
 				tx.deleteCriterion(criterion.Name)
 			}
