@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"divergent/internal/cli/screen"
+	"divergent/internal/domain"
+)
+
+func agreementCommand() *cobra.Command {
+	var query domain.AuditQuery
+	command := &cobra.Command{
+		Use:   "agreement NAME",
+		Short: "Show how far people agree on a score, and how judges compare",
+		Long: `Show how far people agree on one score name, and how machine judges compare.
+
+Alpha is Krippendorff's, over people's scores: 1 is perfect and 0 is chance.
+Kappa is Cohen's. Judges are compared with the final label: a lead's ruling,
+or else people's majority. With --queue, first submitted answers are used.`,
+		Example: `  div agreement correct
+  div agreement helpfulness --level ordinal --since 30d --model gpt-4o
+  div agreement correct --queue "Refund answers" --json | jq .alpha`,
+		Args:              takes(0, 1),
+		ValidArgsFunction: completeArguments(offerScoreNames),
+		RunE: remote(func(ctx context.Context, r *run) (err error) {
+			if query.Name, err = r.name(query.Name); err != nil {
+				return err
+			}
+			if err := r.resolveQueue(ctx, &query.Queue); err != nil {
+				return err
+			}
+			agreement, err := r.api.Agreement(ctx, query)
+			if err != nil {
+				return err
+			}
+			return r.show(agreement, func() { printAgreement(r.out, agreement) })
+		}),
+	}
+	addParameterFlags(command, &query)
+	command.Flags().Lookup("name").Usage = "the score's name, in place of the argument"
+	return finish(command)
+}
+
+func printAgreement(out *screen.Screen, agreement domain.Agreement) {
+	out.Line(screen.List(screen.Bold.Of(agreement.Name), screen.Plain.Of(string(agreement.DataType)), prefixed("level", string(agreement.Level))))
+	var interval screen.Text
+	if agreement.AlphaLow != nil && agreement.AlphaHigh != nil {
+		interval = prefixed("95% interval", figure(agreement.AlphaLow)+" to "+figure(agreement.AlphaHigh))
+	}
+	out.Line()
+	out.Line(screen.List(
+		screen.Bold.Of("Alpha "+figure(agreement.Alpha)), interval,
+		screen.Plain.F("%s on %s", screen.Count(agreement.Ratings, "rating"), screen.Count(agreement.Items, "item")),
+	))
+	out.Paragraphs(0, screen.Plain, agreement.Reading)
+	for _, other := range agreement.OtherTypes {
+		out.Line(screen.Yellow.F("This name also has %s scores, which are left out. See them with --data-type %s", other, other))
+	}
+	if len(agreement.Pairs) > 0 {
+		out.Heading("People")
+		table := out.Table(
+			screen.Column{Title: "PAIR", CutTo: 14}, screen.Column{CutTo: 14},
+			screen.Column{Title: "ITEMS", Right: true}, screen.Column{Title: "SAME", Right: true}, screen.Column{Title: "KAPPA", Right: true},
+		)
+		for _, pair := range agreement.Pairs {
+			table.Row(screen.Plain.Of(pair.A.Name), screen.Plain.Of(pair.B.Name), numberCell(pair.Items), screen.Plain.Of(percent(pair.Agreement)), screen.Plain.Of(figure(pair.Kappa)))
+		}
+		table.Print()
+	}
+	for _, judge := range agreement.Judges {
+		printJudge(out, judge)
+	}
+}
+
+func printJudge(out *screen.Screen, judge domain.Judge) {
+	out.Heading("Judge "+judge.Author.Name, screen.Plain.Of(screen.Count(judge.Items, "item")), prefixed("same", percent(judge.Agreement)), prefixed("kappa", figure(judge.Kappa)))
+	if judge.MeanError != nil {
+		out.Line(screen.List(
+			prefixed("rank correlation", figure(judge.Spearman)), prefixed("mean error", figure(judge.MeanError)), prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
+		))
+	}
+	out.Paragraphs(0, screen.Plain, judge.Reading)
+	if judge.Confusion == nil || len(judge.Confusion.Labels) == 0 {
+		return
+	}
+	columns := []screen.Column{{Title: "FINAL ↓  JUDGE →", CutTo: 16}}
+	for _, label := range judge.Confusion.Labels {
+		columns = append(columns, screen.Column{Title: domain.Clip(label.String(), 16), Right: true})
+	}
+	table := out.Table(append(columns, screen.Column{Title: "RECALL", Right: true}, screen.Column{Title: "PRECISION", Right: true})...)
+	classes := map[domain.Value]domain.ClassResult{}
+	for _, class := range judge.Classes {
+		classes[class.Label] = class
+	}
+	for i, label := range judge.Confusion.Labels {
+		row := []screen.Text{screen.Plain.Of(label.String())}
+		for j, count := range judge.Confusion.Counts[i] {
+			style := screen.Red
+			if count == 0 {
+				style = screen.Dim
+			} else if i == j {
+				style = screen.Green
+			}
+			row = append(row, style.Of(screen.Number(count)))
+		}
+		table.Row(append(row, screen.Plain.Of(percent(classes[label].Recall)), screen.Plain.Of(percent(classes[label].Precision)))...)
+	}
+	out.Line()
+	table.Print()
+}
+
+const undefined = "n/a"
+
+func figure(number *float64) string {
+	if number == nil {
+		return undefined
+	}
+	return fmt.Sprintf("%.3f", *number)
+}
+
+func percent(share *float64) string {
+	if share == nil {
+		return undefined
+	}
+	return fmt.Sprintf("%.1f%%", 100**share)
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"divergent/internal/cli/screen"
+	"divergent/internal/domain"
+)
+
+// idsPerCall keeps a request well under the API's limit on a body.
+const idsPerCall = 10_000
+
+type newItems struct {
+	filter      domain.Filter
+	sample      float64
+	span        string
+	all, dryRun bool
+}
+
+func addToQueueCommand() *cobra.Command {
+	var options newItems
+	command := &cobra.Command{
+		Use:   "add QUEUE [TRACE | TRACE/SPAN | -]...",
+		Short: "Add traces or spans to a queue",
+		Long: `Add traces or spans to a queue: those that you list, or all that match the filters.
+
+QUEUE is its id or its name. - reads ids from standard input.`,
+		Example: `  div queues add Failures 4bf92f3577b34da6a3ce929d0e0e4736
+  div queues add Failures 4bf92f3577b34da6a3ce929d0e0e4736 --span 00f067aa0ba902b7
+  div queues add Failures --errors --since 7d --sample 0.1 --dry-run
+  div scores --name correct --json | jq -r 'select(.value == false).trace_id' | div queues add Failures -`,
+		Args:              takes(1, -1),
+		ValidArgsFunction: completeArguments(offerQueues, offerTraces),
+		RunE:              remote(options.add),
+	}
+	command.Flags().StringVar(&options.span, "span", "", "add only the span with this `id`, of the one trace listed")
+	command.Flags().BoolVar(&options.dryRun, "dry-run", false, "count, and add nothing")
+	command.Flags().BoolVar(&options.all, "all", false, "add every trace, with no filter")
+	addSampleFlag(command, &options.sample)
+	addParameterFlags(command, &options.filter)
+	return finish(command)
+}
+
+func addSampleFlag(command *cobra.Command, sample *float64) {
+	command.Flags().Float64Var(sample, "sample", 0, "take this `share` of the matching traces, from 0 to 1; the same ones each time")
+}
+
+func (o *newItems) add(ctx context.Context, r *run) error {
+	requests, err := o.requests(r)
+	if err != nil {
+		return err
+	}
+	queue := r.args[0]
+	for _, name := range []*string{&queue, &o.filter.Queue} {
+		if err := r.resolveQueue(ctx, name); err != nil {
+			return err
+		}
+	}
+	var total domain.Added
+	for _, request := range requests {
+		request.DryRun = o.dryRun
+		added, err := r.api.AddItems(ctx, queue, request)
+		if err != nil {
+			return err
+		}
+		total.Added, total.Already = total.Added+added.Added, total.Already+added.Already
+	}
+	return r.show(total, func() {
+		line := success("Added %s to %s", screen.Count(total.Added, "item"), r.args[0])
+		if o.dryRun {
+			line = screen.Plain.F("This would add %s to %s", screen.Count(total.Added, "item"), r.args[0])
+		}
+		if total.Already > 0 {
+			line = screen.List(line, screen.Dim.F("%s already there", screen.Number(total.Already)))
+		}
+		r.out.Line(line)
+	})
+}
+
+func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
+	ids, sample := r.args[1:], given(r, "sample", o.sample)
+	switch byFilter := o.all || sample != nil || !o.filter.IsEmpty(); {
+	case byFilter == (len(ids) > 0):
+		return nil, usageError(r.command, "say what to add in one way: trace ids, or filters such as --errors, or --all")
+	case o.span != "" && (len(ids) != 1 || ids[0] == "-"):
+		return nil, usageError(r.command, "--span goes with one trace id; for more, write each as TRACE/SPAN")
+	case byFilter:
+		return []domain.NewItems{{Filter: &o.filter, Sample: sample}}, nil
+	case o.span != "":
+		ids = []string{ids[0] + "/" + o.span}
+	}
+	if at := slices.Index(ids, "-"); at >= 0 {
+		ids = slices.Delete(slices.Clone(ids), at, at+1)
+		words := wordsOf(os.Stdin)
+		for words.Scan() {
+			ids = append(ids, strings.Trim(words.Text(), `"`)) // as jq writes them without -r
+		}
+		if err := words.Err(); err != nil {
+			return nil, err
+		}
+	}
+	for some := range slices.Chunk(ids, idsPerCall) {
+		var request domain.NewItems
+		for _, id := range some {
+			if trace, span, isSpan := strings.Cut(id, "/"); isSpan {
+				request.Spans = append(request.Spans, domain.SpanRef{Trace: trace, Span: span})
+			} else {
+				request.Traces = append(request.Traces, id)
+			}
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"divergent/internal/cli/otlpfile"
+	"divergent/internal/cli/screen"
+	"divergent/internal/domain"
+)
+
+type newQueue struct {
+	domain.QueueSettings
+	instructions, instructionsFile, lease string
+	hasRule                               bool
+	rule                                  domain.QueueRule
+	sample                                float64
+}
+
+func createQueueCommand() *cobra.Command {
+	var options newQueue
+	defaults := domain.DefaultQueueSettings()
+	command := &cobra.Command{
+		Use:   "create NAME --criteria NAMES",
+		Short: "Make a queue",
+		Long: `Make a queue. This needs a lead's key.
+
+With --rule, the queue goes on adding the traces that match the filter flags.`,
+		Example: `  div queues create "Refund answers" --criteria correct,tone --reviews-per-item 2
+  div queues create Failures --criteria cause --rule --errors --sample 0.2 --max-items 500`,
+		Args: takes(0, 1),
+		RunE: remote(options.create),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
+	flags.StringSliceVar(&options.Criteria, "criteria", nil, "the score `names` that reviewers answer, with commas between")
+	flags.IntVar(&options.ReviewsPerItem, "reviews-per-item", defaults.ReviewsPerItem, "how many people review each item")
+	flags.BoolVar(&options.Blind, "blind", defaults.Blind, "hide reviewers' answers from each other; --blind=false shows them")
+	flags.StringSliceVar(&options.Reviewers, "reviewers", nil, "the `authors` who may review, by id or name (default everyone)")
+	flags.StringVar(&options.instructions, "instructions", "", "what reviewers read first, in `Markdown`")
+	flags.StringVar(&options.instructionsFile, "instructions-file", "", "read the instructions from this `file`; - is standard input")
+	flags.StringVar(&options.lease, "lease", (time.Duration(defaults.LeaseSeconds) * time.Second).String(), "the `time` that an abandoned item stays with its reviewer")
+	flags.BoolVar(&options.hasRule, "rule", false, "add matching traces from now on; the flags below say which")
+	addSampleFlag(command, &options.sample)
+	flags.IntVar(&options.rule.MaxItems, "max-items", domain.DefaultRuleMaxItems, "stop once the rule has added this many")
+	flags.StringVar(&options.rule.Filter.Name, "trace-name", "", "the root span's name")
+	addParameterFlags(command, &options.rule.Filter, "name")
+	command.MarkFlagsMutuallyExclusive("instructions", "instructions-file")
+	return finish(command)
+}
+
+func (o *newQueue) create(ctx context.Context, r *run) error {
+	settings, err := o.settings(ctx, r)
+	if err != nil {
+		return err
+	}
+	queue, err := r.api.CreateQueue(ctx, settings)
+	if err != nil {
+		return err
+	}
+	return r.show(queue, func() {
+		r.out.Line(success("Made the queue "), screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))))
+		if queue.Rule == nil {
+			r.note(screen.Dim.F("Fill it with: div queues add %s --since 7d", queue.ID))
+		}
+	})
+}
+
+func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueChange, err error) {
+	if o.Name, err = r.name(o.Name); err != nil {
+		return change, err
+	}
+	lease, err := domain.ParseDuration(o.lease)
+	if err != nil {
+		return change, usageError(r.command, "--lease %w", err)
+	}
+	if o.instructionsFile != "" {
+		if o.instructions, err = readText(o.instructionsFile); err != nil {
+			return change, err
+		}
+	}
+	change = domain.QueueChange{
+		Name: &o.Name, Instructions: &o.instructions, Criteria: trimmed(o.Criteria), ReviewsPerItem: &o.ReviewsPerItem,
+		Blind: &o.Blind, LeaseSeconds: new(int(lease.Seconds())), Reviewers: trimmed(o.Reviewers),
+	}
+	o.rule.Sample = given(r, "sample", o.sample)
+	if o.hasRule {
+		change.Rule = domain.Clearable[domain.QueueRule]{Given: true, Value: &o.rule}
+		return change, r.resolveQueue(ctx, &o.rule.Filter.Queue)
+	}
+	if !o.rule.Filter.IsEmpty() {
+		return change, usageError(r.command, "filters go with --rule; to fill the queue just once, use div queues add")
+	}
+	return change, r.forbid("goes with --rule", "sample", "max-items")
+}
+
+func trimmed(list []string) *[]string {
+	for i := range list {
+		list[i] = strings.TrimSpace(list[i])
+	}
+	return &list
+}
+
+func readText(path string) (string, error) {
+	file, err := openInput(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(otlpfile.WithoutBOM(file))
+	return string(text), err
+}
+
+// openInput opens a file, or standard input for "-".
+func openInput(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(path)
+}

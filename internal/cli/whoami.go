@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"divergent/internal/cli/screen"
+)
+
+func whoamiCommand() *cobra.Command {
+	return finish(&cobra.Command{
+		Use:     "whoami",
+		Short:   "Show the author, org and scopes of the key in use",
+		Example: "  div whoami\n  div whoami --json | jq -r .author.id",
+		Args:    takes(0, 0),
+		RunE: remote(func(ctx context.Context, r *run) error {
+			caller, err := r.api.Me(ctx)
+			if err != nil {
+				return err
+			}
+			return r.show(caller, func() {
+				r.out.Line(screen.List(screen.Bold.Of(caller.Author.Name), screen.Plain.Of(string(caller.Author.Kind)), screen.Dim.Of(caller.Author.ID)))
+				printFacts(r.out, "Org", caller.Org.Name, "Scopes", caller.Scopes.Join(", "), "Server", r.account.url, "Key from", r.account.keyFrom)
+			})
+		}),
+	})
+}
