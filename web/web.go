@@ -1,17 +1,81 @@
-// Package web is the dashboard's HTTP server.
+// Package web is the dashboard's HTTP server. It has no key and no database of
+// its own: every call to the API carries the signed-in reviewer's key.
 package web
 
 import (
+	"log/slog"
 	"net/http"
 
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"divergent/handlers"
 	"divergent/internal/client"
+	"divergent/internal/domain"
+	"divergent/session"
 )
 
 // Options configure the dashboard.
 type Options struct {
-	API                              *client.Client
-	APIURL, PublicURL, SessionSecret string
+	API           *client.Client
+	APIURL        string // where apps reach the API, if not at the dashboard's own address
+	PublicURL     string
+	SessionSecret string
 }
 
+// No inline script or style, and no request to anywhere else, whatever a trace holds.
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
 // New makes the dashboard.
-func New(Options) http.Handler { return http.NotFoundHandler() }
+func New(options Options) http.Handler {
+	site := &handlers.Site{API: options.API, Sessions: session.New(options.SessionSecret), APIURL: options.APIURL, PublicURL: options.PublicURL}
+	e := echo.New()
+	e.HTTPErrorHandler = site.HandleError
+	e.Use(
+		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: logPanic}),
+		middleware.SecureWithConfig(middleware.SecureConfig{
+			ContentSecurityPolicy: contentSecurityPolicy, ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ReferrerPolicy: "same-origin",
+		}),
+		keepPrivate,
+		refuseCrossOrigin(options.PublicURL),
+		middleware.BodyLimit("2M"),
+	)
+	addRoutes(e, site)
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
+	if err != nil {
+		panic(err) // the options are constants
+	}
+	return compress(e)
+}
+
+func logPanic(c echo.Context, err error, stack []byte) error {
+	slog.Error("a page panicked", "route", c.Path(), "error", err, "stack", string(stack))
+	return err
+}
+
+// keepPrivate keeps prompts out of caches, where they would outlive signing out.
+func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Response().Header().Set("Cache-Control", "no-store")
+		c.Response().Header().Add("Vary", "HX-Request")
+		return next(c)
+	}
+}
+
+func refuseCrossOrigin(publicURL string) echo.MiddlewareFunc {
+	protection := http.NewCrossOriginProtection()
+	if publicURL != "" {
+		_ = protection.AddTrustedOrigin(publicURL) // already checked to be an origin
+	}
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if protection.Check(c.Request()) != nil {
+				return domain.Errorf(domain.Forbidden, "this request came from another site, and was refused")
+			}
+			return next(c)
+		}
+	}
+}

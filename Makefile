@@ -1,0 +1,43 @@
+export CGO_ENABLED = 0
+
+LINT_VERSION = v2.15.0
+LINT = .tools/golangci-lint-$(LINT_VERSION)
+
+.PHONY: run build generate setup test lint bench screenshot dist
+
+run: build
+	./div serve
+
+build:
+	go build -o div ./cmd/div
+
+# After changing a .templ file. The generated code is committed, so that go build is enough.
+generate:
+	go tool templ fmt views
+	go tool templ generate -path views
+
+setup:
+	.ci/setup
+
+test: setup
+	go test -timeout 30m ./...
+
+lint: setup $(LINT)
+	go tool templ generate -check -path views
+	go vet ./...
+	$(LINT) run --timeout 20m ./...
+	.tools/node_modules/.bin/tsc -p static/js --checkJs
+
+$(LINT):
+	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	mv .tools/golangci-lint $@
+
+# For example: make bench BENCH="-only ingest,filters -jaeger /path/to/jaeger"
+bench: setup
+	go run ./internal/bench $(BENCH)
+
+screenshot: setup
+	go test ./e2e/dashboard -run TestScreenshot -count 1 -screenshot "$(CURDIR)/docs/screenshot.png"
+
+dist:
+	.ci/dist

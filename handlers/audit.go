@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"divergent/internal/domain"
+	"divergent/views"
+)
+
+// auditScope reads which scores the visitor is looking at. On these pages name is the score's.
+func (v *Visit) auditScope() domain.AuditScope {
+	filter := v.filter()
+	filter.Name = v.QueryParam("trace_name")
+	scope := filter.Scope(v.text("name"))
+	scope.DataType = domain.DataType(v.QueryParam("data_type"))
+	return scope
+}
+
+// audit renders one of the tabs about a score name, inside the frame that they share.
+func (v *Visit) audit(tab string, body func(*first, views.AuditFrame) templ.Component) error {
+	var calls first
+	frame := views.AuditFrame{
+		Tab: tab, Query: domain.AuditQuery{AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level"))},
+		Names: take(v.api.NameUsages(v.ctx))(&calls).Names, Queues: take(v.api.Queues(v.ctx))(&calls).Queues,
+	}
+	if calls.err != nil || len(frame.Names) == 0 {
+		return v.show(&calls, views.AuditPage(frame, views.NothingToAudit()))
+	}
+	if frame.Query.Name == "" {
+		frame.Query.Name = slices.MaxFunc(frame.Names, func(a, b domain.NameUsage) int { return a.People - b.People }).Name
+	}
+	content := body(&calls, frame)
+	if frame.Problem = inputError(calls.err); frame.Problem != nil {
+		return v.renderStatus(frame.Problem.Code.Status(), views.AuditPage(frame, templ.NopComponent))
+	}
+	return v.show(&calls, views.AuditPage(frame, content))
+}
+
+// Audit shows one name's distribution, trend, agreement and judges.
+func (v *Visit) Audit() error {
+	return v.audit("/audit", func(calls *first, frame views.AuditFrame) templ.Component {
+		return views.AuditOverview(frame, take(v.api.Overview(v.ctx, frame.Query))(calls), take(v.api.Agreement(v.ctx, frame.Query))(calls))
+	})
+}
+
+// Disputes lists where people disagree, for a lead to rule on.
+func (v *Visit) Disputes() error {
+	return v.audit("/audit/disputes", func(calls *first, frame views.AuditFrame) templ.Component {
+		query := domain.DisputeQuery{AuditQuery: frame.Query, Ruled: v.QueryParam("ruled") == "true", After: v.QueryParam("after")}
+		return views.Disputes(query, take(v.api.Disputes(v.ctx, query))(calls), take(v.api.ScoreNames(v.ctx))(calls).Names)
+	})
+}
+
+// Reviewers describes each person's work.
+func (v *Visit) Reviewers() error {
+	return v.audit("/audit/reviewers", func(calls *first, frame views.AuditFrame) templ.Component {
+		return views.Reviewers(frame, take(v.api.Reviewers(v.ctx, frame.Query))(calls))
+	})
+}
+
+// History lists who changed what.
+func (v *Visit) History() error {
+	query := domain.HistoryQuery{
+		Trace: v.text("trace"), Name: v.text("name"), Author: v.text("author"), Actor: v.text("actor"),
+		Since: v.text("since"), Until: v.text("until"), After: v.QueryParam("after"),
+	}
+	page, err := v.api.History(v.ctx, query)
+	if problem := inputError(err); problem != nil {
+		return v.renderStatus(problem.Code.Status(), views.History(query, page, problem))
+	}
+	return v.show(&first{err}, views.History(query, page, nil))
+}
+
+// Export passes the API's stream on as a download.
+func (v *Visit) Export() error {
+	response, err := v.api.Export(v.ctx, domain.ExportQuery{AuditScope: v.auditScope(), Format: v.QueryParam("format")})
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	for _, name := range []string{"Content-Type", "Content-Disposition"} {
+		v.Response().Header().Set(name, response.Header.Get(name))
+	}
+	if _, err := io.Copy(v.Response(), response.Body); err != nil {
+		panic(http.ErrAbortHandler) // so that the browser marks the download as failed
+	}
+	return nil
+}

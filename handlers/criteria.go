@@ -1,0 +1,58 @@
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"divergent/internal/domain"
+	"divergent/views"
+)
+
+// Criteria lists the criteria, with an editor for a new one or the one named.
+func (v *Visit) Criteria() error {
+	criteria, err := v.api.Criteria(v.ctx)
+	var editing domain.Criterion
+	if at := slices.IndexFunc(criteria.Criteria, func(c domain.Criterion) bool { return c.Name == v.QueryParam("edit") }); at >= 0 {
+		editing = criteria.Criteria[at]
+	}
+	return v.show(&first{err}, views.Criteria(criteria.Criteria, editing))
+}
+
+// SetCriterion saves the editor. Each kind of criterion has its own fields, and the others' are ignored.
+func (v *Visit) SetCriterion() error {
+	calls := &first{domain.CheckScoreName("name", v.text("name"))}
+	rule := domain.CriterionRule{DataType: domain.Numeric, Description: domain.Optional(v.text("description"))}
+	switch v.FormValue("kind") {
+	case views.KindYesNo:
+		rule.DataType = domain.Boolean
+	case views.KindScale:
+		rule.Min, rule.Max = take(v.number("from"))(calls), take(v.number("to"))(calls)
+		if rule.Step, rule.Ordered = new(1.0), true; calls.err == nil && len(rule.Choices()) < 2 {
+			return domain.Invalid("to", "must be 1 to 10 above the scale's start")
+		}
+	case views.KindRange:
+		rule.Min, rule.Max, rule.Step = take(v.number("min"))(calls), take(v.number("max"))(calls), take(v.number("step"))(calls)
+	default:
+		rule.DataType, rule.Ordered = domain.Categorical, v.FormValue("ordered") != ""
+		meanings := v.form()["meaning"]
+		for i, value := range v.form()["categories"] {
+			category := domain.CriterionCategory{Value: strings.TrimSpace(value)}
+			if i < len(meanings) {
+				category.Description = domain.Optional(strings.TrimSpace(meanings[i]))
+			}
+			if category.Value != "" || category.Description != nil {
+				rule.Categories = append(rule.Categories, category)
+			}
+		}
+	}
+	if calls.err == nil {
+		take(v.api.SetCriterion(v.ctx, v.text("name"), rule))(calls)
+	}
+	return v.goTo("/settings/criteria", calls.err)
+}
+
+// DeleteCriterion deletes one. Its scores stay.
+func (v *Visit) DeleteCriterion() error {
+	_, err := v.api.DeleteCriterion(v.ctx, v.FormValue("name"))
+	return v.goTo("/settings/criteria", err)
+}

@@ -1,0 +1,69 @@
+package handlers
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"divergent/internal/client"
+	"divergent/internal/domain"
+	"divergent/views"
+)
+
+// HandleError shows any handler's error. A script's request gets it as JSON,
+// to put beside the field at fault: the form is never redrawn, so nothing typed is lost.
+func (s *Site) HandleError(err error, c echo.Context) {
+	v := s.visit(c)
+	if c.Response().Committed || v.ctx.Err() != nil {
+		return
+	}
+	switch shown := v.explain(err); {
+	// The API limits only keys that are wrong.
+	case shown.Code == domain.Unauthorized || shown.Code == domain.RateLimited:
+		_ = v.askToSignIn()
+	case v.isHtmx():
+		_ = v.JSON(shown.Code.Status(), shown)
+	default:
+		_ = v.renderStatus(shown.Code.Status(), views.ErrorPage(shown))
+	}
+}
+
+func (v *Visit) explain(err error) *domain.Error {
+	if known, ok := errors.AsType[*domain.Error](err); ok {
+		return known
+	}
+	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
+		if routing.Code == http.StatusRequestEntityTooLarge {
+			return domain.Errorf(domain.TooLarge, "this is too much to send at once")
+		}
+		return domain.Errorf(domain.NotFound, "there is no such page")
+	}
+	slog.ErrorContext(v.ctx, "a page failed", "route", v.Path(), "error", err)
+	if _, ok := errors.AsType[*client.UnreachableError](err); ok {
+		return domain.Errorf(domain.Unavailable, "the API can't be reached; try again shortly")
+	}
+	return domain.Errorf(domain.Unavailable, "something went wrong on the server; try again shortly")
+}
+
+// askToSignIn sends the visitor to sign in, and then back to the page they were on.
+func (v *Visit) askToSignIn() error {
+	query := url.Values{}
+	if v.site.Sessions.Key(v.Request()) != "" {
+		query.Set("ended", "true")
+	}
+	if v.isHtmx() {
+		// A browser would follow a redirect unseen, and swap the sign-in page into a fragment.
+		if current, err := url.Parse(v.Request().Header.Get("HX-Current-URL")); err == nil {
+			query.Set("next", current.RequestURI())
+		}
+		v.Response().Header().Set("HX-Redirect", views.URL("/signin", query))
+		return v.NoContent(http.StatusUnauthorized)
+	}
+	if path := v.Request().URL.RequestURI(); v.Request().Method == http.MethodGet && path != "/" {
+		query.Set("next", path)
+	}
+	return v.Redirect(http.StatusSeeOther, views.URL("/signin", query))
+}

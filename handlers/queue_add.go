@@ -1,0 +1,35 @@
+package handlers
+
+import (
+	"slices"
+
+	"divergent/internal/domain"
+	"divergent/views"
+)
+
+// AddItemsDialog asks which queue to add traces to: those selected, one span, or a whole filter.
+func (v *Visit) AddItemsDialog() error {
+	queues, err := v.api.Queues(v.ctx)
+	return v.show(&first{err}, views.AddItemsDialog(views.Addition{
+		Queues: slices.DeleteFunc(queues.Queues, func(queue domain.Queue) bool { return queue.Archived }),
+		Traces: v.QueryParams()["trace"], SpanID: v.spanParam(), Filter: v.filter(),
+	}))
+}
+
+// AddItems adds them or, until it is told to, only counts them.
+func (v *Visit) AddItems() (err error) {
+	items := domain.NewItems{DryRun: v.FormValue("confirm") == ""}
+	switch traces := v.form()["trace"]; {
+	case len(traces) == 1 && v.spanParam() != "":
+		items.Spans = []domain.SpanRef{{Trace: traces[0], Span: v.spanParam()}}
+	case len(traces) > 0:
+		items.Traces = traces
+	default:
+		items.Filter = new(v.filter())
+		if items.Sample, err = v.sample(); err != nil {
+			return err
+		}
+	}
+	added, err := v.api.AddItems(v.ctx, v.FormValue("into"), items)
+	return v.show(&first{err}, views.ItemsAdded(added, v.FormValue("into"), items.DryRun))
+}

@@ -1,0 +1,66 @@
+package handlers
+
+import (
+	"net/http"
+
+	"divergent/internal/domain"
+	"divergent/views"
+)
+
+// Home is the trace list.
+func (v *Visit) Home() error { return v.Redirect(http.StatusSeeOther, "/traces") }
+
+func (v *Visit) filter() domain.Filter { return domain.DecodeFilter(v.QueryParams()) }
+
+// Traces lists traces or, if there are none at all, says how to send one.
+func (v *Visit) Traces() error {
+	list := views.TraceList{Filter: v.filter(), Before: v.QueryParam("before")}
+	var err error
+	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
+	if list.Problem = inputError(err); list.Problem != nil {
+		return v.renderStatus(list.Problem.Code.Status(), views.Traces(list))
+	}
+	calls := &first{err}
+	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
+		return v.show(calls, views.FirstRun())
+	}
+	if id := list.Filter.Queue; id != "" {
+		list.QueueName = take(v.api.Queue(v.ctx, id))(calls).Name
+	}
+	return v.show(calls, views.Traces(list))
+}
+
+// Activity is the list's chart. It loads after the rows, so that they never wait for it.
+func (v *Visit) Activity() error {
+	activity, err := v.api.Activity(v.ctx, v.filter())
+	return v.show(&first{err}, views.Activity(activity, v.filter()))
+}
+
+// Suggestions are the values that the filter fields offer.
+func (v *Visit) Suggestions() error {
+	var calls first
+	return v.show(&calls, views.Suggestions(take(v.api.Suggestions(v.ctx))(&calls), take(v.api.ScoreNames(v.ctx))(&calls), take(v.api.Authors(v.ctx))(&calls)))
+}
+
+// NewTraces counts the traces that came after the newest one shown.
+func (v *Visit) NewTraces() error {
+	const mostCounted = 100
+	query := domain.TraceQuery{Filter: v.filter(), After: v.QueryParam("after"), Limit: mostCounted}
+	page, err := v.api.Traces(v.ctx, query)
+	if inputError(err) != nil || (err == nil && len(page.Traces) == 0) {
+		return v.NoContent(http.StatusNoContent) // the first, if that trace has expired
+	}
+	return v.show(&first{err}, views.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
+}
+
+// LoadSample loads the generated sample data.
+func (v *Visit) LoadSample() error {
+	_, err := v.api.LoadSample(v.ctx)
+	return v.goTo("/traces", err)
+}
+
+// RemoveSample removes it.
+func (v *Visit) RemoveSample() error {
+	_, err := v.api.RemoveSample(v.ctx)
+	return v.goTo("/traces", err)
+}

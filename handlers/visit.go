@@ -1,0 +1,149 @@
+// Package handlers has a file for each screen. A handler reads the request,
+// calls the API with the reviewer's own key, and renders a view.
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"divergent/internal/client"
+	"divergent/internal/domain"
+	"divergent/session"
+	"divergent/views"
+)
+
+// Site is what all visits share.
+type Site struct {
+	API               *client.Client // with no key
+	Sessions          *session.Store
+	APIURL, PublicURL string
+}
+
+// Visit is one request.
+type Visit struct {
+	echo.Context
+	site   *Site
+	ctx    context.Context
+	api    *client.Client
+	caller domain.Caller
+}
+
+const visitKey = "visit"
+
+func (s *Site) visit(c echo.Context) *Visit {
+	if v, ok := c.Get(visitKey).(*Visit); ok {
+		return v
+	}
+	v := &Visit{Context: c, site: s, ctx: c.Request().Context(), api: s.API}
+	c.Set(visitKey, v)
+	return v
+}
+
+// Anyone serves a page that needs no key.
+func (s *Site) Anyone(handle func(*Visit) error) echo.HandlerFunc {
+	return func(c echo.Context) error { return handle(s.visit(c)) }
+}
+
+// SignedIn serves a page with the visitor's key.
+func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
+	return s.Anyone(func(v *Visit) (err error) {
+		key := s.Sessions.Key(v.Request())
+		if key == "" {
+			return domain.Errorf(domain.Unauthorized, "sign in first")
+		}
+		v.api = s.API.WithKey(key)
+		if v.caller, err = v.api.Me(v.ctx); err != nil {
+			return err
+		}
+		return handle(v)
+	})
+}
+
+func (v *Visit) isHtmx() bool { return v.Request().Header.Get("HX-Request") == "true" }
+
+func (v *Visit) isSecure() bool { return strings.HasPrefix(v.origin(), "https:") }
+
+// origin is the dashboard's address, as the visitor sees it.
+func (v *Visit) origin() string { return cmp.Or(v.site.PublicURL, v.Scheme()+"://"+v.Request().Host) }
+
+func (v *Visit) render(component templ.Component) error {
+	return v.renderStatus(http.StatusOK, component)
+}
+
+func (v *Visit) renderStatus(status int, component templ.Component) error {
+	viewer := views.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin())}
+	page := templ.GetBuffer()
+	defer templ.ReleaseBuffer(page)
+	if err := component.Render(views.WithViewer(v.ctx, viewer), page); err != nil {
+		return err
+	}
+	return v.HTMLBlob(status, page.Bytes())
+}
+
+// goTo ends a form's work on another page, or returns the error that stopped it.
+func (v *Visit) goTo(path string, err error) error {
+	if err != nil {
+		return err
+	}
+	if v.isHtmx() {
+		v.Response().Header().Set("HX-Redirect", path)
+		return v.NoContent(http.StatusNoContent)
+	}
+	return v.Redirect(http.StatusSeeOther, path)
+}
+
+// form is the posted fields, with the query's.
+func (v *Visit) form() url.Values {
+	values, _ := v.FormParams() // a form that can't be read has no fields, and the API then names one that it needs
+	return values
+}
+
+// text is a form's field, trimmed, with the line ends that were typed.
+func (v *Visit) text(name string) string {
+	return strings.TrimSpace(strings.ReplaceAll(v.FormValue(name), "\r\n", "\n"))
+}
+
+// localPath keeps a redirect on this site.
+func localPath(path string) string {
+	parsed, err := url.Parse(path)
+	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+		return "/traces"
+	}
+	return parsed.RequestURI()
+}
+
+// first keeps the first error of several calls, so that a handler can read straight down.
+type first struct {
+	err error
+}
+
+func take[T any](value T, err error) func(*first) T {
+	return func(f *first) T {
+		if f.err == nil {
+			f.err = err
+		}
+		return value
+	}
+}
+
+// show renders a view, unless one of the calls that fed it failed.
+func (v *Visit) show(calls *first, component templ.Component) error {
+	if calls.err != nil {
+		return calls.err
+	}
+	return v.render(component)
+}
+
+// inputError returns err if it is about what the visitor typed.
+func inputError(err error) *domain.Error {
+	if domain.HasCode(err, domain.InvalidRequest) {
+		return domain.AsError(err)
+	}
+	return nil
+}

@@ -1,0 +1,14 @@
+// The little of htmx that our scripts use.
+interface HtmxContext {
+  sourceElement: HTMLElement;
+  target: Element;
+  status: string;
+  text?: string;
+  request: { method: string; body: FormData | URLSearchParams | null; keepalive?: boolean; signal: AbortSignal };
+  response?: { status: number };
+  hx?: { redirect?: string };
+}
+
+declare const htmx: {
+  ajax(method: string, url: string, options: { source: Element; target: Element | string; swap?: string }): Promise<void>;
+};

@@ -1,0 +1,54 @@
+package views
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+
+	"divergent/internal/domain"
+)
+
+// URL joins a path, a query and more names and values, leaving out the empty ones.
+func URL(path string, query url.Values, more ...string) string {
+	all := url.Values{}
+	maps.Copy(all, query)
+	for pair := range slices.Chunk(more, 2) {
+		if all.Del(pair[0]); pair[1] != "" {
+			all.Set(pair[0], pair[1])
+		}
+	}
+	if len(all) == 0 {
+		return path
+	}
+	return path + "?" + all.Encode()
+}
+
+// TracesURL is the list under a filter.
+func TracesURL(filter domain.Filter) string { return URL("/traces", domain.EncodeQuery(filter)) }
+
+// TraceURL is a trace, or one of its spans. The filter travels with it, for previous and next.
+func TraceURL(traceID, spanID string, filter domain.Filter) string {
+	return URL("/traces/"+traceID, domain.EncodeQuery(filter), "span", spanID)
+}
+
+func targetURL(traceID string, spanID *string) string {
+	return TraceURL(traceID, domain.OrZero(spanID), domain.Filter{})
+}
+
+// QueueURL is a queue's page, or something under it.
+func QueueURL(queueID, rest string) string { return "/queues/" + url.PathEscape(queueID) + rest }
+
+// QueueItemsURL is a queue's page, at one page of its items in one state.
+func QueueItemsURL(queueID, state, after string) string {
+	return URL(QueueURL(queueID, ""), nil, "state", state, "after", after)
+}
+
+func itemURL(queueID, itemID, action string) string {
+	return QueueURL(queueID, "/items/"+itemID+"/"+action)
+}
+
+func sessionURL(id, before string) string { return URL("/sessions", nil, "id", id, "before", before) }
+
+func historyURL(traceID, name, author string) string {
+	return URL("/audit/history", nil, "trace", traceID, "name", name, "author", author)
+}

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"divergent/handlers"
+	"divergent/static"
+)
+
+func addRoutes(e *echo.Echo, site *handlers.Site) {
+	type visit = handlers.Visit
+	get := func(path string, handle func(*visit) error) { e.GET(path, site.SignedIn(handle)) }
+	post := func(path string, handle func(*visit) error) { e.POST(path, site.SignedIn(handle)) }
+
+	e.GET(static.Prefix+"*", echo.WrapHandler(http.HandlerFunc(static.Serve)))
+	e.GET("/signin", site.Anyone((*visit).SignInPage))
+	e.POST("/signin", site.Anyone((*visit).SignIn))
+	e.POST("/signout", site.Anyone((*visit).SignOut))
+	e.GET("/join/:token", site.Anyone((*visit).JoinPage))
+	e.POST("/join/:token", site.Anyone((*visit).Join))
+	get("/cli", (*visit).LoginPage)
+	post("/cli", (*visit).ApproveLogin)
+
+	get("/", (*visit).Home)
+	get("/traces", (*visit).Traces)
+	get("/traces/activity", (*visit).Activity)
+	get("/traces/suggestions", (*visit).Suggestions)
+	get("/traces/new", (*visit).NewTraces)
+	post("/sample", (*visit).LoadSample)
+	post("/sample/remove", (*visit).RemoveSample)
+
+	get("/traces/:trace", (*visit).Trace)
+	get("/traces/:trace/pane", (*visit).Pane)
+	get("/traces/:trace/reading", (*visit).Reading)
+	get("/traces/:trace/raw", (*visit).Raw)
+	get("/traces/:trace/find", (*visit).Find)
+	post("/traces/:trace/delete", (*visit).DeleteTrace)
+	post("/traces/:trace/scores", (*visit).SetScore)
+	post("/traces/:trace/scores/:score/delete", (*visit).DeleteScore)
+	post("/traces/:trace/correction", (*visit).SetCorrection)
+	post("/traces/:trace/ruling", (*visit).SetRuling)
+	get("/sessions", (*visit).Session)
+	get("/sessions/earlier", (*visit).EarlierTurns)
+
+	get("/queues", (*visit).Queues)
+	get("/queues/new", (*visit).QueueForm)
+	post("/queues", (*visit).SaveQueue)
+	get("/queues/add", (*visit).AddItemsDialog)
+	post("/queues/add", (*visit).AddItems)
+	get("/queues/:queue", (*visit).Queue)
+	get("/queues/:queue/edit", (*visit).QueueForm)
+	post("/queues/:queue", (*visit).SaveQueue)
+	post("/queues/:queue/archive", (*visit).ArchiveQueue)
+	post("/queues/:queue/delete", (*visit).DeleteQueue)
+	post("/queues/:queue/release", (*visit).Release)
+	post("/queues/:queue/items/:item/reopen", (*visit).Reopen)
+	post("/queues/:queue/items/:item/clear", (*visit).ClearFlags)
+	get("/queues/:queue/review", (*visit).Review)
+	post("/queues/:queue/items/:item/submit", (*visit).Submit)
+	post("/queues/:queue/items/:item/skip", (*visit).Skip)
+	post("/queues/:queue/items/:item/flag", (*visit).Flag)
+	post("/queues/:queue/items/:item/renew", (*visit).Renew)
+
+	get("/audit", (*visit).Audit)
+	get("/audit/disputes", (*visit).Disputes)
+	get("/audit/reviewers", (*visit).Reviewers)
+	get("/audit/history", (*visit).History)
+	get("/export", (*visit).Export)
+
+	get("/settings", (*visit).Settings)
+	get("/settings/keys", (*visit).Keys)
+	post("/settings/keys", (*visit).CreateKey)
+	post("/settings/keys/:key/rotate", (*visit).RotateKey)
+	post("/settings/keys/:key/revoke", (*visit).RevokeKey)
+	post("/settings/invites", (*visit).CreateInvite)
+	post("/settings/invites/:invite/delete", (*visit).DeleteInvite)
+	get("/settings/criteria", (*visit).Criteria)
+	post("/settings/criteria", (*visit).SetCriterion)
+	post("/settings/criteria/delete", (*visit).DeleteCriterion)
+	get("/settings/connect", (*visit).Connect)
+	get("/settings/tools", (*visit).Tools)
+}
