@@ -46,7 +46,12 @@ func contentRank(row *Row) int64 {
 // are loaded in order of claim, and usually only the root is.
 func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text Text) {
 	s.Input, text.Input = pickContent(rows, earliest, func(i int) (string, bool) { return InputText(load(i)) })
-	s.Output, text.Output = pickContent(rows, latest, func(i int) (string, bool) { return OutputText(load(i)) })
+	s.Output, text.Output = pickContent(rows, latest, func(i int) (string, bool) {
+		if rows[i].Kind == domain.KindRetrieval && rows[i].Parent != 0 {
+			return "", false // when the model fails, what was retrieved for it mustn't pass for its answer
+		}
+		return OutputText(load(i))
+	})
 	return text
 }
 
