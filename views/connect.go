@@ -15,7 +15,8 @@ export OTEL_SERVICE_NAME=my-app
 export OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=4096`}
 
 var appRecipes = []recipe{
-	{"Python", "python", `# pip install opentelemetry-sdk opentelemetry-exporter-otlp-proto-http openinference-instrumentation-openai
+	{"Python", "python", `# pip install opentelemetry-sdk opentelemetry-exporter-otlp-proto-http
+# pip install openinference-instrumentation-openai
 from openinference.instrumentation.openai import OpenAIInstrumentor
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.trace import TracerProvider
@@ -33,7 +34,8 @@ const sdk = new NodeSDK({ traceExporter: new OTLPTraceExporter() });
 sdk.start();
 // Before a short script ends: await sdk.shutdown();`,
 		"Then turn on your library’s telemetry: the AI SDK’s, OpenInference, OpenLLMetry or Langfuse."},
-	{"Go", "go", `// go get go.opentelemetry.io/otel/sdk go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp
+	{"Go", "go", `// go get go.opentelemetry.io/otel/sdk
+// go get go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp
 exporter, err := otlptracehttp.New(ctx)
 if err != nil {
 	return err

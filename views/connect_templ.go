@@ -94,7 +94,7 @@ func sampleOffer() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"grow\"><h2>Look around with sample data</h2><p class=\"muted\">Generated agent, RAG and chat traces, with scores, a review queue and a flawed judge. It is marked as a sample, and one click removes it.</p></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"grow\"><h2>Look around with sample data</h2><p class=\"muted\">Generated agent, RAG and chat traces, with scores, a review queue and a flawed judge. It is marked as a sample, and can be removed at any time.</p></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -138,7 +138,7 @@ func QueueForm(e QueueEditor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</textarea> <small>In Markdown. Reviewers see them beside each item.</small></label><fieldset class=\"field\" data-field=\"criteria\"><legend>Questions</legend> ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</textarea> <small>In Markdown. Reviewers see them above each item.</small></label><fieldset class=\"field\" data-field=\"criteria\"><legend>Questions</legend> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"divergent/internal/domain"
@@ -77,6 +78,11 @@ func with(filter domain.Filter, changes ...string) string {
 }
 
 func only(name, value string) string { return URL("/traces", url.Values{name: {value}}) }
+
+var boldOrCode = regexp.MustCompile("\\*\\*([^*\\s][^*]*)\\*\\*|`+([^`]+)`+")
+
+// unmarked drops Markdown's commonest marks from a preview.
+func unmarked(preview string) string { return boldOrCode.ReplaceAllString(preview, "$1$2") }
 
 // scoreChip sums up one name's scores on a trace.
 type scoreChip struct {

@@ -82,3 +82,15 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/settings/connect", (*visit).Connect)
 	get("/settings/tools", (*visit).Tools)
 }
+
+// Pages lists the path of everything that can be fetched, for tests that must leave none out.
+func Pages() (paths []string) {
+	e := echo.New()
+	addRoutes(e, &handlers.Site{})
+	for _, route := range e.Routes() {
+		if route.Method == http.MethodGet {
+			paths = append(paths, route.Path)
+		}
+	}
+	return paths
+}

@@ -65,7 +65,6 @@ export function answer(key) {
 export function comment() {
   const question = (lastAnswered?.isConnected && !lastAnswered.closest("[data-row]:not(.current, [data-moves-on])") && lastAnswered) || current();
   const field = question && one(".comment", question);
-  question?.classList.add("commenting");
   if (field) reveal(field);
   field?.focus();
 }

@@ -74,7 +74,7 @@ function showFailure(context) {
   const name = CSS.escape(failure.field ?? "");
   const field = one(`[data-field="${name}"]`, form) ?? one(`[name="${name}"]:not([type=hidden])`, form);
   if (field?.matches("input, textarea, select")) field.ariaInvalid = "true";
-  const home = field?.closest(".field, fieldset, [data-field]");
+  const home = (field ?? state)?.closest(".field, fieldset, [data-field]");
   if (home) home.append(problem);
   else (state ?? one(".actions", form))?.before(problem);
   if (!problem.isConnected) form.append(problem);

@@ -2,17 +2,18 @@
 import { on, onContent, onHtmx, one } from "./dom.js";
 import { isSaving, saved, succeeded } from "./requests.js";
 
-let advancing = false;
+/** The request that will show the next item. @type {HtmxContext | undefined} */
+let advancing;
 let showsSpans = false;
 
-export const isAdvancing = () => advancing;
+export const isAdvancing = () => advancing !== undefined;
 
 onHtmx("config:request", (context, event) => {
   const source = context.sourceElement;
   if (!("advances" in source.dataset)) return;
   const failed = one("form.failed[data-autosave]");
   if (!advancing && !isSaving() && !failed) {
-    advancing = true;
+    advancing = context;
     return;
   }
   event.preventDefault();
@@ -26,8 +27,8 @@ onHtmx("config:request", (context, event) => {
 });
 
 onHtmx("finally:request", (context) => {
-  if (!("advances" in context.sourceElement.dataset)) return;
-  advancing = false;
+  if (context !== advancing) return;
+  advancing = undefined;
   if (!succeeded(context)) return;
   history.replaceState(null, "", location.pathname); // no longer amending
   if (!document.activeElement?.closest(".question")) one("#pane")?.focus({ preventScroll: true });

@@ -42,7 +42,7 @@ on("click", "form.score [data-undo]", (button) => {
 
 // A score added by name takes the place of that name's control.
 onContent(() => {
-  for (const panel of all(".score-panel")) {
+  for (const panel of all(".my-scores")) {
     const forms = all(":scope > .questions > form.score", panel);
     const added = forms.at(-1);
     for (const older of all("form.score", panel)) {

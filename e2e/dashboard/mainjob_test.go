@@ -1,0 +1,93 @@
+package dashboard_test
+
+import (
+	"strings"
+	"testing"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+
+	"divergent/internal/captures"
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+func TestTwoReviewersScoreOneTrace(t *testing.T) {
+	t.Parallel()
+	t.Run("one process", func(t *testing.T) {
+		m := newTeam(t)
+		mainJob(t, m, m.URL)
+	})
+	t.Run("separate dashboard", func(t *testing.T) {
+		m := newTeam(t)
+		mainJob(t, m, testkit.Start(t, "dashboard", "--api-url", m.URL).URL)
+	})
+}
+
+func mainJob(t *testing.T, m team, dashboard string) {
+	lead := signedIn(t, dashboard, m.LeadKey)
+	lead.sees("main", "No traces yet", "OTEL_EXPORTER_OTLP_ENDPOINT="+m.URL)
+	lead.open("/settings/keys")
+	add := func(role, name string) string {
+		lead.click("[name=role][value=" + role + "]")
+		lead.fill("main [name=name]", name)
+		lead.press("Enter")
+		lead.sees(".fresh", name)
+		return lead.text("[data-secret]")
+	}
+	appKey, keyA, keyB := add("App", "Shop"), add("Reviewer", "Reviewer A"), add("Reviewer", "Reviewer B")
+
+	traceID := sendWithSDK(t, m.URL, appKey)
+	m.SendCapture(t, appKey, captures.Named(t, "openinference-openai-agent-tools"))
+	m.SendCapture(t, appKey, captures.Named(t, "vercel-ai7-anthropic-cache-stream"))
+
+	a, b := signedIn(t, dashboard, keyA), signedIn(t, dashboard, keyB)
+	a.sees(".traces", "weather-agent", "invoke_agent claude-sonnet-4-5", "Lisbon is 21 degrees", "84.5k", "Where is my parcel?")
+	a.click(`a:has-text("support")`)
+	a.at(traceID)
+	a.sees("#pane", "Where is my parcel?", "It arrives on Thursday.")
+	a.addScore("helpfulness", "4", "Clear")
+	a.sees(score("helpfulness"), "Saved")
+
+	b.open("/traces/" + traceID)
+	b.sees("#side", "Reviewer A", "Clear")
+	b.click(score("helpfulness") + `[value="2"]`)
+	b.sees(score("helpfulness"), "Saved")
+	before := m.scores(domain.ScoreQuery{Trace: traceID})
+	if len(before) != 2 || before[0].Author.Name != "Reviewer A" || before[1].Author.Name != "Reviewer B" || before[0].Source != "human" {
+		t.Fatalf("want a score by each reviewer, got %+v", before)
+	}
+
+	a.click(score("helpfulness") + `[value="5"]`)
+	m.stored("helpfulness=5 Clear", "helpfulness=2")
+	after := m.scores(domain.ScoreQuery{Trace: traceID})
+	equal(t, "the changed score's id", after[0].ID, before[0].ID)
+	equal(t, "its creation time", after[0].CreatedAt, before[0].CreatedAt)
+	equal(t, "the other score", after[1], before[1])
+
+	a.open("/traces")
+	a.sees(".score-chip.mine", "helpfulness", "5", "2")
+	a.lacks(keyA)
+	if log := m.Output.String(); strings.Contains(log, keyA) || strings.Contains(log, "parcel") {
+		t.Errorf("the log holds a key or a trace's content:\n%s", log)
+	}
+}
+
+// sendWithSDK sends a trace as the first-run page says to, and returns its id.
+func sendWithSDK(t *testing.T, url, key string) string {
+	exporter := testkit.Must(otlptracehttp.New(t.Context(), otlptracehttp.WithEndpointURL(url+"/v1/traces"),
+		otlptracehttp.WithHeaders(map[string]string{"Authorization": "Bearer " + key}), otlptracehttp.WithCompression(otlptracehttp.GzipCompression)))(t)
+	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter))
+	ctx, root := provider.Tracer("shop").Start(t.Context(), "support")
+	_, call := provider.Tracer("shop").Start(ctx, "chat")
+	call.SetAttributes(
+		attribute.String("gen_ai.operation.name", "chat"),
+		attribute.String("gen_ai.input.messages", testkit.Messages("user", "Where is my parcel?")),
+		attribute.String("gen_ai.output.messages", testkit.Messages("assistant", "It arrives on **Thursday**.")),
+	)
+	call.End()
+	root.End()
+	testkit.Check(t, provider.Shutdown(t.Context()))
+	return root.SpanContext().TraceID().String()
+}

@@ -1,0 +1,158 @@
+package dashboard_test
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+const formType = "application/x-www-form-urlencoded"
+
+func postSignIn(t *testing.T, site testkit.Site, key, next string, headers ...string) testkit.Reply {
+	form := url.Values{"key": {key}, "next": {next}}.Encode()
+	return testkit.Must(site.Try("POST", "/signin", "", []byte(form), append(headers, "Content-Type", formType)...))(t)
+}
+
+func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
+	m := newTeam(t)
+	for _, process := range []*testkit.Process{m.Process, testkit.Start(t, "dashboard", "--api-url", m.URL)} {
+		cookie := testkit.Must(http.ParseSetCookie(postSignIn(t, process.Site, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")))(t)
+		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
+			t.Errorf("over plain HTTP, want HttpOnly, Lax and not Secure: %v", cookie)
+		}
+		outer := strings.Split(string(testkit.Must(base64.URLEncoding.DecodeString(cookie.Value))(t)), "|")
+		if inner := testkit.Must(base64.URLEncoding.DecodeString(outer[1]))(t); strings.Contains(string(inner), m.LeadKey) {
+			t.Error("the cookie can be read")
+		}
+		process.Stop()
+		process.Restart()
+		page := testkit.Must(process.Try("GET", "/traces", "", nil, "Cookie", cookie.Name+"="+cookie.Value))(t)
+		equal(t, "the status after a restart", page.Status, http.StatusOK)
+		equal(t, "Cache-Control", page.Header.Get("Cache-Control"), "no-store")
+		if policy := page.Header.Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+			t.Errorf("the policy isn't strict: %s", policy)
+		}
+		damaged := testkit.Must(process.Try("GET", "/traces?errors=true", "", nil, "Cookie", cookie.Name+"=x"+cookie.Value))(t)
+		equal(t, "where a damaged cookie leads", damaged.Header.Get("Location"), "/signin?next=%2Ftraces%3Ferrors%3Dtrue")
+	}
+}
+
+func TestBehindATLSProxy(t *testing.T) {
+	t.Parallel()
+	const public = "https://divergent.example.com"
+	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--public-url", public)
+	cookie := testkit.Must(http.ParseSetCookie(postSignIn(t, server.Site, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")))(t)
+	equal(t, "Secure", cookie.Secure, true)
+	for method, path := range map[string]string{"GET": "/settings/tools", "POST": "/settings/invites"} {
+		page := testkit.Must(server.Try(method, path, "", nil, "Cookie", cookie.Name+"="+cookie.Value, "Origin", public))(t)
+		if body := string(page.Body); !strings.Contains(body, public+"/") || strings.Contains(body, "127.0.0.1") {
+			t.Errorf("%s doesn't use the public address:\n%s", path, body)
+		}
+	}
+}
+
+func TestSignInStaysOnThisSite(t *testing.T) {
+	m := newTeam(t)
+	for next, want := range map[string]string{
+		"/audit?name=a": "/audit?name=a", "//other.example": "/traces", `/\other.example`: "/traces",
+		"https://other.example": "/traces", "/\t/other.example": "/traces", "": "/traces",
+	} {
+		equal(t, "the redirect for "+next, postSignIn(t, m.Site, m.LeadKey, next).Header.Get("Location"), want)
+	}
+	cookie := postSignIn(t, m.Site, m.LeadKey, "").Header.Get("Set-Cookie")
+	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
+		equal(t, "signing in with "+header[1], postSignIn(t, m.Site, m.LeadKey, "", header...).Status, http.StatusForbidden)
+		equal(t, "a form with "+header[1], testkit.Must(m.Try("POST", "/sample", "", nil, append(header, "Cookie", cookie)...))(t).Status, http.StatusForbidden)
+	}
+}
+
+func TestWrongKeysAreExplainedAndNeverShown(t *testing.T) {
+	m := newTeam(t)
+	b := newTab(t, m.URL)
+	b.expectStatus("401|403")
+	b.open("/")
+	for key, problem := range map[string]string{"div_mistyped": "unknown", testkit.AddKey(t, m.lead, "Shop", "App").Secret: "can't read traces"} {
+		b.fill("[name=key]", key)
+		b.press("Enter")
+		b.sees(".problem", problem)
+		b.lacks(key)
+	}
+	b.signIn(m.LeadKey)
+	b.click(".topbar summary")
+	b.click("text=Sign out")
+	b.at("/signin$")
+	b.open("/queues")
+	b.at("/signin")
+}
+
+func TestARotatedKeyReturnsToWhereItWas(t *testing.T) {
+	m := newTeam(t)
+	m.send(testkit.Chat(1, "Question", "Answer"))
+	key := m.reviewer("Reviewer A")
+	b := signedIn(t, m.URL, key.Secret)
+	b.expectStatus("401")
+	b.open(tracePath(1) + "?span=" + testkit.SpanID(1))
+	key = testkit.Must(m.lead.RotateKey(t.Context(), key.ID))(t)
+
+	b.addScore("verdict", "good", "Typed before the key ended")
+	b.sees(".problem", "revoked or rotated")
+	b.signIn(key.Secret)
+	b.at(tracePath(1) + `\?span=` + testkit.SpanID(1))
+	b.holds(".add-score [name=comment]", "Typed before the key ended")
+	b.click(`button:text-is("Add score")`)
+	m.stored(`verdict="good" Typed before the key ended`)
+
+	testkit.Must(m.lead.RevokeKey(t.Context(), key.ID))(t)
+	b.open("/queues")
+	b.at(`/signin\?ended=true&next=%2Fqueues`)
+}
+
+func TestALeadManagesKeys(t *testing.T) {
+	m := newTeam(t)
+	key := m.reviewer("Reviewer A")
+	b := m.leadTab()
+	b.expectStatus("409")
+	b.open("/settings")
+	b.fill("main [name=name]", "reviewer a")
+	b.press("Enter")
+	b.sees(".field:has([name=name]) .problem", "belongs to an active key")
+	b.holds("main [name=name]", "reviewer a")
+
+	b.click(`[aria-label="Revoke Lead"]`)
+	b.click("text=Revoke key")
+	b.sees("dialog[open] .problem", "last admin key")
+	b.press("Escape")
+
+	b.click(`[aria-label="Rotate Lead"]`)
+	b.click("text=Rotate key")
+	rotated := m.Client(b.text("[data-secret]"))
+	b.click(`[aria-label="Revoke Reviewer A"]`)
+	b.click("text=Revoke key")
+	b.counts(`[aria-label="Revoke Reviewer A"]`, 0)
+	b.sees("#keys", "Lead")
+	equal(t, "the keys left", len(testkit.Must(rotated.Keys(t.Context()))(t).Keys), 1)
+	_, err := m.Client(key.Secret).Me(t.Context())
+	equal(t, "the revoked key is refused", domain.HasCode(err, domain.Unauthorized), true)
+}
+
+func TestApprovingALogin(t *testing.T) {
+	m := newTeam(t)
+	login := testkit.Must(m.Client("").StartLogin(t.Context(), domain.LoginRequest{Computer: "laptop"}))(t)
+	b := newTab(t, m.URL)
+	b.open(domain.LoginPath(strings.ToLower(login.Code)))
+	b.fill("[name=key]", m.LeadKey)
+	b.press("Enter")
+	b.sees("main", login.Code, "laptop")
+	b.click(`button:text-is("Approve")`)
+	b.sees("main", "Approved")
+	equal(t, "the key's kind", testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind, domain.Machine)
+
+	b.expectStatus("404")
+	b.open(domain.LoginPath(login.Code))
+	b.sees(".problem", "used or expired")
+}
