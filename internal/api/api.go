@@ -119,9 +119,8 @@ func (a *API) operation(route Route) huma.Operation {
 		if !route.IsKeyless() {
 			caller, err = a.guard.Admit(r.Context(), auth.Bearer(r.Header.Get("Authorization")), route.Needs)
 		}
-		// A parameter that can't be parsed would be dropped, and its filter with it.
-		if _, malformed := url.ParseQuery(r.URL.RawQuery); err == nil && malformed != nil {
-			err = domain.Invalid("query", "must be percent-encoded: %v", malformed)
+		if err == nil {
+			err = checkQuery(r.URL.RawQuery)
 		}
 		if err != nil {
 			writeError(w, r, err)
@@ -130,6 +129,20 @@ func (a *API) operation(route Route) huma.Operation {
 		next(huma.WithValue(ctx, callerKey{}, caller))
 	}}
 	return op
+}
+
+// checkQuery refuses what huma would drop in silence, and a filter with it.
+func checkQuery(query string) error {
+	parameters, err := url.ParseQuery(query)
+	if err != nil {
+		return domain.Invalid("query", "must be percent-encoded: %v", err)
+	}
+	for name, values := range parameters {
+		if len(values) > 1 && name != "score" {
+			return domain.Invalid(domain.Clip(name, 64), "can be given only once")
+		}
+	}
+	return nil
 }
 
 func callerOf(ctx context.Context) domain.Caller { return ctx.Value(callerKey{}).(domain.Caller) }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -66,6 +67,9 @@ func (a *API) export(w http.ResponseWriter, r *http.Request, query domain.Export
 		return
 	}
 	if start(); err != nil || out.Flush() != nil {
+		if err != nil && out.Flush() == nil && r.Context().Err() == nil { // not the client's doing
+			slog.ErrorContext(r.Context(), "an export was cut off", "error", err)
+		}
 		// Without the last chunk, every HTTP client reports the download as failed.
 		panic(http.ErrAbortHandler)
 	}

@@ -54,7 +54,11 @@ func inWorlds(t *testing.T, test func(t *testing.T, w *world)) {
 
 func newWorld(t *testing.T, engine Engine) *world {
 	w := &world{t: t, engine: engine, location: NewDatabase(t, engine), elapsed: &atomic.Int64{}}
-	w.store = Must(store.Open(ctx, w.location, store.Options{Retention: retention, FeedRetention: feedRetention, Now: w.now}))(t)
+	options := store.Options{Retention: retention, FeedRetention: feedRetention, Now: w.now}
+	if engine == SQLite {
+		options.OnStatement = checkPlans(t, w.location)
+	}
+	w.store = Must(store.Open(ctx, w.location, options))(t)
 	site := httptest.NewUnstartedServer(server.Handler(w.store, server.Options{SessionSecret: strings.Repeat("s", 52)}))
 	site.Config.Protocols = &http.Protocols{}
 	site.Config.Protocols.SetHTTP1(true)
@@ -225,4 +229,13 @@ func refused(t Failer, reply Reply, status int, code domain.Code, words ...strin
 		t.Fatalf("got %d %.500s, want %d %s %q", reply.Status, reply.Body, status, code, words)
 	}
 	contains(t, body.Error.Message, words...)
+}
+
+func dataOf[T any](t Failer, reply Reply) T {
+	t.Helper()
+	var body struct{ Data T }
+	if err := json.Unmarshal(reply.Body, &body); err != nil || reply.Status >= 300 {
+		t.Fatalf("got %d %.500s (%v)", reply.Status, reply.Body, err)
+	}
+	return body.Data
 }

@@ -43,6 +43,10 @@ type Row interface {
 type DB struct {
 	engine   engine
 	postgres bool
+	gaps     gapPass
+
+	// OnStatement, if set before use, is shown each statement's text. Tests check query plans with it.
+	OnStatement func(query string)
 }
 
 // IsPostgres reports whether location is a PostgreSQL URL and not a file's path.
@@ -104,7 +108,7 @@ func (db *DB) Write(ctx context.Context, priority Priority, work func(*Tx) error
 func (db *DB) Scrub(ctx context.Context) error { return db.engine.scrub(ctx) }
 
 func (db *DB) run(conn connection, work func(*Tx) error) (err error) {
-	tx := &Tx{conn: conn, postgres: db.postgres}
+	tx := &Tx{conn: conn, postgres: db.postgres, observe: db.OnStatement}
 	commit := false // stays so if work panics
 	defer func() {
 		if endErr := conn.end(commit); err == nil {

@@ -11,6 +11,7 @@ import (
 type Tx struct {
 	conn     connection
 	postgres bool
+	observe  func(query string)
 	err      error
 }
 
@@ -27,7 +28,7 @@ func (tx *Tx) Fail(err error) {
 // Exec runs a statement, and returns how many rows it changed.
 func (tx *Tx) Exec(query string, args ...any) (affected int64) {
 	if tx.err == nil {
-		query, args = tx.expandLists(query, args)
+		query, args = tx.prepare(query, args)
 		affected, tx.err = tx.conn.exec(query, args)
 	}
 	return affected
@@ -36,7 +37,7 @@ func (tx *Tx) Exec(query string, args ...any) (affected int64) {
 // Each calls visit for every row. It must not run statements itself.
 func (tx *Tx) Each(query string, args []any, visit func(Row) error) {
 	if tx.err == nil {
-		query, args = tx.expandLists(query, args)
+		query, args = tx.prepare(query, args)
 		tx.Fail(tx.conn.query(query, args, visit))
 	}
 }
@@ -114,6 +115,13 @@ func In[T int64 | string | []byte](values []T) any {
 	return list{values, len(values), func(i int) any { return values[i] }}
 }
 
+func (tx *Tx) prepare(query string, args []any) (string, []any) {
+	if query, args = tx.expandLists(query, args); tx.observe != nil {
+		tx.observe(query)
+	}
+	return query, args
+}
+
 func (tx *Tx) expandLists(query string, args []any) (string, []any) {
 	const marker = "IN (?)"
 	if !strings.Contains(query, marker) {
@@ -138,11 +146,11 @@ func (tx *Tx) expandLists(query string, args []any) (string, []any) {
 			expanded = append(expanded, values.slice)
 			continue
 		}
-		// Padding to a power of two keeps the prepared statements few.
-		padded := 0
-		if values.size > 0 {
-			padded = 1 << bits.Len(uint(values.size-1))
+		if values.size == 0 { // SQLite rewrites "IN ()", and then can't use the index that a statement names
+			values = list{size: 1, at: func(int) any { return nil }}
 		}
+		// Padding to a power of two keeps the prepared statements few.
+		padded := 1 << bits.Len(uint(values.size-1))
 		out.WriteString("IN (" + placeholders(padded) + ")")
 		for i := range padded {
 			expanded = append(expanded, values.at(min(i, values.size-1)))

@@ -32,7 +32,7 @@ func ParseDuration(text string) (time.Duration, error) {
 }
 
 // A "+" that wasn't escaped in a URL arrives as a space.
-var spacedOffset = regexp.MustCompile(`(T[\d:.]+) ?([ +-])(\d\d(?::?\d\d)?)$`)
+var spacedOffset = regexp.MustCompile(`(T[\d:.,]+) ?([ +-])(\d\d(?::?\d\d)?)$`)
 
 // ParseTime reads a moment: a length of time before now, a date, or an ISO 8601
 // time, which is in UTC unless it has an offset. No text gives the zero time.
@@ -51,7 +51,7 @@ func ParseTime(field, text string, now time.Time) (time.Time, error) {
 	if match := spacedOffset.FindStringSubmatch(iso); match != nil {
 		iso = strings.TrimSuffix(iso, match[0]) + match[1] + strings.Replace(match[2], " ", "+", 1) + match[3]
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102", "2006-01-02T15:04", "2006-01-02T15:04:05", "20060102T150405"} {
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102", "2006-01-02T15", "2006-01-02T15:04", "2006-01-02T15:04:05", "20060102T150405"} {
 		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " UTC"} {
 			if moment, err := time.Parse(layout+zone, iso); err == nil {
 				return moment.UTC(), nil

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
 	"io"
@@ -20,10 +21,19 @@ var csvHeader = []string{
 	"name", "author", "author_id", "author_kind", "data_type", "value", "comment", "correction", "ruling", "final_label",
 }
 
+// writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
 func writeCSV(w io.Writer, records ...[]string) error {
-	out := csv.NewWriter(w)
-	out.UseCRLF = true
-	return out.WriteAll(records)
+	var line bytes.Buffer
+	out := csv.NewWriter(&line)
+	for _, record := range records {
+		_ = out.WriteAll([][]string{record}) // a buffer can't fail
+		line.Truncate(line.Len() - len("\n"))
+		line.WriteString("\r\n")
+		if _, err := line.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // The byte-order mark is how Excel knows that the file is UTF-8.

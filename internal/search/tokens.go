@@ -35,7 +35,7 @@ func classify(r rune) runeClass {
 	switch {
 	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 		return letter
-	case r < utf8.RuneSelf, unicode.Is(unicode.Variation_Selector, r):
+	case r < utf8.RuneSelf, r == utf8.RuneError, unicode.Is(unicode.Variation_Selector, r):
 		return separator
 	case r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
 		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)):

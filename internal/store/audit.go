@@ -44,12 +44,7 @@ func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
 	if err != nil {
 		return data, err
 	}
-	var kept []int64
-	filtered := len(selected.sources)+len(selected.excluded) > 0
-	if filtered {
-		kept = tx.arrivals(selected, oldestFirst, everyTrace)
-	}
-	authors := tx.authorsByID()
+	isKept, authors := tx.membership(selected), tx.authorsByID()
 	load := func(table string, wanted *conditions, take func(audit.Rating)) {
 		wanted.and(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`, tx.org, scope.Name, selected.after, selected.before)
 		var rating audit.Rating
@@ -58,7 +53,7 @@ func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
 		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category FROM `+table+` WHERE `+wanted.sql(), wanted.args, func(row db.Row) error {
 			err := row.Scan(columns...)
 			rating.Author, rating.Value.Type = authors[author], domain.DataType(dataType)
-			if _, isKept := slices.BinarySearch(kept, rating.Trace); err == nil && (isKept || !filtered) {
+			if err == nil && isKept(rating.Trace) {
 				take(rating)
 			}
 			return err
@@ -72,8 +67,8 @@ func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
 		// People count by their first answer, made before they could have seen another's. Judges needn't work the queue.
 		const isPerson = `(SELECT kind FROM api_keys WHERE id = s.author) = 'person'`
 		load("queue_answers s", where(`s.queue = ? AND `+isPerson, scope.Queue), add)
-		load(scores, where(`NOT `+isPerson+` AND EXISTS (SELECT 1 FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
-			WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id)`, scope.Queue), add)
+		load(scores, where(`NOT `+isPerson+` AND `+exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
+			WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id`), scope.Queue), add)
 	}
 	load("rulings s", &conditions{}, func(ruling audit.Rating) { data.Rulings[ruling.Target] = ruling.Value })
 	return data, nil
@@ -155,13 +150,13 @@ func (tx *tx) efforts(scope domain.AuditScope) (efforts []audit.Effort, _ error)
 	if len(queues) == 0 {
 		return nil, nil
 	}
-	kept, authors, places := tx.arrivals(selected, oldestFirst, everyTrace), tx.authorsByID(), map[string]int{}
-	tx.Each(`SELECT w.author, w.state, w.took, i.trace FROM queue_work w JOIN queue_items i ON i.org = w.org AND i.queue = w.queue AND i.position = w.position
-		WHERE w.org = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`, db.Args(tx.org, db.In(queues)), func(row db.Row) error {
+	isKept, authors, places := tx.membership(selected), tx.authorsByID(), map[string]int{}
+	tx.Each(`SELECT w.author, w.state, w.took, (SELECT i.trace FROM queue_items i WHERE i.org = w.org AND i.queue = w.queue AND i.position = w.position)
+		FROM queue_work w WHERE w.org = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`, db.Args(tx.org, db.In(queues)), func(row db.Row) error {
 		var author, state string
 		var took, trace int64
 		err := row.Scan(&author, &state, &took, &trace)
-		if _, isKept := slices.BinarySearch(kept, trace); err != nil || !isKept || authors[author].Kind != domain.Person {
+		if err != nil || !isKept(trace) || authors[author].Kind != domain.Person {
 			return err
 		}
 		if _, known := places[author]; !known {

@@ -14,7 +14,7 @@ func (s *Store) Authors(ctx context.Context, caller domain.Caller) (domain.Autho
 	return read(ctx, s, caller, func(tx *tx) (domain.Authors, error) {
 		return domain.Authors{Authors: db.All(tx.Tx, scanAuthor, `SELECT id, name, kind FROM api_keys k WHERE org = ? AND (
 			(NOT revoked AND scopes NOT IN ('traces:ingest', 'traces:read')) OR
-			(revoked AND EXISTS (SELECT 1 FROM scores s WHERE s.org = k.org AND s.author = k.id))) ORDER BY id`, tx.org)}, nil
+			(revoked AND `+exists(`scores s WHERE s.org = k.org AND s.author = k.id`)+`)) ORDER BY id`, tx.org)}, nil
 	})
 }
 

@@ -3,8 +3,10 @@ package store
 import "divergent/internal/domain"
 
 // underBlindReview holds for a row, aliased s, whose trace is an unfinished item of a blind queue.
-const underBlindReview = `EXISTS (SELECT 1 FROM queue_items i WHERE i.org = s.org AND i.trace = s.trace AND NOT i.done
-	AND (SELECT q.blind FROM queues q WHERE q.org = i.org AND q.id = i.queue))`
+func (tx *tx) underBlindReview() string {
+	return exists(`queue_items i ` + tx.UsingIndex("queue_items_by_trace") + ` WHERE i.org = s.org AND i.trace = s.trace AND NOT i.done
+		AND (SELECT q.blind FROM queues q WHERE q.org = i.org AND q.id = i.queue)`)
+}
 
 func (tx *tx) blinded() bool { return !tx.caller.Can(domain.ToAudit) }
 
@@ -13,7 +15,18 @@ func (tx *tx) blinded() bool { return !tx.caller.Can(domain.ToAudit) }
 func (tx *tx) visible() *conditions {
 	visible := where(`s.org = ?`, tx.org)
 	if tx.blinded() {
-		visible.and(`(s.author = ? OR NOT `+underBlindReview+`)`, tx.caller.Author.ID)
+		visible.and(`(s.author = ? OR NOT `+tx.underBlindReview()+`)`, tx.caller.Author.ID)
 	}
 	return visible
+}
+
+// visibleQueue leaves out a rule's tests of scores, which would tell how each of its items was scored.
+func (tx *tx) visibleQueue(queue *queueRow) domain.Queue {
+	shown := queue.Queue
+	if tx.blinded() && shown.Rule != nil {
+		shown.Rule = new(*shown.Rule)
+		filter := &shown.Rule.Filter
+		filter.Score, filter.ScoreBy, filter.ScoredBy, filter.UnscoredBy, filter.Disputed = nil, "", "", "", false
+	}
+	return shown
 }

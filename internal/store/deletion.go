@@ -33,7 +33,7 @@ func (s *Store) DeleteTrace(ctx context.Context, caller domain.Caller, id string
 	if trace.Spans > sweepRows {
 		_ = s.repeat(ctx, caller, toTidy, func(tx *tx) (bool, error) { return tx.purge(), nil })
 	}
-	s.unscrubbed.Store(true)
+	s.noteDeletion()
 	_ = s.scrub(ctx)
 	return domain.Deleted{Deleted: trace.hexID()}, nil
 }
@@ -111,6 +111,12 @@ func (tx *tx) purge() (more bool) {
 	}
 	tx.deleteRowsOf([]int64{trace}, "purges")
 	return true
+}
+
+// noteDeletion has the copies that SQLite keeps of deleted rows looked for, in its log and in its pages.
+func (s *Store) noteDeletion() {
+	s.unscrubbed.Store(true)
+	s.db.NoteDeletion()
 }
 
 func (s *Store) scrub(ctx context.Context) error {

@@ -25,7 +25,7 @@ func (s *Store) Export(ctx context.Context, caller domain.Caller, scope domain.A
 	for more := true; more && err == nil; {
 		var rows []*domain.ExportRow
 		more, err = read(ctx, s, caller, func(tx *tx) (bool, error) {
-			arrivals := tx.arrivals(selected, oldestFirst, exportTraces)
+			arrivals := tx.nextToExport(selected, scope.Name)
 			size := 0
 			for _, trace := range slices.Backward(tx.tracesAt(arrivals)) {
 				for _, row := range tx.exportRows(trace, scope) {
@@ -53,12 +53,30 @@ func (tx *tx) selectExport(scope domain.AuditScope) (*selection, error) {
 	}
 	selected.before = min(selected.before, tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE org = ?`, tx.org))
 	if scope.Name != "" {
-		selected.sources = append(selected.sources, source{
-			table: "scores s", index: "scores_by_name", trace: "s.trace", where: tx.visible().and(`s.name = ?`, scope.Name),
-		})
 		return selected, domain.CheckScoreName("name", scope.Name)
 	}
 	return selected, nil
+}
+
+// nextToExport lists the next traces of a selection. With a name, only those with a score or a ruling of it.
+func (tx *tx) nextToExport(selected *selection, name string) []int64 {
+	if name == "" {
+		return tx.arrivals(selected, oldestFirst, exportTraces)
+	}
+	among := func(rows source, before int64) []int64 {
+		rows.trace, rows.where = "s.trace", tx.visible().and(`s.name = ?`, name)
+		narrowed := *selected
+		narrowed.before, narrowed.sources = before, append([]source{rows}, selected.sources...)
+		return tx.arrivals(&narrowed, oldestFirst, exportTraces)
+	}
+	scored, before := among(source{table: "scores s", index: "scores_by_name"}, selected.before), selected.before
+	if len(scored) == exportTraces {
+		before = scored[exportTraces-1]
+	}
+	both := slices.Concat(scored, among(source{table: "rulings s"}, before))
+	slices.Sort(both)
+	first, _ := page(slices.Compact(both), exportTraces)
+	return first
 }
 
 func contentSize(content *domain.Content) int {

@@ -58,14 +58,14 @@ func scanChange(row db.Row) (change domain.Change, err error) {
 	return change, err
 }
 
-// oldChanges finds how far the feed's front is older than the cutoff, looking at one batch.
-func (tx *tx) oldChanges(cutoff int64) int64 {
+// oldChanges finds how far the feed's front is older than the cutoff, looking at so many changes.
+func (tx *tx) oldChanges(cutoff int64, limit int) int64 {
 	return tx.Int(`SELECT COALESCE(max(seq), 0) FROM (SELECT seq, at FROM score_changes WHERE org = ? ORDER BY seq LIMIT ?) front WHERE at <= ?`,
-		tx.org, sweepRows, cutoff)
+		tx.org, limit, cutoff)
 }
 
 func (tx *tx) pruneFeed(cutoff int64) (more bool) {
-	through := tx.oldChanges(cutoff)
+	through := tx.oldChanges(cutoff, sweepRows)
 	if through == 0 {
 		return false
 	}

@@ -58,7 +58,7 @@ func (tx *tx) selectTraces(filter domain.Filter) (*selection, error) {
 	if filter.Disputed {
 		disputed := source{table: "disputed_traces s", trace: "s.trace", where: where(`s.org = ?`, tx.org)}
 		if tx.blinded() {
-			disputed.where.and(`NOT ` + underBlindReview)
+			disputed.where.and(`NOT ` + tx.underBlindReview())
 		}
 		selected.sources = append(selected.sources, disputed)
 	}

@@ -27,8 +27,8 @@ func (tx *tx) arrivals(selected *selection, order direction, limit int) []int64 
 		return tx.walk(tx.allTraces(), nil, selected, order, limit)
 	}
 	best := 0
-	// PostgreSQL plans from its own statistics, whichever source comes first.
-	if !tx.Postgres() && (len(sources) > 1 || sources[0].sparse != "") {
+	// PostgreSQL chooses one source's index by itself.
+	if len(sources) > 1 || sources[0].sparse != "" && !tx.Postgres() {
 		costs := make([]float64, len(sources))
 		for i := range sources {
 			costs[i] = tx.estimate(&sources[i], selected)
@@ -39,10 +39,22 @@ func (tx *tx) arrivals(selected *selection, order direction, limit int) []int64 
 	return tx.walk(driver, slices.Delete(sources, best, best+1), selected, order, limit)
 }
 
+// membership returns a test of whether a selection keeps a trace that exists. It runs no statements.
+func (tx *tx) membership(selected *selection) func(arrival int64) bool {
+	if len(selected.sources)+len(selected.excluded) == 0 {
+		return func(arrival int64) bool { return selected.after < arrival && arrival < selected.before }
+	}
+	kept := tx.arrivals(selected, oldestFirst, everyTrace)
+	return func(arrival int64) bool {
+		_, found := slices.BinarySearch(kept, arrival)
+		return found
+	}
+}
+
 const (
 	probeRows  = 400  // looked at to judge how dense a source is
 	sparseRows = 2000 // few enough to fetch out of order and sort
-	// Checking one trace against the term index costs about as much as this many ordinary checks.
+	// Checking one trace against SQLite's term index costs about as much as this many ordinary checks.
 	termCheckCost = 15
 )
 
@@ -50,7 +62,7 @@ const (
 // time its newest rows span. A source with few rows is switched to its sparse index.
 func (tx *tx) estimate(s *source, selected *selection) (rows float64) {
 	if s.sparse != "" {
-		count := tx.Int(`SELECT count(*) FROM (SELECT 1 FROM `+s.table+` `+tx.UsingIndex(s.sparse)+` WHERE `+s.where.sql()+` LIMIT ?)`, s.where.with(sparseRows)...)
+		count := tx.Int(`SELECT count(*) FROM (SELECT 1 FROM `+s.table+` `+tx.UsingIndex(s.sparse)+` WHERE `+s.where.sql()+` LIMIT ?) probe`, s.where.with(sparseRows)...)
 		if count < sparseRows {
 			s.index = s.sparse
 			return float64(count)
@@ -58,13 +70,13 @@ func (tx *tx) estimate(s *source, selected *selection) (rows float64) {
 	}
 	var count, oldest, first, last int64
 	tx.Get(`SELECT count(*), COALESCE(min(trace), 0) FROM (SELECT `+s.trace+` AS trace FROM `+tx.from(*s)+` WHERE `+s.where.sql()+
-		` AND `+s.trace+` > ? AND `+s.trace+` < ? ORDER BY 1 DESC LIMIT ?)`, s.where.with(selected.after, selected.before, probeRows), &count, &oldest)
+		` AND `+s.trace+` > ? AND `+s.trace+` < ? ORDER BY 1 DESC LIMIT ?) probe`, s.where.with(selected.after, selected.before, probeRows), &count, &oldest)
 	if rows = float64(count); count == probeRows {
-		const inRange = ` FROM traces WHERE org = ?1 AND trace > ?2 AND trace < ?3), 0)`
-		tx.Get(`SELECT COALESCE((SELECT min(trace)`+inRange+`, COALESCE((SELECT max(trace)`+inRange, db.Args(tx.org, selected.after, selected.before), &first, &last)
+		const inRange = ` FROM traces WHERE org = ? AND trace > ? AND trace < ?), 0)`
+		tx.Get(`SELECT COALESCE((SELECT min(trace)`+inRange+`, COALESCE((SELECT max(trace)`+inRange, slices.Repeat(db.Args(tx.org, selected.after, selected.before), 2), &first, &last)
 		rows *= float64(last-first+1) / float64(max(last-oldest, 0)+1)
 	}
-	if s.terms {
+	if s.terms && !tx.Postgres() {
 		rows /= termCheckCost
 	}
 	return rows
@@ -79,17 +91,17 @@ func (tx *tx) from(s source) string {
 
 func (tx *tx) walk(driver source, checks []source, selected *selection, order direction, limit int) []int64 {
 	all := where(`d.trace > ? AND d.trace < ?`, selected.after, selected.before)
-	check := func(operator string, s source) {
+	check := func(negation string, s source) {
 		if s.sparse != "" {
 			s.index = "scores_by_name"
 		}
-		all.and(operator+` (SELECT 1 FROM `+tx.from(s)+` WHERE `+s.where.sql()+` AND `+s.trace+` = d.trace)`, s.where.args...)
+		all.and(negation+exists(tx.from(s)+` WHERE `+s.where.sql()+` AND `+s.trace+` = d.trace`), s.where.args...)
 	}
 	for _, s := range slices.Backward(checks) { // terms, the dearest, last
-		check("EXISTS", s)
+		check("", s)
 	}
 	for _, s := range selected.excluded {
-		check("NOT EXISTS", s)
+		check("NOT ", s)
 	}
 	return db.Column[int64](tx.Tx, `SELECT DISTINCT d.trace FROM (SELECT `+driver.trace+` AS trace FROM `+tx.from(driver)+` WHERE `+driver.where.sql()+`) d
 		WHERE `+all.sql()+` ORDER BY d.trace `+string(order)+` LIMIT ?`, driver.where.with(all.with(limit)...)...)

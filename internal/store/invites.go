@@ -50,16 +50,27 @@ func (s *Store) DeleteInvite(ctx context.Context, caller domain.Caller, id strin
 
 // AcceptInvite trades an invitation for a reviewer's key. A refused name doesn't use it up.
 func (s *Store) AcceptInvite(ctx context.Context, acceptance domain.InviteAcceptance) (domain.Joined, error) {
-	return write(ctx, s, domain.Caller{}, access{priority: db.Bulk}, func(tx *tx) (joined domain.Joined, err error) {
-		var inviter, queueID string
-		hash := hashOf(acceptance.Token)
-		tx.Get(`SELECT inviter, queue FROM invites WHERE hash = ? AND expires_at > ?`, db.Args(hash, tx.now), &inviter, &queueID)
-		caller, active := tx.findCaller(`k.id = ?`, inviter)
-		if tx = tx.enter(caller); !active || tx.Exec(`DELETE FROM invites WHERE hash = ?`, hash) == 0 {
-			return joined, domain.Errorf(domain.NotFound, "this invitation has been used, withdrawn or has expired; ask your lead for a new link")
+	gone := domain.Errorf(domain.NotFound, "this invitation has been used, withdrawn or has expired; ask your lead for a new link")
+	var queueID string
+	hash := hashOf(acceptance.Token)
+	// Anyone may call this, so a wrong token doesn't get as far as the write lock.
+	inviter, err := read(ctx, s, domain.Caller{}, func(tx *tx) (domain.Caller, error) {
+		var id string
+		tx.Get(`SELECT inviter, queue FROM invites WHERE hash = ? AND expires_at > ?`, db.Args(hash, tx.now), &id, &queueID)
+		if inviter, active := tx.findCaller(`k.id = ?`, id); active {
+			return inviter, nil
+		}
+		return domain.Caller{}, gone
+	})
+	if err != nil {
+		return domain.Joined{}, err
+	}
+	return write(ctx, s, inviter, toReview, func(tx *tx) (joined domain.Joined, err error) {
+		if tx.Exec(`DELETE FROM invites WHERE hash = ?`, hash) == 0 {
+			return joined, gone
 		}
 		joined.Key, err = tx.createKey(domain.NewKey{Name: acceptance.Name, Kind: domain.Person, Scopes: domain.Permissions{domain.ScopeReview}})
-		if queue, gone := tx.queue(queueID); gone == nil {
+		if queue, deleted := tx.queue(queueID); deleted == nil {
 			joined.QueueID = &queue.ID
 			if !queue.Admits(joined.Key.ID) {
 				queue.Reviewers = append(queue.Reviewers, joined.Key.ID)

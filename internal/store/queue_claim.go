@@ -17,6 +17,7 @@ func (s *Store) Claim(ctx context.Context, caller domain.Caller, queueID string)
 		}
 		item := tx.itemAt(r.queue, r.claimed)
 		if item == nil || item.Done || !tx.holdsLease(tx.myWork(item)) {
+			tx.endLease(r.queue, caller.Author.ID, r.claimed)
 			item = r.nextItem()
 		}
 		if item != nil {
@@ -35,9 +36,8 @@ func (s *Store) Claim(ctx context.Context, caller domain.Caller, queueID string)
 }
 
 const (
-	workOnItem = ` FROM queue_work w WHERE w.org = i.org AND w.queue = i.queue AND w.position = i.position `
-	leftForMe  = `NOT EXISTS (SELECT 1` + workOnItem + `AND w.author = ? AND w.state IN ('submitted', 'skipped'))`
-	hasRoom    = `i.reviews + (SELECT count(*)` + workOnItem + `AND w.state = 'leased' AND w.lease_until > ?) < ?`
+	workOnItem = `queue_work w WHERE w.org = i.org AND w.queue = i.queue AND w.position = i.position `
+	hasRoom    = `i.reviews + (SELECT count(*) FROM ` + workOnItem + `AND w.state = 'leased' AND w.lease_until > ?) < ?`
 )
 
 // nextItem finds the first item with room that the reviewer hasn't handled. The
@@ -45,7 +45,8 @@ const (
 // of the others doesn't step over all their own work on each claim.
 func (r *reviewer) nextItem() *itemRow {
 	from := `SELECT i.position FROM queue_items i ` + r.UsingIndex("queue_items_by_state") +
-		` WHERE i.org = ? AND i.queue = ? AND i.done = FALSE AND i.position >= ? AND ` + leftForMe
+		` WHERE i.org = ? AND i.queue = ? AND i.done = FALSE AND i.position >= ? AND NOT ` +
+		exists(workOnItem+`AND w.author = ? AND w.state IN ('submitted', 'skipped')`)
 	const first = ` ORDER BY i.position LIMIT 1`
 	if !r.Get(from+first, db.Args(r.org, r.queue.ID, r.frontier, r.caller.Author.ID), &r.frontier) {
 		r.frontier = r.queue.lastPosition + 1
@@ -64,11 +65,17 @@ func (r *reviewer) lease(item *itemRow, w *work) domain.Item {
 	return r.asMine(item, w)
 }
 
+// endLease frees an item, and reports whether the author held it. Nobody holds any but the one they last claimed.
+func (tx *tx) endLease(queue *queueRow, author string, position int64) (held bool) {
+	return tx.Exec(`UPDATE queue_work SET lease_until = 0 WHERE org = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
+		tx.org, queue.ID, position, author, tx.now) > 0
+}
+
 // accountFor sorts a queue's items by why the caller can't have them, leases aside.
 func (tx *tx) accountFor(queue *queueRow) domain.NothingLeft {
 	left := domain.NothingLeft{Items: queue.Counts.Items, Done: queue.Counts.Done}
 	tx.Get(`SELECT count(CASE WHEN state = 'submitted' THEN 1 END), count(CASE WHEN state = 'skipped' THEN 1 END) FROM (
-		SELECT (SELECT w.state`+workOnItem+`AND w.author = ?) AS state FROM queue_items i `+tx.UsingIndex("queue_items_by_state")+`
+		SELECT (SELECT w.state FROM `+workOnItem+`AND w.author = ?) AS state FROM queue_items i `+tx.UsingIndex("queue_items_by_state")+`
 		WHERE i.org = ? AND i.queue = ? AND i.done = FALSE
 			AND i.position <= (SELECT max(position) FROM queue_work WHERE org = ? AND queue = ?)) mine`,
 		db.Args(tx.caller.Author.ID, tx.org, queue.ID, tx.org, queue.ID), &left.ReviewedByYou, &left.SkippedByYou)

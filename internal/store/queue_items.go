@@ -23,7 +23,7 @@ type itemRow struct {
 
 func (i *itemRow) spanID() string { return domain.OrZero(i.SpanID) }
 
-const itemColumns = `i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen, i.note`
+const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen, i.note FROM queue_items i `
 
 func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
@@ -36,7 +36,7 @@ func scanItem(row db.Row) (*itemRow, error) {
 }
 
 func (tx *tx) items(condition string, args ...any) []*itemRow {
-	return db.All(tx.Tx, scanItem, `SELECT `+itemColumns+` FROM queue_items i WHERE `+condition, args...)
+	return db.All(tx.Tx, scanItem, selectItems+`WHERE `+condition, args...)
 }
 
 func (tx *tx) item(queue *queueRow, id string) (*itemRow, error) {
@@ -129,7 +129,7 @@ func (tx *tx) candidates(request domain.NewItems) (candidates []candidate, _ err
 
 // sampled takes a share of some traces by a hash of their ids. So a sample can be repeated, and a larger one contains it.
 func (tx *tx) sampled(arrivals []int64, share *float64) (candidates []candidate) {
-	tx.Each(`SELECT trace, trace_id FROM traces WHERE org = ? AND trace IN (?) ORDER BY trace`, db.Args(tx.org, db.In(arrivals)), func(row db.Row) error {
+	tx.Each(`SELECT trace, trace_id FROM traces `+tx.UsingIndex("traces_by_arrival")+` WHERE org = ? AND trace IN (?) ORDER BY trace`, db.Args(tx.org, db.In(arrivals)), func(row db.Row) error {
 		var arrival int64
 		var id []byte
 		err := row.Scan(&arrival, &id)
@@ -200,7 +200,7 @@ func (tx *tx) insertItems(queue *queueRow, candidates []candidate, chosen domain
 // removeItemsOn takes traces out of every queue.
 func (tx *tx) removeItemsOn(traces []int64) {
 	byQueue := map[string][]*itemRow{}
-	for _, item := range db.All(tx.Tx, scanItem, `SELECT `+itemColumns+` FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+
+	for _, item := range db.All(tx.Tx, scanItem, selectItems+tx.UsingIndex("queue_items_by_trace")+
 		` WHERE i.org = ? AND i.trace IN (?)`, tx.org, db.In(traces)) {
 		byQueue[item.queue] = append(byQueue[item.queue], item)
 	}
@@ -233,6 +233,6 @@ func (tx *tx) removeItems(queue *queueRow, items []*itemRow) {
 		tx.Exec(`DELETE FROM `+table+` WHERE org = ? AND queue = ? AND position IN (?)`, tx.org, queue.ID, db.In(positions))
 	}
 	tx.Exec(`UPDATE traces SET retained_from = ? WHERE org = ? AND trace IN (?)
-		AND NOT EXISTS (SELECT 1 FROM queue_items i WHERE i.org = traces.org AND i.trace = traces.trace)`, tx.now, tx.org, db.In(traces))
+		AND NOT `+exists(`queue_items i WHERE i.org = traces.org AND i.trace = traces.trace`), tx.now, tx.org, db.In(traces))
 	tx.saveQueueCounts(queue)
 }

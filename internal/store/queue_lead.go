@@ -62,11 +62,13 @@ func (s *Store) ClearFlags(ctx context.Context, caller domain.Caller, queueID, i
 func (s *Store) Release(ctx context.Context, caller domain.Caller, queueID string, release domain.Release) (domain.Released, error) {
 	return write(ctx, s, caller, toReview, withQueue(queueID, func(tx *tx, queue *queueRow) (domain.Released, error) {
 		author, err := tx.knownAuthorID("author", release.Author)
-		released := tx.Exec(`UPDATE queue_work SET lease_until = 0 WHERE org = ? AND queue = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
-			tx.org, queue.ID, author, tx.now)
+		var result domain.Released
+		if tx.endLease(queue, author, tx.Int(`SELECT claimed FROM queue_reviewers WHERE org = ? AND queue = ? AND author = ?`, tx.org, queue.ID, author)) {
+			result.Released++
+		}
 		// Or their open tab would take the item straight back.
 		tx.Exec(`UPDATE queue_reviewers SET claimed = 0 WHERE org = ? AND queue = ? AND author = ?`, tx.org, queue.ID, author)
-		return domain.Released{Released: int(released)}, err
+		return result, err
 	}))
 }
 
@@ -99,13 +101,14 @@ func (s *Store) Items(ctx context.Context, caller domain.Caller, queueID string,
 		}
 	}
 	return read(ctx, s, caller, withQueue(queueID, func(tx *tx, queue *queueRow) (result domain.ItemPage, _ error) {
-		wanted := where(`i.org = ? AND i.queue = ? AND i.position > ?`, tx.org, queue.ID, after)
+		wanted, index := where(`i.org = ? AND i.queue = ? AND i.position > ?`, tx.org, queue.ID, after), ""
 		if query.State == "flagged" {
 			wanted.and(`i.position IN (SELECT position FROM queue_work `+tx.UsingIndex("queue_work_flagged")+` WHERE org = ? AND queue = ? AND flagged)`, tx.org, queue.ID)
 		} else if query.State != "" {
 			wanted.and(`i.done = ?`, query.State == "done")
+			index = tx.UsingIndex("queue_items_by_state")
 		}
-		items, more := page(tx.items(wanted.sql()+` ORDER BY i.position LIMIT ?`, wanted.with(query.Limit+1)...), query.Limit)
+		items, more := page(db.All(tx.Tx, scanItem, selectItems+index+` WHERE `+wanted.sql()+` ORDER BY i.position LIMIT ?`, wanted.with(query.Limit+1)...), query.Limit)
 		if more {
 			result.Next = makeCursor("i", items[len(items)-1].position)
 		}

@@ -58,12 +58,12 @@ func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer) (*domain.Sco
 		}
 		return nil, nil
 	}
-	if says(old, answer.Value, answer.Comment) {
-		return old, nil
-	}
 	judgement, err := domain.Judgement{Name: answer.Name, Value: answer.Value, SpanID: item.spanID(), Comment: answer.Comment}.Clean()
 	if err != nil {
 		return nil, err
+	}
+	if says(old, answer.Value, answer.Comment) {
+		return old, r.fitsCriterion(judgement) // which may have changed since
 	}
 	score, err := r.setScore(item.trace, item.TraceID, judgement, old)
 	return &score, err

@@ -52,7 +52,10 @@ func (tx *tx) queues() []*queueRow {
 func (s *Store) Queue(ctx context.Context, caller domain.Caller, id string) (domain.Queue, error) {
 	return read(ctx, s, caller, func(tx *tx) (domain.Queue, error) {
 		queue, err := tx.queue(id)
-		return domain.OrZero(queue).Queue, err
+		if err != nil {
+			return domain.Queue{}, err
+		}
+		return tx.visibleQueue(queue), nil
 	})
 }
 
@@ -65,7 +68,7 @@ func (s *Store) Queues(ctx context.Context, caller domain.Caller) (domain.Queues
 				left := tx.accountFor(queue)
 				*queue.LeftForMe = left.Items - left.Done - left.ReviewedByYou - left.SkippedByYou
 			}
-			result.Queues = append(result.Queues, queue.Queue)
+			result.Queues = append(result.Queues, tx.visibleQueue(queue))
 		}
 		return result, nil
 	})
@@ -120,7 +123,7 @@ func (tx *tx) changeQueue(queue *queueRow, change domain.QueueChange) (_ domain.
 	if queue.ReviewsPerItem != old.ReviewsPerItem {
 		tx.Exec(`UPDATE queue_items SET done = (reviews >= ?) WHERE org = ? AND queue = ? AND done <> (reviews >= ?)`,
 			queue.ReviewsPerItem, tx.org, queue.ID, queue.ReviewsPerItem)
-		queue.Counts.Done = int(tx.Int(`SELECT count(*) FROM queue_items WHERE org = ? AND queue = ? AND done`, tx.org, queue.ID))
+		queue.Counts.Done = int(tx.Int(`SELECT count(*) FROM queue_items WHERE org = ? AND queue = ? AND done = TRUE`, tx.org, queue.ID))
 		tx.saveQueueCounts(queue)
 		tx.rewindFrontiers(queue, 0)
 	}

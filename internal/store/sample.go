@@ -109,6 +109,7 @@ func (tx *tx) reviewSample(trace *traceRow, reviews []sample.Review, authors []*
 // RemoveSample deletes the sample's traces, with whatever was said of them, and
 // its authors. Its queue and criteria go too, unless real work has come to use them.
 func (s *Store) RemoveSample(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
+	defer s.noteDeletion()
 	return write(ctx, s, caller, toReshape, func(tx *tx) (domain.SampleStatus, error) {
 		traces := db.All(tx.Tx, scanTrace, selectTraces+tx.UsingIndex("traces_in_sample")+` WHERE org = ? AND sample`, tx.org)
 		tx.publishForScored(domain.TraceDeleted, traces)

@@ -118,7 +118,7 @@ func (tx *tx) deleteScore(trace int64, score *domain.Score) {
 func (tx *tx) refreshDisputed(trace int64) {
 	if tx.Exists(`SELECT 1 FROM scores s WHERE s.org = ? AND s.trace = ?
 		AND (SELECT kind FROM api_keys WHERE id = s.author) = 'person'
-		AND NOT EXISTS (SELECT 1 FROM rulings r WHERE r.org = s.org AND r.trace = s.trace AND r.name = s.name AND r.span_id = s.span_id AND r.data_type = s.data_type)
+		AND NOT `+exists(`rulings r WHERE r.org = s.org AND r.trace = s.trace AND r.name = s.name AND r.span_id = s.span_id AND r.data_type = s.data_type`)+`
 		GROUP BY s.name, s.span_id, s.data_type HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category)`, tx.org, trace) {
 		tx.Exec(`INSERT INTO disputed_traces (org, trace) VALUES (?, ?) ON CONFLICT DO NOTHING`, tx.org, trace)
 	} else {

@@ -68,7 +68,7 @@ func (s *Store) Annotations(ctx context.Context, caller domain.Caller, traceID s
 		}
 		return domain.Annotations{
 			Scores: tx.scoresOn(trace.arrival), Corrections: tx.correctionsOn(trace.arrival), Rulings: tx.rulingsOn(trace.arrival),
-			Blind: tx.blinded() && tx.Exists(`SELECT 1 FROM traces s WHERE s.org = ? AND s.trace = ? AND `+underBlindReview, tx.org, trace.arrival),
+			Blind: tx.blinded() && tx.Exists(`SELECT 1 FROM traces s WHERE s.org = ? AND s.trace = ? AND `+tx.underBlindReview(), tx.org, trace.arrival),
 		}, nil
 	})
 }

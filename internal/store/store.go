@@ -21,6 +21,7 @@ type Options struct {
 	Retention     time.Duration
 	FeedRetention time.Duration
 	Now           func() time.Time // time.Now if nil
+	OnStatement   func(sql string) // see db.DB
 }
 
 // Store is the product's data in one database. Any number may share a PostgreSQL one.
@@ -40,7 +41,10 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Store{db: database, options: options}, nil
+	database.OnStatement = options.OnStatement
+	s := &Store{db: database, options: options}
+	s.noteDeletion() // the last process may have been killed just after a delete
+	return s, nil
 }
 
 // Close waits for transactions to end, then closes the database.
@@ -179,6 +183,13 @@ func errBadCursor(field string) error {
 // page cuts a result fetched with one row to spare, and reports whether that row was there.
 func page[T any](rows []T, limit int) (_ []T, more bool) {
 	return rows[:min(len(rows), limit)], len(rows) > limit
+}
+
+// exists is the SQL for whether a table has a row that goes with the outer one. The
+// offset keeps it a look-up for each row. Made into a join, and planned with no
+// statistics, as for a new org or name, it can read the whole table for each one.
+func exists(tableAndConditions string) string {
+	return `EXISTS (SELECT 1 FROM ` + tableAndConditions + ` LIMIT 1 OFFSET 0)`
 }
 
 // conditions gathers the parts of a WHERE clause.

@@ -25,12 +25,16 @@ func (s *Store) Sweep(ctx context.Context) error {
 			due, choreErr := read(ctx, s, inOrg(org), func(tx *tx) (bool, error) { return chore.isDue(tx), nil })
 			if due && choreErr == nil {
 				choreErr = s.repeat(ctx, inOrg(org), chore.access, func(tx *tx) (bool, error) { return chore.step(tx), nil })
-				s.unscrubbed.Store(true)
+				s.noteDeletion()
 			}
 			if choreErr != nil {
 				return choreErr
 			}
 		}
+	}
+	zeroed, gapsErr := s.db.ZeroGaps(ctx)
+	if err = errors.Join(err, gapsErr); zeroed {
+		s.unscrubbed.Store(true)
 	}
 	if scrubErr := s.scrub(ctx); !errors.Is(scrubErr, db.ErrBusy) {
 		err = errors.Join(err, scrubErr)
@@ -51,7 +55,7 @@ func (s *Store) chores() (chores []chore) {
 	if keep := s.options.FeedRetention.Microseconds(); keep > 0 {
 		chores = append(chores, chore{
 			access{reviews: true, priority: db.Bulk},
-			func(tx *tx) bool { return tx.oldChanges(tx.now-keep) > 0 },
+			func(tx *tx) bool { return tx.oldChanges(tx.now-keep, 1) > 0 },
 			func(tx *tx) bool { return tx.pruneFeed(tx.now - keep) },
 		})
 	}
