@@ -55,7 +55,7 @@ func importFiles(ctx context.Context, r *run) error {
 	})
 	if total.Faults+total.RefusedSpans > 0 {
 		return advise(fmt.Errorf("not everything was imported: %s, %s", screen.Count(total.Faults, "fault"), screen.Count(total.RefusedSpans, "refused span")),
-			"The rest is stored. It is safe to import the same files again.")
+			"Each is explained above. It is safe to import the same files again.")
 	}
 	return err
 }
@@ -93,18 +93,25 @@ func (i *importer) importFile(ctx context.Context, path string) error {
 	err := i.sendFile(ctx, path)
 	i.bar.clear()
 	i.total.add(i.counts)
-	if err != nil || i.json || i.counts == (imported{Faults: i.counts.Faults}) && i.counts.Faults > 0 {
+	if err != nil || i.json {
 		return err
 	}
+	i.out.Line(i.outcome())
+	return i.out.Flush()
+}
+
+// outcome sums up the file in hand.
+func (i *importer) outcome() screen.Text {
 	line := success("%s: %s", i.path, i.counts.describe())
-	if i.counts.Faults+i.counts.RefusedSpans > 0 {
-		line = screen.Join(screen.Yellow.Of("! "), screen.Plain.F("%s: only %s", i.path, i.counts.describe()))
+	if i.counts.Spans+i.counts.LogEvents == 0 {
+		line = warning("%s: nothing was imported", i.path)
+	} else if i.counts.Faults+i.counts.RefusedSpans > 0 {
+		line = warning("%s: only %s", i.path, i.counts.describe())
 	}
 	if i.counts.Skipped > 0 {
-		line = screen.List(line, screen.Dim.F("skipped %s, being neither spans nor GenAI events", screen.Count(i.counts.Skipped, "record")))
+		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", screen.Count(i.counts.Skipped, "record")))
 	}
-	i.out.Line(line)
-	return i.out.Flush()
+	return line
 }
 
 func (i *importer) sendFile(ctx context.Context, path string) error {

@@ -90,8 +90,10 @@ func (r *run) note(texts ...screen.Text) {
 	_ = r.notes.Flush()
 }
 
-func (r *run) warn(format string, args ...any) {
-	r.note(screen.Yellow.Of("! "), screen.Plain.F(format, args...))
+func (r *run) warn(format string, args ...any) { r.note(warning(format, args...)) }
+
+func warning(format string, args ...any) screen.Text {
+	return screen.Join(screen.Yellow.Of("! "), screen.Plain.F(format, args...))
 }
 
 func success(format string, args ...any) screen.Text {

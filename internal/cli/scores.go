@@ -82,9 +82,9 @@ func listScores(ctx context.Context, r *run, query domain.ScoreQuery) error {
 
 func scoreTable(out *screen.Screen) *screen.Table {
 	return out.Table(
-		screen.Column{Title: "SCORE", Spare: 5}, screen.Column{Title: "TRACE"}, screen.Column{Title: "SPAN", Spare: 4},
-		screen.Column{Title: "NAME", CutTo: 14}, screen.Column{Title: "VALUE", CutTo: 10}, screen.Column{Title: "AUTHOR", CutTo: 14, Spare: 1},
-		screen.Column{Title: "UPDATED", Spare: 3}, screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2},
+		screen.Column{Title: "SCORE", Spare: 5}, screen.Column{Title: "TRACE"}, screen.Column{Title: "SPAN", Spare: 3},
+		screen.Column{Title: "NAME", CutTo: 20}, screen.Column{Title: "VALUE", CutTo: 10}, screen.Column{Title: "AUTHOR", CutTo: 20, Spare: 1},
+		screen.Column{Title: "UPDATED", Spare: 4}, screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2},
 	)
 }
 

@@ -120,8 +120,10 @@ func printPart(out *screen.Screen, part gjson.Result) {
 	}
 }
 
-// shortValue is the most that reads well beside its name, or as JSON on one line.
-const shortValue = 60
+const (
+	shortValue = 60  // the most that reads well beside its name, or as JSON on one line
+	longJSON   = 240 // an attribute that holds more is folded on a terminal
+)
 
 // readable is a string's own text, or any other value as JSON with its digits as they came.
 func readable(value gjson.Result) string {
@@ -149,9 +151,13 @@ func printAttributes(out *screen.Screen, indent int, attributes []byte) {
 		return
 	}
 	for key, value := range object.ForEach {
-		if text := readable(value); len(text) <= shortValue && !strings.ContainsAny(text, "\r\n\t") {
+		switch text := readable(value); {
+		case len(text) <= shortValue && !strings.ContainsAny(text, "\r\n\t"):
 			out.Line(margin, screen.Dim.Of(key.Str+": "), screen.Plain.Of(text))
-		} else {
+		case out.Terminal && len(value.Str) > longJSON && gjson.Valid(value.Str):
+			// It is nearly always the messages again, and would push them off the screen.
+			out.Line(margin, screen.Dim.F("%s: %s of JSON; a pipe or --json shows it", key.Str, humanize.Bytes(uint64(len(text)))))
+		default:
 			out.Line(margin, screen.Dim.Of(key.Str+":"))
 			out.Paragraphs(indent+2, screen.Plain, text)
 		}

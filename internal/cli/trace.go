@@ -98,8 +98,8 @@ func printSummary(out *screen.Screen, trace domain.Trace) {
 
 func printAnnotations(out *screen.Screen, said domain.Annotations) {
 	table := out.Table(
-		screen.Column{Title: "SCORE", Spare: 2}, screen.Column{Title: "NAME", CutTo: 16}, screen.Column{Title: "VALUE", CutTo: 12},
-		screen.Column{Title: "AUTHOR", CutTo: 14}, screen.Column{Title: "SPAN", Spare: 1}, screen.Column{Title: "COMMENT", CutTo: 16},
+		screen.Column{Title: "SCORE", Spare: 2}, screen.Column{Title: "NAME", CutTo: 20}, screen.Column{Title: "VALUE", CutTo: 12},
+		screen.Column{Title: "AUTHOR", CutTo: 20}, screen.Column{Title: "SPAN", Spare: 1}, screen.Column{Title: "COMMENT", CutTo: 16},
 	)
 	row := func(id, name string, value domain.Value, author string, span, comment *string) {
 		table.Row(screen.Dim.Of(id), screen.Bold.Of(name), valueCell(value), screen.Plain.Of(author), screen.Cyan.Of(domain.OrZero(span)), screen.Plain.Of(domain.OrZero(comment)))

@@ -45,7 +45,7 @@ func printTraces(r *run, page domain.TracePage, query domain.TraceQuery) {
 		screen.Column{Title: "TRACE"}, screen.Column{Title: "NAME", CutTo: 16}, screen.Column{Title: "RECEIVED", Spare: 2},
 		screen.Column{Title: "TOOK", Right: true, Spare: 4}, screen.Column{Title: "SPANS", Right: true, Spare: 6},
 		screen.Column{Title: "TOKENS", Right: true, Spare: 5}, screen.Column{Title: "ERRORS", Right: true},
-		screen.Column{Title: "INPUT", CutTo: 20, Spare: 1}, screen.Column{Title: "SCORES", CutTo: 18, Spare: 3},
+		screen.Column{Title: "INPUT", CutTo: 16, Spare: 1}, screen.Column{Title: "SCORES", CutTo: 18, Spare: 3},
 	)
 	for _, trace := range page.Traces {
 		var failures, used screen.Text

@@ -1,0 +1,143 @@
+package cli_test
+
+import (
+	"bufio"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+// copyOf applies lines of scores and changes, as a program that keeps a copy would.
+func copyOf(t *testing.T, lines string) map[string]domain.Score {
+	t.Helper()
+	scores := map[string]domain.Score{}
+	for line := range strings.Lines(lines) {
+		switch change := decode[domain.Change](t, line); change.Op {
+		case "":
+			score := decode[domain.Score](t, line)
+			scores[score.ID] = score
+		case domain.ScoreUpserted:
+			scores[*change.ScoreID] = *change.Score
+		case domain.ScoreDeleted:
+			delete(scores, *change.ScoreID)
+		default:
+			maps.DeleteFunc(scores, func(_ string, score domain.Score) bool { return score.TraceID == change.TraceID })
+		}
+	}
+	return scores
+}
+
+var resumeLine = regexp.MustCompile(`To resume: div (.*)\n$`)
+
+// resumption waits for a feed to end, and returns the arguments that it said to go on with.
+func (r running) resumption() string {
+	r.t.Helper()
+	r.wait()
+	match := resumeLine.FindStringSubmatch(r.err.String())
+	if match == nil {
+		r.t.Fatalf("it didn't say how to resume:\n%s", r.err)
+	}
+	return match[1]
+}
+
+func TestFollowMissesNothingAcrossARestartAndSignals(t *testing.T) {
+	s := newSite(t)
+	s.addScores(3, 70, "")
+	follow := s.lead.start("scores", "--changes", "--resync", "--follow", "--json")
+	awaitText(t, follow.out, s.score(s.lead, 1, "before-restart", domain.Bool(true)).ID)
+	s.Kill()
+	awaitText(t, follow.err, "Trying again")
+	s.Restart()
+	s.score(s.lead, 1, "s0", domain.Category("replaced"))
+	testkit.Must(s.api.DeleteTrace(t.Context(), testkit.TraceID(2)))(t)
+
+	var printed string
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		seen := s.score(s.lead, 3, "before-"+strings.ReplaceAll(signal.String(), " ", "-"), domain.Bool(true))
+		awaitText(t, follow.out, seen.ID)
+		testkit.Check(t, follow.Process.Signal(signal))
+		printed += follow.succeed()
+		testkit.Must(s.api.DeleteScore(t.Context(), seen.TraceID, seen.ID))(t)
+		wantText(t, follow.resumption(), "--after", "--follow", "--json")
+		follow = s.lead.start(strings.Fields(follow.resumption())...)
+	}
+	awaitText(t, follow.out, s.score(s.lead, 1, "last", domain.Bool(true)).ID)
+	printed += follow.out.String()
+	wantEqual(t, copyOf(t, printed), copyOf(t, s.lead.run("scores", "--json")))
+
+	var last int64
+	for _, change := range decodeLines[domain.Change](t, printed) {
+		if last != 0 && change.Seq != last+1 {
+			t.Errorf("seq %d follows %d", change.Seq, last)
+		}
+		last = change.Seq
+	}
+}
+
+func TestAnUnfinishedResyncSaysToResyncAgain(t *testing.T) {
+	s := newSite(t)
+	s.addScores(3, 70, "")
+	stalled := s.behind(func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Query().Has("after") {
+			<-r.Context().Done()
+		}
+		return r.Context().Err() != nil
+	})
+	feed := stalled.start("scores", "--changes", "--resync", "--follow", "--json")
+	testkit.Eventually(t, "the first page is printed", func() bool { return strings.Count(feed.out.String(), "\n") == 200 })
+	testkit.Check(t, feed.Process.Signal(syscall.SIGINT))
+	wantEqual(t, feed.resumption(), "scores --changes --resync --follow --json")
+	wantEqual(t, feed.wait(), 130)
+}
+
+// intoPipe starts a command whose output the test reads, or doesn't.
+func (u user) intoPipe(args ...string) (running, *os.File) {
+	reader, writer, err := os.Pipe()
+	testkit.Check(u.t, err)
+	defer writer.Close()
+	command := u.command(args...)
+	command.Stdout = writer
+	return launch(u.t, command), reader
+}
+
+func TestTheFeedSaysHowToResumeWhenItsReaderStops(t *testing.T) {
+	s := newSite(t)
+	s.addScores(1, 100, strings.Repeat("more than a pipe holds ", 80))
+
+	feed, pipe := s.lead.intoPipe("scores", "--changes", "--resync", "--json")
+	testkit.Must(pipe.Read(make([]byte, 1)))(t)
+	pipe.Close()
+	wantEqual(t, feed.resumption(), "scores --changes --resync --json")
+	wantEqual(t, feed.wait(), 141)
+
+	quiet, pipe := s.lead.intoPipe("scores", "--changes", "--after", "99", "--follow", "--json")
+	testkit.Must(bufio.NewReader(pipe).ReadString('\n'))(t)
+	pipe.Close()
+	wantEqual(t, quiet.resumption(), "scores --changes --after 100 --follow --json")
+
+	blocked, pipe := s.lead.intoPipe("scores", "--changes", "--json")
+	lines := bufio.NewReader(pipe)
+	testkit.Must(lines.Peek(1))(t)
+	testkit.Check(t, blocked.Process.Signal(syscall.SIGTERM))
+	rest := s.lead.run(strings.Fields(blocked.resumption())...)
+	wantEqual(t, string(testkit.Must(io.ReadAll(lines))(t))+rest, s.lead.run("scores", "--changes", "--json"))
+}
+
+func TestAnExpiredCursorSaysToResync(t *testing.T) {
+	s := newSite(t)
+	s.addScores(1, 2, "")
+	finished := s.lead.start("scores", "--changes", "--after", "1")
+	wantEqual(t, decode[domain.Change](t, finished.succeed()).Seq, 2)
+	wantEqual(t, finished.resumption(), "scores --changes --after 2")
+	wantText(t, s.lead.fail("scores", "--changes", "--after", "3", "--follow"), "cursor_expired", "To resume: div scores --changes --resync --follow\n")
+	wantText(t, s.lead.fail("scores", "--changes", "--after", "1", "--resync"), "can't go with --after")
+	wantText(t, s.lead.fail("scores", "--changes", "--name", "s0"), "can't go with --name")
+}

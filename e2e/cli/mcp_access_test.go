@@ -1,0 +1,125 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+type inputSchema struct {
+	Required   []string
+	Properties map[string]struct{ Description string }
+}
+
+func schemaOf(t *testing.T, tool *mcp.Tool) inputSchema {
+	return decode[inputSchema](t, string(testkit.Must(json.Marshal(tool.InputSchema))(t)))
+}
+
+// argumentsFor fills a tool's required arguments, and any of the optional ones that it takes.
+func argumentsFor(t *testing.T, tool *mcp.Tool, required, optional arguments) arguments {
+	args, schema := arguments{}, schemaOf(t, tool)
+	for name := range schema.Properties {
+		if slices.Contains(schema.Required, name) {
+			args[name] = required[name]
+		} else if value, ok := optional[name]; ok {
+			args[name] = value
+		}
+	}
+	return args
+}
+
+func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
+	allowed := map[string]string{
+		"list_traces": "traces:read review", "get_trace": "traces:read review", "get_span": "traces:read review", "delete_trace": "traces:write",
+		"score_trace": "traces:write review", "delete_score": "traces:write review", "list_scores": "traces:read", "list_score_changes": "traces:read",
+		"list_score_names": "traces:read review", "list_queues": "traces:read traces:write review", "add_to_queue": "traces:write", "get_agreement": "traces:read",
+	}
+	for name, open := range transports {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
+			trace := uint64(0)
+			for _, scope := range domain.AllScopes {
+				key := testkit.Must(s.api.CreateKey(t.Context(), domain.NewKey{Name: string(scope), Kind: domain.Machine, Scopes: domain.Permissions{scope}}))(t)
+				me := s.lead.withKey(key.Secret)
+				agent := open(t, me)
+				for _, tool := range agent.tools() {
+					if allowed[tool.Name] == "" {
+						t.Fatalf("add %s to this test's table", tool.Name)
+					}
+					trace++
+					s.send(failedRun(trace)...)
+					scorer := s.lead
+					if key.Scopes.Allow(domain.ToScore) {
+						scorer = me
+					}
+					id := testkit.TraceID(trace)
+					known := arguments{"trace": id, "span": testkit.SpanID(3), "name": "correct", "value": true, "queue": queue, "score": s.score(scorer, trace, "correct", domain.Bool(false)).ID}
+					want := domain.Forbidden
+					if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
+						want = ""
+					}
+					if text, code := agent.try(tool.Name, argumentsFor(t, tool, known, arguments{"traces": []string{id}})); code != want {
+						t.Errorf("%s with %s: got %q, want the code %q", tool.Name, scope, text, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
+	s := newSite(t)
+	s.send(failedRun(1)...)
+	trace := testkit.TraceID(1)
+	queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "verdict", "--reviews-per-item", "3", "--json")).ID
+	s.lead.run("queues", "add", queue, trace)
+	theirs := decode[domain.Score](t, s.addUser("Reviewer A", "reviewer").run("score", trace, "verdict", "hidden-value", "--comment", "hidden-comment", "--json"))
+	testkit.Must(s.api.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}))(t)
+	me := s.addUser("Reviewer B", "reviewer")
+
+	known := arguments{"trace": trace, "span": testkit.SpanID(3), "name": "verdict", "value": "mine", "queue": queue, "score": theirs.ID}
+	for name, open := range transports {
+		agent := open(t, me)
+		for _, tool := range agent.tools() {
+			for _, optional := range []arguments{nil, {"trace": trace, "scores": true, "traces": []string{trace}}, {"trace": trace, "author": "Reviewer A", "queue": queue}} {
+				if text, _ := agent.try(tool.Name, argumentsFor(t, tool, known, optional)); strings.Contains(text, "hidden-") || strings.Contains(text, theirs.Author.ID) {
+					t.Errorf("%s over %s shows another's work: %s", tool.Name, name, text)
+				}
+			}
+		}
+		for _, probe := range []arguments{{"score": "verdict==hidden-value"}, {"scored_by": "Reviewer A"}, {"disputed": true}} {
+			text, _ := agent.try("list_traces", probe)
+			wantNoText(t, text, trace)
+		}
+		wantText(t, agent.call("list_scores", arguments{"trace": trace}), "mine")
+		wantText(t, open(t, s.lead).call("list_traces", arguments{"scores": true}), "hidden-value", "hidden-comment")
+	}
+	shown := me.run("trace", trace) + me.run("traces") + me.run("scores", "--trace", trace)
+	wantNoText(t, shown, "hidden-")
+	wantText(t, shown, "mine", "blind review")
+}
+
+func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
+	s := newSite(t)
+	manual := readPage(t, "mcp.md")
+	for _, tool := range overHTTP(t, s.lead).tools() {
+		hints := tool.Annotations
+		reads := strings.HasPrefix(tool.Name, "list_") || strings.HasPrefix(tool.Name, "get_")
+		wantEqual(t, fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint), fmt.Sprint(tool.Name, reads, !reads && tool.Name != "add_to_queue", false))
+		wantText(t, tool.Description, "Needs the scope")
+		wantText(t, manual, "| `"+tool.Name+"` |")
+		for name, property := range schemaOf(t, tool).Properties {
+			if property.Description == "" {
+				t.Errorf("%s doesn't describe %s", tool.Name, name)
+			}
+		}
+	}
+}

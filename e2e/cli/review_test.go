@@ -1,0 +1,135 @@
+package cli_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
+	s := newSite(t)
+	first := s.lead.withKey(s.lead.run("keys", "create", "Reviewer A", "--role", "reviewer"))
+	me := decode[domain.Caller](t, first.run("whoami", "--json"))
+	wantEqual(t, []any{me.Author.Name, me.Author.Kind, me.Scopes}, []any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}})
+	report := decode[domain.Key](t, s.lead.run("keys", "create", "--name", "report", "--kind", "machine", "--scopes", "traces:read,traces:ingest", "--json"))
+	wantEqual(t, []any{report.Kind, report.Scopes}, []any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}})
+	wantText(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, evaluator, app, lead")
+	wantText(t, first.fail("keys"), "forbidden")
+
+	second := s.lead.withKey(s.lead.run("keys", "rotate", "reviewer a"))
+	wantText(t, first.fail("whoami"), "unauthorized")
+	wantText(t, second.run("whoami"), me.Author.ID)
+	s.lead.piping("n\n").onTerminal(80, "keys", "revoke", me.Author.ID)
+	wantText(t, s.lead.run("keys"), "Reviewer A")
+	s.lead.run("keys", "revoke", me.Author.ID)
+	wantText(t, second.fail("whoami"), "unauthorized")
+	wantText(t, s.lead.fail("keys", "revoke", "Reviewer A"), "not_found")
+}
+
+func TestQueuesAreMadeAndFilled(t *testing.T) {
+	s := newSite(t)
+	s.send(failedRun(1)...)
+	s.send(testkit.Chat(2, "Hello", "Hi"), testkit.Chat(3, "Hello", "Hi"))
+	reviewer := testkit.AddKey(t, s.api, "Reviewer A", "reviewer")
+	queue := decode[domain.Queue](t, s.lead.piping("\ufeff# Be kind").run("queues", "create", "Failures", "--criteria", "correct, tone", "--reviews-per-item", "2",
+		"--blind=false", "--lease", "5m", "--reviewers", "Reviewer A", "--instructions-file", "-", "--json"))
+	wantEqual(t, queue.QueueSettings, domain.QueueSettings{
+		Name: "Failures", Instructions: new("# Be kind"), Criteria: []string{"correct", "tone"}, ReviewsPerItem: 2, LeaseSeconds: 300, Reviewers: []string{reviewer.ID},
+	})
+	add := func(as user, args ...string) domain.Added {
+		return decode[domain.Added](t, as.run(append([]string{"queues", "add", "failures", "--json"}, args...)...))
+	}
+	wantEqual(t, add(s.lead, "--all", "--dry-run"), domain.Added{Added: 3})
+	wantEqual(t, add(s.lead, "--sample", "0"), domain.Added{})
+	wantEqual(t, add(s.lead, "--errors"), domain.Added{Added: 1})
+	wantEqual(t, add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"), domain.Added{Added: 1, Already: 1})
+	wantEqual(t, add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
+	wantEqual(t, add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
+	wantEqual(t, add(s.lead, "-"), domain.Added{})
+	wantText(t, s.lead.fail("queues", "add", queue.ID), "--all")
+	wantText(t, s.lead.fail("queues", "add", queue.ID, testkit.TraceID(3), "--errors"), "in one way")
+	wantText(t, s.lead.run("queues"), queue.ID, "0/3", "correct, tone")
+	wantEqual(t, len(s.lead.traceIDs("--queue", "Failures")), 2)
+
+	wantText(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
+	live := decode[domain.Queue](t, s.lead.run("queues", "create", "Live", "--criteria", "correct", "--rule", "--errors", "--trace-name", "chat", "--sample", "0.5", "--max-items", "9", "--json"))
+	wantEqual(t, live.Rule, &domain.QueueRule{Filter: domain.Filter{Errors: true, Name: "chat"}, Sample: new(0.5), MaxItems: 9})
+}
+
+func TestAgreementShowsTheAPIsFigures(t *testing.T) {
+	s := newSite(t)
+	a, b, judge := s.addUser("Reviewer A", "reviewer"), s.addUser("Reviewer B", "reviewer"), s.addUser("Lenient", "evaluator")
+	for trace := uint64(1); trace <= 6; trace++ {
+		s.send(testkit.Chat(trace, "Hello", "Hi"))
+		s.score(a, trace, "correct", domain.Bool(trace <= 3))
+		s.score(b, trace, "correct", domain.Bool(trace <= 4))
+		s.score(judge, trace, "correct", domain.Bool(true))
+	}
+	figures := testkit.Must(s.api.Agreement(t.Context(), domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}))(t)
+	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
+	wantText(t, shown, fmt.Sprintf("Alpha %.3f", *figures.Alpha), "12 ratings on 6 items", "Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% n/a")
+	wantText(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
+	wantEqual(t, decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})), s.data("/api/audit/agreement?name=correct"))
+}
+
+func TestExportWritesWhatTheAPIStreams(t *testing.T) {
+	s := newSite(t)
+	s.send(failedRun(1)...)
+	s.send(testkit.Chat(2, "Hello", "Hi"))
+	s.score(s.lead, 1, "sentiment", domain.Number(-1))
+	streamed := func(query string) string {
+		return string(testkit.Must(s.Try(http.MethodGet, "/api/export?"+query, s.LeadKey, nil))(t).Body)
+	}
+	wantEqual(t, s.lead.run("export"), streamed(""))
+	wantEqual(t, s.lead.run("export", "--format", "csv", "--errors"), streamed("format=csv&errors=true"))
+	s.lead.run("export", "-o", "scores.CSV", "--name", "sentiment")
+	wantEqual(t, s.lead.read("scores.CSV"), streamed("format=csv&name=sentiment"))
+	wantText(t, s.lead.read("scores.CSV"), ",-1,")
+	wantText(t, s.lead.fail("export", "--format", "xml"), "jsonl, csv")
+}
+
+func TestACutOffExportLeavesNoFile(t *testing.T) {
+	s := newSite(t)
+	started := make(chan struct{})
+	failing := s.behind(func(w http.ResponseWriter, r *http.Request) bool {
+		_, _ = io.WriteString(w, "{\"trace_id\":\"first\"}\n{\"trace")
+		_ = http.NewResponseController(w).Flush()
+		if r.URL.Query().Has("errors") {
+			close(started)
+			<-r.Context().Done()
+		}
+		panic(http.ErrAbortHandler)
+	})
+	failing.write("old.jsonl", []byte("last week's"))
+	wantText(t, failing.fail("export"), "cut off")
+	wantText(t, failing.fail("export", "-o", "new.jsonl"), "cut off", "new.jsonl was not written")
+	failing.fail("export", "-o", "old.jsonl")
+
+	interrupted := failing.start("export", "--errors", "-o", "new.jsonl")
+	<-started
+	testkit.Check(t, interrupted.Process.Signal(syscall.SIGINT))
+	wantEqual(t, interrupted.wait(), 130)
+	wantEqual(t, testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t), []string{filepath.Join(failing.home, "old.jsonl")})
+	wantEqual(t, failing.read("old.jsonl"), "last week's")
+}
+
+func TestExportWritesThroughALinkAndIntoAPipe(t *testing.T) {
+	s := newSite(t)
+	s.send(failedRun(1)...)
+	testkit.Check(t, os.Symlink(s.lead.write("target.jsonl", nil), filepath.Join(s.lead.home, "link.jsonl")))
+	s.lead.run("export", "-o", "link.jsonl")
+	wantText(t, s.lead.read("target.jsonl"), testkit.TraceID(1))
+
+	testkit.Check(t, syscall.Mkfifo(filepath.Join(s.lead.home, "pipe"), 0o600))
+	export := s.lead.start("export", "-o", "pipe")
+	wantText(t, s.lead.read("pipe"), testkit.TraceID(1))
+	export.succeed()
+}
