@@ -8,9 +8,6 @@ import (
 	"divergent/views"
 )
 
-// The most steps that a trace's conversation shows. The tree has them all.
-const maxSteps = 12
-
 func (v *Visit) spanParam() string { return strings.ToLower(v.text("span")) }
 
 // Trace is the trace page.
@@ -81,11 +78,7 @@ func (v *Visit) reading(calls *first, detail domain.TraceDetail, spanID, previou
 		return reading
 	}
 	reading.Conversation = take(v.api.Conversation(v.ctx, traceID))(calls)
-	steps := views.Steps(detail.Spans)
-	reading.MoreSteps = max(len(steps)-maxSteps, 0)
-	for _, step := range steps[:len(steps)-reading.MoreSteps] {
-		reading.Steps = append(reading.Steps, take(v.api.Span(v.ctx, traceID, step.ID))(calls))
-	}
+	reading.TellStory(detail.Spans, func(id string) domain.Span { return take(v.api.Span(v.ctx, traceID, id))(calls) })
 	return reading
 }
 

@@ -34,8 +34,8 @@ var filterFields = []filterField{
 	{"service", "Service", "service", ""},
 	{"session", "Session", "session", ""},
 	{"user", "User", "user", ""},
-	{"scored_by", "Scored by", "author", "me"},
-	{"unscored_by", "Not scored by", "author", "me"},
+	{"scored_by", "Scored by", "author", "me, or a name"},
+	{"unscored_by", "Not scored by", "author", "me, or a name"},
 	{"since", "Since", "time", "30m, 7d or 2027-01-31"},
 	{"until", "Until", "time", "30m, 7d or 2027-01-31"},
 }
@@ -54,7 +54,7 @@ type chip struct {
 func chips(filter domain.Filter, queueName string) (all []chip) {
 	query := domain.EncodeQuery(filter)
 	fields := slices.Concat([]filterField{{name: "q", label: "Has the words"}}, filterFields, []filterField{
-		{name: "score", label: "Score"}, {name: "score_by", label: "Scores by"}, {name: "queue", label: "In queue"},
+		{name: "score", label: "Score"}, {name: "score_by", label: "That score is by"}, {name: "queue", label: "In queue"},
 		{name: "errors", label: "With errors"}, {name: "disputed", label: "Disputed"},
 	})
 	for _, field := range fields {

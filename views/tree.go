@@ -1,8 +1,6 @@
 package views
 
 import (
-	"slices"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -66,19 +64,6 @@ func (t Tree) data() (string, error) {
 	}
 	encoded, err := json.Marshal(rows, jsontext.EscapeForHTML(true))
 	return string(encoded), err
-}
-
-// Steps are the spans worth showing between a question and its answer: tools, retrievals, and where errors began.
-func Steps(spans []domain.SpanRow) []domain.SpanRow {
-	hasFailedChild := map[string]bool{}
-	for _, span := range spans {
-		if parent := domain.OrZero(span.ParentID); span.Status == domain.StatusError && parent != span.ID {
-			hasFailedChild[parent] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(spans), func(span domain.SpanRow) bool {
-		return span.Kind != domain.KindTool && span.Kind != domain.KindRetrieval && (span.Status != domain.StatusError || hasFailedChild[span.ID])
-	})
 }
 
 var kindIcons = map[domain.SpanKind]string{

@@ -45,6 +45,15 @@ func TestEveryCaptureReadsAsAConversation(t *testing.T) {
 	b.sees(".tool-call", "get_weather", "Arguments", "Lisbon", "Result", "light breeze")
 	b.sees(".history", "1 earlier message as in the previous call")
 
+	// With several unrelated calls in a trace, the last answer is shown under its own question.
+	b.open("/traces/" + captures.Named(t, "openllmetry-old-openai-long-tools-image").Traces[0].ID)
+	b.counts(".step", 4)
+	b.sees(".steps + .from-user", "Describe this picture.")
+	b.sees("#pane .answer", "one teal pixel")
+
+	b.open("/traces/" + captures.Named(t, "openinference-anthropic-cache-tools").Traces[0].ID)
+	b.sees(".tool-call", "get_weather", "light breeze")
+
 	b.open("/traces/" + captures.Named(t, "openinference-langchain-rag").Traces[0].ID)
 	b.click(`.step summary:has-text("2 documents")`)
 	b.sees(".documents", "guide-0.md", "Timetable: the Quillmoor boat", "Pier three")

@@ -3,6 +3,7 @@ package markup
 import (
 	"html"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/alecthomas/chroma/v2"
@@ -12,6 +13,15 @@ import (
 // Lexers backtrack, so what they haven't coloured in this time stays plain.
 const highlightFor = 100 * time.Millisecond
 
+// Asked for a name that it doesn't know, chroma spends milliseconds trying it as a file's.
+var languages = sync.OnceValue(func() map[string]bool {
+	known := map[string]bool{"yml": true}
+	for _, name := range lexers.Names(true) {
+		known[strings.ToLower(name)] = true
+	}
+	return known
+})
+
 // Code renders a block of code with a copy button, highlighted if info starts with a language's name.
 func Code(code, info string) string {
 	var out strings.Builder
@@ -19,10 +29,8 @@ func Code(code, info string) string {
 		`</span><button type="button" class="link" data-copy-from="pre">Copy</button></div><pre tabindex="0" dir="ltr"><code>`)
 	rest := strings.TrimSuffix(code, "\n")
 	language, _, _ := strings.Cut(info, " ")
-	if language != "" {
-		if lexer := lexers.Get(language); lexer != nil {
-			rest = highlight(&out, lexer, rest)
-		}
+	if language = strings.ToLower(language); languages()[language] {
+		rest = highlight(&out, lexers.Get(language), rest)
 	}
 	return out.String() + html.EscapeString(rest) + `</code></pre></div>`
 }

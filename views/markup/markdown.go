@@ -18,7 +18,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// MaxMarkdownBytes is the longest text that is read as Markdown. Some inputs cost its parser more than linear time.
+// MaxMarkdownBytes is the longest text that is read as Markdown.
 const MaxMarkdownBytes = 48 << 10
 
 // With no parser for HTML, or for link definitions, both are just text.
@@ -42,14 +42,32 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 	)
 })
 
-// Markdown renders text. Text that is too long for that is shown as it is.
+// Markdown renders text. Text that would take too long is shown as it is.
 func Markdown(text string) string {
 	var out bytes.Buffer
 	source := []byte(strings.ReplaceAll(text, "\r\n", "\n"))
-	if len(text) > MaxMarkdownBytes || markdown().Convert(source, &out) != nil {
+	if tooCostly(text) || markdown().Convert(source, &out) != nil {
 		return Plain(text)
 	}
 	return foldBase64(blocks.Replace(out.String()))
+}
+
+// tooCostly spots what takes the parser quadratic time, and which no answer worth
+// formatting has: a model stuck in a loop writes such text.
+func tooCostly(text string) bool {
+	const maxNesting, maxBrackets, maxCells = 100, 2000, 50_000
+	if len(text) > MaxMarkdownBytes || strings.Count(text, "[") > maxBrackets {
+		return true
+	}
+	lines := strings.Count(text, "\n")
+	for line := range strings.Lines(text) {
+		markers := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
+		// Every row of a table is padded to the header's width.
+		if strings.Count(markers, ">")+strings.Count(markers, " ") > maxNesting || strings.Count(line, "|")*lines > maxCells {
+			return true
+		}
+	}
+	return false
 }
 
 // Each block finds its own direction, and a table that scrolls can be reached by keyboard.
