@@ -22,9 +22,10 @@ type modelTrace struct {
 	scores                           []domain.Score
 }
 
-// skewed picks a name that is the commonest about half the time, and sometimes a rare one.
-func skewed(random *rand.Rand, prefix string) string {
-	return fmt.Sprint(prefix, int(random.ExpFloat64()*1.4))
+// skewed picks a name that is the commonest about half the time, and sometimes a rare one. Every field
+// draws from the same names, so a filter that looked at the wrong field would show.
+func skewed(random *rand.Rand) string {
+	return fmt.Sprint("x", int(random.ExpFloat64()*1.4))
 }
 
 // fillModel stores enough that every way of planning a filter is taken: one name
@@ -37,9 +38,9 @@ func fillModel(w *world, random *rand.Rand, authors []actor) (traces []*modelTra
 		for range perHour {
 			number := uint64(len(traces) + 1)
 			m := &modelTrace{
-				id: TraceID(number), hour: hour, name: skewed(random, "x"), session: skewed(random, "x"), user: skewed(random, "x"), environment: skewed(random, "x"),
-				words: []string{skewed(random, "x"), skewed(random, "x")}, services: []string{skewed(random, "x"), skewed(random, "x")},
-				models: []string{skewed(random, "x"), skewed(random, "x")}, failed: random.IntN(5) == 0, queued: random.IntN(3) == 0,
+				id: TraceID(number), hour: hour, name: skewed(random), session: skewed(random), user: skewed(random), environment: skewed(random),
+				words: []string{skewed(random), skewed(random)}, services: []string{skewed(random), skewed(random)},
+				models: []string{skewed(random), skewed(random)}, failed: random.IntN(5) == 0, queued: random.IntN(3) == 0,
 			}
 			root := Span{Trace: number, ID: 1, Name: m.name, Resource: Attributes{"service.name": m.services[0], "deployment.environment": m.environment},
 				Attributes: Attributes{"session.id": m.session, "input.value": m.words[0], "output.value": m.words[1]}}
@@ -126,7 +127,7 @@ func randomFilter(random *rand.Rand, caller actor, authors []actor, queue string
 		}
 	}
 	label := func(field *string, values func(*modelTrace) []string) {
-		maybe(12, func() { *field = skewed(random, "x") }, func(m *modelTrace) bool { return slices.Contains(values(m), *field) })
+		maybe(12, func() { *field = skewed(random) }, func(m *modelTrace) bool { return slices.Contains(values(m), *field) })
 	}
 	label(&filter.Q, func(m *modelTrace) []string { return m.words })
 	label(&filter.Name, func(m *modelTrace) []string { return []string{m.name} })

@@ -16,6 +16,7 @@ type gapPass struct {
 	restart atomic.Bool
 
 	mu         sync.Mutex
+	pages      int64 // in the file at the last deletion; later ones can't hold its text
 	last, left int64 // the page visited last, and how many more to visit
 }
 
@@ -38,7 +39,7 @@ func (db *DB) ZeroGaps(ctx context.Context) (changed bool, err error) {
 	}
 	var dirty []int64
 	err = db.Read(ctx, func(tx *Tx) error {
-		for pages := range slices.Chunk(db.gaps.nextPages(tx), pagesPerWrite) {
+		for pages := range slices.Chunk(db.gaps.next(pagesToVisit(tx)), pagesPerWrite) {
 			eachDirtyPage(tx, pages, func(number int64, _ []byte) { dirty = append(dirty, number) })
 		}
 		return nil
@@ -61,20 +62,25 @@ func (db *DB) ZeroGaps(ctx context.Context) (changed bool, err error) {
 	return len(dirty) > 0, err
 }
 
-func (p *gapPass) nextPages(tx *Tx) (pages []int64) {
-	total := tx.Int(`PRAGMA page_count`)
-	if p.restart.Swap(false) {
-		p.left = total
+// pagesToVisit is the size of the file, or 0 if its pages can't be told apart by their first byte.
+func pagesToVisit(tx *Tx) int64 {
+	// Someone may have turned auto_vacuum on, whose pointer maps start as b-tree pages do.
+	if pages := tx.Int(`PRAGMA page_count`); pages < maxGapPages && tx.Int(`PRAGMA auto_vacuum`) == 0 {
+		return pages
 	}
-	// Someone may have turned auto_vacuum on, whose pointer maps would also be mistaken.
-	if total == 0 || total >= maxGapPages || tx.Int(`PRAGMA auto_vacuum`) != 0 {
-		p.left = 0
+	return 0
+}
+
+// next goes round the file from where it last stopped, so that steady deletion starves no page.
+func (p *gapPass) next(pagesInFile int64) (due []int64) {
+	if p.restart.Swap(false) || pagesInFile == 0 {
+		p.pages, p.left = pagesInFile, pagesInFile
 	}
-	for ; p.left > 0 && len(pages) < pagesPerCall; p.left-- {
-		p.last = p.last%total + 1
-		pages = append(pages, p.last)
+	for ; p.left > 0 && len(due) < pagesPerCall; p.left-- {
+		p.last = p.last%p.pages + 1
+		due = append(due, p.last)
 	}
-	return pages
+	return due
 }
 
 // eachDirtyPage gives visit a cleaned copy of each page that has anything in its gap.

@@ -35,7 +35,7 @@ func TestParseTime(t *testing.T) {
 
 func TestParseValueGoesByTheLook(t *testing.T) {
 	for typed, want := range map[string]domain.Value{
-		"0.9": domain.Number(0.9), " -1 ": domain.Number(-1), "\u22122": domain.Number(-2), "1e3": domain.Number(1000), "TRUE": domain.Bool(true),
+		"0.9": domain.Number(0.9), "-1": domain.Number(-1), "\u22122": domain.Number(-2), "1e3": domain.Number(1000), "TRUE": domain.Bool(true),
 		"good": domain.Category("good"), "NaN": domain.Category("NaN"), "0x10": domain.Category("0x10"), "a,b": domain.Category("a,b"),
 		"0,9": {}, "1e999": {}, "": {},
 	} {

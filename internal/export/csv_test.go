@@ -34,7 +34,7 @@ func cells(t *testing.T, row domain.ExportRow) (lines []map[string]string) {
 
 func TestTextNeverBecomesAFormula(t *testing.T) {
 	for text, want := range map[string]string{
-		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", " \u00a0=A1": "' \u00a0=A1", "\tx": "'\tx", "\r=A1": "'\r=A1", "＝A1": "'＝A1",
+		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx", "\r=A1": "'\r=A1", "＝A1": "'＝A1",
 		"a=1": "a=1", "a,\"b\"\nc\rd": "a,\"b\"\nc\rd",
 	} {
 		author, value := domain.Author{Name: text}, domain.Category(text)

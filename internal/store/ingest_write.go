@@ -39,10 +39,10 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 	w := spanWriter{tx: tx, refused: refused}
 	var finishing []func()
 	for _, sent := range batch {
-		id := string(sent.ID[:])
-		trace := stored[id]
+		id := sent.ID[:]
+		trace := stored[string(id)]
 		switch {
-		case deleted[id]:
+		case deleted[string(id)]:
 			refused[ingest.ReasonDeleted] += len(sent.Rows)
 			continue
 		case trace != nil:
@@ -52,12 +52,12 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 			}
 			finishing = append(finishing, func() { tx.saveSummary(trace, &before) })
 		case sampleArrivals != nil:
-			trace = w.create(sent, sampleArrivals[id], true)
+			trace = w.create(sent, sampleArrivals[string(id)], true)
 		default:
 			latest = max(latest+1, tx.now)
 			trace = w.create(sent, latest, false)
 		}
-		if logged[id] {
+		if logged[string(id)] {
 			finishing = append(finishing, func() { tx.joinLogs(trace, sent.Rows) })
 		}
 	}

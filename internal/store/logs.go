@@ -34,13 +34,13 @@ func (tx *tx) addLogs(logs []ingest.Log, refused ingest.Refusals) {
 	received := max(tx.now, tx.Int(`SELECT max(latest) FROM arrival_clocks`))
 	touched := map[*traceRow][]rollup.SpanID{}
 	for _, log := range logs {
-		id := string(log.Trace[:])
-		if deleted[id] {
+		id := log.Trace[:]
+		if deleted[string(id)] {
 			refused[ingest.ReasonDeleted]++
 			continue
 		}
 		received++
-		trace := stored[id]
+		trace := stored[string(id)]
 		added := tx.Exec(`INSERT INTO span_logs (org, trace_id, span_id, fingerprint, received_at, joined, data)
 			VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
 			tx.org, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)

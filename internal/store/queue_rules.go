@@ -59,7 +59,7 @@ func (tx *tx) unexamined(queue *queueRow) (traces []int64, moved bool) {
 		upTo = arrived[itemsAtOnce-1]
 	}
 	touched := db.Column[int64](tx.Tx, `SELECT trace FROM traces `+tx.UsingIndex("traces_by_touch")+` WHERE org = ? AND touched_at > ? AND touched_at <= ?`, tx.org, state.seen, upTo)
-	traces = append(arrived, touched...)
+	traces = slices.Concat(arrived, touched)
 	tx.Each(`SELECT seq, trace FROM score_changes WHERE org = ? AND seq > ? ORDER BY seq LIMIT ?`, db.Args(tx.org, state.seq, itemsAtOnce), func(row db.Row) error {
 		traces = append(traces, 0)
 		return row.Scan(&state.seq, &traces[len(traces)-1])

@@ -32,7 +32,9 @@ type Attributes = map[string]any
 var Epoch = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
 // TraceID is the id, in hex, that a Span's Trace stands for.
-func TraceID(number uint64) string { return fmt.Sprintf("%016x%016x", number*0x9e3779b97f4a7c15, number) }
+func TraceID(number uint64) string {
+	return fmt.Sprintf("%016x%016x", number*0x9e3779b97f4a7c15, number)
+}
 
 // SpanID is the id, in hex, that a Span's ID stands for.
 func SpanID(number uint64) string { return fmt.Sprintf("%016x", number) }
