@@ -16,7 +16,7 @@ func (tx *tx) correctionsOn(traces ...int64) []domain.Correction {
 		correction.SpanID, correction.UpdatedAt = domain.Optional(span), timeOf(updated)
 		return correction, err
 	}, `SELECT s.trace_id, s.span_id, s.answer, s.updated_at, k.id, k.name, k.kind
-		FROM corrections s JOIN api_keys k ON k.id = s.author WHERE `+wanted.sql()+` ORDER BY s.updated_at`, wanted.args...)
+		FROM corrections s JOIN api_keys k ON k.id = s.author WHERE `+wanted.sql()+` ORDER BY s.updated_at, s.span_id, s.author`, wanted.args...)
 }
 
 // SetCorrection sets the answer that the caller expected, and reports whether it is new.

@@ -130,7 +130,7 @@ func (s *Store) Items(ctx context.Context, caller domain.Caller, queueID string,
 func (tx *tx) workOn(queue *queueRow, positions []int64) map[int64][]domain.Work {
 	byPosition := map[int64][]domain.Work{}
 	tx.Each(`SELECT w.position, w.state, w.flagged, w.reason, k.id, k.name, k.kind FROM queue_work w JOIN api_keys k ON k.id = w.author
-		WHERE w.org = ? AND w.queue = ? AND w.position IN (?) AND (w.state <> 'leased' OR w.lease_until > ?) ORDER BY w.updated_at`,
+		WHERE w.org = ? AND w.queue = ? AND w.position IN (?) AND (w.state <> 'leased' OR w.lease_until > ?) ORDER BY w.updated_at, w.author`,
 		db.Args(tx.org, queue.ID, db.In(positions), tx.now), func(row db.Row) error {
 			var position int64
 			var w domain.Work

@@ -17,7 +17,7 @@ func (tx *tx) rulingsOn(traces ...int64) []domain.Ruling {
 		ruling.SpanID, ruling.Comment, ruling.Value.Type, ruling.UpdatedAt = domain.Optional(span), domain.Optional(comment), ruling.DataType, timeOf(updated)
 		return ruling, err
 	}, `SELECT s.trace_id, s.span_id, s.name, s.data_type, s.number, s.category, s.comment, s.updated_at, k.id, k.name, k.kind
-		FROM rulings s JOIN api_keys k ON k.id = s.author WHERE `+wanted.sql()+` ORDER BY s.updated_at`, wanted.args...)
+		FROM rulings s JOIN api_keys k ON k.id = s.author WHERE `+wanted.sql()+` ORDER BY s.updated_at, s.name, s.span_id`, wanted.args...)
 }
 
 // SetRuling gives the final word on one name of a trace or a span, and reports whether there was none before. No score changes.
