@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -78,6 +79,17 @@ func retentionFlag(retention *time.Duration) *checkedFlag {
 			err = errors.New("must be 1s or more, or 0 for good")
 		}
 		return err
+	})
+}
+
+// addrFlag refuses an empty address, which would mean every interface and any port.
+func addrFlag(addr *string, initial string) *checkedFlag {
+	return newFlag("address", initial, func(text string) error {
+		if _, port, _ := net.SplitHostPort(text); port == "" {
+			return errors.New("must be a host and a port like " + defaultAddr + ", or :7420 for every interface")
+		}
+		*addr = text
+		return nil
 	})
 }
 

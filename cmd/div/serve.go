@@ -28,8 +28,8 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
 			return server.Serve(command.Context(), options, command.OutOrStdout())
 		},
 	}
-	command.Flags().StringVar(&options.Addr, "addr", defaultAddr, "the `address` to listen on")
-	command.Flags().StringVar(&options.MetricsAddr, "metrics-addr", "", "serve Prometheus metrics on this other `address`")
+	command.Flags().Var(addrFlag(&options.Addr, defaultAddr), "addr", "the `address` to listen on")
+	command.Flags().Var(addrFlag(&options.MetricsAddr, ""), "metrics-addr", "serve Prometheus metrics on this other `address`")
 	command.Flags().Var(retentionFlag(&options.Retention), "retention", "how long traces are kept; 0 is for good")
 	command.Flags().Var(retentionFlag(&options.FeedRetention), "feed-retention", "how long score changes are kept; 0 is for good")
 	addDBFlag(command, &options.DB)
@@ -53,7 +53,7 @@ func dashboardCommand() *cobra.Command {
 			return server.Dashboard(command.Context(), options, command.OutOrStdout())
 		},
 	}
-	command.Flags().StringVar(&options.Addr, "addr", "127.0.0.1:7421", "the `address` to listen on")
+	command.Flags().Var(addrFlag(&options.Addr, "127.0.0.1:7421"), "addr", "the `address` to listen on")
 	command.Flags().Var(urlFlag(&options.APIURL), "api-url", "the address of div serve")
 	cobra.CheckErr(command.MarkFlagRequired("api-url"))
 	addPublicURLFlag(command, &options.PublicURL)

@@ -23,7 +23,7 @@ type DashboardOptions struct {
 
 // Dashboard runs the dashboard alone, in front of an API elsewhere, until ctx ends.
 func Dashboard(ctx context.Context, options DashboardOptions, out io.Writer) error {
-	listener, err := listen(ctx, options.Addr)
+	listener, err := listen(ctx, options.Addr, "--addr")
 	if err != nil {
 		return err
 	}

@@ -15,10 +15,10 @@ const (
 	healthTimeout = 3 * time.Second
 )
 
-func listen(ctx context.Context, addr string) (net.Listener, error) {
+func listen(ctx context.Context, addr, flag string) (net.Listener, error) {
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	return listener, nil
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -80,7 +79,7 @@ func (m *metrics) timed(name string, job func(context.Context) error) func(conte
 
 // serve answers /metrics on an address of its own, which can be kept off the public network.
 func (m *metrics) serve(ctx context.Context, addr string) (stop func(), err error) {
-	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", addr)
+	listener, err := listen(ctx, addr, "--metrics-addr")
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ type Options struct {
 // Serve runs the whole product until ctx ends. It tells the person who started it where to go on out.
 func Serve(ctx context.Context, options Options, out io.Writer) error {
 	// First, so that a port in use can't cost someone the only sight of their first key.
-	listener, err := listen(ctx, options.Addr)
+	listener, err := listen(ctx, options.Addr, "--addr")
 	if err != nil {
 		return err
 	}
