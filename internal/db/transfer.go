@@ -19,7 +19,10 @@ func Backup(ctx context.Context, from, to string, progress Progress) (err error)
 	if IsPostgres(from) {
 		return errors.New("backup is for SQLite; back up PostgreSQL with pg_dump")
 	}
-	if _, err := os.Stat(from); err != nil {
+	if strings.Contains(to, "://") {
+		return errors.New("backup writes a file; move to PostgreSQL with div admin copy")
+	}
+	if err := CheckSource(ctx, from); err != nil {
 		return err
 	}
 	if _, err := os.Stat(to); err == nil {
@@ -27,7 +30,9 @@ func Backup(ctx context.Context, from, to string, progress Progress) (err error)
 	}
 	// A backup that was cut short must not pass for a whole one, so it takes its name last.
 	partial := to + ".partial"
-	if err := createPrivate(partial); err != nil {
+	if err := createPrivate(partial); errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%s exists: another backup is writing it, or was cut short; if so, delete it", partial)
+	} else if err != nil {
 		return err
 	}
 	if err := copyPages(ctx, from, partial, progress); err != nil {
@@ -36,11 +41,20 @@ func Backup(ctx context.Context, from, to string, progress Progress) (err error)
 	return os.Rename(partial, to)
 }
 
-func copyPages(ctx context.Context, from, to string, progress Progress) error {
-	source, sourceErr := sqliteURL(from)
-	target, targetErr := sqliteURL(to)
-	pool, openErr := sql.Open("sqlite", source)
-	if err := errors.Join(sourceErr, targetErr, openErr); err != nil {
+// CheckSource refuses a path that Open would make a new database at, so that a mistyped one isn't copied as empty.
+func CheckSource(ctx context.Context, path string) error {
+	return onSnapshot(ctx, path, func(any) error { return nil })
+}
+
+// onSnapshot lends the driver's connection to an existing database, inside one read transaction.
+func onSnapshot(ctx context.Context, path string, work func(driver any) error) error {
+	_, statErr := os.Stat(path)
+	location, pathErr := sqliteURL(path)
+	if err := errors.Join(statErr, pathErr); err != nil {
+		return err
+	}
+	pool, err := sql.Open("sqlite", location)
+	if err != nil {
 		return err
 	}
 	defer pool.Close()
@@ -49,11 +63,19 @@ func copyPages(ctx context.Context, from, to string, progress Progress) error {
 		return err
 	}
 	defer conn.Close()
-	// Holding one snapshot keeps other processes' writes from restarting the copy.
 	if _, err := conn.ExecContext(ctx, `BEGIN; SELECT count(*) FROM schema_version`); err != nil {
-		return fmt.Errorf("%s is not a Divergent database: %w", from, err)
+		return fmt.Errorf("%s is not a Divergent database: %w", path, err)
 	}
-	return conn.Raw(func(driver any) error {
+	return conn.Raw(work)
+}
+
+func copyPages(ctx context.Context, from, to string, progress Progress) error {
+	target, err := sqliteURL(to)
+	if err != nil {
+		return err
+	}
+	// Holding one snapshot keeps other processes' writes from restarting the copy.
+	return onSnapshot(ctx, from, func(driver any) error {
 		backup, err := driver.(interface {
 			NewBackup(string) (*sqlite.Backup, error)
 		}).NewBackup(target)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"os"
 
 	"divergent/internal/db"
 )
@@ -14,7 +13,7 @@ func Copy(ctx context.Context, from, to string, progress db.Progress) error {
 	if db.IsPostgres(from) || !db.IsPostgres(to) {
 		return errors.New("copy goes from a SQLite file to a postgres:// URL")
 	}
-	if _, err := os.Stat(from); err != nil {
+	if err := db.CheckSource(ctx, from); err != nil {
 		return err
 	}
 	source, err := Open(ctx, from, Options{})
