@@ -1,0 +1,25 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"divergent/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// The harness checks every reply itself, so a run without an error shows that each section still works.
+func TestEverySectionRunsAtATinySize(t *testing.T) {
+	var out strings.Builder
+	err := run(t.Context(), strings.Fields("-spans 1000 -repeats 1 -huge-spans 600 -queue-items 10,40 -busy 1s -senders 1"), &out)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	_, targets, _ := strings.Cut(out.String(), "## Targets")
+	for _, target := range []string{"Peak memory", "Disk over", "PostgreSQL's ingest", "Slowest filter", "Agreement", "Adding spans", "Claim or submit", "Eight reviewers"} {
+		if !strings.Contains(targets, "| "+target) {
+			t.Errorf("the report has no target for %q:\n%s", target, targets)
+		}
+	}
+}

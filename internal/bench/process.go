@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/prometheus/procfs"
+
+	"divergent/internal/testkit"
+)
+
+// process is a server under measurement, with a folder of its own.
+type process struct {
+	testkit.Site
+	dir    string
+	output testkit.Output
+	pid    int
+	stop   func() // also deletes the folder
+}
+
+func freeAddr() string { return fmt.Sprintf("127.0.0.1:%d", must(testkit.FreePort())) }
+
+// command runs a program in dir, with none of the caller's own settings.
+func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
+	program = must(filepath.Abs(must(exec.LookPath(program))))
+	command := exec.CommandContext(b.ctx, program, args...)
+	command.Dir, command.Env = dir, []string{"HOME=" + dir, "PATH=" + filepath.Dir(program) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	return command
+}
+
+func outputOf(command *exec.Cmd) []byte {
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	output, err := command.Output()
+	expect(err == nil, "%s: %v: %s", command, err, &complaint)
+	return output
+}
+
+// start runs a server, and waits until a path answers at addr.
+func (b *bench) start(command *exec.Cmd, addr, readyPath string) *process {
+	p, exited := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir}, make(chan struct{})
+	command.Stdout, command.Stderr = &p.output, &p.output
+	command.Cancel = func() error { return kill(command.Process.Pid) }
+	check(command.Start())
+	p.pid = command.Process.Pid
+	go func() {
+		_ = command.Wait()
+		close(exited)
+	}()
+	p.stop = sync.OnceFunc(func() {
+		select {
+		case <-exited:
+		default:
+			_ = kill(p.pid)
+			<-exited
+		}
+		_ = os.RemoveAll(p.dir)
+	})
+	b.atEnd(p.stop)
+	b.waitUntil(command.Path+" answers", func() bool {
+		select {
+		case <-exited:
+			expect(false, "%s ended as it started:\n%s", command.Path, &p.output)
+		default:
+		}
+		reply, err := p.Try(http.MethodGet, readyPath, "", nil)
+		return err == nil && reply.Status == http.StatusOK
+	})
+	return p
+}
+
+// family is a process and all that it started, as MLflow does its workers.
+func family(pid int) []int {
+	children := map[int][]int{}
+	all, _ := procfs.AllProcs()
+	for _, proc := range all {
+		if stat, err := proc.Stat(); err == nil {
+			children[stat.PPID] = append(children[stat.PPID], proc.PID)
+		}
+	}
+	members := []int{pid}
+	for i := 0; i < len(members); i++ {
+		members = append(members, children[members[i]]...)
+	}
+	return members
+}
+
+func kill(head int) (err error) {
+	for _, pid := range family(head) {
+		member, _ := os.FindProcess(pid) // always succeeds on Unix
+		err = errors.Join(err, member.Kill())
+	}
+	return err
+}
+
+// memory is the resident size now, and at its highest.
+func (p *process) memory() (now, peak byteSize) {
+	for _, pid := range family(p.pid) {
+		status := must(must(procfs.NewProc(pid)).NewStatus())
+		now, peak = now+byteSize(status.VmRSS), peak+byteSize(status.VmHWM)
+	}
+	return now, peak
+}
+
+// disk is the space that the folder takes. Badger's files are sparse, so their lengths would overstate it.
+func (p *process) disk() (total byteSize) {
+	usage, _ := exec.Command("du", "-sk", p.dir).Output() // it fails, yet sums the rest, if a file goes meanwhile
+	must(fmt.Sscan(string(usage), &total))
+	return total << 10
+}
+
+// call makes a request that must succeed, and returns the body.
+func call(site testkit.Site, method, path, key string, body []byte, headers ...string) []byte {
+	reply := must(site.Try(method, path, key, body, headers...))
+	expect(reply.Status < http.StatusMultipleChoices, "%s %s answered %d %.300q", method, path, reply.Status, reply.Body)
+	return reply.Body
+}
+
+func postJSON(site testkit.Site, path, key, body string, headers ...string) []byte {
+	return call(site, http.MethodPost, path, key, []byte(body), append(headers, "Content-Type", "application/json")...)
+}

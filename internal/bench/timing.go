@@ -1,0 +1,31 @@
+package main
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+type timings []time.Duration
+
+func (t timings) median() time.Duration { return t.quantile(0.5) }
+func (t timings) p95() time.Duration    { return t.quantile(0.95) }
+
+func (t timings) quantile(share float64) time.Duration {
+	return slices.Sorted(slices.Values(t))[int(math.Ceil(share*float64(len(t))))-1]
+}
+
+func timed(work func()) time.Duration {
+	started := time.Now()
+	work()
+	return time.Since(started)
+}
+
+// record times work, and returns its result to be checked off the clock.
+func record[T any](into *timings, work func() T) (result T) {
+	*into = append(*into, timed(func() { result = work() }))
+	return result
+}
+
+// samples is how often anything but a filter is timed.
+func (b *bench) samples() int { return 5 * b.repeats }
