@@ -42,7 +42,8 @@ func (s site) followPage(name string, as user) string {
 	}
 	command := exec.Command("bash", "-c", script)
 	command.Dir, command.SysProcAttr = as.home, &syscall.SysProcAttr{Setpgid: true}
-	command.Env = append(as.command().Env, "PATH="+filepath.Dir(as.command().Path)+":"+os.Getenv("PATH"))
+	div := as.command()
+	command.Env = slices.Concat(div.Env, []string{"PATH=" + filepath.Dir(div.Path) + ":" + os.Getenv("PATH")})
 	shell := launch(t, command)
 	t.Cleanup(func() { _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) })
 

@@ -167,7 +167,8 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 	wantEqual(t, s.lead.traceIDs(), []string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)})
 
 	indented := string(pretty([]byte(lineOf(5))))
-	line := 1 + strings.Count(indented[:strings.Index(indented, `"name": "chat"`)], "\n")
+	before, _, _ := strings.Cut(indented, `"name": "chat"`)
+	line := 1 + strings.Count(before, "\n")
 	for _, mistake := range []string{`"name": chat`, `"name": 7`} {
 		wantText(t, s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"), fmt.Sprintf("stdin:%d: ", line), "1 fault,")
 	}

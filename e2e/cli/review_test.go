@@ -106,12 +106,16 @@ func TestACutOffExportLeavesNoFile(t *testing.T) {
 			close(started)
 			<-r.Context().Done()
 		}
-		panic(http.ErrAbortHandler)
+		if !r.URL.Query().Has("disputed") { // which ends properly, but in the middle of a row
+			panic(http.ErrAbortHandler)
+		}
+		return true
 	})
 	failing.write("old.jsonl", []byte("last week's"))
 	wantText(t, failing.fail("export"), "cut off")
 	wantText(t, failing.fail("export", "-o", "new.jsonl"), "cut off", "new.jsonl was not written")
 	failing.fail("export", "-o", "old.jsonl")
+	wantText(t, failing.fail("export", "--disputed", "-o", "old.jsonl"), "cut off")
 
 	interrupted := failing.start("export", "--errors", "-o", "new.jsonl")
 	<-started

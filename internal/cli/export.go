@@ -78,7 +78,7 @@ func printRows(rows io.Reader, escape bool) error {
 	in, out := bufio.NewReaderSize(rows, 64<<10), bufio.NewWriterSize(os.Stdout, 64<<10)
 	for {
 		line, err := in.ReadString('\n')
-		if errors.Is(err, io.EOF) { // every row ends its line
+		if errors.Is(err, io.EOF) {
 			return out.Flush()
 		} else if err != nil {
 			return cmp.Or(out.Flush(), err)
@@ -109,12 +109,20 @@ func saveWhole(path string, content io.Reader) error {
 type download struct {
 	body   io.Reader
 	size   uint64
+	midRow bool
 	broken error
 }
 
 func (d *download) Read(buffer []byte) (int, error) {
 	n, err := d.body.Read(buffer)
-	if d.size += uint64(n); err != nil && !errors.Is(err, io.EOF) {
+	if n > 0 {
+		d.size, d.midRow = d.size+uint64(n), buffer[n-1] != '\n'
+	}
+	// A proxy that speaks HTTP/1.0 to the server passes a broken connection on as a proper end.
+	if errors.Is(err, io.EOF) && d.midRow {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		d.broken = err
 	}
 	return n, err

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -43,19 +44,21 @@ func local(do action) func(*cobra.Command, []string) error {
 			err := do(ctx, r)
 			done <- cmp.Or(err, r.out.Flush())
 		}()
+		var err error
 		select {
-		case err := <-done:
-			if err == nil || ctx.Err() == nil {
-				return r.account.explain(err)
-			}
+		case err = <-done:
 		case <-ctx.Done():
 			select {
-			case err := <-done:
-				if err == nil {
-					return nil
-				}
+			case err = <-done:
 			case <-time.After(lastWords):
+				err = ctx.Err()
 			}
+		}
+		if err == nil || ctx.Err() == nil {
+			return r.account.explain(err)
+		}
+		if r.notes.Terminal {
+			fmt.Fprintln(os.Stderr) // after the ^C, or an unanswered question
 		}
 		return context.Canceled
 	}

@@ -2,18 +2,23 @@ package mcptools
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"divergent/internal/auth"
 	"divergent/internal/client"
 	"divergent/internal/domain"
 )
 
 // Handler serves the tools over stateless streamable HTTP, calling api with each request's key.
 func Handler(api *client.Client) http.Handler {
-	withKey := func(header http.Header) *client.Client { return api.WithKey(auth.Bearer(header.Get("Authorization"))) }
+	withKey := func(header http.Header) *client.Client {
+		if words := strings.Fields(header.Get("Authorization")); len(words) == 2 && strings.EqualFold(words[0], "Bearer") {
+			return api.WithKey(words[1])
+		}
+		return api.WithKey("")
+	}
 	server := newServer(func(request *mcp.CallToolRequest) *client.Client { return withKey(request.Extra.Header) })
 	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
