@@ -39,5 +39,5 @@ bench: setup
 screenshot: setup
 	go test ./e2e/dashboard -run TestScreenshot -count 1 -screenshot "$(CURDIR)/docs/screenshot.png"
 
-dist:
+dist: setup
 	.ci/dist
