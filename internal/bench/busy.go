@@ -106,9 +106,11 @@ func pause(ctx context.Context, length time.Duration) {
 }
 
 func (r *busyRun) send(ctx context.Context, source endless) {
-	for body, spans := []byte(nil), 0; ctx.Err() == nil; r.spans.Add(int64(spans)) {
-		body, spans = source.request(int(r.sent.Add(1)-1), body)
+	for buffer := []byte(nil); ctx.Err() == nil; {
+		body, spans := source.request(int(r.sent.Add(1)-1), buffer)
 		source.send(r.Site, r.key, body)
+		r.spans.Add(int64(spans))
+		buffer = body
 	}
 }
 

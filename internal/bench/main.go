@@ -35,6 +35,7 @@ var sections = []section{
 	{"filters", measureFilters},
 	{"audit", measureAudit},
 	{"pages", measurePages},
+	{"browser", measureBrowser},
 	{"cli", measureCLI},
 	{"mcp", measureMCP},
 	{"formats", measureFormats},

@@ -1,0 +1,169 @@
+// Package operations_test runs real processes through what happens in production: crashes, outages, floods and moves.
+package operations_test
+
+import (
+	"bytes"
+	"database/sql"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite"
+
+	"divergent/internal/db"
+	"divergent/internal/testkit"
+)
+
+func TestMain(m *testing.M) {
+	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 64
+	testkit.Main(m)
+}
+
+type result struct {
+	stdout, stderr string
+	failed         bool
+}
+
+// finish runs a command that should end by itself, and kills it if it doesn't.
+func finish(t *testing.T, command *exec.Cmd) result {
+	var stdout, stderr bytes.Buffer
+	command.Stdout, command.Stderr = &stdout, &stderr
+	testkit.Check(t, command.Start())
+	defer time.AfterFunc(time.Minute, func() { _ = command.Process.Kill() }).Stop()
+	failed := command.Wait() != nil
+	return result{stdout.String(), stderr.String(), failed}
+}
+
+func div(t *testing.T, args ...string) result { return finish(t, testkit.Div(t, t.TempDir(), args...)) }
+
+func (r result) mustSucceed(t *testing.T) result {
+	t.Helper()
+	if r.failed {
+		t.Fatalf("div failed: %s", r.stderr)
+	}
+	return r
+}
+
+func (r result) mustFailWith(t *testing.T, words string) {
+	t.Helper()
+	if !r.failed || r.stdout != "" || !strings.Contains(r.stderr, words) {
+		t.Errorf("want a failure that says %q, got %+v", words, r)
+	}
+}
+
+// leadOf makes an org with a lead, and returns the key.
+func leadOf(t *testing.T, database, org string) string {
+	t.Helper()
+	made := div(t, "admin", "create-key", "--db", database, "--org", org, "--name", "Lead", "--scopes", "admin")
+	return strings.TrimSpace(made.mustSucceed(t).stdout)
+}
+
+// ownPostgres starts a server that no other test uses, with its default of synced commits, and makes a database.
+func ownPostgres(t *testing.T, settings ...string) (*testkit.Postgres, string) {
+	postgres := testkit.Must(testkit.StartPostgres(settings...))(t)
+	t.Cleanup(postgres.Close)
+	return postgres, testkit.Must(postgres.NewDatabase(t.Context()))(t)
+}
+
+// withSQL looks at a database behind the product's back.
+func withSQL(t *testing.T, database string, look func(*sql.DB)) {
+	driver := "sqlite"
+	if db.IsPostgres(database) {
+		driver = "pgx"
+	}
+	pool := testkit.Must(sql.Open(driver, database))(t)
+	defer pool.Close()
+	look(pool)
+}
+
+func column[T any](t *testing.T, database, query string) (values []T) {
+	t.Helper()
+	withSQL(t, database, func(pool *sql.DB) {
+		rows, err := pool.Query(query)
+		testkit.Check(t, err)
+		defer rows.Close()
+		for rows.Next() {
+			var value T
+			testkit.Check(t, rows.Scan(&value))
+			values = append(values, value)
+		}
+		testkit.Check(t, rows.Err())
+	})
+	return values
+}
+
+// rowCounts goes by the catalogue, so that it covers tables added later.
+func rowCounts(t *testing.T, database string) map[string]int {
+	tables := `SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'`
+	if db.IsPostgres(database) {
+		tables = `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	}
+	counts := map[string]int{}
+	for _, table := range column[string](t, database, tables) {
+		counts[table] = column[int](t, database, `SELECT count(*) FROM `+table)[0]
+	}
+	return counts
+}
+
+// together runs jobs at once, and ends the test if one failed.
+func together(t *testing.T, jobs int, job func(i int)) {
+	t.Helper()
+	var group sync.WaitGroup
+	for i := range jobs {
+		group.Go(func() { job(i) })
+	}
+	if group.Wait(); t.Failed() {
+		t.FailNow()
+	}
+}
+
+func get(t *testing.T, site testkit.Site, path, key string, headers ...string) testkit.Reply {
+	t.Helper()
+	return testkit.Must(site.Try(http.MethodGet, path, key, nil, headers...))(t)
+}
+
+const formType = "application/x-www-form-urlencoded"
+
+// signIn returns the session as a Cookie header.
+func signIn(t *testing.T, site testkit.Site, key string) string {
+	t.Helper()
+	reply := testkit.Must(site.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType))(t)
+	if reply.Status != http.StatusSeeOther {
+		t.Fatalf("signing in answered %d", reply.Status)
+	}
+	cookie := testkit.Must(http.ParseSetCookie(reply.Header.Get("Set-Cookie")))(t)
+	return cookie.Name + "=" + cookie.Value
+}
+
+// background starts a command, which is killed when the test ends.
+func background(t *testing.T, command *exec.Cmd) *testkit.Output {
+	output := &testkit.Output{}
+	command.Stdout, command.Stderr = output, output
+	testkit.Check(t, command.Start())
+	t.Cleanup(func() {
+		_ = command.Process.Kill()
+		if _ = command.Wait(); t.Failed() {
+			t.Logf("%s wrote:\n%s", command, output)
+		}
+	})
+	return output
+}
+
+func freeAddr(t *testing.T) string {
+	return fmt.Sprint("127.0.0.1:", testkit.Must(testkit.FreePort())(t))
+}
+
+func listens(addr string) bool {
+	conn, err := net.Dial("tcp", addr)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}
