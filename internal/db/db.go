@@ -28,6 +28,7 @@ type engine interface {
 
 // connection runs statements in one transaction, until end commits it or rolls it back.
 type connection interface {
+	enqueue(query string, args []any) error
 	exec(query string, args []any) (affected int64, err error)
 	query(query string, args []any, each func(Row) error) error
 	insert(table string, columns []string, values []any) error

@@ -36,7 +36,7 @@ func (db *DB) migrate(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			tx.Exec(script)
+			tx.Affected(script) // not Exec, whose pipeline takes one statement at a time
 			tx.Exec(`INSERT INTO schema_version (version) VALUES (?)`, version+1)
 		}
 		return nil

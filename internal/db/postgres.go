@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -67,64 +66,4 @@ func (postgresEngine) scrub(context.Context) error { return nil }
 func (e postgresEngine) close() error {
 	e.pool.Close()
 	return nil
-}
-
-type postgresConn struct {
-	tx     pgx.Tx
-	caller context.Context
-}
-
-func (c *postgresConn) exec(query string, args []any) (int64, error) {
-	ctx, cancel := context.WithTimeout(c.caller, statementTimeout)
-	defer cancel()
-	tag, err := c.tx.Exec(ctx, numberParameters(query), args...)
-	return tag.RowsAffected(), err
-}
-
-func (c *postgresConn) query(query string, args []any, each func(Row) error) error {
-	ctx, cancel := context.WithTimeout(c.caller, statementTimeout)
-	defer cancel()
-	rows, err := c.tx.Query(ctx, numberParameters(query), args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := each(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-func (c *postgresConn) insert(table string, columns []string, values []any) error {
-	ctx, cancel := context.WithTimeout(c.caller, statementTimeout)
-	defer cancel()
-	width := len(columns)
-	rows := pgx.CopyFromSlice(len(values)/width, func(i int) ([]any, error) { return values[i*width : (i+1)*width], nil })
-	_, err := c.tx.CopyFrom(ctx, pgx.Identifier{table}, columns, rows)
-	return err
-}
-
-func (c *postgresConn) end(commit bool) error {
-	ctx, cancel := context.WithTimeout(context.Background(), statementTimeout)
-	defer cancel()
-	if commit {
-		return c.tx.Commit(ctx)
-	}
-	return c.tx.Rollback(ctx)
-}
-
-// numberParameters turns each ? into $1, $2 and so on.
-func numberParameters(query string) string {
-	var out strings.Builder
-	for number := 1; ; number++ {
-		before, after, found := strings.Cut(query, "?")
-		out.WriteString(before)
-		if !found {
-			return out.String()
-		}
-		out.WriteString("$" + strconv.Itoa(number))
-		query = after
-	}
 }

@@ -87,7 +87,7 @@ func (e *sqliteEngine) useWAL(ctx context.Context) error {
 	}
 	// Changing the journal mode doesn't wait for a lock, so two first starts at once need the retry.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		_, err = e.pool.ExecContext(ctx, `PRAGMA page_size = 8192; PRAGMA journal_mode = WAL`)
+		_, err = e.pool.ExecContext(ctx, `PRAGMA page_size = 4096; PRAGMA journal_mode = WAL`)
 		if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code()&0xff != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
 			return err
 		}

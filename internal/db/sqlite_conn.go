@@ -93,6 +93,11 @@ func (c *sqliteConn) prepare(query string) (*sql.Stmt, error) {
 	return statement, err
 }
 
+func (c *sqliteConn) enqueue(query string, args []any) error {
+	_, err := c.exec(query, args)
+	return err
+}
+
 func (c *sqliteConn) exec(query string, args []any) (int64, error) {
 	statement, err := c.prepare(query)
 	if err != nil {

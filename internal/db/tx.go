@@ -25,8 +25,16 @@ func (tx *Tx) Fail(err error) {
 	}
 }
 
-// Exec runs a statement, and returns how many rows it changed.
-func (tx *Tx) Exec(query string, args ...any) (affected int64) {
+// Exec runs a statement, in order, though perhaps not until something is read or
+// committed. That way a run of writes costs one trip to PostgreSQL.
+func (tx *Tx) Exec(query string, args ...any) {
+	if tx.err == nil {
+		tx.err = tx.conn.enqueue(tx.prepare(query, args))
+	}
+}
+
+// Affected runs a statement now, and returns how many rows it changed.
+func (tx *Tx) Affected(query string, args ...any) (affected int64) {
 	if tx.err == nil {
 		query, args = tx.prepare(query, args)
 		affected, tx.err = tx.conn.exec(query, args)
@@ -74,7 +82,7 @@ func (tx *Tx) Insert(table string, columns []string, values []any) {
 func (tx *Tx) Lock(kind int32, id int64) {
 	if tx.postgres {
 		const application = 0x44495600 // "DIV", apart from other programs' locks
-		tx.Exec(`SELECT pg_advisory_xact_lock(?, ?)`, application+kind, int32(id))
+		tx.Affected(`SELECT pg_advisory_xact_lock(?, ?)`, application+kind, int32(id))
 	}
 }
 

@@ -4,6 +4,7 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -48,6 +49,7 @@ func (t *Terms) add(field Field, hash uint64) {
 
 // AddText adds the words of a trace's text.
 func (t *Terms) AddText(text string) {
+	t.hashes = slices.Grow(t.hashes, len(text)/4)
 	eachToken(text, true, func(token string) { t.Add(word, token) })
 }
 
@@ -56,9 +58,19 @@ func (t *Terms) AddQuery(text string) {
 	eachToken(text, false, func(token string) { t.Add(word, token) })
 }
 
-// List returns the distinct terms.
+// List returns the distinct terms, in the order they were first added.
 func (t *Terms) List() []int64 {
-	slices.Sort(t.hashes)
-	t.hashes = slices.Compact(t.hashes)
-	return t.hashes
+	// Terms are already hashes, so a bare open-addressed table finds repeats far faster than sorting.
+	seen := make([]int64, 2<<bits.Len(uint(len(t.hashes))))
+	distinct := make([]int64, 0, len(t.hashes))
+	for _, term := range t.hashes {
+		slot := int(term) & (len(seen) - 1)
+		for seen[slot] != 0 && seen[slot] != ^term {
+			slot = (slot + 1) & (len(seen) - 1)
+		}
+		if seen[slot] == 0 {
+			seen[slot], distinct = ^term, append(distinct, term)
+		}
+	}
+	return distinct
 }

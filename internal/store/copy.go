@@ -60,7 +60,7 @@ func (s *Store) copyAll(ctx context.Context, in, out *db.Tx, progress db.Progres
 		for after := int64(0); ; {
 			var terms []db.TraceTerms
 			for _, trace := range db.All(in, scanTrace, selectTraces+`WHERE org = ? AND trace > ? ORDER BY trace LIMIT ?`, org, after, sweepRows) {
-				terms, after = append(terms, tx.termsOf(trace)), trace.arrival
+				terms, after = append(terms, tx.termsOf(trace, nil)), trace.arrival
 			}
 			if len(terms) == 0 {
 				break

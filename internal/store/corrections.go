@@ -42,7 +42,7 @@ func (tx *tx) insertCorrection(trace *traceRow, request domain.NewCorrection) do
 }
 
 func (tx *tx) deleteCorrection(trace *traceRow, spanID string) (found bool) {
-	return tx.Exec(`DELETE FROM corrections WHERE org = ? AND trace = ? AND span_id = ? AND author = ?`, tx.org, trace.arrival, spanID, tx.caller.Author.ID) > 0
+	return tx.Affected(`DELETE FROM corrections WHERE org = ? AND trace = ? AND span_id = ? AND author = ?`, tx.org, trace.arrival, spanID, tx.caller.Author.ID) > 0
 }
 
 // DeleteCorrection deletes the caller's own correction.

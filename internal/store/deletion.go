@@ -104,7 +104,7 @@ func (tx *tx) purge() (more bool) {
 		table, key string
 		limit      int
 	}{{"span_blocks", "block", blocksAtOnce}, {"spans", "start_ns, span_id", sweepRows}, {"awaited_spans", "span_id", sweepRows}} {
-		if tx.Exec(`DELETE FROM `+step.table+` WHERE org = ? AND trace = ? AND (`+step.key+`) IN
+		if tx.Affected(`DELETE FROM `+step.table+` WHERE org = ? AND trace = ? AND (`+step.key+`) IN
 			(SELECT `+step.key+` FROM `+step.table+` WHERE org = ? AND trace = ? ORDER BY `+step.key+` LIMIT ?)`, tx.org, trace, tx.org, trace, step.limit) > 0 {
 			return true
 		}

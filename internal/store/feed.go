@@ -70,5 +70,5 @@ func (tx *tx) pruneFeed(cutoff int64) (more bool) {
 		return false
 	}
 	tx.Exec(`UPDATE orgs SET feed_pruned = ? WHERE id = ?`, through, tx.org)
-	return tx.Exec(`DELETE FROM score_changes WHERE org = ? AND seq <= ?`, tx.org, through) == sweepRows
+	return tx.Affected(`DELETE FROM score_changes WHERE org = ? AND seq <= ?`, tx.org, through) == sweepRows
 }

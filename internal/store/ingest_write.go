@@ -24,6 +24,7 @@ type spanWriter struct {
 	refused                        ingest.Refusals
 	traces, spans, blocks, awaited []any
 	terms                          []db.TraceTerms
+	nodes                          map[int64]map[rollup.SpanID]*rollup.Node // of each small stored trace
 }
 
 // addSpans writes one batch. Only sample data has arrivals of its own, by trace id.
@@ -36,8 +37,9 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 	// On SQLite arrival is the rowid, so it must be unique across orgs.
 	latest := tx.Int(`SELECT max(latest) FROM arrival_clocks`)
 
-	w := spanWriter{tx: tx, refused: refused}
+	w := spanWriter{tx: tx, refused: refused, nodes: tx.nodesOfSmall(stored)}
 	var finishing []func()
+	var stale []staleTerms
 	for _, sent := range batch {
 		id := sent.ID[:]
 		trace := stored[string(id)]
@@ -50,7 +52,9 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 			if sent = w.extend(trace, sent); sent == nil {
 				continue
 			}
-			finishing = append(finishing, func() { tx.saveSummary(trace, &before) })
+			if tx.saveSummary(trace); !trace.SameTerms(&before) && !logged[string(id)] {
+				stale = append(stale, staleTerms{trace, sent})
+			}
 		case sampleArrivals != nil:
 			trace = w.create(sent, sampleArrivals[string(id)], true)
 		default:
@@ -59,6 +63,7 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 		}
 		if logged[string(id)] {
 			finishing = append(finishing, func() { tx.joinLogs(trace, sent.Rows) })
+			stale = append(stale, staleTerms{trace: trace})
 		}
 	}
 	if len(w.traces) > 0 {
@@ -72,6 +77,7 @@ func (tx *tx) addSpans(batch []*ingest.Trace, refused ingest.Refusals, sampleArr
 	for _, finish := range finishing { // these read the spans just inserted
 		finish()
 	}
+	tx.reindex(stale)
 }
 
 func (tx *tx) idSet(query string, args ...any) map[string]bool {
@@ -96,7 +102,7 @@ func (w *spanWriter) extend(trace *traceRow, sent *ingest.Trace) *ingest.Trace {
 	var fresh []int
 	var awaited []int64
 	for i, row := range sent.Rows {
-		switch node := ledger.Nodes[row.ID]; {
+		switch node := ledger.Node(row.ID); {
 		case node.Arrived:
 		case trace.Spans+len(fresh) >= domain.MaxSpansPerTrace:
 			w.refused[ingest.ReasonTraceFull]++
@@ -117,42 +123,6 @@ func (w *spanWriter) extend(trace *traceRow, sent *ingest.Trace) *ingest.Trace {
 	}
 	w.addRows(trace, sent, ledger)
 	return sent
-}
-
-// loadLedger loads what is known of some spans and their parents. Further ancestors load as they are reached.
-func (w *spanWriter) loadLedger(trace *traceRow, rows []rollup.Row) *rollup.Ledger {
-	ledger := &rollup.Ledger{Total: trace.tokens, Nodes: make(map[rollup.SpanID]*rollup.Node, len(rows)+1)}
-	var ids []int64
-	for _, row := range rows {
-		for _, id := range [...]rollup.SpanID{row.ID, row.Parent} {
-			if id != 0 && ledger.Nodes[id] == nil {
-				ledger.Nodes[id], ids = &rollup.Node{}, append(ids, int64(id))
-			}
-		}
-	}
-	for chunk := range slices.Chunk(ids, db.MaxList) {
-		w.eachNode(trace, chunk, func(id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
-	}
-	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
-		w.eachNode(trace, []int64{int64(id)}, func(_ rollup.SpanID, node rollup.Node) { loaded = node })
-		return loaded
-	}
-	return ledger
-}
-
-func (w *spanWriter) eachNode(trace *traceRow, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
-	w.Each(`SELECT span_id, TRUE, parent_id, input_tokens, output_tokens, usage_below
-			FROM spans `+w.UsingIndex("spans_by_id")+` WHERE org = ? AND trace = ? AND span_id IN (?)
-		UNION ALL SELECT span_id, FALSE, 0, 0, 0, usage_below FROM awaited_spans WHERE org = ? AND trace = ? AND span_id IN (?)`,
-		db.Args(w.org, trace.arrival, db.In(ids), w.org, trace.arrival, db.In(ids)), func(row db.Row) error {
-			var id rollup.SpanID
-			var node rollup.Node
-			err := row.Scan(&id, &node.Arrived, &node.Parent, &node.Usage.Input, &node.Usage.Output, &node.Below)
-			if err == nil {
-				visit(id, node)
-			}
-			return err
-		})
 }
 
 func (w *spanWriter) addRows(trace *traceRow, sent *ingest.Trace, ledger *rollup.Ledger) {
@@ -191,29 +161,7 @@ func (w *spanWriter) addRows(trace *traceRow, sent *ingest.Trace, ledger *rollup
 	trace.Merge(&sent.Summary)
 }
 
-// saveSummary stores a trace's changed summary, and indexes it again if what it can be found by has changed.
-func (tx *tx) saveSummary(trace *traceRow, before *rollup.Summary) {
+// saveSummary stores a trace's changed summary.
+func (tx *tx) saveSummary(trace *traceRow) {
 	tx.Exec(updateTrace, append(trace.summaryValues(), tx.now, tx.org, trace.arrival)...)
-	if !trace.SameTerms(before) {
-		tx.reindex(trace)
-	}
-}
-
-func (tx *tx) reindex(trace *traceRow) {
-	terms := tx.termsOf(trace)
-	tx.DeleteTerms(tx.org, []int64{trace.arrival})
-	tx.AddTerms(tx.org, []db.TraceTerms{terms})
-}
-
-// termsOf reads the trace's text from its spans again, which is rare enough not to keep a second copy for.
-func (tx *tx) termsOf(trace *traceRow) db.TraceTerms {
-	var text rollup.Text
-	spans := tx.spansOf(trace)
-	if span := spans.load(trace.Input.Span); span != nil {
-		text.Input, _ = rollup.InputText(&span.Span)
-	}
-	if span := spans.load(trace.Output.Span); span != nil {
-		text.Output, _ = rollup.OutputText(&span.Span)
-	}
-	return db.TraceTerms{Trace: trace.arrival, Terms: trace.Terms(tx.org, text)}
 }

@@ -41,7 +41,7 @@ func (s *Store) Invites(ctx context.Context, caller domain.Caller) (domain.Invit
 // DeleteInvite withdraws an invitation.
 func (s *Store) DeleteInvite(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
 	return write(ctx, s, caller, toReview, func(tx *tx) (domain.Deleted, error) {
-		if tx.Exec(`DELETE FROM invites WHERE org = ? AND id = ?`, tx.org, domain.Label(id)) == 0 {
+		if tx.Affected(`DELETE FROM invites WHERE org = ? AND id = ?`, tx.org, domain.Label(id)) == 0 {
 			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no invitation with this id")
 		}
 		return domain.Deleted{Deleted: id}, nil
@@ -66,7 +66,7 @@ func (s *Store) AcceptInvite(ctx context.Context, acceptance domain.InviteAccept
 		return domain.Joined{}, err
 	}
 	return write(ctx, s, inviter, toReview, func(tx *tx) (joined domain.Joined, err error) {
-		if tx.Exec(`DELETE FROM invites WHERE hash = ?`, hash) == 0 {
+		if tx.Affected(`DELETE FROM invites WHERE hash = ?`, hash) == 0 {
 			return joined, gone
 		}
 		joined.Key, err = tx.createKey(domain.NewKey{Name: acceptance.Name, Kind: domain.Person, Scopes: domain.Permissions{domain.ScopeReview}})

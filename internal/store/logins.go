@@ -99,7 +99,7 @@ func (s *Store) CollectLogin(ctx context.Context, token string) (domain.LoginRes
 	}
 	return write(ctx, s, domain.Caller{}, access{}, func(tx *tx) (domain.LoginResult, error) {
 		caller, active := tx.findCaller(`k.id = ?`, approver)
-		if !active || tx.Exec(`DELETE FROM logins WHERE hash = ?`, hashOf(token)) == 0 {
+		if !active || tx.Affected(`DELETE FROM logins WHERE hash = ?`, hashOf(token)) == 0 {
 			return domain.LoginResult{}, errNoLogin()
 		}
 		key, err := tx.enter(caller).loginKey(request)
@@ -127,7 +127,7 @@ func (tx *tx) loginKey(request domain.LoginRequest) (domain.Key, error) {
 // Logout ends the secret of a key that came from `div login`. The author stays, for the next login.
 func (s *Store) Logout(ctx context.Context, caller domain.Caller) (domain.Deleted, error) {
 	return write(ctx, s, caller, toReview, func(tx *tx) (domain.Deleted, error) {
-		if tx.Exec(`UPDATE api_keys SET hash = NULL WHERE id = ? AND login <> ''`, caller.Author.ID) == 0 {
+		if tx.Affected(`UPDATE api_keys SET hash = NULL WHERE id = ? AND login <> ''`, caller.Author.ID) == 0 {
 			return domain.Deleted{}, domain.Errorf(domain.Conflict, "this key didn't come from div login, so only a lead can revoke it")
 		}
 		return domain.Deleted{Deleted: caller.Author.ID}, nil

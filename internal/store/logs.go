@@ -41,7 +41,7 @@ func (tx *tx) addLogs(logs []ingest.Log, refused ingest.Refusals) {
 		}
 		received++
 		trace := stored[string(id)]
-		added := tx.Exec(`INSERT INTO span_logs (org, trace_id, span_id, fingerprint, received_at, joined, data)
+		added := tx.Affected(`INSERT INTO span_logs (org, trace_id, span_id, fingerprint, received_at, joined, data)
 			VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
 			tx.org, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)
 		if added > 0 && trace != nil && !slices.Contains(touched[trace], log.Span) {
@@ -49,9 +49,12 @@ func (tx *tx) addLogs(logs []ingest.Log, refused ingest.Refusals) {
 		}
 	}
 	tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, received, tx.org)
+	var stale []staleTerms
 	for trace, spans := range touched {
 		tx.readAgain(trace, spans)
+		stale = append(stale, staleTerms{trace: trace})
 	}
+	tx.reindex(stale)
 }
 
 func (tx *tx) tracesWithLogs(ids [][]byte) map[string]bool {
@@ -74,7 +77,7 @@ func (tx *tx) joinLogs(trace *traceRow, rows []rollup.Row) {
 	}
 }
 
-// readAgain offers the trace the content of spans that have gained log records.
+// readAgain offers the trace the content of spans that have gained log records. Its terms are then stale.
 func (tx *tx) readAgain(trace *traceRow, ids []rollup.SpanID) {
 	reader := tx.spansOf(trace)
 	var rows []rollup.Row
@@ -93,11 +96,6 @@ func (tx *tx) readAgain(trace *traceRow, ids []rollup.SpanID) {
 		}
 		return &otlp.Span{Source: &otlp.Source{}} // the transaction has failed
 	})
-	before := trace.Summary
 	trace.Merge(&reread)
-	tx.saveSummary(trace, &trace.Summary)
-	// The text may have grown past its preview, so the summary alone can't tell.
-	if !trace.SameTerms(&before) || slices.Contains(ids, trace.Input.Span) || slices.Contains(ids, trace.Output.Span) {
-		tx.reindex(trace)
-	}
+	tx.saveSummary(trace)
 }

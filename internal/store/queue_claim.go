@@ -67,7 +67,7 @@ func (r *reviewer) lease(item *itemRow, w *work) domain.Item {
 
 // endLease frees an item, and reports whether the author held it. Nobody holds any but the one they last claimed.
 func (tx *tx) endLease(queue *queueRow, author string, position int64) (held bool) {
-	return tx.Exec(`UPDATE queue_work SET lease_until = 0 WHERE org = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
+	return tx.Affected(`UPDATE queue_work SET lease_until = 0 WHERE org = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
 		tx.org, queue.ID, position, author, tx.now) > 0
 }
 

@@ -40,6 +40,8 @@ type spanReader struct {
 	last    *storedSpan
 	block   int64
 	records []block.Record
+
+	hasNoLogs bool // where that is known, and saves looking
 }
 
 func (tx *tx) spansOf(trace *traceRow) *spanReader { return &spanReader{tx: tx, trace: trace} }
@@ -74,7 +76,9 @@ func (r *spanReader) load(id rollup.SpanID) *storedSpan {
 	for _, record := range r.records {
 		if _, recordID, _, _ := otlp.SpanIDs(record.Data); rollup.IDOf(recordID) == id {
 			r.last = &storedSpan{otlp.DecodeSpan(record.Data, record.Origin.Decode()), row.Row, record.Redacted}
-			r.addLogs(r.last)
+			if !r.hasNoLogs {
+				r.addLogs(r.last)
+			}
 			return r.last
 		}
 	}

@@ -72,7 +72,7 @@ func oldRows(table, key, time string, keep int64) chore {
 		toIngest,
 		func(tx *tx) bool { return tx.Exists(`SELECT 1`+old, tx.org, tx.now-keep) },
 		func(tx *tx) bool {
-			return tx.Exec(`DELETE FROM `+table+` WHERE org = ? AND (`+key+`) IN (SELECT `+key+old+` LIMIT ?)`, tx.org, tx.org, tx.now-keep, sweepRows) == sweepRows
+			return tx.Affected(`DELETE FROM `+table+` WHERE org = ? AND (`+key+`) IN (SELECT `+key+old+` LIMIT ?)`, tx.org, tx.org, tx.now-keep, sweepRows) == sweepRows
 		},
 	}
 }
