@@ -142,11 +142,6 @@ func (b *tab) fill(selector, text string) {
 	b.check(b.Locator(selector).Locator("visible=true").First().Fill(text))
 }
 
-func (b *tab) choose(selector, label string) {
-	b.t.Helper()
-	testkit.Must(b.Locator(selector).SelectOption(playwright.SelectOptionValues{Labels: &[]string{label}}))(b.t)
-}
-
 func (b *tab) press(keys ...string) {
 	b.t.Helper()
 	for _, key := range keys {

@@ -15,10 +15,10 @@ import (
 	"divergent/internal/testkit"
 )
 
-// withSample starts a server on SQLite, with something in nearly every table.
-func withSample(t *testing.T) (server *testkit.Process, database string) {
+// withSample starts a server on SQLite, with something in every table.
+func withSample(t *testing.T, flags ...string) (server *testkit.Process, database string) {
 	database = testkit.NewDatabase(t, testkit.SQLite)
-	server = testkit.Serve(t, database)
+	server = testkit.Serve(t, database, flags...)
 	lead, ctx := server.Lead(), t.Context()
 	testkit.Must(lead.LoadSample(ctx))(t)
 	server.Send(t, server.LeadKey, spansOf(1)...)
@@ -28,6 +28,10 @@ func withSample(t *testing.T) (server *testkit.Process, database string) {
 	testkit.Must(lead.SetRuling(ctx, testkit.TraceID(1), domain.Judgement{Name: "whole", Value: domain.Number(3)}))(t)
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
 	testkit.Must(lead.CreateInvite(ctx, domain.NewInvite{}))(t)
+	testkit.Must(server.Client("").StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
+	logged := fmt.Appendf(nil, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":%q,"spanId":%q,"eventName":"gen_ai.user.message",
+		"body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"Sent as a log record"}}]}}}]}]}]}`, testkit.TraceID(1), testkit.SpanID(1))
+	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, logged, "Content-Type", "application/json"))(t)
 	return server, database
 }
 

@@ -30,6 +30,7 @@ type engine interface {
 type connection interface {
 	enqueue(query string, args []any) error
 	exec(query string, args []any) (affected int64, err error)
+	script(statements string) error
 	query(query string, args []any, each func(Row) error) error
 	insert(table string, columns []string, values []any) error
 	end(commit bool) error

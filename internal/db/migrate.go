@@ -26,7 +26,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	}
 	return db.Write(ctx, Interactive, func(tx *Tx) error {
 		tx.Lock(schemaLock, 0)
-		tx.Exec(`CREATE TABLE IF NOT EXISTS schema_version (version BIGINT NOT NULL)`)
+		tx.Script(`CREATE TABLE IF NOT EXISTS schema_version (version BIGINT NOT NULL)`)
 		version := int(tx.Int(`SELECT COALESCE(max(version), 0) FROM schema_version`))
 		if version > len(files) {
 			return fmt.Errorf("it was written by a newer div (schema %d, and this one knows %d); nothing was changed, so upgrade div", version, len(files))
@@ -36,7 +36,7 @@ func (db *DB) migrate(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			tx.Affected(script) // not Exec, whose pipeline takes one statement at a time
+			tx.Script(script)
 			tx.Exec(`INSERT INTO schema_version (version) VALUES (?)`, version+1)
 		}
 		return nil

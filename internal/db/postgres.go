@@ -38,26 +38,27 @@ func openPostgres(ctx context.Context, url string) (engine, error) {
 	return postgresEngine{pool}, err
 }
 
-func (e postgresEngine) begin(ctx context.Context, statement string) (*postgresConn, error) {
+// begin waits for a connection until ctx ends. Its statements end with caller.
+func (e postgresEngine) begin(ctx, caller context.Context, statements ...string) (connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	tx, err := e.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: statement})
-	return &postgresConn{tx: tx}, err
+	conn, err := e.pool.Acquire(ctx)
+	tx := &postgresConn{conn: conn, caller: caller}
+	// Compiling a query takes longer than any of ours takes to run.
+	for _, statement := range append(statements, "SET LOCAL jit = off") {
+		tx.pending.Queue(statement)
+	}
+	return tx, err
 }
 
-// Compiling a query takes longer than any of ours takes to run, so JIT is off.
 func (e postgresEngine) beginRead(ctx context.Context) (connection, error) {
-	conn, err := e.begin(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off")
-	conn.caller = ctx
-	return conn, err
+	return e.begin(ctx, ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 }
 
 // Writers take a lock and then read what the last holder committed, which needs
 // READ COMMITTED. The timeout frees that lock if a server vanishes holding it.
 func (e postgresEngine) beginWrite(ctx context.Context, _ Priority) (connection, error) {
-	conn, err := e.begin(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'")
-	conn.caller = context.WithoutCancel(ctx)
-	return conn, err
+	return e.begin(ctx, context.WithoutCancel(ctx), "BEGIN ISOLATION LEVEL READ COMMITTED", "SET LOCAL idle_in_transaction_session_timeout = '30s'")
 }
 
 // PostgreSQL's own vacuum reclaims deleted rows.

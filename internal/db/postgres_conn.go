@@ -2,16 +2,18 @@ package db
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// postgresConn is a transaction, with the writes that it has yet to send.
+// postgresConn is a transaction. Statements whose results nobody waits for, BEGIN
+// among them, travel with the next one that is waited for, or with the COMMIT.
 type postgresConn struct {
-	tx      pgx.Tx
+	conn    *pgxpool.Conn
 	caller  context.Context
 	pending pgx.Batch
 }
@@ -22,16 +24,20 @@ func (c *postgresConn) enqueue(query string, args []any) error {
 	if c.pending.Queue(numberParameters(query), args...); c.pending.Len() < maxPending {
 		return nil
 	}
+	return c.send()
+}
+
+func (c *postgresConn) send() error {
 	return c.afterPending(func(context.Context) error { return nil })
 }
 
-// afterPending sends the pending writes, and then does the next thing.
+// afterPending sends the pending statements, and then does what can't travel with them.
 func (c *postgresConn) afterPending(next func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(c.caller, statementTimeout)
 	defer cancel()
 	if batch := c.pending; batch.Len() > 0 {
 		c.pending = pgx.Batch{}
-		if err := c.tx.SendBatch(ctx, &batch).Close(); err != nil {
+		if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
 			return err
 		}
 	}
@@ -39,21 +45,20 @@ func (c *postgresConn) afterPending(next func(context.Context) error) error {
 }
 
 func (c *postgresConn) exec(query string, args []any) (affected int64, err error) {
-	err = c.afterPending(func(ctx context.Context) error {
-		tag, err := c.tx.Exec(ctx, numberParameters(query), args...)
+	c.pending.Queue(numberParameters(query), args...).Exec(func(tag pgconn.CommandTag) error {
 		affected = tag.RowsAffected()
-		return err
+		return nil
 	})
+	err = c.send()
 	return affected, err
 }
 
+func (c *postgresConn) script(statements string) error {
+	return c.afterPending(func(ctx context.Context) error { return c.conn.Conn().PgConn().Exec(ctx, statements).Close() })
+}
+
 func (c *postgresConn) query(query string, args []any, each func(Row) error) error {
-	return c.afterPending(func(ctx context.Context) error {
-		rows, err := c.tx.Query(ctx, numberParameters(query), args...)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
+	c.pending.Queue(numberParameters(query), args...).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
 			if err := each(rows); err != nil {
 				return err
@@ -61,27 +66,29 @@ func (c *postgresConn) query(query string, args []any, each func(Row) error) err
 		}
 		return rows.Err()
 	})
+	return c.send()
 }
 
 func (c *postgresConn) insert(table string, columns []string, values []any) error {
 	width := len(columns)
 	rows := pgx.CopyFromSlice(len(values)/width, func(i int) ([]any, error) { return values[i*width : (i+1)*width], nil })
 	return c.afterPending(func(ctx context.Context) error {
-		_, err := c.tx.CopyFrom(ctx, pgx.Identifier{table}, columns, rows)
+		_, err := c.conn.CopyFrom(ctx, pgx.Identifier{table}, columns, rows)
 		return err
 	})
 }
 
 func (c *postgresConn) end(commit bool) (err error) {
+	defer c.conn.Release() // which closes a connection that is still in a transaction
 	c.caller = context.Background()
 	if commit {
-		if err = c.afterPending(c.tx.Commit); err == nil {
+		c.pending.Queue("COMMIT")
+		if err = c.send(); err == nil {
 			return nil
 		}
 	}
-	c.pending = pgx.Batch{}
-	if rollbackErr := c.afterPending(c.tx.Rollback); !errors.Is(rollbackErr, pgx.ErrTxClosed) {
-		err = errors.Join(err, rollbackErr)
+	if c.pending = (pgx.Batch{}); c.conn.Conn().PgConn().TxStatus() != 'I' {
+		_ = c.script("ROLLBACK")
 	}
 	return err
 }

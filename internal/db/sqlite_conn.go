@@ -98,6 +98,8 @@ func (c *sqliteConn) enqueue(query string, args []any) error {
 	return err
 }
 
+func (c *sqliteConn) script(statements string) error { return c.enqueue(statements, nil) }
+
 func (c *sqliteConn) exec(query string, args []any) (int64, error) {
 	statement, err := c.prepare(query)
 	if err != nil {

@@ -42,6 +42,13 @@ func (tx *Tx) Affected(query string, args ...any) (affected int64) {
 	return affected
 }
 
+// Script runs statements that have no parameters, now. Those after it may name the tables that it makes.
+func (tx *Tx) Script(statements string) {
+	if tx.err == nil {
+		tx.err = tx.conn.script(statements)
+	}
+}
+
 // Each calls visit for every row. It must not run statements itself.
 func (tx *Tx) Each(query string, args []any, visit func(Row) error) {
 	if tx.err == nil {

@@ -22,7 +22,7 @@ func (s *Store) DeleteTrace(ctx context.Context, caller domain.Caller, id string
 		tx.record(event{op: domain.OpTraceDeleted, traceID: trace.hexID(), scoresDeleted: &scores})
 		tx.Exec(`INSERT INTO deleted_traces (org, trace_id, trace, deleted_at) VALUES (?, ?, ?, ?)
 			ON CONFLICT (org, trace_id) DO UPDATE SET trace = excluded.trace, deleted_at = excluded.deleted_at`, tx.org, trace.id, trace.arrival, tx.now)
-		tx.publish(domain.TraceDeleted, trace.arrival, trace.hexID(), nil)
+		tx.publish(domain.TraceDeleted, trace.arrival, domain.Score{TraceID: trace.hexID()})
 		return trace, nil
 	})
 	if err != nil {
@@ -81,7 +81,7 @@ func (tx *tx) publishForScored(op domain.ChangeOp, traces []*traceRow) {
 	}
 	for _, trace := range traces {
 		if scored[trace.arrival] {
-			tx.publish(op, trace.arrival, trace.hexID(), nil)
+			tx.publish(op, trace.arrival, domain.Score{TraceID: trace.hexID()})
 		}
 	}
 }

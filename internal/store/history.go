@@ -18,11 +18,12 @@ type event struct {
 	scoresDeleted          *int64
 }
 
-// record appends to the history, as the caller's doing. It needs the reviews lock.
+// record appends to the history, as the caller's doing. Its time is made later than
+// every other event's, which needs the reviews lock.
 func (tx *tx) record(e event) {
-	at := max(tx.now, tx.Int(`SELECT COALESCE(max(at), 0) + 1 FROM history WHERE org = ?`, tx.org))
 	tx.Exec(`INSERT INTO history (org, at, op, actor, author, trace_id, span_id, name, old_value, new_value, old_comment, new_comment, scores_deleted)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.org, at, string(e.op), tx.caller.Author.ID, e.author, e.traceID, e.spanID, e.name,
+		VALUES (?, COALESCE((SELECT at + 1 FROM history WHERE org = ? AND at >= ? ORDER BY at DESC LIMIT 1), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.org, tx.org, tx.now, tx.now, string(e.op), tx.caller.Author.ID, e.author, e.traceID, e.spanID, e.name,
 		e.oldValue, e.newValue, e.oldComment, e.newComment, e.scoresDeleted)
 }
 

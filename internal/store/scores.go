@@ -7,14 +7,27 @@ import (
 	"divergent/internal/domain"
 )
 
-const selectScores = `SELECT s.id, s.trace_id, s.span_id, s.name, s.data_type, s.number, s.category, s.comment, s.created_at, s.updated_at,
-	k.id, k.name, k.kind FROM scores s JOIN api_keys k ON k.id = s.author `
+// A score has the same columns in scores and in score_changes.
+const (
+	scoreColumns = `org, trace, name, span_id, author, id, trace_id, data_type, number, category, created_at, updated_at, comment`
+	scorePlaces  = `?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?`
+	shownOfScore = `s.id, s.trace_id, s.span_id, s.name, s.data_type, s.number, s.category, s.comment, s.created_at, s.updated_at,
+		s.author, COALESCE(k.name, ''), COALESCE(k.kind, '')`
+	selectScores = `SELECT ` + shownOfScore + ` FROM scores s JOIN api_keys k ON k.id = s.author `
+)
 
-func scanScore(row db.Row) (score domain.Score, err error) {
+func (tx *tx) scoreValues(trace int64, score domain.Score) []any {
+	return db.Args(tx.org, trace, score.Name, domain.OrZero(score.SpanID), score.Author.ID, score.ID, score.TraceID, string(score.Value.Type),
+		score.Value.Number, score.Value.Text, max(score.CreatedAt.UnixMicro(), 0), score.UpdatedAt.UnixMicro(), domain.OrZero(score.Comment))
+}
+
+func scanScore(row db.Row) (domain.Score, error) { return scanScoreAnd(row) }
+
+func scanScoreAnd(row db.Row, more ...any) (score domain.Score, err error) {
 	var span, comment, dataType, kind string
 	var created, updated int64
-	err = row.Scan(&score.ID, &score.TraceID, &span, &score.Name, &dataType, &score.Value.Number, &score.Value.Text, &comment,
-		&created, &updated, &score.Author.ID, &score.Author.Name, &kind)
+	err = row.Scan(append(db.Args(&score.ID, &score.TraceID, &span, &score.Name, &dataType, &score.Value.Number, &score.Value.Text, &comment,
+		&created, &updated, &score.Author.ID, &score.Author.Name, &kind), more...)...)
 	score.SpanID, score.Comment = domain.Optional(span), domain.Optional(comment)
 	score.DataType, score.Value.Type, score.Author.Kind = domain.DataType(dataType), domain.DataType(dataType), domain.AuthorKind(kind)
 	score.Source, score.CreatedAt, score.UpdatedAt = score.Author.Kind.Source(), timeOf(created), timeOf(updated)
@@ -61,15 +74,13 @@ func (tx *tx) setScore(trace int64, traceID string, judgement domain.Judgement, 
 			return score, domain.Errorf(domain.ScoreLimit, "this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
 		}
 		score.ID = domain.NewID("score")
-		tx.Exec(`INSERT INTO scores (org, trace, name, span_id, author, id, trace_id, data_type, number, category, created_at, updated_at, comment)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.org, trace, score.Name, judgement.SpanID, author.ID, score.ID, traceID,
-			string(value.Type), value.Number, value.Text, tx.now, tx.now, judgement.Comment)
+		tx.Exec(`INSERT INTO scores (`+scoreColumns+`) VALUES (`+scorePlaces+`)`, tx.scoreValues(trace, score)...)
 	} else {
 		score.ID, score.CreatedAt = old.ID, old.CreatedAt
 		tx.Exec(`UPDATE scores SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ? WHERE org = ? AND id = ?`,
 			string(value.Type), value.Number, value.Text, judgement.Comment, tx.now, tx.org, score.ID)
 	}
-	tx.publish(domain.ScoreUpserted, trace, traceID, &score)
+	tx.publish(domain.ScoreUpserted, trace, score)
 	if !says(old, judgement.Value, judgement.Comment) {
 		tx.recordScore(old, &score)
 	}
@@ -109,19 +120,16 @@ func (s *Store) DeleteScore(ctx context.Context, caller domain.Caller, traceID, 
 
 func (tx *tx) deleteScore(trace int64, score *domain.Score) {
 	tx.Exec(`DELETE FROM scores WHERE org = ? AND id = ?`, tx.org, score.ID)
-	tx.publish(domain.ScoreDeleted, trace, score.TraceID, score)
+	tx.publish(domain.ScoreDeleted, trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
 	tx.recordScore(score, nil)
 	tx.refreshDisputed(trace)
 }
 
 // refreshDisputed keeps the disputed filter true to a trace's scores and rulings.
 func (tx *tx) refreshDisputed(trace int64) {
-	if tx.Exists(`SELECT 1 FROM scores s WHERE s.org = ? AND s.trace = ?
+	tx.Exec(`DELETE FROM disputed_traces WHERE org = ? AND trace = ?`, tx.org, trace)
+	tx.Exec(`INSERT INTO disputed_traces (org, trace) SELECT s.org, s.trace FROM scores s WHERE s.org = ? AND s.trace = ?
 		AND (SELECT kind FROM api_keys WHERE id = s.author) = 'person'
 		AND NOT `+exists(`rulings r WHERE r.org = s.org AND r.trace = s.trace AND r.name = s.name AND r.span_id = s.span_id AND r.data_type = s.data_type`)+`
-		GROUP BY s.name, s.span_id, s.data_type HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category)`, tx.org, trace) {
-		tx.Exec(`INSERT INTO disputed_traces (org, trace) VALUES (?, ?) ON CONFLICT DO NOTHING`, tx.org, trace)
-	} else {
-		tx.Exec(`DELETE FROM disputed_traces WHERE org = ? AND trace = ?`, tx.org, trace)
-	}
+		GROUP BY s.org, s.trace, s.name, s.span_id, s.data_type HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category) LIMIT 1`, tx.org, trace)
 }

@@ -126,6 +126,11 @@ var sharedPostgres = sync.OnceValues(func() (*Postgres, error) {
 	return p, err
 })
 
+// PostgresClient makes a command for a program, such as psql, of the same version as the tests' server.
+func PostgresClient(t testing.TB, program string, args ...string) *exec.Cmd {
+	return exec.Command(filepath.Join(Must(sharedPostgres())(t).bin, program), args...)
+}
+
 // Engine is one of the two databases.
 type Engine string
 

@@ -35,7 +35,11 @@ var BuildBinary = sync.OnceValues(func() (string, error) {
 
 // Div makes a command for the binary, with home as its home folder and none of the caller's own settings.
 func Div(t testing.TB, home string, args ...string) *exec.Cmd {
-	command := exec.Command(Must(BuildBinary())(t), args...)
+	return inHome(home, Must(BuildBinary())(t), args...)
+}
+
+func inHome(home, binary string, args ...string) *exec.Cmd {
+	command := exec.Command(binary, args...)
 	command.Dir, command.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	return command
 }
@@ -67,6 +71,7 @@ type Process struct {
 	Cmd     *exec.Cmd
 
 	t      testing.TB
+	binary string
 	args   []string
 	exited chan struct{}
 }
@@ -82,8 +87,14 @@ func Serve(t testing.TB, database string, flags ...string) *Process {
 // Start is Serve for any command that takes --addr.
 func Start(t testing.TB, args ...string) *Process {
 	t.Helper()
+	return StartBinary(t, Must(BuildBinary())(t), args...)
+}
+
+// StartBinary is Start for a div that was built some other way. It runs in an empty home folder.
+func StartBinary(t testing.TB, binary string, args ...string) *Process {
+	t.Helper()
 	addr := fmt.Sprintf("127.0.0.1:%d", Must(FreePort())(t))
-	p := &Process{Site: NewSite("http://" + addr), Home: t.TempDir(), Output: &Output{}, t: t, args: slices.Concat(args, []string{"--addr", addr})}
+	p := &Process{Site: NewSite("http://" + addr), Home: t.TempDir(), Output: &Output{}, t: t, binary: binary, args: slices.Concat(args, []string{"--addr", addr})}
 	t.Cleanup(func() {
 		if p.Kill(); t.Failed() {
 			t.Logf("div %s wrote:\n%s", args[0], p.Output)
@@ -98,7 +109,7 @@ func Start(t testing.TB, args ...string) *Process {
 func (p *Process) Restart() {
 	p.t.Helper()
 	starts := strings.Count(p.Output.String(), "listening")
-	command, exited := Div(p.t, p.Home, p.args...), make(chan struct{})
+	command, exited := inHome(p.Home, p.binary, p.args...), make(chan struct{})
 	command.Stdout, command.Stderr = p.Output, p.Output
 	Check(p.t, command.Start())
 	p.Cmd, p.exited = command, exited

@@ -188,16 +188,23 @@ CREATE INDEX scores_by_name ON scores (org, name, trace, data_type, number, cate
 CREATE INDEX scores_by_value ON scores (org, name, data_type, category, number, trace);
 CREATE INDEX scores_by_author ON scores (org, author, trace);
 
+-- A change, with the columns of its score if it has one. updated_at is the time of the change.
 CREATE TABLE score_changes (
-  org      BIGINT NOT NULL,
-  seq      BIGINT NOT NULL,
-  op       TEXT NOT NULL,
-  trace    BIGINT NOT NULL,
-  trace_id TEXT NOT NULL,
-  score_id TEXT NOT NULL,
-  at       BIGINT NOT NULL,
-  score    TEXT NOT NULL, -- JSON, less the comment, which is erased with the trace
-  comment  TEXT NOT NULL,
+  org        BIGINT NOT NULL,
+  seq        BIGINT NOT NULL,
+  op         TEXT NOT NULL,
+  trace      BIGINT NOT NULL,
+  name       TEXT NOT NULL,
+  span_id    TEXT NOT NULL,
+  author     TEXT NOT NULL,
+  id         TEXT NOT NULL,
+  trace_id   TEXT NOT NULL,
+  data_type  TEXT NOT NULL,
+  number     DOUBLE PRECISION NOT NULL,
+  category   TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  comment    TEXT NOT NULL, -- erased with the trace
   PRIMARY KEY (org, seq)
 ) {{.Clustered}};
 CREATE INDEX score_changes_with_comment ON score_changes (org, trace) WHERE comment <> '';
