@@ -2,6 +2,7 @@ package store
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,7 +15,6 @@ import (
 type selection struct {
 	after, before int64
 	sources       []source
-	excluded      []source
 }
 
 // source is a set of traces: the rows of a table, aliased s, that pass some conditions.
@@ -25,6 +25,9 @@ type source struct {
 	where  *conditions
 	sparse string // an index that finds the rows directly, though not in order
 	terms  bool
+
+	excluded bool    // a trace must not be in it
+	rows     float64 // an estimate
 }
 
 func (tx *tx) selectTraces(filter domain.Filter) (*selection, error) {
@@ -53,7 +56,9 @@ func (tx *tx) selectTraces(filter domain.Filter) (*selection, error) {
 		selected.sources = append(selected.sources, tx.scoredBy(filter.ScoredBy))
 	}
 	if filter.UnscoredBy != "" {
-		selected.excluded = append(selected.excluded, tx.scoredBy(filter.UnscoredBy))
+		scored := tx.scoredBy(filter.UnscoredBy)
+		scored.excluded = true
+		selected.sources = append(selected.sources, scored)
 	}
 	if filter.Disputed {
 		disputed := source{table: "disputed_traces s", trace: "s.trace", where: where(`s.org = ?`, tx.org)}
@@ -139,7 +144,13 @@ func (tx *tx) passing(test domain.ScoreTest, by string) source {
 
 // keeps returns those of some traces that the selection keeps.
 func (tx *tx) keeps(selected *selection, arrivals []int64) []int64 {
+	if len(arrivals) == 0 {
+		return nil
+	}
 	among := tx.allTraces()
 	among.where.and(`s.trace IN (?)`, db.In(arrivals))
-	return tx.walk(among, selected.sources, selected, newestFirst, len(arrivals))
+	return tx.arrivals(&selection{
+		after: max(selected.after, slices.Min(arrivals)-1), before: min(selected.before, slices.Max(arrivals)+1),
+		sources: append([]source{among}, selected.sources...),
+	}, newestFirst, len(arrivals))
 }

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"divergent/internal/db"
 )
@@ -20,28 +22,25 @@ func (tx *tx) allTraces() source {
 }
 
 // arrivals lists the traces that a selection keeps. It walks the sparsest source
-// in order, checks each trace against the others, and stops at the limit.
+// in order, holds each trace against the others, and stops at the limit.
 func (tx *tx) arrivals(selected *selection, order direction, limit int) []int64 {
 	sources := slices.Clone(selected.sources)
-	if len(sources) == 0 {
-		return tx.walk(tx.allTraces(), nil, selected, order, limit)
+	if !slices.ContainsFunc(sources, func(s source) bool { return !s.excluded }) {
+		sources = append(sources, tx.allTraces())
 	}
-	best := 0
 	// PostgreSQL chooses one source's index by itself.
 	if len(sources) > 1 || sources[0].sparse != "" && !tx.Postgres() {
-		costs := make([]float64, len(sources))
 		for i := range sources {
-			costs[i] = tx.estimate(&sources[i], selected)
+			sources[i].rows = tx.estimate(&sources[i], selected)
 		}
-		best = slices.Index(costs, slices.Min(costs))
 	}
-	driver := sources[best]
-	return tx.walk(driver, slices.Delete(sources, best, best+1), selected, order, limit)
+	slices.SortStableFunc(sources, func(a, b source) int { return cmp.Compare(a.costToWalk(), b.costToWalk()) })
+	return tx.walk(sources[0], sources[1:], selected, order, limit)
 }
 
 // membership returns a test of whether a selection keeps a trace that exists. It runs no statements.
 func (tx *tx) membership(selected *selection) func(arrival int64) bool {
-	if len(selected.sources)+len(selected.excluded) == 0 {
+	if len(selected.sources) == 0 {
 		return func(arrival int64) bool { return selected.after < arrival && arrival < selected.before }
 	}
 	kept := tx.arrivals(selected, oldestFirst, everyTrace)
@@ -54,9 +53,25 @@ func (tx *tx) membership(selected *selection) func(arrival int64) bool {
 const (
 	probeRows  = 400  // looked at to judge how dense a source is
 	sparseRows = 2000 // few enough to fetch out of order and sort
-	// Checking one trace against SQLite's term index costs about as much as this many ordinary checks.
-	termCheckCost = 15
+	// Looking up one trace costs SQLite about as much as reading this many rows in order.
+	indexLookup, termLookup = 8, 3000
 )
+
+func (s source) costToWalk() float64 {
+	if s.excluded {
+		return math.Inf(1)
+	}
+	return s.rows
+}
+
+// merges says whether to read a source in order beside the driver, and not look each trace up in it.
+func (tx *tx) merges(s, driver source) bool {
+	lookup := float64(indexLookup)
+	if s.terms {
+		lookup = termLookup
+	}
+	return !tx.Postgres() && s.rows < lookup*driver.rows
+}
 
 // estimate guesses how many rows walking a source would visit, from how much
 // time its newest rows span. A source with few rows is switched to its sparse index.
@@ -69,15 +84,12 @@ func (tx *tx) estimate(s *source, selected *selection) (rows float64) {
 		}
 	}
 	var count, oldest, first, last int64
-	tx.Get(`SELECT count(*), COALESCE(min(trace), 0) FROM (SELECT `+s.trace+` AS trace FROM `+tx.from(*s)+` WHERE `+s.where.sql()+
-		` AND `+s.trace+` > ? AND `+s.trace+` < ? ORDER BY 1 DESC LIMIT ?) probe`, s.where.with(selected.after, selected.before, probeRows), &count, &oldest)
+	tx.Get(`SELECT count(*), COALESCE(min(trace), 0) FROM (`+tx.inRange(*s)+` ORDER BY 1 DESC LIMIT ?) probe`,
+		s.where.with(selected.after, selected.before, probeRows), &count, &oldest)
 	if rows = float64(count); count == probeRows {
-		const inRange = ` FROM traces WHERE org = ? AND trace > ? AND trace < ?), 0)`
-		tx.Get(`SELECT COALESCE((SELECT min(trace)`+inRange+`, COALESCE((SELECT max(trace)`+inRange, slices.Repeat(db.Args(tx.org, selected.after, selected.before), 2), &first, &last)
+		const bound = ` FROM traces WHERE org = ? AND trace > ? AND trace < ?), 0)`
+		tx.Get(`SELECT COALESCE((SELECT min(trace)`+bound+`, COALESCE((SELECT max(trace)`+bound, slices.Repeat(db.Args(tx.org, selected.after, selected.before), 2), &first, &last)
 		rows *= float64(last-first+1) / float64(max(last-oldest, 0)+1)
-	}
-	if s.terms && !tx.Postgres() {
-		rows /= termCheckCost
 	}
 	return rows
 }
@@ -89,20 +101,30 @@ func (tx *tx) from(s source) string {
 	return s.table + " " + tx.UsingIndex(s.index)
 }
 
-func (tx *tx) walk(driver source, checks []source, selected *selection, order direction, limit int) []int64 {
-	all := where(`d.trace > ? AND d.trace < ?`, selected.after, selected.before)
-	check := func(negation string, s source) {
+func (tx *tx) walk(driver source, others []source, selected *selection, order direction, limit int) []int64 {
+	looked, distinct := where(`d.trace > ? AND d.trace < ?`, selected.after, selected.before), "DISTINCT "
+	var merged strings.Builder
+	var mergedArgs []any
+	for _, s := range others {
+		operator, negation := "INTERSECT", ""
+		if s.excluded {
+			operator, negation = "EXCEPT", "NOT "
+		}
+		if tx.merges(s, driver) {
+			merged.WriteString(` ` + operator + ` ` + tx.inRange(s))
+			mergedArgs, distinct = append(mergedArgs, s.where.with(selected.after, selected.before)...), ""
+			continue
+		}
 		if s.sparse != "" {
 			s.index = "scores_by_name"
 		}
-		all.and(negation+exists(tx.from(s)+` WHERE `+s.where.sql()+` AND `+s.trace+` = d.trace`), s.where.args...)
+		looked.and(negation+exists(tx.from(s)+` WHERE `+s.where.sql()+` AND `+s.trace+` = d.trace`), s.where.args...)
 	}
-	for _, s := range slices.Backward(checks) { // terms, the dearest, last
-		check("", s)
-	}
-	for _, s := range selected.excluded {
-		check("NOT ", s)
-	}
-	return db.Column[int64](tx.Tx, `SELECT DISTINCT d.trace FROM (SELECT `+driver.trace+` AS trace FROM `+tx.from(driver)+` WHERE `+driver.where.sql()+`) d
-		WHERE `+all.sql()+` ORDER BY d.trace `+string(order)+` LIMIT ?`, driver.where.with(all.with(limit)...)...)
+	return db.Column[int64](tx.Tx, `SELECT `+distinct+`d.trace FROM (SELECT `+driver.trace+` AS trace FROM `+tx.from(driver)+` WHERE `+driver.where.sql()+`) d
+		WHERE `+looked.sql()+merged.String()+` ORDER BY 1 `+string(order)+` LIMIT ?`, slices.Concat(driver.where.args, looked.args, mergedArgs, db.Args(limit))...)
+}
+
+// inRange selects a source's traces between two more parameters.
+func (tx *tx) inRange(s source) string {
+	return `SELECT ` + s.trace + ` AS trace FROM ` + tx.from(s) + ` WHERE ` + s.where.sql() + ` AND ` + s.trace + ` > ? AND ` + s.trace + ` < ?`
 }
