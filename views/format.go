@@ -1,7 +1,6 @@
 package views
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 // count writes a number short: 950, 12.4k, 1.2M.
@@ -24,22 +24,6 @@ func count[T int | int64](n T) string {
 	default:
 		return trimmed(size/1e9, 1) + "B"
 	}
-}
-
-// exact writes a number in full: 12,400.
-func exact[T int | int64](n T) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return exact(n) + " " + noun + "s"
 }
 
 func trimmed(number float64, decimals int) string {
@@ -100,17 +84,14 @@ func figure(number *float64) string {
 	if number == nil {
 		return undefined
 	}
-	if math.Abs(*number) >= 1e6 {
-		return strconv.FormatFloat(*number, 'g', 3, 64)
-	}
-	return strings.Replace(fmt.Sprintf("%.2f", *number), "-0.00", "0.00", 1)
+	return words.Figure(*number, 2)
 }
 
 func percent(share *float64) string {
 	if share == nil {
 		return undefined
 	}
-	return trimmed(100**share, 0) + "%"
+	return words.Percent(*share, 0)
 }
 
 // shareOf is a length for SVG.

@@ -66,12 +66,10 @@ func callAnswered(waiting []*part, p *part, role string) int {
 	return slices.IndexFunc(waiting, func(call *part) bool { return id != "" && call.Get("id").String() == id })
 }
 
-func isSystem(role string) bool { return role == domain.RoleSystem || role == "developer" }
-
 // split separates a conversation's leading system prompt, and its first repeated messages, from the rest.
 func split(messages []domain.Message, repeated int) (system, history, rest []domain.Message) {
 	prompts := 0
-	for prompts < len(messages) && isSystem(messages[prompts].Role) {
+	for prompts < len(messages) && domain.IsSystem(messages[prompts].Role) {
 		prompts++
 	}
 	repeated = max(repeated, prompts)

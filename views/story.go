@@ -8,6 +8,7 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/genai"
+	"divergent/internal/words"
 )
 
 // The most steps that a conversation shows. The tree has them all.
@@ -114,7 +115,7 @@ func stepOutcome(step domain.Span) string {
 		return gist(pick(step.StatusMessage != nil, domain.OrZero(step.StatusMessage), "failed"))
 	}
 	if found := documents(gjson.ParseBytes(domain.OrZero(step.Output).Value)); len(found) > 0 {
-		return plural(len(found), "document")
+		return words.Count(len(found), "document")
 	}
 	return gist(genai.Answer(step.Output))
 }

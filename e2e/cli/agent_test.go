@@ -38,18 +38,7 @@ func connectCommand(t *testing.T, command *exec.Cmd) agent {
 }
 
 func connectHTTP(t *testing.T, url, authorization string, base http.RoundTripper) agent {
-	return connect(t, &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: authorized{base, authorization}}})
-}
-
-type authorized struct {
-	base          http.RoundTripper
-	authorization string
-}
-
-func (a authorized) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", a.authorization)
-	return a.base.RoundTrip(request)
+	return connect(t, &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: testkit.Authorized(base, authorization)})
 }
 
 func (a agent) tools() []*mcp.Tool { return testkit.Must(a.ListTools(a.t.Context(), nil))(a.t).Tools }

@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bufio"
 	"io"
-	"maps"
 	"net/http"
 	"os"
 	"regexp"
@@ -18,18 +17,13 @@ import (
 // copyOf applies lines of scores and changes, as a program that keeps a copy would.
 func copyOf(t *testing.T, lines string) map[string]domain.Score {
 	t.Helper()
-	scores := map[string]domain.Score{}
+	scores := testkit.ScoreCopy{}
 	for line := range strings.Lines(lines) {
-		switch change := decode[domain.Change](t, line); change.Op {
-		case "":
+		if change := decode[domain.Change](t, line); change.Op != "" {
+			scores.Apply(change)
+		} else {
 			score := decode[domain.Score](t, line)
 			scores[score.ID] = score
-		case domain.ScoreUpserted:
-			scores[*change.ScoreID] = *change.Score
-		case domain.ScoreDeleted:
-			delete(scores, *change.ScoreID)
-		default:
-			maps.DeleteFunc(scores, func(_ string, score domain.Score) bool { return score.TraceID == change.TraceID })
 		}
 	}
 	return scores

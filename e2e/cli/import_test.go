@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -21,14 +20,6 @@ import (
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
 )
-
-func gzipped(data []byte) []byte {
-	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	_, _ = writer.Write(data)
-	_ = writer.Close()
-	return compressed.Bytes()
-}
 
 func pretty(data []byte) []byte {
 	var indented bytes.Buffer
@@ -76,12 +67,12 @@ func TestImportReadsFilesAsPeopleHaveThem(t *testing.T) {
 		"an array": func(s ...testkit.Span) []byte {
 			return pretty(fmt.Appendf(nil, "[%s,%s]", asJSON(s[0]), asJSON(s[1:]...)))
 		},
-		"gzip protobuf": func(s ...testkit.Span) []byte { return gzipped(asProtobuf(s...)) },
+		"gzip protobuf": func(s ...testkit.Span) []byte { return testkit.Gzip(asProtobuf(s...)) },
 		"gzip files end to end": func(s ...testkit.Span) []byte {
-			return each(s, func(s testkit.Span) []byte { return gzipped(lines(s)) })
+			return each(s, func(s testkit.Span) []byte { return testkit.Gzip(lines(s)) })
 		},
 		"UTF-16 LE":         func(s ...testkit.Span) []byte { return utf16(unicode.LittleEndian, lines(s...)) },
-		"UTF-16 BE in gzip": func(s ...testkit.Span) []byte { return gzipped(utf16(unicode.BigEndian, pretty(asJSON(s...)))) },
+		"UTF-16 BE in gzip": func(s ...testkit.Span) []byte { return testkit.Gzip(utf16(unicode.BigEndian, pretty(asJSON(s...)))) },
 		"length-prefixed": func(s ...testkit.Span) []byte {
 			return each(s, func(s testkit.Span) []byte { return prefixed(asProtobuf(s)) })
 		},
@@ -173,7 +164,7 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 		wantText(t, s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"), fmt.Sprintf("stdin:%d: ", line), "1 fault,")
 	}
 	protobuf := testkit.Request(failedRun(6)...)
-	for _, whole := range [][]byte{protobuf, prefixed(protobuf), gzipped(protobuf), gzipped([]byte(lineOf(7)))} {
+	for _, whole := range [][]byte{protobuf, prefixed(protobuf), testkit.Gzip(protobuf), testkit.Gzip([]byte(lineOf(7)))} {
 		wantText(t, s.lead.piping(string(whole[:len(whole)-5])).fail("import", "-"), "cut off", "1 fault,")
 	}
 }

@@ -163,18 +163,11 @@ func TestASessionIsOneChatScoredInPlace(t *testing.T) {
 	equal(t, "the scored turn", m.scores(domain.ScoreQuery{})[0].TraceID, testkit.TraceID(2))
 }
 
-type withKey string
-
-func (key withKey) RoundTrip(request *http.Request) (*http.Response, error) {
-	request.Header.Set("Authorization", "Bearer "+string(key))
-	return http.DefaultTransport.RoundTrip(request)
-}
-
 func TestAnAgentsScoreShowsUnderItsName(t *testing.T) {
 	m := newTeam(t)
 	m.send(testkit.Chat(1, "Question", "Answer"))
 	key := testkit.AddKey(t, m.lead, "Triage agent", "Evaluator")
-	transport := &mcp.StreamableClientTransport{Endpoint: m.URL + "/mcp", HTTPClient: &http.Client{Transport: withKey(key.Secret)}}
+	transport := &mcp.StreamableClientTransport{Endpoint: m.URL + "/mcp", HTTPClient: testkit.Authorized(http.DefaultTransport, "Bearer "+key.Secret)}
 	agent := testkit.Must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil))(t)
 	defer agent.Close()
 	testkit.Must(agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "score_trace", Arguments: map[string]any{

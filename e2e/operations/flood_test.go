@@ -2,7 +2,6 @@ package operations_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"flag"
 	"fmt"
 	"net/http"
@@ -16,14 +15,6 @@ import (
 )
 
 var tinySpans = flag.Int("tiny-spans", 150_000, "the spans in each request of the flood of tiny ones; 1,000,000 nearly fill a request")
-
-func gzipped(t *testing.T, data []byte) []byte {
-	var out bytes.Buffer
-	writer := gzip.NewWriter(&out)
-	testkit.Must(writer.Write(data))(t)
-	testkit.Check(t, writer.Close())
-	return out.Bytes()
-}
 
 // largeSpans come to just under the limit of 64 MiB.
 func largeSpans() (spans []testkit.Span) {
@@ -51,9 +42,9 @@ func TestMemoryStaysBoundedUnderAFlood(t *testing.T) {
 		status                      int
 	}{
 		{"large requests", protobuf, "", func() []byte { return testkit.Request(largeSpans()...) }, http.StatusOK},
-		{"large requests in JSON and gzip", "application/json", "gzip", func() []byte { return gzipped(t, testkit.JSONRequest(largeSpans()...)) }, http.StatusOK},
+		{"large requests in JSON and gzip", "application/json", "gzip", func() []byte { return testkit.Gzip(testkit.JSONRequest(largeSpans()...)) }, http.StatusOK},
 		// Gzip members can be joined, so this holds 1 GiB.
-		{"gzip bombs", protobuf, "gzip", func() []byte { return bytes.Repeat(gzipped(t, make([]byte, 1<<20)), 1<<10) }, http.StatusRequestEntityTooLarge},
+		{"gzip bombs", protobuf, "gzip", func() []byte { return bytes.Repeat(testkit.Gzip(make([]byte, 1<<20)), 1<<10) }, http.StatusRequestEntityTooLarge},
 		{"tiny spans", protobuf, "", tinyRequest, http.StatusOK},
 	} {
 		t.Run(flood.name, func(t *testing.T) {

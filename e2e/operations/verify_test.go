@@ -37,16 +37,9 @@ func (r *replica) catchUp(api *client.Client) error {
 }
 
 func (r *replica) scores() map[string]domain.Score {
-	scores := map[string]domain.Score{}
+	scores := testkit.ScoreCopy{}
 	for _, change := range r.changes {
-		switch change.Op {
-		case domain.ScoreUpserted:
-			scores[*change.ScoreID] = *change.Score
-		case domain.ScoreDeleted:
-			delete(scores, *change.ScoreID)
-		default:
-			maps.DeleteFunc(scores, func(_ string, score domain.Score) bool { return score.TraceID == change.TraceID })
-		}
+		scores.Apply(change)
 	}
 	return scores
 }

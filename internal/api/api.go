@@ -47,6 +47,7 @@ func New(store *store.Store, guard *auth.Guard, publicURL string) *API {
 	a := &API{store: store, guard: guard, publicURL: publicURL, mux: http.NewServeMux()}
 	a.huma = humago.New(a.mux, config())
 	a.keyRoutes()
+	a.sampleRoutes()
 	a.signupRoutes()
 	a.traceRoutes()
 	a.scoreRoutes()

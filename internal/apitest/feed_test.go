@@ -2,7 +2,6 @@ package apitest_test
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -51,20 +50,6 @@ func TestTheFeed(t *testing.T) {
 		equal(t, "a caught-up reader of a quiet org", w.changes(6), domain.ChangePage{Changes: []domain.Change{}, Next: 6})
 		equal(t, "snapshot_seq", Must(w.lead.Scores(ctx, domain.ScoreQuery{}))(t).SnapshotSeq, 6)
 	})
-}
-
-// scoreCopy is a reader's copy of an org's scores, by id.
-type scoreCopy map[string]domain.Score
-
-func (c scoreCopy) apply(change domain.Change) {
-	switch change.Op {
-	case domain.ScoreUpserted:
-		c[*change.ScoreID] = *change.Score
-	case domain.ScoreDeleted:
-		delete(c, *change.ScoreID)
-	default:
-		maps.DeleteFunc(c, func(_ string, score domain.Score) bool { return score.TraceID == change.TraceID })
-	}
 }
 
 // churn sets, replaces and deletes scores, and sends, deletes and expires traces.
@@ -118,14 +103,14 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 
 		// Each reader starts at another moment, and all follow to the end.
 		type reader struct {
-			scores scoreCopy
+			scores ScoreCopy
 			seq    int64
 		}
 		var readers []*reader
 		for last := false; !last; {
 			if last = writing.Load() == 0; len(readers) < 8 {
 				page := Must(w.lead.Scores(ctx, domain.ScoreQuery{Limit: 3}))(t)
-				r := &reader{scoreCopy{}, page.SnapshotSeq}
+				r := &reader{ScoreCopy{}, page.SnapshotSeq}
 				for ; ; page = Must(w.lead.Scores(ctx, domain.ScoreQuery{Limit: 3, After: *page.Next}))(t) {
 					equal(t, "snapshot_seq", page.SnapshotSeq, r.seq)
 					for _, score := range page.Scores {
@@ -141,7 +126,7 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 				for page := w.changes(r.seq); len(page.Changes) > 0; page = w.changes(r.seq) {
 					equal(t, "seqs without a gap", page.Next, r.seq+int64(len(page.Changes)))
 					for _, change := range slices.Concat(page.Changes, page.Changes) {
-						r.scores.apply(change)
+						r.scores.Apply(change)
 					}
 					if r.seq = page.Next; !last {
 						break
@@ -151,7 +136,7 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 		}
 		Check(t, writers.Wait())
 
-		stored := scoreCopy{}
+		stored := ScoreCopy{}
 		for _, score := range w.allScores(domain.ScoreQuery{}) {
 			stored[score.ID] = score
 		}

@@ -21,7 +21,7 @@ func (w *world) history(query domain.HistoryQuery) (events []domain.HistoryEvent
 	}
 }
 
-func (w *world) checkHistoryReplaysTo(scores scoreCopy) {
+func (w *world) checkHistoryReplaysTo(scores ScoreCopy) {
 	w.t.Helper()
 	want, replayed := map[string]string{}, map[string]string{}
 	for _, score := range scores {

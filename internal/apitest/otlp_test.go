@@ -2,7 +2,6 @@ package apitest_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"io"
 	"net/http"
 	"strings"
@@ -31,14 +30,6 @@ var encodings = map[string]func(...Span) []byte{protobuf: Request, jsonType: JSO
 func (w *world) post(contentType string, body []byte, headers ...string) Reply {
 	w.t.Helper()
 	return Must(w.Try(http.MethodPost, "/v1/traces", w.lead.Secret, body, append(headers, "Content-Type", contentType)...))(w.t)
-}
-
-func gzipped(data []byte) []byte {
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	_, _ = writer.Write(data)
-	_ = writer.Close()
-	return packed.Bytes()
 }
 
 // accepted reads an export response with the Collector's own decoder, and checks how many spans it refuses.
@@ -72,7 +63,7 @@ func TestOTLPRepliesInTheRequestsEncoding(t *testing.T) {
 			w := w.org(contentType)
 			accepted(t, w.post(contentType, encode()), contentType, 0)
 			accepted(t, w.post(contentType+"; charset=utf-8", encode(Chat(1, "a", "b"))), contentType, 0)
-			accepted(t, w.post(contentType, gzipped(encode(Chat(2, "a", "b"))), "Content-Encoding", "gzip"), contentType, 0)
+			accepted(t, w.post(contentType, Gzip(encode(Chat(2, "a", "b"))), "Content-Encoding", "gzip"), contentType, 0)
 
 			ofUnknownLength := io.MultiReader(bytes.NewReader(encode(Chat(3, strings.Repeat("a ", 400_000), "b"))))
 			chunked := Must(http.NewRequest(http.MethodPost, w.URL+"/api/public/otel/v1/traces", ofUnknownLength))(t)
@@ -90,7 +81,7 @@ func TestOTLPRepliesInTheRequestsEncoding(t *testing.T) {
 			good := encode(Chat(5, "a", "b"), Chat(6, "a", "b"))
 			rejected(t, w.post(contentType, good[:len(good)-9]), contentType, 400, codes.InvalidArgument)
 			rejected(t, w.post(contentType, good, "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument, "gzip")
-			rejected(t, w.post(contentType, gzipped(good)[:60], "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument)
+			rejected(t, w.post(contentType, Gzip(good)[:60], "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument)
 			rejected(t, w.post(contentType, good, "Content-Encoding", "br"), contentType, 415, codes.Unimplemented, "gzip")
 			for key, want := range map[string]codes.Code{"": codes.Unauthenticated, w.reviewer("Reviewer A").Secret: codes.PermissionDenied} {
 				reply := Must(w.Try(http.MethodPost, "/v1/traces", key, good, "Content-Type", contentType))(t)
@@ -109,8 +100,8 @@ func TestARequestCanBe64MiB(t *testing.T) {
 	request := JSONRequest(Chat(1, "a", "b"))
 	request = append(request, bytes.Repeat([]byte(" "), 64<<20+1-len(request))...)
 	rejected(t, w.post(jsonType, request), jsonType, 413, codes.ResourceExhausted, "64 MiB")
-	rejected(t, w.post(jsonType, gzipped(request), "Content-Encoding", "gzip"), jsonType, 413, codes.ResourceExhausted, "64 MiB")
-	accepted(t, w.post(jsonType, gzipped(request[:64<<20]), "Content-Encoding", "gzip"), jsonType, 0)
+	rejected(t, w.post(jsonType, Gzip(request), "Content-Encoding", "gzip"), jsonType, 413, codes.ResourceExhausted, "64 MiB")
+	accepted(t, w.post(jsonType, Gzip(request[:64<<20]), "Content-Encoding", "gzip"), jsonType, 0)
 }
 
 func TestValuesNest100Deep(t *testing.T) {

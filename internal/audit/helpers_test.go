@@ -1,23 +1,18 @@
 package audit
 
 import (
-	"flag"
 	"math"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 // TestMain seeds the properties, so that every run tries the same cases unless -rapid.seed says otherwise.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 type failer interface {
 	Helper()

@@ -2,18 +2,12 @@ package audit
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"divergent/internal/domain"
 	"divergent/internal/stats"
-)
-
-// Krippendorff's thresholds for alpha. Judges are held to the same ones.
-const (
-	reliable  = 0.8
-	tentative = 0.667
+	"divergent/internal/words"
 )
 
 // enoughItems is the fewest items from which a reading draws a conclusion.
@@ -31,9 +25,9 @@ const (
 
 func gradeOf(figure float64) grade {
 	switch {
-	case figure >= reliable:
+	case figure >= domain.Reliable:
 		return good
-	case figure >= tentative:
+	case figure >= domain.Tentative:
 		return fair
 	case figure > 0:
 		return poor
@@ -57,7 +51,7 @@ func readAlpha(r stats.Reliability, unranked int) (reading string) {
 		reading = "Alpha is undefined, because only one value was used: there is no telling agreement from chance."
 	case r.Items < enoughItems:
 		reading = fmt.Sprintf("Too little data to go by: %s scored by two or more people, where a conclusion needs %d or more.",
-			count(r.Items, "item"), enoughItems)
+			words.Count(r.Items, "item"), enoughItems)
 	default:
 		reading = alphaVerdicts[gradeOf(*r.Alpha)]
 		if r.Low != nil && max(gradeOf(*r.Low), poor) != max(gradeOf(*r.High), poor) {
@@ -65,7 +59,7 @@ func readAlpha(r stats.Reliability, unranked int) (reading string) {
 		}
 	}
 	if unranked > 0 {
-		reading += fmt.Sprintf(" This leaves out %s with a category that the criterion doesn't rank.", count(unranked, "score"))
+		reading += fmt.Sprintf(" This leaves out %s with a category that the criterion doesn't rank.", words.Count(unranked, "score"))
 	}
 	return reading
 }
@@ -95,14 +89,14 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 		return fmt.Sprintf("Every final label is %s, so there is no telling yet whether it can tell items apart.", s.scale.value(first.A).JSON())
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.B != first.B }):
 		return fmt.Sprintf("It gave %s to every item, so it tells you nothing: matching the final label on %s of them is no better than chance.",
-			s.scale.value(first.B).JSON(), percent(*judge.Agreement))
+			s.scale.value(first.B).JSON(), words.Percent(*judge.Agreement, 0))
 	case judge.Items < enoughItems:
 		return fmt.Sprintf("Too little data to go by: %s with a final label, where a conclusion needs %d or more.",
-			count(judge.Items, "item"), enoughItems)
+			words.Count(judge.Items, "item"), enoughItems)
 	case s.scale.numeric && s.subject.Level != domain.Nominal:
 		return rankVerdicts[gradeOf(*judge.Spearman)] + readErrors(judge)
 	default:
-		return fmt.Sprintf(labelVerdicts[gradeOf(*kappa)], percent(*judge.Agreement)) + readWeakestClass(judge.Classes)
+		return fmt.Sprintf(labelVerdicts[gradeOf(*kappa)], words.Percent(*judge.Agreement, 0)) + readWeakestClass(judge.Classes)
 	}
 }
 
@@ -124,7 +118,7 @@ func readErrors(judge domain.Judge) string {
 // readWeakestClass names the value that the judge misses most, which a high overall agreement can hide.
 func readWeakestClass(classes []domain.ClassResult) (reading string) {
 	const fewestItems = 5
-	weakest := reliable
+	weakest := domain.Reliable
 	for _, class := range classes {
 		if class.Items >= fewestItems && *class.Recall < weakest {
 			weakest = *class.Recall
@@ -132,21 +126,6 @@ func readWeakestClass(classes []domain.ClassResult) (reading string) {
 		}
 	}
 	return reading
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// percent never rounds up to 100%.
-func percent(share float64) string {
-	if share < 1 {
-		share = min(share, 0.99)
-	}
-	return fmt.Sprintf("%.0f%%", math.Round(100*share))
 }
 
 // roughly writes a number to two significant digits.

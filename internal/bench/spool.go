@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"divergent/internal/bench/workload"
@@ -45,13 +44,7 @@ var (
 	asGRPC = format{toFrame, overGRPC}
 )
 
-func toGzip(request ptrace.Traces) []byte {
-	var out bytes.Buffer
-	writer := gzip.NewWriter(&out)
-	must(writer.Write(toProtobuf(request)))
-	check(writer.Close())
-	return out.Bytes()
-}
+func toGzip(request ptrace.Traces) []byte { return testkit.Gzip(toProtobuf(request)) }
 
 func toFrame(request ptrace.Traces) []byte {
 	message := toProtobuf(request)

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 func agreementCommand() *cobra.Command {
@@ -53,7 +53,7 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 	out.Line()
 	out.Line(screen.List(
 		screen.Bold.Of("Alpha "+figure(agreement.Alpha)), interval,
-		screen.Plain.F("%s on %s", screen.Count(agreement.Ratings, "rating"), screen.Count(agreement.Items, "item")),
+		screen.Plain.F("%s on %s", words.Count(agreement.Ratings, "rating"), words.Count(agreement.Items, "item")),
 	))
 	out.Paragraphs(0, screen.Plain, agreement.Reading)
 	for _, other := range agreement.OtherTypes {
@@ -76,7 +76,7 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 }
 
 func printJudge(out *screen.Screen, judge domain.Judge) {
-	out.Heading("Judge "+judge.Author.Name, screen.Plain.Of(screen.Count(judge.Items, "item")), prefixed("same", percent(judge.Agreement)), prefixed("kappa", figure(judge.Kappa)))
+	out.Heading("Judge "+judge.Author.Name, screen.Plain.Of(words.Count(judge.Items, "item")), prefixed("same", percent(judge.Agreement)), prefixed("kappa", figure(judge.Kappa)))
 	if judge.MeanError != nil {
 		out.Line(screen.List(
 			prefixed("rank correlation", figure(judge.Spearman)), prefixed("mean error", figure(judge.MeanError)), prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
@@ -104,7 +104,7 @@ func printJudge(out *screen.Screen, judge domain.Judge) {
 			} else if i == j {
 				style = screen.Green
 			}
-			row = append(row, style.Of(screen.Number(count)))
+			row = append(row, style.Of(words.Number(count)))
 		}
 		table.Row(append(row, screen.Plain.Of(percent(classes[label].Recall)), screen.Plain.Of(percent(classes[label].Precision)))...)
 	}
@@ -118,12 +118,12 @@ func figure(number *float64) string {
 	if number == nil {
 		return undefined
 	}
-	return fmt.Sprintf("%.3f", *number)
+	return words.Figure(*number, 3)
 }
 
 func percent(share *float64) string {
 	if share == nil {
 		return undefined
 	}
-	return fmt.Sprintf("%.1f%%", 100**share)
+	return words.Percent(*share, 1)
 }

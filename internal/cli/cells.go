@@ -5,6 +5,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 // printFacts lines up labels and values, given in turn. It leaves out empty values.
@@ -18,21 +19,21 @@ func printFacts(out *screen.Screen, labelsAndValues ...string) {
 	table.Print()
 }
 
-func numberCell(count int) screen.Text { return screen.Plain.Of(screen.Number(count)) }
+func numberCell(count int) screen.Text { return screen.Plain.Of(words.Number(count)) }
 
 // tokens shows input and output, or nothing if there were none.
 func tokens(input, output int64) string {
 	if input == 0 && output == 0 {
 		return ""
 	}
-	return screen.Number(input) + " → " + screen.Number(output)
+	return words.Number(input) + " → " + words.Number(output)
 }
 
 func errorCount(count int) screen.Text {
 	if count == 0 {
 		return nil
 	}
-	return screen.Red.Of(screen.Count(count, "error"))
+	return screen.Red.Of(words.Count(count, "error"))
 }
 
 func valueCell(value domain.Value) screen.Text {

@@ -11,6 +11,7 @@ import (
 
 	"divergent/internal/cli/otlpfile"
 	"divergent/internal/cli/screen"
+	"divergent/internal/words"
 )
 
 func importCommand() *cobra.Command {
@@ -50,20 +51,20 @@ func importFiles(ctx context.Context, r *run) error {
 	total := job.total
 	err := r.show(total, func() {
 		if len(r.args) > 1 {
-			r.out.Line(screen.Bold.F("Imported %s from %s", total.describe(), screen.Count(len(r.args), "file")))
+			r.out.Line(screen.Bold.F("Imported %s from %s", total.describe(), words.Count(len(r.args), "file")))
 		}
 	})
 	if total.Faults+total.RefusedSpans > 0 {
-		return advise(fmt.Errorf("not everything was imported: %s, %s", screen.Count(total.Faults, "fault"), screen.Count(total.RefusedSpans, "refused span")),
+		return advise(fmt.Errorf("not everything was imported: %s, %s", words.Count(total.Faults, "fault"), words.Count(total.RefusedSpans, "refused span")),
 			"Each is explained above. It is safe to import the same files again.")
 	}
 	return err
 }
 
 func (i imported) describe() string {
-	text := screen.Count(i.Spans, "span")
+	text := words.Count(i.Spans, "span")
 	if i.LogEvents > 0 {
-		text += " and " + screen.Count(i.LogEvents, "log event")
+		text += " and " + words.Count(i.LogEvents, "log event")
 	}
 	return text
 }
@@ -109,7 +110,7 @@ func (i *importer) outcome() screen.Text {
 		line = warning("%s: only %s", i.path, i.counts.describe())
 	}
 	if i.counts.Skipped > 0 {
-		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", screen.Count(i.counts.Skipped, "record")))
+		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", words.Count(i.counts.Skipped, "record")))
 	}
 	return line
 }

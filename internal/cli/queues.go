@@ -8,6 +8,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 func queuesCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func listQueues(ctx context.Context, r *run) error {
 				bar = screen.Join(screen.Green.Of(strings.Repeat("━", filled)), screen.Dim.Of(strings.Repeat("─", cells-filled)))
 			}
 			table.Row(
-				screen.Cyan.Of(queue.ID), screen.Bold.Of(queue.Name), screen.Plain.Of(screen.Number(queue.Counts.Done)+"/"+screen.Number(queue.Counts.Items)),
+				screen.Cyan.Of(queue.ID), screen.Bold.Of(queue.Name), screen.Plain.Of(words.Number(queue.Counts.Done)+"/"+words.Number(queue.Counts.Items)),
 				bar, numberCell(queue.Counts.Reviews), screen.Plain.Of(strings.Join(queue.Criteria, ", ")), screen.Dim.Of(describeSetup(queue)),
 			)
 		}
@@ -50,7 +51,7 @@ func listQueues(ctx context.Context, r *run) error {
 }
 
 func describeSetup(queue domain.Queue) string {
-	setup := screen.Number(queue.ReviewsPerItem) + " per item"
+	setup := words.Number(queue.ReviewsPerItem) + " per item"
 	if queue.Blind {
 		setup += ", blind"
 	}

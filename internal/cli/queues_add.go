@@ -10,6 +10,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 // idsPerCall keeps a request well under the API's limit on a body.
@@ -71,12 +72,12 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		total.Added, total.Already = total.Added+added.Added, total.Already+added.Already
 	}
 	return r.show(total, func() {
-		line := success("Added %s to %s", screen.Count(total.Added, "item"), r.args[0])
+		line := success("Added %s to %s", words.Count(total.Added, "item"), r.args[0])
 		if o.dryRun {
-			line = screen.Plain.F("This would add %s to %s", screen.Count(total.Added, "item"), r.args[0])
+			line = screen.Plain.F("This would add %s to %s", words.Count(total.Added, "item"), r.args[0])
 		}
 		if total.Already > 0 {
-			line = screen.List(line, screen.Dim.F("%s already there", screen.Number(total.Already)))
+			line = screen.List(line, screen.Dim.F("%s already there", words.Number(total.Already)))
 		}
 		r.out.Line(line)
 	})

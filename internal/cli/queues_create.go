@@ -2,14 +2,11 @@ package cli
 
 import (
 	"context"
-	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"divergent/internal/cli/otlpfile"
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
 )
@@ -104,22 +101,4 @@ func trimmed(list []string) *[]string {
 		list[i] = strings.TrimSpace(list[i])
 	}
 	return &list
-}
-
-func readText(path string) (string, error) {
-	file, err := openInput(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(otlpfile.WithoutBOM(file))
-	return string(text), err
-}
-
-// openInput opens a file, or standard input for "-".
-func openInput(path string) (*os.File, error) {
-	if path == "-" {
-		return os.Stdin, nil
-	}
-	return os.Open(path)
 }

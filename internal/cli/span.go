@@ -12,6 +12,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 func showSpan(ctx context.Context, r *run, trace, id string) error {
@@ -56,11 +57,11 @@ func printSpan(out *screen.Screen, span domain.Span) {
 	printSection(out, "Scope", span.Scope.Attributes, strings.TrimSpace(span.Scope.Name+" "+span.Scope.Version))
 	if span.RedactedCount > 0 {
 		out.Line()
-		out.Line(screen.Yellow.F("%s redacted before storage", screen.Count(span.RedactedCount, "secret")))
+		out.Line(screen.Yellow.F("%s redacted before storage", words.Count(span.RedactedCount, "secret")))
 	}
 	if span.DroppedAttributes > 0 {
 		out.Line()
-		out.Line(screen.Yellow.F("%s dropped by the app's SDK before sending", screen.Count(span.DroppedAttributes, "attribute")))
+		out.Line(screen.Yellow.F("%s dropped by the app's SDK before sending", words.Count(span.DroppedAttributes, "attribute")))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 func traceCommand() *cobra.Command {
@@ -45,7 +46,7 @@ func deleteTrace(ctx context.Context, r *run, id string) error {
 		// A key may delete what it can't read, so the name is only a courtesy.
 		subject := id
 		if detail, err := r.api.Trace(ctx, id, domain.SpanQuery{Limit: 1}); err == nil {
-			subject = domain.Clip(detail.Trace.Name, 60) + " (" + screen.Count(detail.Trace.SpanCount, "span") + ")"
+			subject = domain.Clip(detail.Trace.Name, 60) + " (" + words.Count(detail.Trace.SpanCount, "span") + ")"
 		} else if !domain.HasCode(err, domain.Forbidden) {
 			return err
 		}
@@ -82,7 +83,7 @@ func showTrace(ctx context.Context, r *run, id string) error {
 func printSummary(out *screen.Screen, trace domain.Trace) {
 	out.Line(screen.List(screen.Bold.Of(trace.Name), screen.Cyan.Of(trace.ID)))
 	out.Line(screen.List(
-		screen.Plain.Of(screen.Duration(trace.DurationUS)), screen.Plain.Of(screen.Count(trace.SpanCount, "span")),
+		screen.Plain.Of(screen.Duration(trace.DurationUS)), screen.Plain.Of(words.Count(trace.SpanCount, "span")),
 		errorCount(trace.ErrorCount), prefixed("tokens", tokens(trace.InputTokens, trace.OutputTokens)), prefixed("received", out.When(trace.ReceivedAt)),
 	))
 	out.Line()

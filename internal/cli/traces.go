@@ -7,6 +7,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/words"
 )
 
 func tracesCommand() *cobra.Command {
@@ -50,10 +51,10 @@ func printTraces(r *run, page domain.TracePage, query domain.TraceQuery) {
 	for _, trace := range page.Traces {
 		var failures, used screen.Text
 		if trace.ErrorCount > 0 {
-			failures = screen.Red.Of(screen.Number(trace.ErrorCount))
+			failures = screen.Red.Of(words.Number(trace.ErrorCount))
 		}
 		if total := trace.InputTokens + trace.OutputTokens; total > 0 {
-			used = screen.Plain.Of(screen.Number(total))
+			used = screen.Plain.Of(words.Number(total))
 		}
 		scores := make([]screen.Text, len(trace.Scores))
 		for i, score := range trace.Scores {

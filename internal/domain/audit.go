@@ -12,6 +12,12 @@ const (
 	Interval Level = "interval"
 )
 
+// Krippendorff's thresholds for alpha. Judges are held to the same ones.
+const (
+	Reliable  = 0.8
+	Tentative = 0.667
+)
+
 // AuditScope selects the scores that a figure is made from. Here name is the
 // score's, so the trace filter of that name is spelled trace_name.
 type AuditScope struct {

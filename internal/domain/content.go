@@ -37,6 +37,9 @@ const (
 	RoleTool      = "tool"
 )
 
+// IsSystem says whether a role is that of a system prompt, which OpenAI also calls developer.
+func IsSystem(role string) bool { return role == RoleSystem || role == "developer" }
+
 // The types of part that the product gives a meaning to.
 const (
 	PartText         = "text"

@@ -123,7 +123,7 @@ func withSystem(system []domain.Part, messages []domain.Message) []domain.Messag
 	}
 	repeated := map[string]bool{}
 	for _, message := range messages {
-		if isSystem(message.Role) {
+		if domain.IsSystem(message.Role) {
 			for _, part := range message.Parts {
 				repeated[partIdentity(part)] = true
 			}
@@ -142,8 +142,6 @@ func withSystem(system []domain.Part, messages []domain.Message) []domain.Messag
 		return slices.Insert(messages, 0, domain.Message{Role: domain.RoleSystem, Parts: system})
 	}
 }
-
-func isSystem(role string) bool { return role == domain.RoleSystem || role == "developer" }
 
 func partIdentity(part domain.Part) string {
 	if partType(part) == domain.PartText {

@@ -12,7 +12,10 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/genai"
+	"divergent/internal/testkit"
 )
+
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 func contentOf(t testing.TB, encoded string) *domain.Content {
 	t.Helper()

@@ -53,7 +53,7 @@ func openInferenceInput(span source) *domain.Content {
 			return whole
 		}
 	}
-	if !isSystem(messages[0].Role) { // Anthropic's system prompt is left in the request
+	if !domain.IsSystem(messages[0].Role) { // Anthropic's system prompt is left in the request
 		request := first(span.Attributes, openInferenceParameters, "input.value")
 		system := requestSystem(fieldsOf(loose(request)))
 		if len(system) == 0 && span.Attributes.Text("llm.system") != "openai" {

@@ -44,7 +44,7 @@ func lastAnswer(messages []domain.Message) string {
 	if calls := last(messages, isAssistant, callsText); calls != "" {
 		return calls
 	}
-	return last(messages, func(role string) bool { return !isUser(role) && !isSystem(role) }, resultText)
+	return last(messages, func(role string) bool { return !isUser(role) && !domain.IsSystem(role) }, resultText)
 }
 
 func isUser(role string) bool      { return role == domain.RoleUser }

@@ -1,10 +1,8 @@
 package otlp_test
 
 import (
-	"flag"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
@@ -14,15 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"divergent/internal/otlp"
+	"divergent/internal/testkit"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 // TestMain fixes the properties' seed. Pass -rapid.seed=0 for a random one.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // read takes a request the way ingest does, and stops at the first fault.
 func read(request []byte) (spans []otlp.Span, err error) {

@@ -1,24 +1,20 @@
 package stats
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
 	"testing"
 
+	"divergent/internal/testkit"
+
 	"pgregory.net/rapid"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 // TestMain seeds the properties, so that every run tries the same cases unless -rapid.seed says otherwise.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 var allMetrics = []Metric{Nominal, Ordinal, Interval}
 

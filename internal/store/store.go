@@ -5,8 +5,6 @@ package store
 
 import (
 	"context"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -151,65 +149,4 @@ func fromJSON(stored string, value any) error {
 		return nil
 	}
 	return json.Unmarshal([]byte(stored), value)
-}
-
-// A cursor is a letter that says which list it is for, then its parts with dots between.
-func makeCursor(list string, numbers ...int64) *string {
-	for _, number := range numbers {
-		list += "." + strconv.FormatUint(uint64(number), 36)
-	}
-	return &list
-}
-
-func parseCursor(field, list, cursor string, numbers ...*int64) error {
-	parts := strings.Split(cursor, ".")
-	if parts[0] != list || len(parts) != len(numbers)+1 {
-		return errBadCursor(field)
-	}
-	for i, number := range numbers {
-		parsed, err := strconv.ParseUint(parts[i+1], 36, 64)
-		if err != nil {
-			return errBadCursor(field)
-		}
-		*number = int64(parsed)
-	}
-	return nil
-}
-
-func errBadCursor(field string) error {
-	return domain.Invalid(field, "must be the cursor that the page before gave")
-}
-
-// page cuts a result fetched with one row to spare, and reports whether that row was there.
-func page[T any](rows []T, limit int) (_ []T, more bool) {
-	return rows[:min(len(rows), limit)], len(rows) > limit
-}
-
-// exists is the SQL for whether a table has a row that goes with the outer one. The
-// offset keeps it a look-up for each row. Made into a join, and planned with no
-// statistics, as for a new org or name, it can read the whole table for each one.
-func exists(tableAndConditions string) string {
-	return `EXISTS (SELECT 1 FROM ` + tableAndConditions + ` LIMIT 1 OFFSET 0)`
-}
-
-// conditions gathers the parts of a WHERE clause.
-type conditions struct {
-	parts []string
-	args  []any
-}
-
-func where(condition string, args ...any) *conditions {
-	return (&conditions{}).and(condition, args...)
-}
-
-func (c *conditions) and(condition string, args ...any) *conditions {
-	c.parts, c.args = append(c.parts, condition), append(c.args, args...)
-	return c
-}
-
-func (c *conditions) sql() string { return strings.Join(c.parts, " AND ") }
-
-// with returns the parameters, followed by more.
-func (c *conditions) with(more ...any) []any {
-	return append(c.args[:len(c.args):len(c.args)], more...)
 }

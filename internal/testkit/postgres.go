@@ -4,7 +4,6 @@ package testkit
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -105,16 +104,6 @@ func UnprivilegedDir() (string, error) {
 		err = exec.Command("chown", "nobody", dir).Run()
 	}
 	return dir, err
-}
-
-// FreePort finds a loopback port that nothing listens on.
-func FreePort() (int, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port, nil
 }
 
 // sharedPostgres serves a whole package's tests. Syncing is off only because no test of it cuts the power.

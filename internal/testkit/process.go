@@ -3,6 +3,7 @@ package testkit
 import (
 	"bytes"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -141,4 +142,14 @@ func (p *Process) signal(signal syscall.Signal) {
 		_ = p.Cmd.Process.Signal(signal)
 		<-p.exited
 	}
+}
+
+// FreePort finds a loopback port that nothing listens on.
+func FreePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port, nil
 }

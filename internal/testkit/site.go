@@ -80,3 +80,19 @@ func AddKey(t Failer, lead *client.Client, name, role string) domain.Key {
 	preset, _ := domain.RoleNamed(role)
 	return Must(lead.CreateKey(context.Background(), domain.NewKey{Name: name, Kind: preset.Kind, Scopes: preset.Scopes}))(t)
 }
+
+// Authorized is an HTTP client that sends an Authorization header with every request.
+func Authorized(base http.RoundTripper, authorization string) *http.Client {
+	return &http.Client{Transport: authorized{base, authorization}}
+}
+
+type authorized struct {
+	base          http.RoundTripper
+	authorization string
+}
+
+func (a authorized) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", a.authorization)
+	return a.base.RoundTrip(request)
+}

@@ -1,7 +1,9 @@
 package testkit
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
@@ -106,4 +108,13 @@ func orPanic[T any](value T, err error) T {
 		panic(err) // the test itself is wrong
 	}
 	return value
+}
+
+// Gzip compresses a request.
+func Gzip(data []byte) []byte {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(data) // a buffer takes every write
+	_ = writer.Close()
+	return packed.Bytes()
 }

@@ -3,20 +3,7 @@ package screen
 import (
 	"fmt"
 	"time"
-
-	"github.com/dustin/go-humanize"
 )
-
-// Number writes a count with separators.
-func Number[N int | int64](count N) string { return humanize.Comma(int64(count)) }
-
-// Count writes a count of things, like "1 span" or "1,200 spans".
-func Count[N int | int64](count N, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return Number(count) + " " + noun
-}
 
 // Duration writes microseconds in the unit that suits them.
 func Duration(microseconds int64) string {
