@@ -32,6 +32,7 @@ func (v *Visit) SetCriterion() error {
 		}
 	case views.KindRange:
 		rule.Min, rule.Max, rule.Step = take(v.number("min"))(calls), take(v.number("max"))(calls), take(v.number("step"))(calls)
+		rule.Ordered = v.FormValue("ranks") != ""
 	default:
 		rule.DataType, rule.Ordered = domain.Categorical, v.FormValue("ordered") != ""
 		meanings := v.form()["meaning"]

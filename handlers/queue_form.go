@@ -31,7 +31,7 @@ func (v *Visit) SaveQueue() error {
 	}
 	if v.FormValue("rule") != "" {
 		rule := &domain.QueueRule{
-			Filter: domain.DecodeFilter(v.form()), Sample: take(v.sample())(&calls), MaxItems: domain.OrZero(take(v.wholeNumber("max_items"))(&calls)),
+			Filter: domain.DecodeFilter(v.form()), Sample: take(v.sample())(&calls), MaxItems: take(v.wholeNumber("max_items"))(&calls),
 		}
 		if rule.Filter.Since == "" && v.FormValue("from_now") != "" {
 			rule.Filter.Since = time.Now().UTC().Format(time.RFC3339)

@@ -381,7 +381,7 @@ func ruleFields(saved *domain.QueueRule) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		rule := domain.QueueRule{MaxItems: domain.DefaultRuleMaxItems}
+		rule := domain.QueueRule{MaxItems: new(domain.DefaultRuleMaxItems)}
 		if saved != nil {
 			rule = *saved
 		}
@@ -415,7 +415,7 @@ func ruleFields(saved *domain.QueueRule) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = textField("Stop after (items)", "max_items", strconv.Itoa(rule.MaxItems), wholeNumber).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textField("Stop after (items)", "max_items", strconv.Itoa(*rule.MaxItems), wholeNumber).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

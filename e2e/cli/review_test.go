@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
@@ -61,7 +62,10 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 
 	wantText(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
 	live := decode[domain.Queue](t, s.lead.run("queues", "create", "Live", "--criteria", "correct", "--rule", "--errors", "--trace-name", "chat", "--sample", "0.5", "--max-items", "9", "--json"))
-	wantEqual(t, live.Rule, &domain.QueueRule{Filter: domain.Filter{Errors: true, Name: "chat"}, Sample: new(0.5), MaxItems: 9})
+	since := live.Rule.Filter.Since
+	wantEqual(t, testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)), false)
+	wantEqual(t, live.Rule, &domain.QueueRule{Filter: domain.Filter{Since: since, Errors: true, Name: "chat"}, Sample: new(0.5), MaxItems: new(9)})
+	wantText(t, s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"), "1 or more")
 }
 
 func TestAgreementShowsTheAPIsFigures(t *testing.T) {

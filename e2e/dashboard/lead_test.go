@@ -3,6 +3,7 @@ package dashboard_test
 import (
 	"encoding/csv"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -150,4 +151,27 @@ func TestALeadsAudit(t *testing.T) {
 	column := func(name string) int { return slices.Index(records[0], name) }
 	ruled := records[1+3*21]
 	equal(t, "the ruled trace's line", ruled[column("input")]+" "+ruled[column("comment")]+" "+ruled[column("final_label")], "Question 22 '=Reason of A false")
+}
+
+func TestEditingACriterionChangesNothingElse(t *testing.T) {
+	m := newTeam(t)
+	b := m.leadTab()
+	for _, rule := range []domain.CriterionRule{
+		{DataType: domain.Boolean},
+		{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0), Step: new(1.0), Ordered: true},
+		{DataType: domain.Numeric, Min: new(0.0), Max: new(1.0), Step: new(0.25), Ordered: true},
+		{DataType: domain.Numeric, Max: new(1.0)},
+		{DataType: domain.Categorical, Categories: []domain.CriterionCategory{{Value: "low"}, {Value: "high", Description: new("Very")}}, Ordered: true},
+	} {
+		want := testkit.Must(m.lead.SetCriterion(t.Context(), "grade", rule))(t)
+		want.Description = new("How good is it?")
+		b.open("/settings/criteria?edit=grade")
+		b.fill("#editor [name=description]", *want.Description)
+		b.click("text=Save criterion")
+		b.sees("table", *want.Description)
+		b.settle()
+		if got := testkit.Must(m.lead.Criteria(t.Context()))(t).Criteria[0]; !reflect.DeepEqual(got, want) {
+			t.Errorf("saved as %+v, want %+v", got, want)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -47,8 +48,16 @@ func TestQuickEditsEndOnTheLastValue(t *testing.T) {
 	b := m.leadTab()
 	b.open(tracePath(1))
 	// The first request is held back, so it would arrive last if the others didn't wait for it.
+	// A route for one use won't do: as it ends, Playwright may let go of what it holds.
 	held := make(chan playwright.Route, 1)
-	b.check(b.Route("**/scores", func(route playwright.Route) { held <- route }, 1))
+	var requests atomic.Int32
+	b.check(b.Route("**/scores", func(route playwright.Route) {
+		if requests.Add(1) == 1 {
+			held <- route
+		} else {
+			go func() { _ = route.Continue() }() // the stored score shows whether it went
+		}
+	}))
 	for _, value := range []string{"1", "5", "2", "3"} {
 		b.click(score("helpfulness") + `[value="` + value + `"]`)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"divergent/internal/audit"
 	"divergent/internal/domain"
 	"divergent/internal/export"
 )
@@ -20,8 +19,8 @@ func (a *API) auditRoutes() {
 	read := domain.ToAudit
 	handle(a, Route{"list_history", "GET /api/audit/history", read, "List who changed what, newest first"}, withQuery(a.store.History))
 	handle(a, Route{"list_audit_names", "GET /api/audit/names", read, "Count the scores of each name"}, noInput(a.store.NameUsages))
-	handle(a, Route{"get_overview", "GET /api/audit/overview", read, "Get one name's distribution and trend"}, figure(a, (*audit.Study).Overview))
-	handle(a, Route{"get_agreement", "GET /api/audit/agreement", read, "Get how far people and judges agree on one name"}, figure(a, (*audit.Study).Agreement))
+	handle(a, Route{"get_overview", "GET /api/audit/overview", read, "Get one name's distribution and trend"}, withQuery(a.store.Overview))
+	handle(a, Route{"get_agreement", "GET /api/audit/agreement", read, "Get how far people and judges agree on one name"}, withQuery(a.store.Agreement))
 	handle(a, Route{"list_disputes", "GET /api/audit/disputes", read, "List where people disagree on one name, widest first"}, withQuery(a.store.Disputes))
 	handle(a, Route{"get_reviewers", "GET /api/audit/reviewers", read, "Describe each person's work on one name"}, withQuery(a.store.Reviewers))
 
@@ -36,16 +35,6 @@ func (a *API) auditRoutes() {
 			a.export(w, r.WithContext(ctx), *query)
 		}}, nil
 	})
-}
-
-func figure[Out any](a *API, work func(*audit.Study) Out) func(context.Context, domain.Caller, *domain.AuditQuery) (Out, error) {
-	return func(ctx context.Context, caller domain.Caller, query *domain.AuditQuery) (out Out, _ error) {
-		study, err := a.store.Study(ctx, caller, *query)
-		if err != nil {
-			return out, err
-		}
-		return work(study), nil
-	}
 }
 
 func (a *API) export(w http.ResponseWriter, r *http.Request, query domain.ExportQuery) {

@@ -96,6 +96,9 @@ func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 		w.score(judge, 1, "correct", true)
 		inQueue, overall := w.agreement("name=correct&queue="+queue), w.agreement("name=correct")
 		equal(t, "in the queue", []any{inQueue.Items, *inQueue.Pairs[0].Agreement}, []any{2, 0.0})
+		equal(t, "the judge against the labels that stand", inQueue.Judges[0].Agreement, new(1.0))
+		scope := domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct", Queue: queue}}
+		equal(t, "disputes that were amended away", Must(w.lead.Disputes(ctx, domain.DisputeQuery{AuditQuery: scope}))(t).Open, 0)
 		equal(t, "overall", []any{overall.Items, *overall.Pairs[0].Agreement, overall.Judges[0].Items}, []any{3, 1.0, 2})
 		first := Must(w.lead.Reviewers(ctx, domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}))(t).Reviewers[0]
 		equal(t, "A's work", []any{first.Author, first.Scores, first.Reviews, *first.MedianSeconds}, []any{a.Author, 3, 2, 60.0})
@@ -138,5 +141,60 @@ func TestARulingSettlesADisputeAndChangesNoScore(t *testing.T) {
 		Must(w.lead.DeleteRuling(ctx, ids[1], "", "stars"))(t)
 		Must(b.DeleteScore(ctx, ids[0], before[1].ID))(t)
 		equal(t, "disputed", w.list(w.lead, domain.Filter{Disputed: true}), ids[1:2])
+	})
+}
+
+func TestAQuestionAddedToAQueueGetsFirstAnswers(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		reviewers := []actor{w.reviewer("Reviewer A"), w.reviewer("Reviewer B")}
+		queue := w.queue(domain.QueueChange{ReviewsPerItem: new(2)}, w.chats(1, 1)...)
+		item := w.claim(reviewers[0], queue)
+		for _, by := range reviewers {
+			w.submit(by, queue, item, true)
+		}
+		Must(w.lead.UpdateQueue(ctx, queue, domain.QueueChange{Criteria: &[]string{"correct", "polite"}}))(t)
+		for i, by := range reviewers {
+			answers := []domain.Answer{{Name: "correct", Value: domain.Bool(i == 0)}, {Name: "polite", Value: domain.Bool(true)}}
+			Must(by.Submit(ctx, queue, item.ID, domain.Review{Scores: answers}))(t)
+		}
+		for _, name := range []string{"correct", "polite"} {
+			equal(t, name, w.agreement("queue=" + queue + "&name=" + name).Pairs[0].Agreement, new(1.0))
+		}
+	})
+}
+
+func TestABusyJudgeDoesNotChoosePeoplesType(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		a, b, judge := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.judge("Judge")
+		w.chats(1, 5)
+		for trace := uint64(1); trace <= 5; trace++ {
+			if w.score(judge, trace, "correct", 1); trace <= 2 {
+				w.score(a, trace, "correct", trace == 1)
+				w.score(b, trace, "correct", trace == 1)
+			}
+		}
+		got := w.agreement("name=correct")
+		equal(t, "agreement", []any{got.DataType, got.Alpha, got.OtherTypes}, []any{domain.Boolean, new(1.0), []domain.DataType{domain.Numeric}})
+	})
+}
+
+func TestRulingOnAPageOfDisputesSkipsNoneOfTheNext(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		for i := range w.chats(1, 5) {
+			w.score(a, uint64(i+1), "correct", true)
+			w.score(b, uint64(i+1), "correct", false)
+		}
+		var ruled []string
+		query := domain.DisputeQuery{AuditQuery: domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}, Limit: 2}
+		for more := true; more; more = query.After != "" {
+			page := Must(w.lead.Disputes(ctx, query))(t)
+			for _, dispute := range page.Disputes {
+				equal(t, "a ruling", w.call(w.lead, "PUT /api/traces/"+dispute.TraceID+"/rulings", `{"name":"correct","value":true}`).Status, 201)
+				ruled = append(ruled, dispute.TraceID)
+			}
+			query.After = domain.OrZero(page.Next)
+		}
+		equal(t, "ruled", ruled, traceIDs(5, 4, 3, 2, 1))
 	})
 }

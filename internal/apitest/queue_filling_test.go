@@ -66,7 +66,7 @@ func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		const aWhile = store.QuietAfter * 6 / 10
 		failed := func(trace uint64) Span { return Span{Trace: trace, ID: 2, Parent: 1, Error: "timeout"} }
-		queue := w.queue(withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: 3}))
+		queue := w.queue(withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(3)}))
 		judged := w.queue(withRule(&domain.QueueRule{Filter: domain.Filter{Score: []string{"safe==false"}}}))
 		w.send(failed(1), failed(2), Chat(3, "a", "b"))
 		w.pass(aWhile)
@@ -82,7 +82,7 @@ func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 		w.pass(2 * aWhile)
 		equal(t, "one that came to match, up to the cap", w.queued(queue), traceIDs(3, 2, 1))
 		equal(t, "one that was scored later", w.queued(judged), traceIDs(1))
-		Must(w.lead.UpdateQueue(ctx, queue, withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: 9})))(t)
+		Must(w.lead.UpdateQueue(ctx, queue, withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(9)})))(t)
 		w.pass(0)
 		equal(t, "with a higher cap", Must(w.lead.Progress(ctx, queue))(t).RuleAdded, 4)
 
@@ -113,5 +113,25 @@ func TestQueuesHoldTheirTraces(t *testing.T) {
 		equal(t, "scores", len(w.allScores(domain.ScoreQuery{})), 1)
 		w.pass(time.Second)
 		equal(t, "what is left", w.list(w.lead, domain.Filter{}), nil)
+	})
+}
+
+func TestARuleFollowsAnotherQueueAndCountsForItself(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		ids, first := w.chats(1, 3), w.queue(domain.QueueChange{})
+		rule := withRule(&domain.QueueRule{Filter: domain.Filter{Queue: first}, MaxItems: new(1)})
+		second := w.queue(rule)
+		w.pass(2 * store.QuietAfter)
+		Must(w.lead.AddItems(ctx, first, domain.NewItems{Traces: ids[:2]}))(t)
+		w.pass(2 * store.QuietAfter)
+		equal(t, "one that joined later", w.queued(second), traceIDs(1))
+
+		Must(w.lead.UpdateQueue(ctx, second, withRule(nil)))(t)
+		Must(w.lead.UpdateQueue(ctx, second, rule))(t)
+		w.pass(0)
+		equal(t, "under a new rule", w.queued(second), traceIDs(2, 1))
+
+		refused(t, w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"filter":{"until":"1h"}}}`), 422, domain.InvalidRequest, "until")
+		refused(t, w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"max_items":0}}`), 422, domain.InvalidRequest, "max_items")
 	})
 }

@@ -204,3 +204,32 @@ func TestQueueSettingsAndArchive(t *testing.T) {
 		equal(t, "brought back", w.claim(a, queue).ID, item.ID)
 	})
 }
+
+func TestAnItemSentBackReachesItsRecipientAlone(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		a, b, c := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.reviewer("Reviewer C")
+		queue := w.queue(domain.QueueChange{}, w.chats(1, 1)...)
+		item := Must(a.Flag(ctx, queue, w.claim(a, queue).ID, "garbled"))(t).Item
+		w.submit(b, queue, w.claim(b, queue), true)
+		equal(t, "to one whose review isn't needed", codeOf(w.lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: a.ID})), domain.Conflict)
+		equal(t, "flags kept", Must(w.lead.Progress(ctx, queue))(t).Flagged, 1)
+
+		note := "You said true, and I ruled false."
+		Must(w.lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: b.ID, Reason: note}))(t)
+		equal(t, "for another", w.claim(c, queue).Note, nil)
+		w.pass(lease)
+		equal(t, "for its recipient", w.claim(b, queue).Note, &note)
+		work := Must(w.lead.Items(ctx, queue, domain.ItemQuery{}))(t).Items[0].Work
+		equal(t, "for the lead", work[len(work)-1].Note, &note)
+	})
+}
+
+func TestCantJudgeKeepsAScoreMadeElsewhere(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		a, ids := w.reviewer("Reviewer A"), w.chats(1, 1)
+		first, second := w.queue(domain.QueueChange{}, ids...), w.queue(domain.QueueChange{}, ids...)
+		given := w.submit(a, first, w.claim(a, first), true).Scores
+		Must(a.Submit(ctx, second, w.claim(a, second).ID, domain.Review{Scores: []domain.Answer{{Name: "correct"}}}))(t)
+		equal(t, "scores", w.allScores(domain.ScoreQuery{}), given)
+	})
+}

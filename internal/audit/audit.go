@@ -22,6 +22,8 @@ type Data struct {
 	Criterion *domain.Criterion
 	Ratings   []Rating
 	Rulings   map[Target]domain.Value
+	// Standing is people's values now, if Ratings hold their first answers. Final labels go by these.
+	Standing map[Target][]domain.Value
 }
 
 // Effort is one person's work in queues.

@@ -51,6 +51,11 @@ func categoriesIn(data Data) []domain.Value {
 	for _, ruling := range data.Rulings {
 		note(ruling)
 	}
+	for _, values := range data.Standing {
+		for _, value := range values {
+			note(value)
+		}
+	}
 	categories := make([]domain.Value, len(texts))
 	for i, text := range slices.Sorted(maps.Keys(texts)) {
 		categories[i] = domain.Category(text)

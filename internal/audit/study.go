@@ -35,7 +35,7 @@ func New(query domain.AuditQuery, data Data) (*Study, error) {
 		return nil, err
 	}
 	study := &Study{subject: subject, criterion: criterion, scale: newScale(subject.DataType, criterion, data)}
-	study.arrange(study.entries(data.Ratings), data.Rulings)
+	study.arrange(study.entries(data.Ratings), data)
 	return study, nil
 }
 
@@ -83,7 +83,7 @@ func compareAuthors(a, b domain.Author) int {
 
 // arrange gathers sorted entries into items. The scale can be numbered only once
 // the final labels are known, since a median may be a value that nobody gave.
-func (s *Study) arrange(entries []entry, rulings map[Target]domain.Value) {
+func (s *Study) arrange(entries []entry, data Data) {
 	groups := groupByTarget(entries)
 	s.items = make([]item, len(groups))
 	finals := make([]domain.Value, len(groups))
@@ -97,7 +97,10 @@ func (s *Study) arrange(entries []entry, rulings map[Target]domain.Value) {
 				people = append(people, s.scale.valueAt(e.point))
 			}
 		}
-		ruling := rulings[group[0].Target]
+		if data.Standing != nil {
+			people = slices.DeleteFunc(append(people[:0], data.Standing[group[0].Target]...), func(value domain.Value) bool { return value.Type != s.subject.DataType })
+		}
+		ruling := data.Rulings[group[0].Target]
 		if ruling.Type != s.subject.DataType {
 			ruling = domain.Value{}
 		}
@@ -124,7 +127,7 @@ func (s *Study) arrange(entries []entry, rulings map[Target]domain.Value) {
 		if !finals[i].IsNull() {
 			item.final = s.scale.code(s.scale.point(finals[i]))
 		}
-		if rulings[item.Target].Type == s.subject.DataType {
+		if data.Rulings[item.Target].Type == s.subject.DataType {
 			item.ruling = item.final
 		}
 	}

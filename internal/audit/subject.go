@@ -15,13 +15,18 @@ func chooseSubject(query domain.AuditQuery, data Data) (domain.Subject, *domain.
 	if query.DataType != "" && !slices.Contains(dataTypes[:], query.DataType) {
 		return domain.Subject{}, nil, domain.Invalid("data_type", "must be numeric, boolean or categorical")
 	}
-	used := map[domain.DataType]int{}
+	used, deciding := map[domain.DataType]int{}, map[domain.DataType]int{}
 	for _, rating := range data.Ratings {
-		used[rating.Value.Type]++
+		if used[rating.Value.Type]++; rating.Author.Kind == domain.Person {
+			deciding[rating.Value.Type]++
+		}
+	}
+	if len(deciding) == 0 { // machines have a say only then, or a busy judge could hide people's agreement
+		deciding = used
 	}
 	criterion := data.Criterion
 	subject := domain.Subject{
-		Name: query.Name, DataType: cmp.Or(query.DataType, defaultType(criterion, used)), OtherTypes: []domain.DataType{},
+		Name: query.Name, DataType: cmp.Or(query.DataType, defaultType(criterion, deciding)), OtherTypes: []domain.DataType{},
 	}
 	for _, dataType := range dataTypes {
 		if used[dataType] > 0 && dataType != subject.DataType {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -27,7 +28,8 @@ func createQueueCommand() *cobra.Command {
 		Short: "Make a queue",
 		Long: `Make a queue. This needs a lead's key.
 
-With --rule, the queue goes on adding the traces that match the filter flags.`,
+With --rule, the queue goes on adding the traces that match the filter flags,
+from now on unless --since says otherwise.`,
 		Example: `  div queues create "Refund answers" --criteria correct,tone --reviews-per-item 2
   div queues create Failures --criteria cause --rule --errors --sample 0.2 --max-items 500`,
 		Args: takes(0, 1),
@@ -44,7 +46,7 @@ With --rule, the queue goes on adding the traces that match the filter flags.`,
 	flags.StringVar(&options.lease, "lease", (time.Duration(defaults.LeaseSeconds) * time.Second).String(), "the `time` that an abandoned item stays with its reviewer")
 	flags.BoolVar(&options.hasRule, "rule", false, "add matching traces from now on; the flags below say which")
 	addSampleFlag(command, &options.sample)
-	flags.IntVar(&options.rule.MaxItems, "max-items", domain.DefaultRuleMaxItems, "stop once the rule has added this many")
+	options.rule.MaxItems = flags.Int("max-items", domain.DefaultRuleMaxItems, "stop once the rule has added this many")
 	flags.StringVar(&options.rule.Filter.Name, "trace-name", "", "the root span's name")
 	addParameterFlags(command, &options.rule.Filter, "name")
 	command.MarkFlagsMutuallyExclusive("instructions", "instructions-file")
@@ -87,6 +89,7 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 	}
 	o.rule.Sample = given(r, "sample", o.sample)
 	if o.hasRule {
+		o.rule.Filter.Since = cmp.Or(o.rule.Filter.Since, time.Now().UTC().Format(time.RFC3339))
 		change.Rule = domain.Clearable[domain.QueueRule]{Given: true, Value: &o.rule}
 		return change, r.resolveQueue(ctx, &o.rule.Filter.Queue)
 	}

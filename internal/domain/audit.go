@@ -22,8 +22,8 @@ const (
 // score's, so the trace filter of that name is spelled trace_name.
 type AuditScope struct {
 	Name        string       `query:"name" json:"name,omitzero" doc:"A score name."`
-	DataType    DataType     `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the most used."`
-	Queue       string       `query:"queue" json:"queue,omitzero" doc:"A queue's id, for its items alone. Figures then use each reviewer's first submitted answer."`
+	DataType    DataType     `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the one that people use most."`
+	Queue       string       `query:"queue" json:"queue,omitzero" doc:"A queue's id, for its items alone. People's agreement then uses each reviewer's first submitted answer."`
 	Q           string       `query:"q" json:"q,omitzero"`
 	Since       string       `query:"since" json:"since,omitzero"`
 	Until       string       `query:"until" json:"until,omitzero"`

@@ -37,7 +37,7 @@ func DefaultQueueSettings() QueueSettings {
 type QueueRule struct {
 	Filter   Filter   `json:"filter" required:"false"`
 	Sample   *float64 `json:"sample" required:"false" doc:"The share of matching traces to take, from 0 to 1."`
-	MaxItems int      `json:"max_items" required:"false" doc:"The rule stops once it has added this many; 1,000 if left out."`
+	MaxItems *int     `json:"max_items" required:"false" doc:"The rule stops once it has added this many; 1,000 if left out."`
 }
 
 // QueueChange makes or changes a queue. What is left out stays as it is, or takes its default.
@@ -71,11 +71,16 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	if s.Name, err = CleanName("name", s.Name); err != nil {
 		return s, err
 	}
-	if s.Rule != nil && s.Rule.MaxItems == 0 {
-		s.Rule.MaxItems = DefaultRuleMaxItems
+	if s.Rule != nil && s.Rule.MaxItems == nil {
+		s.Rule.MaxItems = new(DefaultRuleMaxItems)
 	}
 	s.Reviewers = slices.Compact(slices.Sorted(slices.Values(s.Reviewers)))
 	return s, s.check()
+}
+
+func isDuration(text string) bool {
+	_, err := ParseDuration(text)
+	return err == nil
 }
 
 func assign[T any](field, value *T) {
@@ -94,8 +99,10 @@ func (s QueueSettings) check() error {
 		return Invalid("reviews_per_item", "times the number of criteria can be at most %d, the scores that a trace holds", MaxScoresPerTrace)
 	case s.LeaseSeconds < 1 || s.LeaseSeconds > MaxLeaseSeconds:
 		return Invalid("lease_seconds", "must be a whole number from 1 to %d", MaxLeaseSeconds)
-	case s.Rule != nil && s.Rule.MaxItems < 1:
+	case s.Rule != nil && *s.Rule.MaxItems < 1:
 		return Invalid("max_items", "must be a whole number, 1 or more")
+	case s.Rule != nil && isDuration(s.Rule.Filter.Until):
+		return Invalid("until", "must be a date or a time in a rule, which looks at each trace as it arrives")
 	}
 	for i, name := range s.Criteria {
 		if err := CheckScoreName("criteria", name); err != nil {

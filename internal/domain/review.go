@@ -14,7 +14,7 @@ type Item struct {
 	Reviews    int        `json:"reviews"`
 	Done       bool       `json:"done"`
 	Chosen     Choice     `json:"chosen"`
-	Note       *string    `json:"note" doc:"What a lead wrote when sending it back."`
+	Note       *string    `json:"note" doc:"What a lead wrote when sending it back to the caller."`
 	Submitted  bool       `json:"submitted" doc:"Whether the caller's review stands."`
 	Answers    []Answer   `json:"answers" doc:"What the caller last submitted."`
 }
@@ -140,6 +140,7 @@ type Work struct {
 	State   WorkState `json:"state" enum:"leased,submitted,skipped,reopened"`
 	Flagged bool      `json:"flagged"`
 	Reason  *string   `json:"reason"`
+	Note    *string   `json:"note" doc:"What a lead wrote when sending it back to this author."`
 }
 
 // ItemPage is one page of a queue's items, in the order they are served.

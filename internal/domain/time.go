@@ -8,13 +8,22 @@ import (
 	"time"
 )
 
-var daysAndRest = regexp.MustCompile(`^(\d+(?:\.\d+)?)([dw])(.*)$`)
+var (
+	daysAndRest = regexp.MustCompile(`^(\d+(?:\.\d+)?)([dw])(.*)$`)
+
+	// Read as minutes, a retention of 3M would erase what someone meant to keep for months.
+	monthsOrMinutes    = regexp.MustCompile(`^[\d.]+M$`)
+	errMonthsOrMinutes = errors.New("has an M that could be minutes or months: write minutes like 30m, and months in days like 90d")
+)
 
 const maxDays = 100_000 // within what a time.Duration holds
 
 // ParseDuration reads a length of time such as 45s, 30m, 1h30m, 7d or 2w.
 func ParseDuration(text string) (time.Duration, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if text = strings.ReplaceAll(text, " ", ""); monthsOrMinutes.MatchString(text) {
+		return 0, errMonthsOrMinutes
+	}
+	text = strings.ToLower(text)
 	var days float64
 	if match := daysAndRest.FindStringSubmatch(text); match != nil {
 		days, _ = strconv.ParseFloat(match[1], 64)
@@ -43,6 +52,8 @@ func ParseTime(field, text string, now time.Time) (time.Time, error) {
 	}
 	if ago, err := ParseDuration(text); err == nil {
 		return now.Add(-ago), nil
+	} else if errors.Is(err, errMonthsOrMinutes) {
+		return time.Time{}, Invalid(field, "%v", err)
 	}
 	iso := strings.ToUpper(text)
 	if date := len(time.DateOnly); len(iso) > date && iso[date] == ' ' {

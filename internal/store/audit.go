@@ -26,19 +26,45 @@ func (s *Store) NameUsages(ctx context.Context, caller domain.Caller) (domain.Na
 	})
 }
 
-// Study loads all the scores that a query is about. Its figures are worked out after the transaction has ended.
-func (s *Store) Study(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (*audit.Study, error) {
+// Overview gives one name's distribution and trend.
+func (s *Store) Overview(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Overview, error) {
+	study, err := s.study(ctx, caller, query, currentScores)
+	if err != nil {
+		return domain.Overview{}, err
+	}
+	return study.Overview(), nil
+}
+
+// Agreement says how far people and judges agree on one name.
+func (s *Store) Agreement(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Agreement, error) {
+	study, err := s.study(ctx, caller, query, firstAnswers)
+	if err != nil {
+		return domain.Agreement{}, err
+	}
+	return study.Agreement(), nil
+}
+
+// basis is what people count by in one queue's figures.
+type basis int
+
+const (
+	currentScores basis = iota
+	firstAnswers        // made before they could have seen another's
+)
+
+// study loads all the scores that a query is about. Its figures are worked out after the transaction has ended.
+func (s *Store) study(ctx context.Context, caller domain.Caller, query domain.AuditQuery, by basis) (*audit.Study, error) {
 	if err := domain.CheckScoreName("name", query.Name); err != nil {
 		return nil, err
 	}
-	data, err := read(ctx, s, caller, func(tx *tx) (audit.Data, error) { return tx.ratings(query.AuditScope) })
+	data, err := read(ctx, s, caller, func(tx *tx) (audit.Data, error) { return tx.ratings(query.AuditScope, by) })
 	if err != nil {
 		return nil, err
 	}
 	return audit.New(query, data)
 }
 
-func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
+func (tx *tx) ratings(scope domain.AuditScope, by basis) (audit.Data, error) {
 	data := audit.Data{Criterion: tx.criterion(scope.Name), Rulings: map[audit.Target]domain.Value{}}
 	selected, err := tx.selectTraces(scope.Filter())
 	if err != nil {
@@ -59,17 +85,25 @@ func (tx *tx) ratings(scope domain.AuditScope) (audit.Data, error) {
 			return err
 		})
 	}
-	add := func(rating audit.Rating) { data.Ratings = append(data.Ratings, rating) }
-	scores := "scores s " + tx.UsingIndex("scores_by_name")
-	if scope.Queue == "" {
-		load(scores, &conditions{}, add)
-	} else {
-		// People count by their first answer, made before they could have seen another's. Judges needn't work the queue.
-		const isPerson = `(SELECT kind FROM api_keys WHERE id = s.author) = 'person'`
-		load("queue_answers s", where(`s.queue = ? AND `+isPerson, scope.Queue), add)
-		load(scores, where(`NOT `+isPerson+` AND `+exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
-			WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id`), scope.Queue), add)
+	inScope := &conditions{}
+	if scope.Queue != "" {
+		inScope.and(exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id`), scope.Queue)
 	}
+	if scope.Queue != "" && by == firstAnswers {
+		data.Standing = map[audit.Target][]domain.Value{}
+		load("queue_answers s", where(`s.queue = ?`, scope.Queue), func(answer audit.Rating) {
+			if answer.Author.Kind == domain.Person { // judges count by their scores, since they needn't work the queue
+				data.Ratings = append(data.Ratings, answer)
+			}
+		})
+	}
+	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score audit.Rating) {
+		if data.Standing != nil && score.Author.Kind == domain.Person {
+			data.Standing[score.Target] = append(data.Standing[score.Target], score.Value)
+		} else {
+			data.Ratings = append(data.Ratings, score)
+		}
+	})
 	load("rulings s", &conditions{}, func(ruling audit.Rating) { data.Rulings[ruling.Target] = ruling.Value })
 	return data, nil
 }
@@ -80,25 +114,26 @@ func (s *Store) Disputes(ctx context.Context, caller domain.Caller, query domain
 	if query.After != "" && (parseCursor("after", "d", query.After, &skip) != nil || skip < 0) {
 		return result, errBadCursor("after")
 	}
-	study, err := s.Study(ctx, caller, query.AuditQuery)
+	study, err := s.study(ctx, caller, query.AuditQuery, currentScores)
 	if err != nil {
 		return result, err
 	}
 	result.Subject = study.Subject()
 	var wanted []audit.Disputed
-	for _, disputed := range study.Disputes() {
+	// The cursor counts ruled and open disputes alike, so that ruling on one page skips none of the next.
+	for place, disputed := range study.Disputes() {
 		if disputed.Ruled {
 			result.Ruled++
 		} else {
 			result.Open++
 		}
-		if disputed.Ruled == query.Ruled {
+		switch {
+		case disputed.Ruled != query.Ruled || int64(place) < skip:
+		case len(wanted) < query.Limit:
 			wanted = append(wanted, disputed)
+		case result.Next == nil:
+			result.Next = makeCursor("d", int64(place))
 		}
-	}
-	wanted, more := page(wanted[min(skip, int64(len(wanted))):], query.Limit)
-	if more {
-		result.Next = makeCursor("d", skip+int64(query.Limit))
 	}
 	return read(ctx, s, caller, func(tx *tx) (domain.DisputePage, error) {
 		for _, disputed := range wanted {
@@ -128,7 +163,7 @@ func (tx *tx) describeDispute(trace *traceRow, disputed audit.Disputed, subject 
 
 // Reviewers describes each person's scores of one name, and their work in the queues that ask for it.
 func (s *Store) Reviewers(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.ReviewerReport, error) {
-	study, err := s.Study(ctx, caller, query)
+	study, err := s.study(ctx, caller, query, firstAnswers)
 	if err != nil {
 		return domain.ReviewerReport{}, err
 	}

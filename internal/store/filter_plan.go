@@ -103,6 +103,10 @@ func (tx *tx) from(s source) string {
 
 func (tx *tx) walk(driver source, others []source, selected *selection, order direction, limit int) []int64 {
 	looked, distinct := where(`d.trace > ? AND d.trace < ?`, selected.after, selected.before), "DISTINCT "
+	if driver.terms && !tx.Postgres() && !slices.ContainsFunc(others, func(s source) bool { return !s.excluded }) {
+		// A term only hashes the org in, and a value can be made whose hash is another org's.
+		looked.and(exists(`traces `+tx.UsingIndex("traces_by_arrival")+` WHERE org = ? AND trace = d.trace`), tx.org)
+	}
 	var merged strings.Builder
 	var mergedArgs []any
 	for _, s := range others {

@@ -23,15 +23,15 @@ type itemRow struct {
 
 func (i *itemRow) spanID() string { return domain.OrZero(i.SpanID) }
 
-const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen, i.note FROM queue_items i `
+const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen FROM queue_items i `
 
 func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
-	var span, chosen, note string
-	if err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &span, &item.Reviews, &item.Done, &chosen, &note); err != nil {
+	var span, chosen string
+	if err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &span, &item.Reviews, &item.Done, &chosen); err != nil {
 		return nil, err
 	}
-	item.SpanID, item.Note = domain.Optional(span), domain.Optional(note)
+	item.SpanID = domain.Optional(span)
 	return &item, fromJSON(chosen, &item.Chosen)
 }
 
@@ -191,6 +191,7 @@ func (tx *tx) insertItems(queue *queueRow, candidates []candidate, chosen domain
 		values = append(values, tx.org, queue.ID, queue.lastPosition+int64(added), domain.NewID("item"), c.trace, c.traceID, c.spanID, tx.toJSON(choice))
 	}
 	tx.Insert("queue_items", []string{"org", "queue", "position", "id", "trace", "trace_id", "span_id", "chosen"}, values)
+	tx.alertRules(queue, tracesOf(candidates))
 	queue.lastPosition += int64(added)
 	queue.Counts.Items += added
 	tx.saveQueueCounts(queue)

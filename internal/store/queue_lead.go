@@ -37,11 +37,12 @@ func (s *Store) Reopen(ctx context.Context, caller domain.Caller, queueID, itemI
 			theirs.and(`author = ?`, author)
 		}
 		submitters := db.Column[string](tx.Tx, `SELECT author FROM queue_work WHERE `+theirs.sql()+` AND state = 'submitted'`, theirs.args...)
-		tx.Exec(`UPDATE queue_work SET state = 'reopened', flagged = FALSE WHERE `+theirs.sql()+` AND state IN ('submitted', 'skipped')`, theirs.args...)
+		tx.Exec(`UPDATE queue_work SET state = 'reopened', flagged = FALSE, note = ? WHERE `+theirs.sql()+` AND state IN ('submitted', 'skipped')`,
+			append(db.Args(reason.Reason), theirs.args...)...)
 		tx.Exec(`UPDATE queue_reviewers SET reviewed = reviewed - 1 WHERE org = ? AND queue = ? AND author IN (?)`, tx.org, queue.ID, db.In(submitters))
-		tx.Exec(`UPDATE queue_items SET note = ? WHERE org = ? AND id = ?`, reason.Reason, tx.org, item.ID)
-		item.Note = domain.Optional(reason.Reason)
-		tx.addReviews(queue, item, -len(submitters))
+		if tx.addReviews(queue, item, -len(submitters)); item.Done {
+			return result, domain.Errorf(domain.Conflict, "the item would still have all the reviews it needs, so nobody would be given it; send it back to everyone who handled it")
+		}
 		tx.rewindFrontiers(queue, item.position)
 		return domain.ItemResult{Item: tx.asMine(item, tx.myWork(item))}, nil
 	}))
@@ -129,14 +130,14 @@ func (s *Store) Items(ctx context.Context, caller domain.Caller, queueID string,
 
 func (tx *tx) workOn(queue *queueRow, positions []int64) map[int64][]domain.Work {
 	byPosition := map[int64][]domain.Work{}
-	tx.Each(`SELECT w.position, w.state, w.flagged, w.reason, k.id, k.name, k.kind FROM queue_work w JOIN api_keys k ON k.id = w.author
+	tx.Each(`SELECT w.position, w.state, w.flagged, w.reason, w.note, k.id, k.name, k.kind FROM queue_work w JOIN api_keys k ON k.id = w.author
 		WHERE w.org = ? AND w.queue = ? AND w.position IN (?) AND (w.state <> 'leased' OR w.lease_until > ?) ORDER BY w.updated_at, w.author`,
 		db.Args(tx.org, queue.ID, db.In(positions), tx.now), func(row db.Row) error {
 			var position int64
 			var w domain.Work
-			var reason string
-			err := row.Scan(&position, &w.State, &w.Flagged, &reason, &w.Author.ID, &w.Author.Name, &w.Author.Kind)
-			w.Reason = domain.Optional(reason)
+			var reason, note string
+			err := row.Scan(&position, &w.State, &w.Flagged, &reason, &note, &w.Author.ID, &w.Author.Name, &w.Author.Kind)
+			w.Reason, w.Note = domain.Optional(reason), domain.Optional(note)
 			byPosition[position] = append(byPosition[position], w)
 			return err
 		})

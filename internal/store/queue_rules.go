@@ -49,7 +49,7 @@ func (s *Store) RunRules(ctx context.Context) error {
 
 // unexamined returns the next traces for a rule to examine, and moves its state past them.
 func (tx *tx) unexamined(queue *queueRow) (traces []int64, moved bool) {
-	if queue.Rule == nil || queue.Archived || queue.rule.added >= queue.Rule.MaxItems {
+	if queue.Rule == nil || queue.Archived || queue.rule.added >= *queue.Rule.MaxItems {
 		return nil, false
 	}
 	state, quiet := &queue.rule, tx.now-QuietAfter.Microseconds()
@@ -86,10 +86,17 @@ func (tx *tx) runRule(queueID string) (more bool) {
 			// One that isn't quiet yet comes up again when it is.
 			quiet := db.Column[int64](tx.Tx, `SELECT trace FROM traces WHERE org = ? AND trace IN (?) AND COALESCE(touched_at, trace) <= ?`,
 				tx.org, db.In(batch), tx.now-QuietAfter.Microseconds())
-			fresh, _ := page(tx.notInQueue(queue, tx.sampled(tx.keeps(selected, quiet), queue.Rule.Sample)), queue.Rule.MaxItems-queue.rule.added)
+			fresh, _ := page(tx.notInQueue(queue, tx.sampled(tx.keeps(selected, quiet), queue.Rule.Sample)), *queue.Rule.MaxItems-queue.rule.added)
 			queue.rule.added += tx.insertItems(queue, fresh, domain.Choice{How: domain.ChosenRule, Filter: &queue.Rule.Filter, Sample: queue.Rule.Sample})
 		}
 	}
 	tx.saveRuleState(queue)
 	return true
+}
+
+// alertRules has the rules that filter by a queue look again at traces that have just joined it.
+func (tx *tx) alertRules(joined *queueRow, traces []int64) {
+	if len(traces) > 0 && slices.ContainsFunc(tx.queues(), func(queue *queueRow) bool { return domain.OrZero(queue.Rule).Filter.Queue == joined.ID }) {
+		tx.Exec(`UPDATE traces SET touched_at = ? WHERE org = ? AND trace IN (?)`, tx.now, tx.org, db.In(traces))
+	}
 }

@@ -19,9 +19,13 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (scores 
 	if err := review.Check(r.queue.Criteria); err != nil {
 		return nil, err
 	}
-	first := len(w.answers) == 0
+	earlier := map[string]domain.Value{}
+	for _, answer := range w.answers {
+		earlier[answer.Name] = answer.Value
+	}
 	for _, answer := range review.Scores {
-		score, err := r.storeAnswer(item, answer)
+		before, amends := earlier[answer.Name] // not so for a question added since
+		score, err := r.storeAnswer(item, answer, before)
 		if invalid, ok := errors.AsType[*domain.Error](err); ok && invalid.Field != "" {
 			invalid.Field = "scores." + answer.Name
 		}
@@ -31,12 +35,13 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (scores 
 		if score == nil {
 			continue
 		}
-		if scores = append(scores, *score); first {
-			r.Exec(`INSERT INTO queue_answers (org, queue, position, name, author, trace, span_id, data_type, number, category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		if scores = append(scores, *score); !amends {
+			r.Exec(`INSERT INTO queue_answers (org, queue, position, name, author, trace, span_id, data_type, number, category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+				ON CONFLICT DO NOTHING`,
 				r.org, item.queue, item.position, answer.Name, r.caller.Author.ID, item.trace, item.spanID(), string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
 		}
 	}
-	if first && w.state == domain.Leased {
+	if len(w.answers) == 0 && w.state == domain.Leased {
 		w.took = max(r.now-w.claimedAt, 1)
 	}
 	if w.state != domain.Submitted {
@@ -49,11 +54,12 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (scores 
 	return scores, nil
 }
 
-// storeAnswer makes the reviewer's score say what the answer does. "Can't judge" leaves no score.
-func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer) (*domain.Score, error) {
+// storeAnswer makes the reviewer's score say what the answer does. "Can't judge"
+// takes back this review's earlier answer, but not a score that was made elsewhere.
+func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer, before domain.Value) (*domain.Score, error) {
 	old := r.myScore(item.trace, item.spanID(), answer.Name)
 	if answer.Value.IsNull() {
-		if old != nil {
+		if old != nil && !before.IsNull() {
 			r.deleteScore(item.trace, old)
 		}
 		return nil, nil

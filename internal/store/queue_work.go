@@ -10,7 +10,7 @@ type work struct {
 	state                       domain.WorkState
 	leaseUntil, claimedAt, took int64
 	flagged                     bool
-	reason                      string
+	reason, note                string
 	answers                     []domain.Answer
 }
 
@@ -47,8 +47,8 @@ func (r *reviewer) save() {
 func (tx *tx) myWork(item *itemRow) *work {
 	var w work
 	var answers string
-	tx.Get(`SELECT state, lease_until, claimed_at, took, flagged, reason, answers FROM queue_work WHERE org = ? AND queue = ? AND position = ? AND author = ?`,
-		db.Args(tx.org, item.queue, item.position, tx.caller.Author.ID), &w.state, &w.leaseUntil, &w.claimedAt, &w.took, &w.flagged, &w.reason, &answers)
+	tx.Get(`SELECT state, lease_until, claimed_at, took, flagged, reason, note, answers FROM queue_work WHERE org = ? AND queue = ? AND position = ? AND author = ?`,
+		db.Args(tx.org, item.queue, item.position, tx.caller.Author.ID), &w.state, &w.leaseUntil, &w.claimedAt, &w.took, &w.flagged, &w.reason, &w.note, &answers)
 	tx.Fail(fromJSON(answers, &w.answers))
 	return &w
 }
@@ -66,7 +66,7 @@ func (tx *tx) holdsLease(w *work) bool { return w.state == domain.Leased && w.le
 // asMine is an item with the caller's own part in it.
 func (tx *tx) asMine(item *itemRow, w *work) domain.Item {
 	shown := item.Item
-	shown.Submitted, shown.Answers = w.state == domain.Submitted, w.answers
+	shown.Submitted, shown.Answers, shown.Note = w.state == domain.Submitted, w.answers, domain.Optional(w.note)
 	if tx.holdsLease(w) {
 		shown.LeaseUntil = new(timeOf(w.leaseUntil))
 	}

@@ -117,6 +117,9 @@ func (tx *tx) changeQueue(queue *queueRow, change domain.QueueChange) (_ domain.
 		if _, err := tx.selectTraces(queue.Rule.Filter); err != nil {
 			return queue.Queue, err
 		}
+		if old.Rule == nil {
+			queue.rule.added = 0 // a changed rule goes on counting, and a new one starts afresh
+		}
 		queue.rule = ruleState{author: tx.caller.Author.ID, added: queue.rule.added, seq: tx.feedSeq()}
 		tx.saveRuleState(queue)
 	}

@@ -61,7 +61,7 @@ CREATE TABLE traces (
   org            BIGINT NOT NULL,
   trace_id       {{.Bytes}} NOT NULL,
   retained_from  BIGINT, -- null while a queue holds the trace
-  touched_at     BIGINT, -- when spans last came, if after the first ones
+  touched_at     BIGINT, -- when spans last came after the first ones, or it joined a queue that a rule watches
   sample         BOOLEAN NOT NULL,
   start_ns       BIGINT NOT NULL,
   end_ns         BIGINT NOT NULL,
@@ -299,7 +299,6 @@ CREATE TABLE queue_items (
   reviews  BIGINT NOT NULL DEFAULT 0,
   done     BOOLEAN NOT NULL DEFAULT FALSE,
   chosen   TEXT NOT NULL, -- JSON
-  note     TEXT NOT NULL DEFAULT '',
   PRIMARY KEY (org, queue, position)
 ) {{.Clustered}};
 CREATE UNIQUE INDEX queue_items_by_id ON queue_items (org, id);
@@ -320,6 +319,7 @@ CREATE TABLE queue_work (
   took          BIGINT NOT NULL, -- from claim to first submission; 0 if unknown
   flagged       BOOLEAN NOT NULL,
   reason        TEXT NOT NULL,
+  note          TEXT NOT NULL DEFAULT '', -- a lead's, on sending the item back
   answers       TEXT NOT NULL,   -- JSON: the last submission
   PRIMARY KEY (org, queue, position, author)
 ) {{.Clustered}};

@@ -1,0 +1,31 @@
+package apitest_test
+
+import (
+	"testing"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/search"
+	. "divergent/internal/testkit"
+)
+
+// The hash behind search isn't secret, so someone could make a value whose term is another org's. This plants one.
+func TestATermSharedWithAnotherOrgFindsNothingOfIts(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		w.chats(1, 1)
+		other := w.org("other")
+		database := Must(db.Open(ctx, w.location))(t)
+		defer database.Close()
+		Check(t, database.Write(ctx, db.Interactive, func(tx *db.Tx) error {
+			org, trace := tx.Int(`SELECT org FROM traces`), tx.Int(`SELECT trace FROM traces`)
+			terms := search.For(tx.Int(`SELECT id FROM orgs WHERE name = 'other'`))
+			terms.Add(search.Session, "crafted")
+			tx.DeleteTerms(org, []int64{trace})
+			tx.AddTerms(org, []db.TraceTerms{{Trace: trace, Terms: terms.List()}})
+			return nil
+		}))
+		for _, filter := range []domain.Filter{{Session: "crafted"}, {Session: "crafted", UnscoredBy: "me"}} {
+			equal(t, "activity", len(Must(other.lead.Activity(ctx, filter))(t).Buckets), 0)
+		}
+	})
+}
