@@ -93,13 +93,16 @@ func measureFilters(b *bench) {
 		growth := func(name string) times { return ratio(large[name].p95(), small[name].p95()) }
 		slowest := slices.SortedFunc(maps.Keys(large), func(a, b string) int { return cmp.Compare(large[b].p95(), large[a].p95()) })
 		grown := slices.SortedFunc(maps.Keys(large), func(a, b string) int { return cmp.Compare(growth(b), growth(a)) })
-		tooSlow, doubled := 0, 0
+		tooSlow, doubled, mediansDoubled := 0, 0, 0
 		for name, took := range large {
 			if took.p95() >= limit {
 				tooSlow++
 			}
 			if growth(name) >= 2 {
 				doubled++
+			}
+			if ratio(took.median(), small[name].median()) >= 2 {
+				mediansDoubled++
 			}
 		}
 		table := func(title string, names []string) {
@@ -111,8 +114,8 @@ func measureFilters(b *bench) {
 		}
 		b.heading("Filters on " + string(engine))
 		b.text("%s searches, timed %d times each: every filter, every pair and deep pages, with common, rare and absent values. "+
-			"The middle one's p95 is %s; %d take 20 ms or more, and %d take twice as long or more at the larger size.",
-			show(len(large)), b.repeats, show(large[slowest[len(slowest)/2]].p95()), tooSlow, doubled)
+			"The middle one's p95 is %s; %d take 20 ms or more. At the larger size the p95 of %d doubles, and the median of %d.",
+			show(len(large)), b.repeats, show(large[slowest[len(slowest)/2]].p95()), tooSlow, doubled, mediansDoubled)
 		table("Slowest", slowest)
 		if engine == testkit.SQLite {
 			b.target("Slowest filter, pair or deep page at "+show(b.largest())+" spans", "p95 under 20 ms", large[slowest[0]].p95(), tooSlow == 0)

@@ -42,6 +42,13 @@ func (g *gate) enter(ctx context.Context, priority Priority) error {
 	return nil // the turn came just as the caller gave up
 }
 
+// awaited says whether an interactive writer is waiting.
+func (g *gate) awaited() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return len(g.waiting[Interactive]) > 0
+}
+
 func (g *gate) leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -62,7 +62,7 @@ func openSQLite(ctx context.Context, path string) (engine, error) {
 	}
 	e := &sqliteEngine{pool: pool, readers: make(chan *sqliteConn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
 	// FULL syncs every commit. secure_delete zeroes what is deleted, so none of it stays in the file.
-	e.writer = &sqliteConn{pool: pool, release: e.gate.leave, pragmas: `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+	e.writer = &sqliteConn{pool: pool, gate: &e.gate, release: e.gate.leave, pragmas: `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
 		PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;
 		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`}
 	for range cap(e.readers) {

@@ -14,6 +14,7 @@ type sqliteConn struct {
 	pool    *sql.DB
 	pragmas string
 	release func()
+	gate    *gate // the writer's
 
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt

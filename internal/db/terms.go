@@ -14,8 +14,9 @@ type TraceTerms struct {
 // AddTerms indexes traces that have no terms yet.
 func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 	var values []any
+	terms := 0
 	for _, trace := range traces {
-		switch {
+		switch terms += len(trace.Terms); {
 		case len(trace.Terms) == 0: // nothing finds it, and PostgreSQL would be given NULL
 		case tx.postgres:
 			values = append(values, org, trace.Trace, trace.Terms)
@@ -27,6 +28,7 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
 	} else {
 		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
+		tx.mergeTerms(terms / termsPerMergedPage)
 	}
 }
 
@@ -38,6 +40,26 @@ func (tx *Tx) DeleteTerms(org int64, traces []int64) {
 		tx.Exec(`DELETE FROM trace_terms WHERE org = ? AND trace IN (?)`, org, In(traces))
 	default:
 		tx.Exec(`DELETE FROM trace_terms WHERE rowid IN (?)`, In(traces))
+		tx.mergeTerms(len(traces))
+	}
+}
+
+const (
+	termsPerMergedPage = 40 // a page holds some 300 new terms, and each is merged once for each level of the index
+	pagesPerMerge      = 16
+)
+
+// mergeTerms does up to so many pages of the merging that FTS5 has due, and stops for a
+// reviewer's write. Left to itself, FTS5 merges for half a second at a time after deletions.
+func (tx *Tx) mergeTerms(pages int) {
+	const changes = `SELECT total_changes()`
+	for before := tx.Int(changes); pages > 0; pages -= pagesPerMerge {
+		tx.Exec(`INSERT INTO trace_terms (trace_terms, rank) VALUES ('merge', ?)`, pagesPerMerge)
+		after := tx.Int(changes)
+		if idle := after-before < 2; idle || tx.conn.(*sqliteConn).gate.awaited() {
+			return
+		}
+		before = after
 	}
 }
 

@@ -96,6 +96,8 @@ ALTER TABLE trace_terms ALTER COLUMN terms SET STORAGE MAIN;
 CREATE INDEX trace_terms_by_term ON trace_terms USING gin (terms);
 {{- else -}}
 CREATE VIRTUAL TABLE trace_terms USING fts5 (terms, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
+-- Merging is paced by mergeTerms. A level is rewritten once half of it is deleted.
+INSERT INTO trace_terms (trace_terms, rank) VALUES ('automerge', 0), ('crisismerge', 64), ('usermerge', 8), ('deletemerge', 50);
 {{- end}}
 
 CREATE TABLE spans (
