@@ -1,11 +1,13 @@
 package handlers
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"slices"
 
 	"github.com/a-h/templ"
+	"golang.org/x/sync/errgroup"
 
 	"divergent/internal/domain"
 	"divergent/views"
@@ -43,7 +45,16 @@ func (v *Visit) audit(tab string, body func(*first, views.AuditFrame) templ.Comp
 // Audit shows one name's distribution, trend, agreement and judges.
 func (v *Visit) Audit() error {
 	return v.audit("/audit", func(calls *first, frame views.AuditFrame) templ.Component {
-		return views.AuditOverview(frame, take(v.api.Overview(v.ctx, frame.Query))(calls), take(v.api.Agreement(v.ctx, frame.Query))(calls))
+		// Each reads every score of the name, so they go side by side.
+		var overview domain.Overview
+		var group errgroup.Group
+		group.Go(func() (err error) {
+			overview, err = v.api.Overview(v.ctx, frame.Query)
+			return err
+		})
+		agreement := take(v.api.Agreement(v.ctx, frame.Query))(calls)
+		calls.err = cmp.Or(calls.err, group.Wait())
+		return views.AuditOverview(frame, overview, agreement)
 	})
 }
 
