@@ -141,6 +141,9 @@ func measureEveryday(b *bench) {
 	if !b.has(testkit.SQLite) {
 		return
 	}
+	d := b.scored(testkit.SQLite, b.largest())
+	b.text("With its scores, their history and their feed, the SQLite database of %s spans takes %s: %s the bytes of the spans received.",
+		show(d.load.spans), show(d.stored()), show(ratio(d.stored(), d.load.received)))
 	var jaeger, mlflow work
 	if b.jaeger != "" {
 		jaeger = b.jaegerAt(b.largest()).work

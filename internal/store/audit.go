@@ -87,7 +87,7 @@ func (tx *tx) ratings(scope domain.AuditScope, by basis) (audit.Data, error) {
 	}
 	inScope := &conditions{}
 	if scope.Queue != "" {
-		inScope.and(exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org AND i.trace = s.trace AND i.queue = ? AND i.span_id = s.span_id`), scope.Queue)
+		inScope.and(exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org AND i.trace = s.trace AND `+itemInQueue+` AND i.span_id = s.span_id`), scope.Queue)
 	}
 	if scope.Queue != "" && by == firstAnswers {
 		data.Standing = map[audit.Target][]domain.Value{}

@@ -119,13 +119,24 @@ func (tx *tx) walk(driver source, others []source, selected *selection, order di
 			mergedArgs, distinct = append(mergedArgs, s.where.with(selected.after, selected.before)...), ""
 			continue
 		}
-		if s.sparse != "" {
-			s.index = "scores_by_name"
-		}
-		looked.and(negation+exists(tx.from(s)+` WHERE `+s.where.sql()+` AND `+s.trace+` = d.trace`), s.where.args...)
+		lookup, args := tx.lookUp(s)
+		looked.and(negation+lookup, args...)
 	}
 	return db.Column[int64](tx.Tx, `SELECT `+distinct+`d.trace FROM (SELECT `+driver.trace+` AS trace FROM `+tx.from(driver)+` WHERE `+driver.where.sql()+`) d
 		WHERE `+looked.sql()+merged.String()+` ORDER BY 1 `+string(order)+` LIMIT ?`, slices.Concat(driver.where.args, looked.args, mergedArgs, db.Args(limit))...)
+}
+
+// lookUp is the SQL for whether a source has the trace of the row aliased d.
+func (tx *tx) lookUp(s source) (condition string, args []any) {
+	if tx.Postgres() {
+		// The inner offset leaves only the trace to go by: see itemInQueue.
+		alias, _, _ := strings.Cut(s.trace, ".")
+		return exists(`(SELECT * FROM ` + s.table + ` WHERE org = ? AND trace = d.trace OFFSET 0) ` + alias + ` WHERE ` + s.where.sql()), append(db.Args(tx.org), s.where.args...)
+	}
+	if s.sparse != "" {
+		s.index = "scores_by_name"
+	}
+	return exists(tx.from(s) + ` WHERE ` + s.where.sql() + ` AND ` + s.trace + ` = d.trace`), s.where.args
 }
 
 // inRange selects a source's traces between two more parameters.

@@ -25,6 +25,10 @@ func (i *itemRow) spanID() string { return domain.OrZero(i.SpanID) }
 
 const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen FROM queue_items i `
 
+// itemInQueue narrows items that are looked up by trace, and can't use an index. PostgreSQL
+// takes a queue that its statistics haven't seen for empty, and would read all of it each time.
+const itemInQueue = `i.queue || '' = ?`
+
 func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
 	var span, chosen string
@@ -151,7 +155,7 @@ func tracesOf(candidates []candidate) []int64 {
 
 func (tx *tx) notInQueue(queue *queueRow, candidates []candidate) (fresh []candidate) {
 	present := map[candidate]bool{}
-	tx.Each(`SELECT trace, trace_id, span_id FROM queue_items `+tx.UsingIndex("queue_items_by_queue")+` WHERE org = ? AND queue = ? AND trace IN (?)`,
+	tx.Each(`SELECT trace, trace_id, span_id FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE org = ? AND `+itemInQueue+` AND trace IN (?)`,
 		db.Args(tx.org, queue.ID, db.In(tracesOf(candidates))), func(row db.Row) error {
 			var c candidate
 			err := row.Scan(&c.trace, &c.traceID, &c.spanID)
