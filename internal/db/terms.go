@@ -28,7 +28,7 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
 	} else {
 		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
-		tx.mergeTerms(terms / termsPerMergedPage)
+		tx.mergeTerms((terms + termsPerMergedPage - 1) / termsPerMergedPage) // rounded up, or small writes would never merge
 	}
 }
 

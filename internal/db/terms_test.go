@@ -1,6 +1,7 @@
 package db_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -35,5 +36,18 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 	}
 	if found != kept || segments > 24 || late > 3*early {
 		t.Errorf("%d of %d traces are found, in up to %d segments, and the index grew from %d to %d bytes", found, kept, segments, early, late)
+	}
+}
+
+func TestSmallWritesMergeTheTermIndexToo(t *testing.T) {
+	database := open(t, NewDatabase(t, SQLite))
+	for trace := range int64(60) {
+		Check(t, database.Write(t.Context(), db.Bulk, func(tx *db.Tx) error {
+			tx.AddTerms(1, []db.TraceTerms{{Trace: trace + 1, Terms: []int64{7, 100 + trace}}})
+			if segments := tx.Int(`SELECT count(DISTINCT segid) FROM trace_terms_idx`); segments > 16 || trace == 59 && segments == 0 {
+				return fmt.Errorf("%d small writes left %d segments", trace+1, segments)
+			}
+			return nil
+		}))
 	}
 }
