@@ -4,6 +4,7 @@ package apitest_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -20,7 +21,10 @@ import (
 	. "divergent/internal/testkit"
 )
 
-func TestMain(m *testing.M) { Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.checks", "30") // each case here goes through a server and a database
+	Main(m)
+}
 
 var ctx = context.Background()
 

@@ -25,7 +25,6 @@ func Main(m *testing.M) {
 	defer RunCleanups()
 	if flag.Lookup("rapid.seed") != nil {
 		_ = flag.Set("rapid.seed", "20270102") // the command line is parsed after this
-		_ = flag.Set("rapid.checks", "30")
 	}
 	m.Run()
 }
