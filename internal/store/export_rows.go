@@ -21,10 +21,7 @@ type exportBatch struct {
 }
 
 func (tx *tx) loadExportBatch(arrivals []int64, traces []*traceRow) *exportBatch {
-	b := &exportBatch{tx: tx, scores: map[string][]domain.Score{}, rulings: map[string][]domain.Ruling{}}
-	for _, score := range tx.scoresOn(arrivals...) {
-		b.scores[score.TraceID] = append(b.scores[score.TraceID], score)
-	}
+	b := &exportBatch{tx: tx, scores: tx.scoresByTraceID(arrivals), rulings: map[string][]domain.Ruling{}}
 	for _, ruling := range tx.rulingsOn(arrivals...) {
 		b.rulings[ruling.TraceID] = append(b.rulings[ruling.TraceID], ruling)
 	}

@@ -18,6 +18,9 @@ type staleTerms struct {
 // reindex replaces the terms of some traces. SQLite's index writes a new segment
 // whenever a row is out of order, so they all go together, sorted.
 func (tx *tx) reindex(stale []staleTerms) {
+	if len(stale) == 0 {
+		return
+	}
 	slices.SortFunc(stale, func(a, b staleTerms) int { return cmp.Compare(a.trace.arrival, b.trace.arrival) })
 	arrivals, terms := make([]int64, len(stale)), make([]db.TraceTerms, len(stale))
 	for i, each := range stale {

@@ -59,6 +59,14 @@ func (tx *tx) scoresOn(traces ...int64) []domain.Score {
 	return scores
 }
 
+func (tx *tx) scoresByTraceID(traces []int64) map[string][]domain.Score {
+	scores := map[string][]domain.Score{}
+	for _, score := range tx.scoresOn(traces...) {
+		scores[score.TraceID] = append(scores[score.TraceID], score)
+	}
+	return scores
+}
+
 // Annotations returns a trace's scores, corrections and rulings.
 func (s *Store) Annotations(ctx context.Context, caller domain.Caller, traceID string) (domain.Annotations, error) {
 	return read(ctx, s, caller, func(tx *tx) (domain.Annotations, error) {

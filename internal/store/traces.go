@@ -28,11 +28,9 @@ func (s *Store) Traces(ctx context.Context, caller domain.Caller, query domain.T
 		if more {
 			result.Older = makeCursor("t", arrivals[len(arrivals)-1])
 		}
-		scores := map[string][]domain.Score{}
+		var scores map[string][]domain.Score
 		if query.Scores {
-			for _, score := range tx.scoresOn(arrivals...) {
-				scores[score.TraceID] = append(scores[score.TraceID], score)
-			}
+			scores = tx.scoresByTraceID(arrivals)
 		}
 		for _, row := range tx.tracesAt(arrivals) {
 			listed := domain.ListedTrace{Trace: tx.present(row)}
