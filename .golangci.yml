@@ -28,7 +28,7 @@ linters:
             - "**/session/**"
             - "**/internal/client/**"
             - "**/internal/cli/**"
-            - "**/internal/mcptools/**"
+            - "**/internal/mcp/**"
             - "!$test"
           deny:
             - pkg: divergent/internal/store
@@ -49,7 +49,13 @@ formatters:
   enable:
     - gofmt
     - goimports
+    - golines
   settings:
+    golines:
+      max-len: 120
+      tab-len: 2
+      reformat-tags: false
+      chain-split-dots: false
     goimports:
       local-prefixes:
         - divergent

@@ -34,7 +34,7 @@ $(LINT):
 
 # For example: make bench BENCH="-only ingest,filters -jaeger /path/to/jaeger"
 bench: setup
-	go run ./internal/bench $(BENCH)
+	go run ./e2e/bench $(BENCH)
 
 screenshot: setup
 	go test ./e2e/dashboard -run TestScreenshot -count 1 -screenshot "$(CURDIR)/docs/screenshot.png"

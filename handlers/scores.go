@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/internal/genai"
+	"divergent/internal/ingest/genai"
 	"divergent/views"
 )
 

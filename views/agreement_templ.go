@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func alphaPanel(f AuditFrame, agreement domain.Agreement) templ.Component {

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func Disputes(query domain.DisputeQuery, result domain.DisputePage, names []domain.ScoreName) templ.Component {

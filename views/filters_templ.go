@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func filterBar(list TraceList) templ.Component {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 // count writes a number short: 950, 12.4k, 1.2M.

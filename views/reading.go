@@ -2,7 +2,7 @@ package views
 
 import (
 	"divergent/internal/domain"
-	"divergent/internal/genai"
+	"divergent/internal/ingest/genai"
 	"divergent/views/markup"
 )
 

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"divergent/internal/domain"
-	"divergent/internal/genai"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
+	"divergent/internal/ingest/genai"
 )
 
 // ReadingView shows a span, or a conversation.

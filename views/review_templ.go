@@ -14,7 +14,7 @@ import (
 	"fmt"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 // ReviewPage is the review screen. Item is nil when nothing is left.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func questionFields(q question, cantJudge bool) templ.Component {

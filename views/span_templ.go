@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 	"divergent/views/markup"
 )
 

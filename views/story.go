@@ -7,8 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
-	"divergent/internal/genai"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
+	"divergent/internal/ingest/genai"
 )
 
 // The most steps that a conversation shows. The tree has them all.

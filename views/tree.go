@@ -5,7 +5,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"divergent/internal/domain"
-	"divergent/internal/spantree"
+	"divergent/internal/domain/spantree"
 )
 
 // Tree is a trace's spans, for the script that draws them. It draws only the rows

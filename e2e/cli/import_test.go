@@ -16,9 +16,9 @@ import (
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"golang.org/x/text/encoding/unicode"
 
-	"divergent/internal/captures"
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
+	"divergent/internal/testkit/captures"
 )
 
 func pretty(data []byte) []byte {

@@ -8,9 +8,9 @@ import (
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 
-	"divergent/internal/captures"
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
+	"divergent/internal/testkit/captures"
 )
 
 func TestTwoReviewersScoreOneTrace(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"divergent/internal/captures"
 	"divergent/internal/testkit"
+	"divergent/internal/testkit/captures"
 )
 
 const selectedRow = ".tree-row[aria-selected=true]"

@@ -9,9 +9,9 @@ import (
 
 	"github.com/playwright-community/playwright-go"
 
-	"divergent/internal/browser"
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
+	"divergent/internal/testkit/browser"
 	"divergent/web"
 )
 

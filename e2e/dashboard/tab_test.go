@@ -10,8 +10,8 @@ import (
 
 	"github.com/playwright-community/playwright-go"
 
-	"divergent/internal/browser"
 	"divergent/internal/testkit"
+	"divergent/internal/testkit/browser"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

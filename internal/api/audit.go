@@ -11,8 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"divergent/internal/audit/export"
 	"divergent/internal/domain"
-	"divergent/internal/export"
 )
 
 func (a *API) auditRoutes() {

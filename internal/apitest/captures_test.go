@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"divergent/internal/captures"
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
+	"divergent/internal/testkit/captures"
 )
 
 func TestCapturesReadAsExpected(t *testing.T) {

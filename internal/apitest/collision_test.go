@@ -5,8 +5,8 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/search"
 	. "divergent/internal/testkit"
+	"divergent/internal/traces/search"
 )
 
 // The hash behind search isn't secret, so someone could make a value whose term is another org's. This plants one.

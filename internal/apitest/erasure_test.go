@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"divergent/internal/block"
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/ingest/block"
 	. "divergent/internal/testkit"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func agreementCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 // printFacts lines up labels and values, given in turn. It leaves out empty values.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"divergent/internal/cli/otlpfile"
 	"divergent/internal/cli/screen"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
+	"divergent/internal/ingest/otlpfile"
 )
 
 func importCommand() *cobra.Command {

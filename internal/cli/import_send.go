@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"divergent/internal/cli/otlpfile"
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/ingest/otlpfile"
 )
 
 // How long an import waits for a server that is busy or restarting.

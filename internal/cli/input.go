@@ -4,7 +4,7 @@ import (
 	"io"
 	"os"
 
-	"divergent/internal/cli/otlpfile"
+	"divergent/internal/ingest/otlpfile"
 )
 
 func readText(path string) (string, error) {

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"divergent/internal/cli/otlpfile"
 	"divergent/internal/cli/screen"
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/ingest/otlpfile"
 )
 
 const loginPoll = 500 * time.Millisecond

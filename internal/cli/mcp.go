@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"divergent/internal/mcptools"
+	"divergent/internal/mcp"
 )
 
 func mcpCommand() *cobra.Command {
@@ -22,6 +22,6 @@ offers the same tools over HTTP at /mcp.`,
   {"mcpServers": {"divergent": {"command": "div", "args": ["mcp"]}}}`,
 		Args:              takes(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              remote(func(ctx context.Context, r *run) error { return mcptools.ServeStdio(ctx, r.api) }),
+		RunE:              remote(func(ctx context.Context, r *run) error { return mcp.ServeStdio(ctx, r.api) }),
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func queuesCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 // idsPerCall keeps a request well under the API's limit on a body.

@@ -12,7 +12,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/words"
+	"divergent/internal/domain/words"
 )
 
 func showSpan(ctx context.Context, r *run, trace, id string) error {

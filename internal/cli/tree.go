@@ -7,7 +7,7 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
-	"divergent/internal/spantree"
+	"divergent/internal/domain/spantree"
 )
 
 // Past this depth a number stands for the indent, which would leave no room for names.

@@ -3,10 +3,10 @@ package ingest
 import (
 	"github.com/cespare/xxhash/v2"
 
-	"divergent/internal/block"
-	"divergent/internal/genai"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
 )
 
 // Log is a GenAI event that was sent as a log record, ready to write.

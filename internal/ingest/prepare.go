@@ -5,10 +5,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"divergent/internal/block"
-	"divergent/internal/genai"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
 )
 
 // Trace is the spans of one trace in one request, ready to write.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"divergent/internal/block"
-	"divergent/internal/otlp"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/otlp"
 )
 
 // MaxRequestBytes bounds a request, after decompression.

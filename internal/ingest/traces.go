@@ -3,9 +3,9 @@ package ingest
 import (
 	"iter"
 
-	"divergent/internal/block"
 	"divergent/internal/domain"
-	"divergent/internal/otlp"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/otlp"
 )
 
 // A batch is written in one transaction, which a reviewer's score may have to wait for.

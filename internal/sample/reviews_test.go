@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"divergent/internal/audit"
+	"divergent/internal/audit/figures"
 	"divergent/internal/domain"
-	"divergent/internal/otlp"
+	"divergent/internal/ingest/otlp"
 )
 
 // scoresOf lists a trace's scores, with those that its reviews stand for.
@@ -106,9 +106,9 @@ func TestThereIsSomeOfEverything(t *testing.T) {
 	}
 }
 
-func studyOf(t *testing.T, set Set, name string) *audit.Study {
+func studyOf(t *testing.T, set Set, name string) *figures.Study {
 	t.Helper()
-	data := audit.Data{Rulings: map[audit.Target]domain.Value{}}
+	data := figures.Data{Rulings: map[figures.Target]domain.Value{}}
 	data.Criterion = &set.Criteria[slices.Index(set.Queue.Criteria, name)]
 	authors := make([]domain.Author, len(set.Authors))
 	for i, key := range set.Authors {
@@ -117,17 +117,17 @@ func studyOf(t *testing.T, set Set, name string) *audit.Study {
 	for _, trace := range set.Traces {
 		for _, score := range scoresOf(trace) {
 			if score.Name == name {
-				target := audit.Target{Trace: trace.ReceivedAt.UnixMicro(), Span: score.SpanID}
-				data.Ratings = append(data.Ratings, audit.Rating{Target: target, Author: &authors[score.Author], Value: score.Value})
+				target := figures.Target{Trace: trace.ReceivedAt.UnixMicro(), Span: score.SpanID}
+				data.Ratings = append(data.Ratings, figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value})
 			}
 		}
 		for _, ruling := range trace.Rulings {
 			if ruling.Name == name {
-				data.Rulings[audit.Target{Trace: trace.ReceivedAt.UnixMicro()}] = ruling.Value
+				data.Rulings[figures.Target{Trace: trace.ReceivedAt.UnixMicro()}] = ruling.Value
 			}
 		}
 	}
-	study, err := audit.New(domain.AuditQuery{AuditScope: domain.AuditScope{Name: name}}, data)
+	study, err := figures.New(domain.AuditQuery{AuditScope: domain.AuditScope{Name: name}}, data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,7 +143,7 @@ func TestPeopleAgreeOnAllButTone(t *testing.T) {
 		if *agreement.Alpha < want[0] || *agreement.Alpha > want[1] || len(agreement.Pairs) != 3 {
 			t.Errorf("%s: alpha is %.3f among %d pairs, want %v among 3", name, *agreement.Alpha, len(agreement.Pairs), want)
 		}
-		if !slices.ContainsFunc(study.Disputes(), func(d audit.Disputed) bool { return !d.Ruled }) {
+		if !slices.ContainsFunc(study.Disputes(), func(d figures.Disputed) bool { return !d.Ruled }) {
 			t.Errorf("%s has no dispute left to rule on", name)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"divergent/internal/domain"
-	"divergent/internal/genai"
-	"divergent/internal/otlp"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
 )
 
 var testNow = time.Date(2026, time.March, 11, 3, 30, 0, 123, time.UTC)

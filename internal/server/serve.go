@@ -14,8 +14,8 @@ import (
 	"divergent/internal/api"
 	"divergent/internal/auth"
 	"divergent/internal/client"
-	"divergent/internal/mcptools"
-	"divergent/internal/receiver"
+	"divergent/internal/ingest/receiver"
+	"divergent/internal/mcp"
 	"divergent/internal/store"
 	"divergent/web"
 )
@@ -87,7 +87,7 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", metrics.measure("dashboard", web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret})))
 	mux.Handle("/api/", metrics.measure("api", rest))
-	mux.Handle("/mcp", metrics.measure("mcp", mcptools.Handler(inProcess)))
+	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess)))
 	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {
 		mux.Handle(pattern, metrics.measure("otlp", handler))
 	}

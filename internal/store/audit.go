@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"divergent/internal/audit"
+	"divergent/internal/audit/figures"
 	"divergent/internal/db"
 	"divergent/internal/domain"
 )
@@ -53,27 +53,27 @@ const (
 )
 
 // study loads all the scores that a query is about. Its figures are worked out after the transaction has ended.
-func (s *Store) study(ctx context.Context, caller domain.Caller, query domain.AuditQuery, by basis) (*audit.Study, error) {
+func (s *Store) study(ctx context.Context, caller domain.Caller, query domain.AuditQuery, by basis) (*figures.Study, error) {
 	if err := domain.CheckScoreName("name", query.Name); err != nil {
 		return nil, err
 	}
-	data, err := read(ctx, s, caller, func(tx *tx) (audit.Data, error) { return tx.ratings(query.AuditScope, by) })
+	data, err := read(ctx, s, caller, func(tx *tx) (figures.Data, error) { return tx.ratings(query.AuditScope, by) })
 	if err != nil {
 		return nil, err
 	}
-	return audit.New(query, data)
+	return figures.New(query, data)
 }
 
-func (tx *tx) ratings(scope domain.AuditScope, by basis) (audit.Data, error) {
-	data := audit.Data{Criterion: tx.criterion(scope.Name), Rulings: map[audit.Target]domain.Value{}}
+func (tx *tx) ratings(scope domain.AuditScope, by basis) (figures.Data, error) {
+	data := figures.Data{Criterion: tx.criterion(scope.Name), Rulings: map[figures.Target]domain.Value{}}
 	selected, err := tx.selectTraces(scope.Filter())
 	if err != nil {
 		return data, err
 	}
 	isKept, authors := tx.membership(selected), tx.authorsByID()
-	load := func(table string, wanted *conditions, take func(audit.Rating)) {
+	load := func(table string, wanted *conditions, take func(figures.Rating)) {
 		wanted.and(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`, tx.org, scope.Name, selected.after, selected.before)
-		var rating audit.Rating
+		var rating figures.Rating
 		var author, dataType string
 		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
 		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category FROM `+table+` WHERE `+wanted.sql(), wanted.args, func(row db.Row) error {
@@ -90,21 +90,21 @@ func (tx *tx) ratings(scope domain.AuditScope, by basis) (audit.Data, error) {
 		inScope.and(exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org AND i.trace = s.trace AND `+itemInQueue+` AND i.span_id = s.span_id`), scope.Queue)
 	}
 	if scope.Queue != "" && by == firstAnswers {
-		data.Standing = map[audit.Target][]domain.Value{}
-		load("queue_answers s", where(`s.queue = ?`, scope.Queue), func(answer audit.Rating) {
+		data.Standing = map[figures.Target][]domain.Value{}
+		load("queue_answers s", where(`s.queue = ?`, scope.Queue), func(answer figures.Rating) {
 			if answer.Author.Kind == domain.Person { // judges count by their scores, since they needn't work the queue
 				data.Ratings = append(data.Ratings, answer)
 			}
 		})
 	}
-	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score audit.Rating) {
+	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
 		if data.Standing != nil && score.Author.Kind == domain.Person {
 			data.Standing[score.Target] = append(data.Standing[score.Target], score.Value)
 		} else {
 			data.Ratings = append(data.Ratings, score)
 		}
 	})
-	load("rulings s", &conditions{}, func(ruling audit.Rating) { data.Rulings[ruling.Target] = ruling.Value })
+	load("rulings s", &conditions{}, func(ruling figures.Rating) { data.Rulings[ruling.Target] = ruling.Value })
 	return data, nil
 }
 
@@ -119,7 +119,7 @@ func (s *Store) Disputes(ctx context.Context, caller domain.Caller, query domain
 		return result, err
 	}
 	result.Subject = study.Subject()
-	var wanted []audit.Disputed
+	var wanted []figures.Disputed
 	// The cursor counts ruled and open disputes alike, so that ruling on one page skips none of the next.
 	for place, disputed := range study.Disputes() {
 		if disputed.Ruled {
@@ -145,7 +145,7 @@ func (s *Store) Disputes(ctx context.Context, caller domain.Caller, query domain
 	})
 }
 
-func (tx *tx) describeDispute(trace *traceRow, disputed audit.Disputed, subject domain.Subject) domain.Dispute {
+func (tx *tx) describeDispute(trace *traceRow, disputed figures.Disputed, subject domain.Subject) domain.Dispute {
 	dispute := domain.Dispute{
 		TraceID: trace.hexID(), SpanID: domain.Optional(disputed.Span), TraceName: trace.Name.Value, Width: disputed.Width,
 		InputPreview: domain.Optional(trace.Input.Value), OutputPreview: domain.Optional(trace.Output.Value),
@@ -167,11 +167,11 @@ func (s *Store) Reviewers(ctx context.Context, caller domain.Caller, query domai
 	if err != nil {
 		return domain.ReviewerReport{}, err
 	}
-	efforts, err := read(ctx, s, caller, func(tx *tx) ([]audit.Effort, error) { return tx.efforts(query.AuditScope) })
+	efforts, err := read(ctx, s, caller, func(tx *tx) ([]figures.Effort, error) { return tx.efforts(query.AuditScope) })
 	return study.Reviewers(efforts), err
 }
 
-func (tx *tx) efforts(scope domain.AuditScope) (efforts []audit.Effort, _ error) {
+func (tx *tx) efforts(scope domain.AuditScope) (efforts []figures.Effort, _ error) {
 	selected, err := tx.selectTraces(scope.Filter())
 	if err != nil {
 		return nil, err
@@ -195,7 +195,7 @@ func (tx *tx) efforts(scope domain.AuditScope) (efforts []audit.Effort, _ error)
 			return err
 		}
 		if _, known := places[author]; !known {
-			places[author], efforts = len(efforts), append(efforts, audit.Effort{Author: authors[author]})
+			places[author], efforts = len(efforts), append(efforts, figures.Effort{Author: authors[author]})
 		}
 		effort := &efforts[places[author]]
 		if domain.WorkState(state) == domain.Skipped {

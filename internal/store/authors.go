@@ -6,7 +6,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/search"
+	"divergent/internal/traces/search"
 )
 
 // Authors lists the org's active keys that can score, and every key that has scores.

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"divergent/internal/audit"
+	"divergent/internal/audit/figures"
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/rollup"
 )
 
 // exportBatch is what can be read for many traces at once. Content and corrections
@@ -98,7 +98,7 @@ func finalLabels(row *domain.ExportRow) map[string]domain.Value {
 		labels[ruling.Name] = ruling.Value
 	}
 	for name, ruling := range labels {
-		labels[name] = audit.FinalLabel(ruling, people[name])
+		labels[name] = figures.FinalLabel(ruling, people[name])
 	}
 	return labels
 }

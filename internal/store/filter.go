@@ -8,7 +8,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/search"
+	"divergent/internal/traces/search"
 )
 
 // selection is a filter, ready to run: a range of arrivals, and the sets that a trace must be in.

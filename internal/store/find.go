@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
-	"divergent/internal/block"
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
-	"divergent/internal/search"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
+	"divergent/internal/traces/search"
 )
 
 // FindInTrace lists the spans that hold some text, in any letter case: in their

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"divergent/internal/db"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/rollup"
 )
 
 // A trace with no more spans than this is cheaper to load whole, with the rest of its batch, than to ask about.

@@ -6,7 +6,7 @@ import (
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/rollup"
 )
 
 var (

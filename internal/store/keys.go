@@ -9,7 +9,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/search"
+	"divergent/internal/traces/search"
 )
 
 // newSecret makes a secret of 128 random bits, which no slow hash needs to protect.

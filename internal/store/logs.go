@@ -6,8 +6,8 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/ingest"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
 )
 
 // AddLogs stores GenAI log records, for their spans to take up whichever comes first.

@@ -6,7 +6,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/search"
+	"divergent/internal/traces/search"
 )
 
 // CreateKeyInOrg makes a key, and its org if that is new. It is for whoever can open the database.

@@ -6,7 +6,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/ingest"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/rollup"
 )
 
 // staleTerms is a trace that can now be found by something else than before.

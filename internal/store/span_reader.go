@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"divergent/internal/block"
 	"divergent/internal/db"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
 )
 
 const selectSpans = `SELECT span_id, parent_id, start_ns, duration_ns, name, model, class, input_tokens, output_tokens, block FROM spans `

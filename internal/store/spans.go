@@ -7,9 +7,9 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/genai"
-	"divergent/internal/otlp"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
 )
 
 // Trace returns a trace with one page of its spans.

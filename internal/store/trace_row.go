@@ -7,7 +7,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/rollup"
+	"divergent/internal/ingest/rollup"
 )
 
 // traceRow is a row of traces.

@@ -6,9 +6,9 @@ import (
 	"io"
 	"net/http"
 
-	"divergent/internal/captures"
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/testkit/captures"
 )
 
 // Site is a server, seen from outside.

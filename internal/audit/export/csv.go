@@ -1,0 +1,124 @@
+package export
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"divergent/internal/domain"
+	"divergent/internal/ingest/genai"
+)
+
+var csvHeader = []string{
+	"trace_id", "span_id", "trace_name", "received_at", "session_id", "user_id", "environment", "sample", "input", "output",
+	"name", "author", "author_id", "author_kind", "data_type", "value", "comment", "correction", "ruling", "final_label",
+}
+
+// writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
+func writeCSV(w io.Writer, records ...[]string) error {
+	var line bytes.Buffer
+	out := csv.NewWriter(&line)
+	for _, record := range records {
+		_ = out.WriteAll([][]string{record}) // a buffer can't fail
+		line.Truncate(line.Len() - len("\n"))
+		line.WriteString("\r\n")
+		if _, err := line.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// The byte-order mark is how Excel knows that the file is UTF-8.
+func writeCSVHeader(w io.Writer) error {
+	if _, err := io.WriteString(w, "\ufeff"); err != nil {
+		return err
+	}
+	return writeCSV(w, csvHeader)
+}
+
+// writeCSVRows writes a line for each score. A correction or a ruling with no
+// score beside it gets a line too, as does a trace of which nothing was said.
+func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
+	target := []string{
+		row.TraceID, domain.OrZero(row.SpanID), textCell(row.TraceName), row.ReceivedAt.Format(time.RFC3339),
+		textCell(domain.OrZero(row.SessionID)), textCell(domain.OrZero(row.UserID)), textCell(domain.OrZero(row.Environment)),
+		strconv.FormatBool(row.Sample), textCell(genai.Question(row.Input)), textCell(genai.Answer(row.Output)),
+	}
+	var records [][]string
+	add := func(score domain.Score) {
+		var correction string
+		for _, c := range row.Corrections {
+			if c.Author == score.Author {
+				correction = c.Text
+			}
+		}
+		var ruling domain.Value
+		for _, r := range row.Rulings {
+			if r.Name == score.Name {
+				ruling = r.Value
+			}
+		}
+		records = append(records, slices.Concat(target, []string{
+			textCell(score.Name), textCell(score.Author.Name), score.Author.ID, string(score.Author.Kind), string(cmp.Or(score.DataType, ruling.Type)),
+			valueCell(score.Value), textCell(domain.OrZero(score.Comment)), textCell(correction), valueCell(ruling), valueCell(row.FinalLabels[score.Name]),
+		}))
+	}
+	for _, score := range row.Scores {
+		add(score)
+	}
+	for _, correction := range row.Corrections {
+		if !slices.ContainsFunc(row.Scores, func(score domain.Score) bool { return score.Author == correction.Author }) {
+			add(domain.Score{Author: correction.Author})
+		}
+	}
+	for _, ruling := range row.Rulings {
+		if !slices.ContainsFunc(row.Scores, func(score domain.Score) bool { return score.Name == ruling.Name }) {
+			add(domain.Score{Name: ruling.Name})
+		}
+	}
+	if len(records) == 0 {
+		add(domain.Score{})
+	}
+	return writeCSV(w, records...)
+}
+
+func valueCell(value domain.Value) string {
+	if value.Type == domain.Categorical {
+		return textCell(value.Text)
+	}
+	return value.String()
+}
+
+// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the rows below.
+const (
+	maxCellUnits = 32_700
+	cutMark      = "… [cut; the JSON Lines export has it all]"
+)
+
+var formulaStart = regexp.MustCompile(`^(?:[\t\r\n]|[\s\p{Z}]*[=+\-@＝＋－＠])`)
+
+// textCell keeps text from being run as a formula, by the leading quote that spreadsheets use for that.
+func textCell(text string) string {
+	text = strings.ReplaceAll(text, "\x00", "\ufffd")
+	if len(text) > maxCellUnits {
+		units := 0
+		for offset, r := range text {
+			if units += utf16.RuneLen(r); units > maxCellUnits {
+				text = text[:offset] + cutMark
+				break
+			}
+		}
+	}
+	if formulaStart.MatchString(text) {
+		return "'" + text
+	}
+	return text
+}

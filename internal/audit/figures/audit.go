@@ -1,0 +1,41 @@
+// Package figures turns the scores of one name into the figures that a lead reads.
+// It does no I/O. docs/audit-methods.md explains each figure.
+package figures
+
+import "divergent/internal/domain"
+
+// Target is a trace or one of its spans.
+type Target struct {
+	Trace int64  // when the trace arrived, in Unix microseconds; no two traces share it
+	Span  string // empty for the whole trace
+}
+
+// Rating is one author's value for one target.
+type Rating struct {
+	Target
+	Author *domain.Author // one shared pointer for each author
+	Value  domain.Value
+}
+
+// Data is all that was said under one score name, in any order and of any types.
+type Data struct {
+	Criterion *domain.Criterion
+	Ratings   []Rating
+	Rulings   map[Target]domain.Value
+	// Standing is people's values now, if Ratings hold their first answers. Final labels go by these.
+	Standing map[Target][]domain.Value
+}
+
+// Effort is one person's work in queues.
+type Effort struct {
+	Author         *domain.Author
+	Reviews, Skips int
+	Seconds        []float64 // from claim to first submission, for each review
+}
+
+// Disputed is a target that people gave different values.
+type Disputed struct {
+	Target
+	Width float64 // from 0 to 1
+	Ruled bool
+}

@@ -1,0 +1,55 @@
+package figures
+
+import (
+	"divergent/internal/audit/stats"
+	"divergent/internal/domain"
+)
+
+// FinalLabel is the ruling; else people's strict majority, or their median for
+// numbers; else null. Types are never pooled: if people used several, the label
+// comes from the type that more than half of them used.
+func FinalLabel(ruling domain.Value, people []domain.Value) domain.Value {
+	if !ruling.IsNull() {
+		return ruling
+	}
+	dataType := majority(people, func(value domain.Value) (domain.DataType, bool) { return value.Type, !value.IsNull() })
+	if dataType != domain.Numeric {
+		return majority(people, func(value domain.Value) (domain.Value, bool) { return value, value.Type == dataType })
+	}
+	numbers := make([]float64, 0, len(people))
+	for _, value := range people {
+		if value.Type == domain.Numeric {
+			numbers = append(numbers, value.Number)
+		}
+	}
+	return domain.Number(*stats.Median(numbers))
+}
+
+// majority is what more than half of the votes cast are for, or the zero value.
+func majority[T comparable](values []domain.Value, vote func(domain.Value) (choice T, cast bool)) (winner T) {
+	// Boyer and Moore's method: only a majority can outlast being paired off against all the rest.
+	var leader T
+	lead, votes := 0, 0
+	for _, value := range values {
+		switch choice, cast := vote(value); {
+		case !cast:
+			continue
+		case lead == 0 || choice == leader:
+			leader = choice
+			lead++
+		default:
+			lead--
+		}
+		votes++
+	}
+	support := 0
+	for _, value := range values {
+		if choice, cast := vote(value); cast && choice == leader {
+			support++
+		}
+	}
+	if 2*support > votes {
+		winner = leader
+	}
+	return winner
+}

@@ -1,0 +1,47 @@
+package figures
+
+import "time"
+
+// maxPeriods lets a month be shown day by day.
+const maxPeriods = 31
+
+const day = 24 * time.Hour
+
+var (
+	clockPeriods = [...]time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour, day, 7 * day}
+	monthPeriods = [...]int{1, 3, 12}
+)
+
+// periodBounds cuts the time from first to last into the shortest round UTC periods
+// that are few enough. It gives each one's start, then the last one's end.
+func periodBounds(first, last time.Time) []time.Time {
+	first = first.UTC()
+	for _, length := range clockPeriods {
+		// Truncate counts from a Monday at midnight UTC, so weeks start then too.
+		if bounds := cover(first.Truncate(length), last, func(t time.Time) time.Time { return t.Add(length) }); bounds != nil {
+			return bounds
+		}
+	}
+	for i, months := 0, 0; ; i++ {
+		if months *= 10; i < len(monthPeriods) {
+			months = monthPeriods[i]
+		}
+		elapsed := first.Year()*12 + int(first.Month()-time.January)
+		start := time.Date(0, time.January+time.Month(elapsed-elapsed%months), 1, 0, 0, 0, 0, time.UTC)
+		if bounds := cover(start, last, func(t time.Time) time.Time { return t.AddDate(0, months, 0) }); bounds != nil {
+			return bounds
+		}
+	}
+}
+
+// cover steps from start until it passes last, or gives nil if that takes too many steps.
+func cover(start, last time.Time, next func(time.Time) time.Time) []time.Time {
+	bounds := []time.Time{start}
+	for range maxPeriods {
+		start = next(start)
+		if bounds = append(bounds, start); start.After(last) {
+			return bounds
+		}
+	}
+	return nil
+}

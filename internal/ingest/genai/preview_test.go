@@ -1,0 +1,45 @@
+package genai_test
+
+import (
+	"strings"
+	"testing"
+
+	"divergent/internal/ingest/genai"
+)
+
+func TestQuestion(t *testing.T) {
+	for content, want := range map[string]string{
+		`null`: "", chat(system): "",
+		chat(system, turn("user", says("Old")), turn("user", picture, says("Hi")), turn("assistant", call), turn("user", response)): "Hi",
+
+		`{"value":"a \"b\"\n"}`:                                       "a \"b\"\n",
+		`{"value":{"context":"Notes","question":"Hi"}}`:               "Hi",
+		`{"value":{"args":["Hi"],"kwargs":{}}}`:                       "Hi",
+		`{"value":{"args":["<Agent>"],"kwargs":{"query":"Hi"}}}`:      "Hi",
+		`{"value":{"inputs":{"input":"Hi"}}}`:                         "Hi",
+		`{"value":{"step":2,"messages":[["user","Hi"],["ai","Yo"]]}}`: "Hi",
+		`{"value":{"city":"S\u00e3o Paulo","id":9007199254740993,"x":null,"scan":"` + strings.Repeat("QUJdeF01", 40) + `"}}`: "São Paulo, id: 9007199254740993",
+	} {
+		if got := genai.Question(contentOf(t, content)); got != want {
+			t.Errorf("Question(%s) = %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestAnswer(t *testing.T) {
+	for content, want := range map[string]string{
+		`null`: "",
+		chat(turn("assistant", says("Looking."), call, response, says("Yes"))): "Yes",
+		chat(turn("assistant", reasoning, says("Looking."), call)):             "Looking.",
+
+		chat(turn("assistant", call)):                  `find({"n":9007199254740993})`,
+		chat(turn("tool", response)):                   "found",
+		`{"value":{"question":"Hi","answer":"Yes"}}`:   "Yes",
+		`{"value":[{"content":"A"},{"content":"B"}]}`:  "A, B",
+		`{"value":{"output":{"approved":true,"n":1}}}`: "approved: true, n: 1",
+	} {
+		if got := genai.Answer(contentOf(t, content)); got != want {
+			t.Errorf("Answer(%s) = %q, want %q", content, got, want)
+		}
+	}
+}

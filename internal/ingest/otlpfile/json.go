@@ -1,0 +1,160 @@
+package otlpfile
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"divergent/internal/client"
+	"divergent/internal/domain"
+	"divergent/internal/ingest/otlp"
+)
+
+var errNotOTLP = errors.New(`not an OTLP export, which is an object with a list of "resourceSpans" or "resourceLogs"`)
+
+// jsonFile reads exports one after another, however they are laid out in lines.
+type jsonFile struct {
+	*batcher
+	lines     lineReader
+	decoder   jsontext.Decoder
+	record    string // the place of all of it, in a length-prefixed file
+	firstLine int    // of the export in hand; 0 between exports
+}
+
+func (b *batcher) readJSON(in *bufio.Reader, record string) {
+	f := &jsonFile{batcher: b, lines: lineReader{in: in}, record: record}
+	for !b.stopped && f.lines.failure == nil {
+		f.lines.started, f.lines.unparsed, f.firstLine = false, 0, 0
+		f.decoder.Reset(&f.lines, domain.JSONOutput)
+		err := f.readExports()
+		if broken := f.lines.broken(); broken != nil {
+			b.fault(f.place(f.lines.line), unreadable(broken))
+		} else if err != nil {
+			b.fault(f.place(f.lines.line), explain(err))
+			// The other lines of a pretty-printed export would each be a fault too.
+			f.lines.skip(f.firstLine != 0 && f.firstLine != f.lines.line)
+		}
+	}
+}
+
+func (f *jsonFile) place(line int) string { return cmp.Or(f.record, ":"+strconv.Itoa(max(line, 1))) }
+
+func explain(err error) error {
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, errTooLarge):
+		return errTooLarge
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("not valid JSON: it ends too soon")
+	case isSyntax:
+		return fmt.Errorf("not valid JSON: %w", syntax.Err)
+	default:
+		return err
+	}
+}
+
+// readExports reads until the lines stop. An array of exports, as jq --slurp makes, is read as its items.
+func (f *jsonFile) readExports() error {
+	for !f.stopped {
+		token, err := f.decoder.ReadToken()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if !f.lines.nonStop {
+			f.firstLine = f.lines.line
+		}
+		switch token.Kind() {
+		case '[':
+			f.lines.nonStop = true
+		case ']':
+			f.lines.nonStop = false
+		case '{':
+			if err := f.readExport(); err != nil {
+				return err
+			}
+		default:
+			return errNotOTLP
+		}
+		if !f.lines.nonStop {
+			f.firstLine = 0
+		}
+	}
+	return nil
+}
+
+// readExport reads what follows an export's opening brace.
+func (f *jsonFile) readExport() error {
+	line, known, unknown := f.lines.line, false, false
+	for f.decoder.PeekKind() != '}' {
+		token, err := f.decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		switch name := token.String(); name {
+		case "resourceSpans", "resource_spans":
+			known, err = true, f.readResources(name, client.Traces, otlp.TracesFromJSON)
+		case "resourceLogs", "resource_logs":
+			known, err = true, f.readResources(name, client.Logs, otlp.LogsFromJSON)
+		case "resourceMetrics", "resource_metrics":
+			known, err = true, f.decoder.SkipValue()
+			f.batch.Skipped++
+		default:
+			unknown, err = true, f.decoder.SkipValue()
+		}
+		if f.lines.unparsed = 0; err != nil {
+			return err
+		}
+	}
+	if unknown && !known {
+		f.fault(f.place(line), errNotOTLP)
+	}
+	_, err := f.decoder.ReadToken()
+	return err
+}
+
+func (f *jsonFile) readResources(name string, signal client.Signal, transcode func([]byte) ([]byte, error)) error {
+	if token, err := f.decoder.ReadToken(); err != nil || token.Kind() == 'n' {
+		return err
+	} else if token.Kind() != '[' {
+		return errNotOTLP
+	}
+	opening := []byte(`{"` + name + `":[`)
+	for f.decoder.PeekKind() != ']' {
+		line := f.lines.line
+		resource, err := f.decoder.ReadValue()
+		if f.lines.unparsed = 0; err != nil {
+			return err
+		}
+		export := slices.Concat(opening, resource, []byte("]}"))
+		request, err := transcode(export)
+		if err == nil {
+			err = f.add(f.place(line), request, func([]byte) client.Signal { return signal })
+		}
+		if err != nil {
+			lines, err := locate(err, export)
+			f.fault(f.place(line+lines), err)
+		}
+	}
+	_, err := f.decoder.ReadToken()
+	return err
+}
+
+// locate turns the byte that an error names, which counts from the resource and not the file, into lines.
+func locate(err error, export []byte) (lines int, _ error) {
+	match := regexp.MustCompile(`(?s)^(.*?) at byte (\d+)(.*)`).FindStringSubmatch(err.Error())
+	if match == nil {
+		return 0, err
+	}
+	offset, _ := strconv.Atoi(match[2])
+	return bytes.Count(export[:min(offset, len(export))], []byte("\n")), errors.New(match[1] + match[3])
+}

@@ -1,0 +1,102 @@
+package otlpfile
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"divergent/internal/client"
+	"divergent/internal/ingest/otlp"
+)
+
+// readProtobuf reads a request, or several end to end, a resource at a time.
+func (b *batcher) readProtobuf(in *bufio.Reader, record string) {
+	for number := 1; !b.stopped; number++ {
+		place := cmp.Or(record, fmt.Sprintf(": resource %d", number))
+		tag, err := in.ReadByte()
+		if errors.Is(err, io.EOF) {
+			return
+		} else if err == nil && tag != firstField {
+			b.fault(place, otlp.ErrMalformed)
+			return
+		}
+		request, err := readResource(in)
+		if err != nil {
+			b.fault(place, unreadable(err))
+			return
+		}
+		if err := b.add(place, request, signalOf); err != nil {
+			b.fault(place, err)
+		}
+	}
+}
+
+// readResource reads what follows a resource's tag, as a request of its own.
+func readResource(in *bufio.Reader) ([]byte, error) {
+	size, err := binary.ReadUvarint(in)
+	if err != nil {
+		return nil, err
+	}
+	if size > maxResourceBytes {
+		return nil, errTooLarge
+	}
+	header := protowire.AppendVarint([]byte{firstField}, size)
+	request := make([]byte, len(header)+int(size))
+	_, err = io.ReadFull(in, request[copy(request, header):])
+	return request, err
+}
+
+// readLengthPrefixed reads what the Collector's file exporter writes when it isn't plain JSON:
+// records that each follow their length, and may each be compressed.
+func (b *batcher) readLengthPrefixed(in *bufio.Reader) {
+	for number := 1; !b.stopped; number++ {
+		place := fmt.Sprintf(": record %d", number)
+		var size uint32
+		if err := binary.Read(in, binary.BigEndian, &size); err != nil {
+			if !errors.Is(err, io.EOF) {
+				b.fault(place, unreadable(err))
+			}
+			return
+		}
+		record := &io.LimitedReader{R: in, N: int64(size)}
+		faults := b.faults
+		b.readFile(record, place)
+		if _, _ = io.Copy(io.Discard, record); record.N > 0 {
+			if b.faults == faults {
+				b.fault(place, unreadable(io.ErrUnexpectedEOF))
+			}
+			return
+		}
+	}
+}
+
+// signalOf tells spans, log records and metrics apart, since a protobuf file doesn't say which it holds.
+func signalOf(record []byte) client.Signal {
+	if _, _, valid, err := otlp.SpanIDs(record); valid || err != nil || hasStartTime(record) {
+		return client.Traces // the server says what is wrong with a bad one
+	}
+	if _, _, valid, _ := otlp.LogIDs(record); valid {
+		return client.Logs
+	}
+	return ""
+}
+
+// hasStartTime looks for a field that only a span has in that encoding.
+func hasStartTime(record []byte) bool {
+	const startTime = 7
+	for {
+		number, wireType, size := protowire.ConsumeField(record)
+		if size < 0 {
+			return false
+		}
+		if number == startTime && wireType == protowire.Fixed64Type {
+			return true
+		}
+		record = record[size:]
+	}
+}

@@ -1,0 +1,130 @@
+// Package receiver takes OTLP exports over HTTP and gRPC. Its replies follow the
+// OTLP specification and not the REST API's envelope.
+package receiver
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"divergent/internal/auth"
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/store"
+)
+
+// Receiver stores what exporters send.
+type Receiver struct {
+	store  *store.Store
+	guard  *auth.Guard
+	memory *memory
+	count  func(stored, refused int)
+}
+
+// New makes a receiver, which reports to count how many spans each request stored and had refused.
+func New(store *store.Store, guard *auth.Guard, count func(stored, refused int)) *Receiver {
+	return &Receiver{store: store, guard: guard, memory: newMemory(), count: count}
+}
+
+// signal is what differs between traces and logs.
+type signal struct {
+	fromJSON      func([]byte) ([]byte, error)
+	store         func(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error
+	rejectedField string // in a JSON reply
+	records       string
+}
+
+// Routes returns a handler for each pattern that the receiver serves.
+func (r *Receiver) Routes() map[string]http.Handler {
+	traces := signal{otlp.TracesFromJSON, r.storeTraces, "rejectedSpans", "spans"}
+	logs := signal{otlp.LogsFromJSON, r.storeLogs, "rejectedLogRecords", "log records"}
+	return map[string]http.Handler{
+		"/v1/traces":                 r.overHTTP(traces),
+		"/api/public/otel/v1/traces": r.overHTTP(traces), // where Langfuse's SDKs send
+		"/v1/logs":                   r.overHTTP(logs),
+		"/opentelemetry.proto.collector.trace.v1.TraceService/Export": r.overGRPC(traces),
+		"/opentelemetry.proto.collector.logs.v1.LogsService/Export":   r.overGRPC(logs),
+	}
+}
+
+func (r *Receiver) admit(request *http.Request) (domain.Caller, error) {
+	key := auth.Bearer(request.Header.Get("Authorization"))
+	if _, secret, ok := request.BasicAuth(); ok {
+		key = secret // Langfuse's SDKs send their secret key as a password
+	}
+	return r.guard.Admit(request.Context(), key, domain.ToSendSpans)
+}
+
+func (r *Receiver) storeTraces(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error {
+	traces, err := ingest.ReadTraces(request, refused)
+	if err != nil {
+		return unreadable(err)
+	}
+	spans := refused.Total()
+	for batch := range ingest.Batches(traces) {
+		if err := r.store.AddSpans(ctx, org, ingest.PrepareAll(org, batch), refused); err != nil {
+			return err
+		}
+		for _, trace := range batch {
+			spans += len(trace.Records)
+		}
+	}
+	r.count(spans-refused.Total(), refused.Total())
+	return nil
+}
+
+func (r *Receiver) storeLogs(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error {
+	logs, err := ingest.ReadLogs(request, refused)
+	if err != nil {
+		return unreadable(err)
+	}
+	return r.store.AddLogs(ctx, org, logs, refused)
+}
+
+// failure is an export's error, with the HTTP status that it gets.
+type failure struct {
+	status  int
+	message string
+}
+
+func (f *failure) Error() string { return f.message }
+
+func unreadable(err error) error {
+	if errors.Is(err, ingest.ErrTooRepetitive) {
+		return &failure{http.StatusRequestEntityTooLarge, err.Error()}
+	}
+	return &failure{http.StatusBadRequest, err.Error()}
+}
+
+// failureOf makes any trouble of our own a 503: exporters retry that, and drop the batch on a 500.
+func failureOf(ctx context.Context, err error) *failure {
+	if known, ok := errors.AsType[*failure](err); ok {
+		return known
+	}
+	shown := domain.AsError(err)
+	if shown.Code == domain.Unavailable && ctx.Err() == nil {
+		slog.ErrorContext(ctx, "could not store an export", "error", err)
+	}
+	return &failure{shown.Code.Status(), shown.Message}
+}
+
+// code is the failure's google.rpc.Code.
+func (f *failure) code() uint64 {
+	const invalidArgument, permissionDenied, resourceExhausted, unimplemented, unavailable, unauthenticated = 3, 7, 8, 12, 14, 16
+	switch f.status {
+	case http.StatusBadRequest:
+		return invalidArgument
+	case http.StatusUnauthorized:
+		return unauthenticated
+	case http.StatusForbidden:
+		return permissionDenied
+	case http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
+		return resourceExhausted
+	case http.StatusUnsupportedMediaType, http.StatusMethodNotAllowed:
+		return unimplemented
+	default:
+		return unavailable
+	}
+}

@@ -1,0 +1,101 @@
+package rollup
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"divergent/internal/domain"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
+)
+
+const (
+	searchedBytes = 8 << 10
+	previewLength = 200
+)
+
+// Text is the searched part of what a trace was asked, and of its final answer.
+type Text struct {
+	Input, Output string
+}
+
+// Whose content stands for the trace's, weakest first.
+const (
+	rankWithoutText = iota + 1
+	rankStep
+	rankPlainSpan
+	rankModel
+	rankRoot
+)
+
+func contentRank(row *Row) int64 {
+	switch {
+	case row.Parent == 0:
+		return rankRoot
+	case row.Kind == domain.KindAgent || row.Kind == domain.KindGeneration:
+		return rankModel
+	case row.Kind == domain.KindSpan:
+		return rankPlainSpan
+	}
+	return rankStep
+}
+
+// PickContent chooses the trace's own input and output from among rows, and
+// returns their text. Parsing messages is the costly part of ingest, so spans
+// are loaded in order of claim, and usually only the root is.
+func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text Text) {
+	s.Input, text.Input = pickContent(rows, earliest, func(i int) (string, bool) { return InputText(load(i)) })
+	s.Output, text.Output = pickContent(rows, latest, func(i int) (string, bool) {
+		if rows[i].Kind == domain.KindRetrieval && rows[i].Parent != 0 {
+			return "", false // when the model fails, what was retrieved for it mustn't pass for its answer
+		}
+		return OutputText(load(i))
+	})
+	return text
+}
+
+func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (string, bool)) (best Pick, text string) {
+	claim := func(i int) Claim { return claimOf(contentRank(&rows[i]), &rows[i]) }
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return claim(a).compare(claim(b)) })
+	for _, i := range order {
+		text, hasContent := read(i)
+		if preview := preview(text); preview != "" {
+			return Pick{claim(i), preview}, text
+		} else if hasContent {
+			best.offer(Pick{Claim: claimOf(rankWithoutText, &rows[i])})
+		}
+	}
+	return best, ""
+}
+
+// InputText is the searched part of what a span was asked, and whether it has any input.
+func InputText(span *otlp.Span) (string, bool) {
+	content := genai.Input(span)
+	return searched(genai.Question(content)), content != nil
+}
+
+// OutputText is the searched part of a span's answer, and whether it has any output.
+func OutputText(span *otlp.Span) (string, bool) {
+	content := genai.Output(span)
+	return searched(genai.Answer(content)), content != nil
+}
+
+func searched(text string) string {
+	text = strings.TrimSpace(text)
+	return strings.ToValidUTF8(text[:min(len(text), searchedBytes)], "")
+}
+
+// preview puts the start of a text on one line.
+func preview(text string) string {
+	words := strings.FieldsFunc(domain.Clip(text, 2*previewLength), unicode.IsSpace)
+	line := domain.Label(strings.Join(words, " "))
+	if clipped := domain.Clip(line, previewLength); clipped != line {
+		return clipped + "…"
+	}
+	return line
+}

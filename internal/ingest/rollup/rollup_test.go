@@ -1,0 +1,82 @@
+package rollup_test
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/rollup"
+	"divergent/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// drawRows makes spans whose parents may be missing, themselves, or in a cycle.
+func drawRows(t *rapid.T) (rows []rollup.Row) {
+	count := rapid.IntRange(1, 9).Draw(t, "spans")
+	for id := 1; id <= count; id++ {
+		start := rapid.Int64Range(1, 3).Draw(t, "start")
+		rows = append(rows, rollup.Row{
+			ID: rollup.SpanID(id), Parent: rollup.SpanID(rapid.IntRange(0, count+1).Draw(t, "parent")), Name: fmt.Sprint("span ", id),
+			Start: start, End: start + rapid.Int64Range(0, 2).Draw(t, "duration"),
+			Usage: rollup.Usage{Input: rapid.SampledFrom([]int64{-1, 0, 1 << id}).Draw(t, "tokens"), Output: -1},
+		})
+	}
+	return rows
+}
+
+// naiveTotal adds up the usage of each span that has no other with usage below it.
+func naiveTotal(rows []rollup.Row) (total int64) {
+	repeats := map[rollup.SpanID]bool{}
+	for _, row := range rows {
+		for ancestor, steps := row.Parent, 0; row.Usage.Input > 0 && ancestor != 0 && int(ancestor) <= len(rows) && steps < len(rows); steps++ {
+			repeats[ancestor] = repeats[ancestor] || ancestor != row.ID
+			ancestor = rows[ancestor-1].Parent
+		}
+	}
+	for _, row := range rows {
+		if !repeats[row.ID] {
+			total += max(row.Usage.Input, 0)
+		}
+	}
+	return total
+}
+
+func TestEachCallCountsOnceInAnyOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 100 {
+			rows, ledger := drawRows(t), rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}}
+			for _, row := range rapid.Permutation(rows).Draw(t, "order") {
+				ledger.Add(&row)
+			}
+			if want := naiveTotal(rows); ledger.Total != (rollup.Usage{Input: want}) {
+				t.Fatalf("%+v total %+v, want %d", rows, ledger.Total, want)
+			}
+		}
+	})
+}
+
+func TestAStoredSummaryMergesToTheSameWhole(t *testing.T) {
+	add := func(summary *rollup.Summary, row rollup.Row) {
+		summary.Add(&row, genai.Facts{SessionID: row.Name, Service: row.Name, Model: "model"})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var whole, merged rollup.Summary
+		rows := drawRows(t)
+		for i, row := range rapid.Permutation(rows).Draw(t, "order") {
+			var part rollup.Summary
+			add(&whole, rows[i])
+			add(&part, row)
+			merged.Merge(&part)
+			state := merged.AppendState(nil)
+			merged.Name.Claim, merged.Session.Claim, merged.Services, merged.Models = rollup.Claim{}, rollup.Claim{}, nil, nil
+			testkit.Check(t, merged.ReadState(state))
+		}
+		if !reflect.DeepEqual(merged, whole) {
+			t.Fatalf("got %+v, want %+v", merged, whole)
+		}
+	})
+}

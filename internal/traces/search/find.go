@@ -1,0 +1,44 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"divergent/internal/ingest/otlp"
+)
+
+// SpanHolds reports whether a span's own text has folded in it.
+func SpanHolds(span *otlp.Span, folded string) bool {
+	return holds(span.Name, folded) || holds(span.StatusMessage, folded) || valuesHold(span.Attributes, folded) ||
+		slices.ContainsFunc(span.Events, func(event otlp.Event) bool { return EventHolds(event, folded) })
+}
+
+// EventHolds reports whether an event's text has folded in it.
+func EventHolds(event otlp.Event, folded string) bool {
+	return valuesHold(event.Attributes, folded) || holds(event.Body.Text(), folded)
+}
+
+func valuesHold(attributes otlp.Attributes, folded string) bool {
+	return slices.ContainsFunc(attributes, func(attribute otlp.Attribute) bool { return holds(attribute.Value.Text(), folded) })
+}
+
+func holds(text, folded string) bool {
+	if strings.Contains(Fold(text), folded) {
+		return true
+	}
+	if !strings.Contains(text, `\`) {
+		return false
+	}
+	// Inside JSON, quotes are escaped, and Python escapes all but ASCII.
+	for decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true)); ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return false
+		}
+		if token.Kind() == '"' && strings.Contains(Fold(token.String()), folded) {
+			return true
+		}
+	}
+}
