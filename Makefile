@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 LINT_VERSION = v2.15.0
 LINT = .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: run build generate setup test lint bench screenshot dist
+.PHONY: run build generate format setup check test lint bench screenshot dist
 
 run: build
 	./div serve
@@ -16,8 +16,15 @@ generate:
 	go tool templ fmt views
 	go tool templ generate -path views
 
+format: $(LINT)
+	$(LINT) fmt
+
 setup:
 	.ci/setup
+
+# The quick tests: no browser, no PostgreSQL and no other process.
+check:
+	go test -short $$(go list ./... | grep -v /e2e/)
 
 test: setup
 	go test -timeout 30m ./...

@@ -36,7 +36,8 @@ func (v *Visit) audit(tab string, body func(*first, views.AuditFrame) templ.Comp
 		frame.Query.Name = slices.MaxFunc(frame.Names, func(a, b domain.NameUsage) int { return a.People - b.People }).Name
 	}
 	content := body(&calls, frame)
-	if frame.Problem = inputError(calls.err); frame.Problem != nil {
+	frame.Problem = inputError(calls.err)
+	if frame.Problem != nil {
 		return v.renderStatus(frame.Problem.Code.Status(), views.AuditPage(frame, templ.NopComponent))
 	}
 	return v.show(&calls, views.AuditPage(frame, content))
@@ -61,7 +62,11 @@ func (v *Visit) Audit() error {
 // Disputes lists where people disagree, for a lead to rule on.
 func (v *Visit) Disputes() error {
 	return v.audit("/audit/disputes", func(calls *first, frame views.AuditFrame) templ.Component {
-		query := domain.DisputeQuery{AuditQuery: frame.Query, Ruled: v.QueryParam("ruled") == "true", After: v.QueryParam("after")}
+		query := domain.DisputeQuery{
+			AuditQuery: frame.Query,
+			Ruled:      v.QueryParam("ruled") == "true",
+			After:      v.QueryParam("after"),
+		}
 		return views.Disputes(query, take(v.api.Disputes(v.ctx, query))(calls), take(v.api.ScoreNames(v.ctx))(calls).Names)
 	})
 }

@@ -12,7 +12,10 @@ import (
 func (v *Visit) Criteria() error {
 	criteria, err := v.api.Criteria(v.ctx)
 	var editing domain.Criterion
-	if at := slices.IndexFunc(criteria.Criteria, func(c domain.Criterion) bool { return c.Name == v.QueryParam("edit") }); at >= 0 {
+	if at := slices.IndexFunc(
+		criteria.Criteria,
+		func(c domain.Criterion) bool { return c.Name == v.QueryParam("edit") },
+	); at >= 0 {
 		editing = criteria.Criteria[at]
 	}
 	return v.show(&first{err}, views.Criteria(criteria.Criteria, editing))
@@ -26,15 +29,21 @@ func (v *Visit) SetCriterion() error {
 	case views.KindYesNo:
 		rule.DataType = domain.Boolean
 	case views.KindScale:
-		rule.Min, rule.Max = take(v.number("from"))(calls), take(v.number("to"))(calls)
-		if rule.Step, rule.Ordered = new(1.0), true; calls.err == nil && len(rule.Choices()) < 2 {
+		rule.Min = take(v.number("from"))(calls)
+		rule.Max = take(v.number("to"))(calls)
+		rule.Step = new(1.0)
+		rule.Ordered = true
+		if calls.err == nil && len(rule.Choices()) < 2 {
 			return domain.Invalid("to", "must be 1 to 10 above the scale's start")
 		}
 	case views.KindRange:
-		rule.Min, rule.Max, rule.Step = take(v.number("min"))(calls), take(v.number("max"))(calls), take(v.number("step"))(calls)
+		rule.Min = take(v.number("min"))(calls)
+		rule.Max = take(v.number("max"))(calls)
+		rule.Step = take(v.number("step"))(calls)
 		rule.Ordered = v.FormValue("ranks") != ""
 	default:
-		rule.DataType, rule.Ordered = domain.Categorical, v.FormValue("ordered") != ""
+		rule.DataType = domain.Categorical
+		rule.Ordered = v.FormValue("ordered") != ""
 		meanings := v.form()["meaning"]
 		for i, value := range v.form()["categories"] {
 			category := domain.CriterionCategory{Value: strings.TrimSpace(value)}

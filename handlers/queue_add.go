@@ -26,7 +26,8 @@ func (v *Visit) AddItems() (err error) {
 		items.Traces = traces
 	default:
 		items.Filter = new(v.filter())
-		if items.Sample, err = v.sample(); err != nil {
+		items.Sample, err = v.sample()
+		if err != nil {
 			return err
 		}
 	}

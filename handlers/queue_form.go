@@ -24,14 +24,26 @@ func (v *Visit) QueueForm() error {
 func (v *Visit) SaveQueue() error {
 	var calls first
 	change := domain.QueueChange{
-		Name: new(v.text("title")), Instructions: new(v.text("instructions")), Blind: new(v.FormValue("blind") != ""),
-		Criteria: new(v.form()["criteria"]), Reviewers: new(v.form()["reviewers"]),
-		ReviewsPerItem: take(v.wholeNumber("reviews_per_item"))(&calls), LeaseSeconds: take(v.wholeNumber("lease_seconds"))(&calls),
-		Rule: domain.Clearable[domain.QueueRule]{Given: true},
+		Name:         new(v.text("title")),
+		Instructions: new(v.text("instructions")),
+		Blind:        new(v.FormValue("blind") != ""),
+		Criteria:     new(v.form()["criteria"]),
+		Reviewers:    new(v.form()["reviewers"]),
+		ReviewsPerItem: take(
+			v.wholeNumber("reviews_per_item"),
+		)(
+			&calls,
+		),
+		LeaseSeconds: take(v.wholeNumber("lease_seconds"))(&calls),
+		Rule:         domain.Clearable[domain.QueueRule]{Given: true},
 	}
 	if v.FormValue("rule") != "" {
 		rule := &domain.QueueRule{
-			Filter: domain.DecodeFilter(v.form()), Sample: take(v.sample())(&calls), MaxItems: take(v.wholeNumber("max_items"))(&calls),
+			Filter: domain.DecodeFilter(
+				v.form(),
+			),
+			Sample:   take(v.sample())(&calls),
+			MaxItems: take(v.wholeNumber("max_items"))(&calls),
 		}
 		if rule.Filter.Since == "" && v.FormValue("from_now") != "" {
 			rule.Filter.Since = time.Now().UTC().Format(time.RFC3339)

@@ -17,7 +17,11 @@ func (v *Visit) Queue() error {
 	page := views.QueuePage{Queue: take(v.api.Queue(v.ctx, v.Param("queue")))(&calls), State: v.QueryParam("state")}
 	if v.caller.Can(domain.ToAudit) {
 		page.Progress = new(take(v.api.Progress(v.ctx, v.Param("queue")))(&calls))
-		page.Items = take(v.api.Items(v.ctx, v.Param("queue"), domain.ItemQuery{State: page.State, After: v.QueryParam("after")}))(&calls)
+		page.Items = take(
+			v.api.Items(v.ctx, v.Param("queue"), domain.ItemQuery{State: page.State, After: v.QueryParam("after")}),
+		)(
+			&calls,
+		)
 	}
 	return v.show(&calls, views.Queue(page))
 }
@@ -28,7 +32,11 @@ func (v *Visit) backToQueue(err error) error {
 
 // ArchiveQueue ends a queue, or brings it back.
 func (v *Visit) ArchiveQueue() error {
-	_, err := v.api.UpdateQueue(v.ctx, v.Param("queue"), domain.QueueChange{Archived: new(v.FormValue("archived") == "true")})
+	_, err := v.api.UpdateQueue(
+		v.ctx,
+		v.Param("queue"),
+		domain.QueueChange{Archived: new(v.FormValue("archived") == "true")},
+	)
 	return v.backToQueue(err)
 }
 
@@ -46,7 +54,12 @@ func (v *Visit) Release() error {
 
 // Reopen sends an item back with a note.
 func (v *Visit) Reopen() error {
-	_, err := v.api.Reopen(v.ctx, v.Param("queue"), v.Param("item"), domain.Reason{Reason: v.text("reason"), Author: v.FormValue("author")})
+	_, err := v.api.Reopen(
+		v.ctx,
+		v.Param("queue"),
+		v.Param("item"),
+		domain.Reason{Reason: v.text("reason"), Author: v.FormValue("author")},
+	)
 	return v.backToQueue(err)
 }
 

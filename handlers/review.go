@@ -19,7 +19,8 @@ func (v *Visit) reviewPage(itemID string) (page views.ReviewPage, _ error) {
 	queueID := v.Param("queue")
 	page.Claim = take(v.api.Claim(v.ctx, queueID))(&calls)
 	page.Queue = take(v.api.Queue(v.ctx, queueID))(&calls)
-	if page.Item = page.Claim.Item; itemID != "" {
+	page.Item = page.Claim.Item
+	if itemID != "" {
 		page.Item = new(take(v.api.Item(v.ctx, queueID, itemID))(&calls).Item)
 	}
 	if page.Item == nil || calls.err != nil {
@@ -33,7 +34,10 @@ func (v *Visit) reviewPage(itemID string) (page views.ReviewPage, _ error) {
 		// The API lets a lead see everything, but here they are a reviewer like any other.
 		said, me := &page.Pane.Scores.Annotations, v.caller.Author
 		said.Scores = slices.DeleteFunc(said.Scores, func(score domain.Score) bool { return score.Author != me })
-		said.Corrections = slices.DeleteFunc(said.Corrections, func(correction domain.Correction) bool { return correction.Author != me })
+		said.Corrections = slices.DeleteFunc(
+			said.Corrections,
+			func(correction domain.Correction) bool { return correction.Author != me },
+		)
 		said.Rulings = nil
 		// Values in use may be what others answered on this very item.
 		for i := range page.Pane.Scores.Names {

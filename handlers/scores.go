@@ -64,7 +64,15 @@ func (v *Visit) SetScore() error {
 
 // clearScore goes by name, so that it is right even if it was asked for before the score had an id.
 func (v *Visit) clearScore() error {
-	mine, err := v.api.Scores(v.ctx, domain.ScoreQuery{Trace: v.Param("trace"), Name: v.text("name"), Author: domain.Me, Limit: domain.MaxScoresPerTrace})
+	mine, err := v.api.Scores(
+		v.ctx,
+		domain.ScoreQuery{
+			Trace:  v.Param("trace"),
+			Name:   v.text("name"),
+			Author: domain.Me,
+			Limit:  domain.MaxScoresPerTrace,
+		},
+	)
 	for _, score := range mine.Scores {
 		if score.Name == v.text("name") && domain.OrZero(score.SpanID) == v.spanParam() {
 			_, err = v.api.DeleteScore(v.ctx, score.TraceID, score.ID)
@@ -103,7 +111,9 @@ func unlessGone(err error) error {
 // SetCorrection saves the answer that the reviewer expected. One that is empty, or changes nothing, is deleted.
 func (v *Visit) SetCorrection() error {
 	var calls first
-	traceID, spanID, text := v.Param("trace"), v.spanParam(), v.text("text")
+	traceID := v.Param("trace")
+	spanID := v.spanParam()
+	text := v.text("text")
 	var output *domain.Content
 	if spanID == "" {
 		output = take(v.api.Conversation(v.ctx, traceID))(&calls).Output

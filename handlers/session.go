@@ -16,7 +16,11 @@ func (v *Visit) Session() error {
 	names := take(v.api.ScoreNames(v.ctx))(&calls).Names
 	for i := range page.Turns {
 		turn := &page.Turns[i]
-		turn.Scores = &views.ScorePanel{Trace: turn.Trace, Names: names, Annotations: take(v.api.Annotations(v.ctx, turn.Trace.ID))(&calls)}
+		turn.Scores = &views.ScorePanel{
+			Trace:       turn.Trace,
+			Names:       names,
+			Annotations: take(v.api.Annotations(v.ctx, turn.Trace.ID))(&calls),
+		}
 	}
 	return v.show(&calls, views.Session(page))
 }
@@ -33,11 +37,24 @@ func (v *Visit) turns(calls *first) views.SessionPage {
 		calls.err = domain.Errorf(domain.NotFound, "open a session from one of its traces")
 		return page
 	}
-	list := take(v.api.Traces(v.ctx, domain.TraceQuery{Filter: domain.Filter{Session: page.ID}, Before: page.Before, Limit: turnsOnAPage}))(calls)
+	list := take(
+		v.api.Traces(
+			v.ctx,
+			domain.TraceQuery{Filter: domain.Filter{Session: page.ID}, Before: page.Before, Limit: turnsOnAPage},
+		),
+	)(
+		calls,
+	)
 	page.Earlier = list.Older
 	for _, trace := range slices.Backward(list.Traces) {
 		conversation := take(v.api.Conversation(v.ctx, trace.ID))(calls)
-		page.Turns = append(page.Turns, views.Turn{Trace: trace.Trace, Reading: views.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true}})
+		page.Turns = append(
+			page.Turns,
+			views.Turn{
+				Trace:   trace.Trace,
+				Reading: views.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
+			},
+		)
 	}
 	slices.SortStableFunc(page.Turns, func(a, b views.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
 	return page

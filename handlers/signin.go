@@ -19,7 +19,8 @@ func (v *Visit) SignInPage() error {
 // SignIn checks a key with the API, and keeps it in the cookie.
 func (v *Visit) SignIn() error {
 	// Only from the body: a key in a URL ends up in logs and history.
-	key, next := strings.Trim(v.Request().PostFormValue("key"), " \t\r\n\"'\ufeff\u00a0\u200b"), localPath(v.FormValue("next"))
+	key := strings.Trim(v.Request().PostFormValue("key"), " \t\r\n\"'\ufeff\u00a0\u200b")
+	next := localPath(v.FormValue("next"))
 	caller, err := v.api.WithKey(key).Me(v.ctx)
 	if key == "" {
 		err = domain.Errorf(domain.Unauthorized, "paste your key")

@@ -20,7 +20,8 @@ func (v *Visit) Trace() error {
 	page := views.TracePage{Filter: v.filter(), Tree: views.NewTree(detail, v.spanParam())}
 	page.Pane = v.pane(&calls, detail, v.spanParam(), page.Tree.PreviousCall())
 	page.Tree.MarkScores(page.Pane.Scores.Annotations.Scores)
-	if page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Filter); inputError(err) == nil && !domain.HasCode(err, domain.NotFound) {
+	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Filter)
+	if inputError(err) == nil && !domain.HasCode(err, domain.NotFound) {
 		take(0, err)(&calls) // a link with a stale filter still opens its trace
 	}
 	return v.show(&calls, views.Trace(page))
@@ -60,8 +61,14 @@ func (v *Visit) pane(calls *first, detail domain.TraceDetail, spanID, previousID
 	return views.Pane{
 		Reading: v.reading(calls, detail, spanID, previousID),
 		Scores: views.ScorePanel{
-			Trace: detail.Trace, SpanID: spanID,
-			Names: take(v.api.ScoreNames(v.ctx))(calls).Names, Annotations: take(v.api.Annotations(v.ctx, detail.Trace.ID))(calls),
+			Trace:  detail.Trace,
+			SpanID: spanID,
+			Names: take(
+				v.api.ScoreNames(v.ctx),
+			)(
+				calls,
+			).Names,
+			Annotations: take(v.api.Annotations(v.ctx, detail.Trace.ID))(calls),
 		},
 	}
 }

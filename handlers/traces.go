@@ -17,7 +17,8 @@ func (v *Visit) Traces() error {
 	list := views.TraceList{Filter: v.filter(), Before: v.QueryParam("before")}
 	var err error
 	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
-	if list.Problem = inputError(err); list.Problem != nil {
+	list.Problem = inputError(err)
+	if list.Problem != nil {
 		return v.renderStatus(list.Problem.Code.Status(), views.Traces(list))
 	}
 	calls := &first{err}
@@ -39,7 +40,14 @@ func (v *Visit) Activity() error {
 // Suggestions are the values that the filter fields offer.
 func (v *Visit) Suggestions() error {
 	var calls first
-	return v.show(&calls, views.Suggestions(take(v.api.Suggestions(v.ctx))(&calls), take(v.api.ScoreNames(v.ctx))(&calls), take(v.api.Authors(v.ctx))(&calls)))
+	return v.show(
+		&calls,
+		views.Suggestions(
+			take(v.api.Suggestions(v.ctx))(&calls),
+			take(v.api.ScoreNames(v.ctx))(&calls),
+			take(v.api.Authors(v.ctx))(&calls),
+		),
+	)
 }
 
 // NewTraces counts the traces that came after the newest one shown.

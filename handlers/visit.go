@@ -58,7 +58,8 @@ func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
 			return domain.Errorf(domain.Unauthorized, "sign in first")
 		}
 		v.api = s.API.WithKey(key)
-		if v.caller, err = v.api.Me(v.ctx); err != nil {
+		v.caller, err = v.api.Me(v.ctx)
+		if err != nil {
 			return err
 		}
 		return handle(v)

@@ -55,6 +55,12 @@ func (s *Store) SignOut(w http.ResponseWriter, r *http.Request, secure bool) err
 func (s *Store) save(w http.ResponseWriter, r *http.Request, key string, secure bool, maxAge int) error {
 	session := sessions.NewSession(s.cookies, s.name)
 	session.Values[keyField] = key
-	session.Options = &sessions.Options{Path: "/", MaxAge: maxAge, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode}
+	session.Options = &sessions.Options{
+		Path:     "/",
+		MaxAge:   maxAge,
+		HttpOnly: true,
+		Secure:   secure,
+		SameSite: http.SameSiteLaxMode,
+	}
 	return s.cookies.Save(r, w, session)
 }

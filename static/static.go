@@ -34,7 +34,8 @@ type bundle struct {
 }
 
 var load = sync.OnceValue(func() *bundle {
-	b, hash := &bundle{content: map[string]string{}}, sha256.New()
+	b := &bundle{content: map[string]string{}}
+	hash := sha256.New()
 	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
 		content, _ := files.ReadFile(name) // a folder has none
 		hash.Write(content)

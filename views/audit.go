@@ -25,7 +25,8 @@ func (f AuditFrame) url(path string, changes ...string) string {
 // traces links to the traces behind a number: those in scope that have a score by someone that passes a test.
 func (f AuditFrame) traces(test, by string, changes ...string) string {
 	filter := f.Query.Filter()
-	filter.Score, filter.ScoreBy = append(slices.Clone(filter.Score), test), by
+	filter.Score = append(slices.Clone(filter.Score), test)
+	filter.ScoreBy = by
 	return with(filter, changes...)
 }
 
@@ -36,7 +37,8 @@ func (f AuditFrame) names() (names []string) {
 	for _, usage := range f.Names {
 		names = append(names, usage.Name)
 	}
-	if names = slices.Compact(names); f.Query.Name != "" && !slices.Contains(names, f.Query.Name) {
+	names = slices.Compact(names)
+	if f.Query.Name != "" && !slices.Contains(names, f.Query.Name) {
 		names = append(names, f.Query.Name)
 	}
 	return names
@@ -78,8 +80,20 @@ type side struct {
 
 func sides(overview domain.Overview) []side {
 	return slices.DeleteFunc([]side{
-		{domain.People, "People", overview.People, func(b domain.Bin) int { return b.People }, func(p domain.TrendPeriod) domain.Summary { return p.People }},
-		{domain.Machines, "Machines", overview.Machines, func(b domain.Bin) int { return b.Machines }, func(p domain.TrendPeriod) domain.Summary { return p.Machines }},
+		{
+			domain.People,
+			"People",
+			overview.People,
+			func(b domain.Bin) int { return b.People },
+			func(p domain.TrendPeriod) domain.Summary { return p.People },
+		},
+		{
+			domain.Machines,
+			"Machines",
+			overview.Machines,
+			func(b domain.Bin) int { return b.Machines },
+			func(p domain.TrendPeriod) domain.Summary { return p.Machines },
+		},
 	}, func(s side) bool { return s.summary.N == 0 })
 }
 
@@ -88,11 +102,13 @@ func trendRange(overview domain.Overview) (low, high float64) {
 	if overview.DataType != domain.Numeric {
 		return 0, 1
 	}
-	low, high = math.Inf(1), math.Inf(-1)
+	low = math.Inf(1)
+	high = math.Inf(-1)
 	for _, period := range overview.Trend {
 		for _, mean := range []*float64{period.People.Mean, period.Machines.Mean} {
 			if mean != nil {
-				low, high = min(low, math.Floor(*mean)), max(high, math.Ceil(*mean))
+				low = min(low, math.Floor(*mean))
+				high = max(high, math.Ceil(*mean))
 			}
 		}
 	}
@@ -131,13 +147,17 @@ type kappaGrid struct {
 }
 
 func newKappaGrid(pairs []domain.Pair) kappaGrid {
-	grid, shared := kappaGrid{pairs: map[[2]string]domain.Pair{}}, map[domain.Author]int{}
+	grid := kappaGrid{pairs: map[[2]string]domain.Pair{}}
+	shared := map[domain.Author]int{}
 	for _, pair := range pairs {
 		grid.pairs[[2]string{pair.A.ID, pair.B.ID}], grid.pairs[[2]string{pair.B.ID, pair.A.ID}] = pair, pair
 		shared[pair.A] += pair.Items
 		shared[pair.B] += pair.Items
 	}
-	grid.people = slices.SortedFunc(maps.Keys(shared), func(a, b domain.Author) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a.ID, b.ID)) })
+	grid.people = slices.SortedFunc(
+		maps.Keys(shared),
+		func(a, b domain.Author) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a.ID, b.ID)) },
+	)
 	grid.more = max(len(grid.people)-gridReviewers, 0)
 	grid.people = grid.people[:len(grid.people)-grid.more]
 	slices.SortFunc(grid.people, func(a, b domain.Author) int { return cmp.Compare(a.Name, b.Name) })
@@ -164,7 +184,9 @@ func rulingQuestion(subject domain.Subject, dispute domain.Dispute, names []doma
 	slices.SortFunc(q.Values, domain.Value.Compare)
 	q.Values = slices.Compact(q.Values)
 	if ruling := dispute.Ruling; ruling != nil {
-		q.value, q.comment, q.answered = ruling.Value, domain.OrZero(ruling.Comment), true
+		q.value = ruling.Value
+		q.comment = domain.OrZero(ruling.Comment)
+		q.answered = true
 	}
 	return q
 }

@@ -78,7 +78,8 @@ func split(messages []domain.Message, repeated int) (system, history, rest []dom
 
 // repeatedFrom counts the messages that a model call starts with and the one before it was given too.
 func repeatedFrom(span, previous *domain.Span) (repeated int) {
-	now, before := domain.OrZero(span.Input).Messages, domain.OrZero(domain.OrZero(previous).Input).Messages
+	now := domain.OrZero(span.Input).Messages
+	before := domain.OrZero(domain.OrZero(previous).Input).Messages
 	same := func(a, b domain.Part) bool { return string(a) == string(b) }
 	for repeated < min(len(now)-1, len(before)) && now[repeated].Role == before[repeated].Role &&
 		slices.EqualFunc(now[repeated].Parts, before[repeated].Parts, same) {

@@ -70,10 +70,12 @@ func (q question) choices() (all []choice) {
 func wholeRange(values []domain.Value) (low, high float64, whole bool) {
 	low = 1
 	for _, value := range values {
-		if value.Type != domain.Numeric || value.Number != math.Trunc(value.Number) || value.Number < 0 || value.Number > 10 {
+		if value.Type != domain.Numeric || value.Number != math.Trunc(value.Number) || value.Number < 0 ||
+			value.Number > 10 {
 			return 0, 0, false
 		}
-		low, high = min(low, value.Number), max(high, value.Number)
+		low = min(low, value.Number)
+		high = max(high, value.Number)
 	}
 	switch {
 	case high > 5:
@@ -128,9 +130,15 @@ func named(names []domain.ScoreName, name string) domain.ScoreName {
 }
 
 func questionFor(names []domain.ScoreName, score domain.Score) question {
-	q := question{ScoreName: named(names, score.Name), value: score.Value, comment: domain.OrZero(score.Comment), answered: true}
+	q := question{
+		ScoreName: named(names, score.Name),
+		value:     score.Value,
+		comment:   domain.OrZero(score.Comment),
+		answered:  true,
+	}
 	if q.DataType == "" {
-		q.DataType, q.Values = score.DataType, []domain.Value{score.Value}
+		q.DataType = score.DataType
+		q.Values = []domain.Value{score.Value}
 	}
 	return q
 }
@@ -162,7 +170,8 @@ func (p ScorePanel) questions(ctx context.Context) (shown, folded []question) {
 		at := slices.IndexFunc(mine, func(score domain.Score) bool { return score.Name == name.Name })
 		switch isSample := strings.HasPrefix(name.Name, domain.SampleNames); {
 		case at >= 0:
-			shown, mine = append(shown, questionFor(p.Names, mine[at])), slices.Delete(mine, at, at+1)
+			shown = append(shown, questionFor(p.Names, mine[at]))
+			mine = slices.Delete(mine, at, at+1)
 		case isSample && !p.Trace.Sample:
 		case len(shown) < questionsInView:
 			shown = append(shown, question{ScoreName: name})

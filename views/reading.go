@@ -45,7 +45,11 @@ type allowance struct {
 }
 
 func (r Reading) allowance() *allowance {
-	return &allowance{fullURL: URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true"), full: r.Full, bytes: pageBytes}
+	return &allowance{
+		fullURL: URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true"),
+		full:    r.Full,
+		bytes:   pageBytes,
+	}
 }
 
 // take returns as much of a text as may be shown.

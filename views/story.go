@@ -18,7 +18,8 @@ const maxSteps = 12
 // That is its tools, retrievals and first errors. Its model calls join them only
 // if the last one says something that the question and the answer don't.
 func (r *Reading) TellStory(spans []domain.SpanRow, load func(id string) domain.Span) {
-	calls, hasFailedChild := modelCalls(spans), map[string]bool{}
+	calls := modelCalls(spans)
+	hasFailedChild := map[string]bool{}
 	for _, span := range spans {
 		if parent := domain.OrZero(span.ParentID); span.Status == domain.StatusError && parent != span.ID {
 			hasFailedChild[parent] = true
@@ -27,7 +28,10 @@ func (r *Reading) TellStory(spans []domain.SpanRow, load func(id string) domain.
 	showCalls := false
 	for _, span := range slices.Backward(spans) {
 		if calls[span.ID] && span.Status != domain.StatusError && span.ID != domain.OrZero(r.Conversation.InputSpanID) {
-			showCalls = r.compareWith(load(span.ID), slices.ContainsFunc(spans, func(span domain.SpanRow) bool { return span.Kind == domain.KindTool }))
+			showCalls = r.compareWith(
+				load(span.ID),
+				slices.ContainsFunc(spans, func(span domain.SpanRow) bool { return span.Kind == domain.KindTool }),
+			)
 			break
 		}
 	}
@@ -45,7 +49,8 @@ func (r *Reading) TellStory(spans []domain.SpanRow, load func(id string) domain.
 
 // modelCalls leaves out a call inside a call, which is the same one traced twice.
 func modelCalls(spans []domain.SpanRow) map[string]bool {
-	generations, calls := map[string]bool{}, map[string]bool{}
+	generations := map[string]bool{}
+	calls := map[string]bool{}
 	for _, span := range spans {
 		generations[span.ID] = span.Kind == domain.KindGeneration
 	}
@@ -57,7 +62,8 @@ func modelCalls(spans []domain.SpanRow) map[string]bool {
 
 // compareWith reports whether the last model call was asked, or answered, something else than the trace was.
 func (r *Reading) compareWith(last domain.Span, hasToolSpans bool) (differs bool) {
-	asked, messages := genai.Question(last.Input), domain.OrZero(last.Input).Messages
+	asked := genai.Question(last.Input)
+	messages := domain.OrZero(last.Input).Messages
 	otherQuestion := asked != "" && !strings.Contains(asked, genai.Question(r.Conversation.Input))
 	if isAnswer := last.ID == domain.OrZero(r.Conversation.OutputSpanID); isAnswer && otherQuestion {
 		r.LeadUp = messages[beforeQuestion(last.Input):] // or its answer would seem to be to the first question
@@ -70,7 +76,8 @@ func (r *Reading) compareWith(last domain.Span, hasToolSpans bool) (differs bool
 // stepName is the tool's name, where a library gives every tool's span the same one.
 func stepName(step domain.Span) string {
 	for _, attribute := range attributesOf(step.Attributes) {
-		if step.Kind == domain.KindTool && (attribute.key == "gen_ai.tool.name" || attribute.key == "ai.toolCall.name") && attribute.value.Str != "" {
+		if step.Kind == domain.KindTool && (attribute.key == "gen_ai.tool.name" || attribute.key == "ai.toolCall.name") &&
+			attribute.value.Str != "" {
 			return gist(attribute.value.Str)
 		}
 	}

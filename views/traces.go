@@ -42,7 +42,13 @@ var filterFields = []filterField{
 
 type option struct{ value, label string }
 
-var timeRanges = []option{{"", "Any time"}, {"1h", "Last hour"}, {"24h", "Last 24 hours"}, {"7d", "Last 7 days"}, {"30d", "Last 30 days"}}
+var timeRanges = []option{
+	{"", "Any time"},
+	{"1h", "Last hour"},
+	{"24h", "Last 24 hours"},
+	{"7d", "Last 7 days"},
+	{"30d", "Last 30 days"},
+}
 
 // chip is a filter in force, with the filter that is left without it.
 type chip struct {
@@ -100,13 +106,23 @@ func scoreChips(ctx context.Context, scores []domain.Score) (shown []*scoreChip,
 		chip := byName[score.Name]
 		if chip == nil {
 			chip = &scoreChip{name: score.Name, title: score.Name}
-			byName[score.Name], shown = chip, append(shown, chip)
+			byName[score.Name] = chip
+			shown = append(shown, chip)
 		}
 		label := valueLabel(score.Value)
 		if score.DataType == domain.Numeric && len(label) > 6 {
 			label = trimmed(score.Value.Number, 3)
 		}
-		chip.title += "\n" + authorName(ctx, score.Author) + ": " + valueLabel(score.Value) + pick(score.SpanID != nil, " (on a span)", "")
+		chip.title += "\n" + authorName(
+			ctx,
+			score.Author,
+		) + ": " + valueLabel(
+			score.Value,
+		) + pick(
+			score.SpanID != nil,
+			" (on a span)",
+			"",
+		)
 		if isMine(ctx, score.Author) && chip.mine == "" {
 			chip.mine = label
 		} else if !slices.Contains(chip.others, label) && len(chip.others) < maxChipValues {

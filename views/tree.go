@@ -67,6 +67,10 @@ func (t Tree) data() (string, error) {
 }
 
 var kindIcons = map[domain.SpanKind]string{
-	domain.KindAgent: "bot", domain.KindGeneration: "sparkles", domain.KindTool: "wrench", domain.KindRetrieval: "book-open",
-	domain.KindSpan: "circle-dot", "conversation": "messages-square",
+	domain.KindAgent:      "bot",
+	domain.KindGeneration: "sparkles",
+	domain.KindTool:       "wrench",
+	domain.KindRetrieval:  "book-open",
+	domain.KindSpan:       "circle-dot",
+	"conversation":        "messages-square",
 }

@@ -13,7 +13,8 @@ func URL(path string, query url.Values, more ...string) string {
 	all := url.Values{}
 	maps.Copy(all, query)
 	for pair := range slices.Chunk(more, 2) {
-		if all.Del(pair[0]); pair[1] != "" {
+		all.Del(pair[0])
+		if pair[1] != "" {
 			all.Set(pair[0], pair[1])
 		}
 	}

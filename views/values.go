@@ -13,7 +13,10 @@ import (
 
 // unwrapped is the JSON inside a string, if that is what the string holds.
 func unwrapped(value gjson.Result) gjson.Result {
-	if text := strings.TrimSpace(value.Str); (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && len(text) < markup.MaxJSONBytes && gjson.Valid(text) {
+	if text := strings.TrimSpace(
+		value.Str,
+	); (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && len(text) < markup.MaxJSONBytes &&
+		gjson.Valid(text) {
 		return gjson.Parse(text)
 	}
 	return value
@@ -33,11 +36,14 @@ func soleText(value gjson.Result) (label string, text gjson.Result, found bool) 
 				return leaves < 2
 			})
 		case key != "type" || member.Str != domain.PartText:
-			leaves, label, text = leaves+1, pick(key == domain.PartText, "", key), member
+			leaves = leaves + 1
+			label = pick(key == domain.PartText, "", key)
+			text = member
 		}
 	}
 	visit("", value, 0)
-	return label, text, value.Type == gjson.JSON && leaves == 1 && (strings.Contains(text.Str, " ") || value.Get("0.type").Exists())
+	return label, text, value.Type == gjson.JSON && leaves == 1 &&
+		(strings.Contains(text.Str, " ") || value.Get("0.type").Exists())
 }
 
 // documents returns a retrieval's results, if that is what a value holds.

@@ -31,13 +31,21 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 
 // New makes the dashboard.
 func New(options Options) http.Handler {
-	site := &handlers.Site{API: options.API, Sessions: session.New(options.SessionSecret), APIURL: options.APIURL, PublicURL: options.PublicURL}
+	site := &handlers.Site{
+		API:       options.API,
+		Sessions:  session.New(options.SessionSecret),
+		APIURL:    options.APIURL,
+		PublicURL: options.PublicURL,
+	}
 	e := echo.New()
 	e.HTTPErrorHandler = site.HandleError
 	e.Use(
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: logPanic}),
 		middleware.SecureWithConfig(middleware.SecureConfig{
-			ContentSecurityPolicy: contentSecurityPolicy, ContentTypeNosniff: "nosniff", XFrameOptions: "DENY", ReferrerPolicy: "same-origin",
+			ContentSecurityPolicy: contentSecurityPolicy,
+			ContentTypeNosniff:    "nosniff",
+			XFrameOptions:         "DENY",
+			ReferrerPolicy:        "same-origin",
 		}),
 		keepPrivate,
 		refuseCrossOrigin(options.PublicURL),

@@ -31,7 +31,11 @@ func createKeyCommand() *cobra.Command {
   div admin create-key --db ./review.db --org acme --name checkout --kind machine --scopes traces:ingest`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			request, err := domain.NewKey{Name: name, Kind: domain.AuthorKind(strings.ToLower(kind)), Scopes: domain.SplitScopes(scopes)}.Clean()
+			request, err := domain.NewKey{
+				Name:   name,
+				Kind:   domain.AuthorKind(strings.ToLower(kind)),
+				Scopes: domain.SplitScopes(scopes),
+			}.Clean()
 			if err != nil {
 				return fmt.Errorf("--%w", err)
 			}
@@ -64,9 +68,14 @@ func backupCommand() *cobra.Command {
 		Example: `  div admin backup --db ./review.db ./review-backup.db`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withProgress(command.ErrOrStderr(), "Backing up", "Backed up to "+args[0], func(progress db.Progress) error {
-				return db.Backup(command.Context(), location, args[0], progress)
-			})
+			return withProgress(
+				command.ErrOrStderr(),
+				"Backing up",
+				"Backed up to "+args[0],
+				func(progress db.Progress) error {
+					return db.Backup(command.Context(), location, args[0], progress)
+				},
+			)
 		},
 	}
 	addDBFlag(command, &location)
@@ -81,9 +90,14 @@ func copyCommand() *cobra.Command {
 		Example: `  div admin copy --db ./review.db --to postgres://divergent@db/divergent`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withProgress(command.ErrOrStderr(), "Copying", "Copied. Start div serve with --db set to the PostgreSQL URL.", func(progress db.Progress) error {
-				return store.Copy(command.Context(), from, to, progress)
-			})
+			return withProgress(
+				command.ErrOrStderr(),
+				"Copying",
+				"Copied. Start div serve with --db set to the PostgreSQL URL.",
+				func(progress db.Progress) error {
+					return store.Copy(command.Context(), from, to, progress)
+				},
+			)
 		},
 	}
 	addDBFlag(command, &from)

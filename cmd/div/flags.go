@@ -24,7 +24,12 @@ const defaultAddr = "127.0.0.1:7420"
 func dataDir() string { return filepath.Join(xdg.DataHome, "divergent") }
 
 func addDBFlag(command *cobra.Command, location *string) {
-	command.Flags().StringVar(location, "db", filepath.Join(dataDir(), "divergent.db"), "a SQLite file's `path`, or a postgres:// URL")
+	command.Flags().StringVar(
+		location,
+		"db",
+		filepath.Join(dataDir(), "divergent.db"),
+		"a SQLite file's `path`, or a postgres:// URL",
+	)
 }
 
 func variableFor(flag string) string {
@@ -131,7 +136,10 @@ func sessionSecret() (string, error) {
 	const minLength = 16
 	secret := strings.TrimSpace(os.Getenv("DIVERGENT_SESSION_SECRET"))
 	if secret != "" && len(secret) < minLength {
-		return "", fmt.Errorf("DIVERGENT_SESSION_SECRET must be at least %d characters; leave it unset to have one made", minLength)
+		return "", fmt.Errorf(
+			"DIVERGENT_SESSION_SECRET must be at least %d characters; leave it unset to have one made",
+			minLength,
+		)
 	}
 	return secret, nil
 }

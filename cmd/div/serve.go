@@ -22,16 +22,25 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
   div serve --db postgres://divergent@db/divergent --addr :7420 --public-url https://divergent.example.com`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.SessionSecret, err = sessionSecret(); err != nil {
+			options.SessionSecret, err = sessionSecret()
+			if err != nil {
 				return err
 			}
 			return server.Serve(command.Context(), options, command.OutOrStdout())
 		},
 	}
 	command.Flags().Var(addrFlag(&options.Addr, defaultAddr), "addr", "the `address` to listen on")
-	command.Flags().Var(addrFlag(&options.MetricsAddr, ""), "metrics-addr", "serve Prometheus metrics on this other `address`")
+	command.Flags().Var(
+		addrFlag(&options.MetricsAddr, ""),
+		"metrics-addr",
+		"serve Prometheus metrics on this other `address`",
+	)
 	command.Flags().Var(retentionFlag(&options.Retention), "retention", "how long traces are kept; 0 is for good")
-	command.Flags().Var(retentionFlag(&options.FeedRetention), "feed-retention", "how long score changes are kept; 0 is for good")
+	command.Flags().Var(
+		retentionFlag(&options.FeedRetention),
+		"feed-retention",
+		"how long score changes are kept; 0 is for good",
+	)
 	addDBFlag(command, &options.DB)
 	addPublicURLFlag(command, &options.PublicURL)
 	addLogFlag(command)
@@ -47,7 +56,8 @@ func dashboardCommand() *cobra.Command {
 		Example: `  div dashboard --api-url http://127.0.0.1:7420 --addr 127.0.0.1:7421`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.SessionSecret, err = sessionSecret(); err != nil {
+			options.SessionSecret, err = sessionSecret()
+			if err != nil {
 				return err
 			}
 			return server.Dashboard(command.Context(), options, command.OutOrStdout())

@@ -20,7 +20,8 @@ type bench struct {
 }
 
 func (b *bench) prepare() {
-	b.made, b.dir = map[any]any{}, must(os.MkdirTemp("", "divergent-bench-"))
+	b.made = map[any]any{}
+	b.dir = must(os.MkdirTemp("", "divergent-bench-"))
 	b.atEnd(func() { _ = os.RemoveAll(b.dir) })
 	if b.div == "" {
 		b.div = must(testkit.BuildBinary())

@@ -60,19 +60,30 @@ func measureBrowser(b *bench) {
 	chromium, stop, err := browser.Launch()
 	check(err)
 	defer stop()
-	profile := must(chromium.NewContext(playwright.BrowserNewContextOptions{BaseURL: &d.URL, Viewport: &playwright.Size{Width: 1440, Height: 900}}))
+	profile := must(
+		chromium.NewContext(
+			playwright.BrowserNewContextOptions{BaseURL: &d.URL, Viewport: &playwright.Size{Width: 1440, Height: 900}},
+		),
+	)
 	check(profile.AddInitScript(playwright.Script{Content: new(probe)}))
 	must(profile.Request().Post("/signin", playwright.APIRequestContextPostOptions{Form: map[string]any{"key": d.key}}))
 	t := tab{must(profile.NewPage())}
 
-	queue := must(d.api.CreateQueue(b.ctx, domain.QueueChange{Name: new("In the browser"), Criteria: &[]string{clickedScore}}))
+	queue := must(
+		d.api.CreateQueue(b.ctx, domain.QueueChange{Name: new("In the browser"), Criteria: &[]string{clickedScore}}),
+	)
 	var list, trace, span, score, next timings
 	for i := range b.repeats {
 		id := d.sent.spread(i).id
 		list = append(list, t.open("/traces", "tr[data-row]"))
 		must(d.api.SetScore(b.ctx, id, domain.Judgement{Name: clickedScore, Value: domain.Number(1)}))
 		trace = append(trace, t.open("/traces/"+id, ".tree-row"))
-		score = append(score, t.time(`timeUntil(() => document.querySelector('[data-name="`+clickedScore+`"] [value="2"]').click(), ".state .saved")`))
+		score = append(
+			score,
+			t.time(
+				`timeUntil(() => document.querySelector('[data-name="`+clickedScore+`"] [value="2"]').click(), ".state .saved")`,
+			),
+		)
 		for range 3 {
 			span = append(span, t.time(`timeUntil(() => press("j"), ".span-head")`))
 		}
@@ -97,12 +108,27 @@ func measureBrowser(b *bench) {
 
 	size := d.assetBytes()
 	b.heading("In Chromium, with " + show(d.load.spans) + " spans stored")
-	b.table([]string{"List", "Trace", "Switch span", "Save a score", "Next item of a queue", "A " + show(min(browserSpans, b.hugeSpans)) + "-span trace", "An 8 MiB message"},
-		[][]any{{list, trace, span, score, next, huge, long}})
+	b.table(
+		[]string{
+			"List",
+			"Trace",
+			"Switch span",
+			"Save a score",
+			"Next item of a queue",
+			"A " + show(min(browserSpans, b.hugeSpans)) + "-span trace",
+			"An 8 MiB message",
+		},
+		[][]any{{list, trace, span, score, next, huge, long}},
+	)
 	within := func(what string, took time.Duration, limit time.Duration) {
 		b.target(what, "under "+limit.String(), took, took < limit)
 	}
-	b.target("Chromium: CSS and JavaScript, compressed", "under 60 kB", fmt.Sprintf("%.1f kB", float64(size)/1000), size < 60_000)
+	b.target(
+		"Chromium: CSS and JavaScript, compressed",
+		"under 60 kB",
+		fmt.Sprintf("%.1f kB", float64(size)/1000),
+		size < 60_000,
+	)
 	within("Chromium: list and trace pages usable, p95", max(list.p95(), trace.p95()), 150*time.Millisecond)
 	within("Chromium: a span switch and a saved score, p95", max(span.p95(), score.p95()), 50*time.Millisecond)
 	within("Chromium: a queue's next item, p95", next.p95(), 100*time.Millisecond)
@@ -116,7 +142,11 @@ func (d *dataset) sendOutsized() (hugeID, longID string) {
 	for request := range workload.Requests(workload.Uniform(huge, (*workload.Facts).Step)) {
 		asProtobuf.send(d.Site, d.key, toProtobuf(request))
 	}
-	asProtobuf.send(d.Site, d.key, testkit.Request(testkit.Chat(1, strings.Repeat("A long question. ", domain.MaxContentBytes/17), "An answer.")))
+	asProtobuf.send(
+		d.Site,
+		d.key,
+		testkit.Request(testkit.Chat(1, strings.Repeat("A long question. ", domain.MaxContentBytes/17), "An answer.")),
+	)
 	return huge[0].ID.String(), testkit.TraceID(1)
 }
 

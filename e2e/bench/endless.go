@@ -16,12 +16,14 @@ type endless struct {
 func newEndless(from *spool) endless {
 	e := endless{from, make([][]int, len(from.requests))}
 	for index := range from.requests {
-		body, offset := from.read(index, nil), 0
+		body := from.read(index, nil)
+		offset := 0
 		for _, resource := range must((&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(body)).ResourceSpans().All() {
 			for _, span := range resource.ScopeSpans().At(0).Spans().All() {
 				id := span.TraceID()
 				offset += bytes.Index(body[offset:], id[:])
-				e.idOffsets[index], offset = append(e.idOffsets[index], offset), offset+len(id)
+				e.idOffsets[index] = append(e.idOffsets[index], offset)
+				offset = offset + len(id)
 			}
 		}
 	}
@@ -29,7 +31,8 @@ func newEndless(from *spool) endless {
 }
 
 func (e endless) request(number int, buffer []byte) (body []byte, spans int) {
-	lap, index := number/len(e.requests), number%len(e.requests)
+	lap := number / len(e.requests)
+	index := number % len(e.requests)
 	body = e.read(index, buffer)
 	for _, offset := range e.idOffsets[index] {
 		binary.BigEndian.PutUint32(body[offset:], binary.BigEndian.Uint32(body[offset:])^uint32(lap)*0x9e3779b1)

@@ -46,7 +46,10 @@ var everydayFilters = [oneTrace]struct {
 }{
 	newest:     {domain.Filter{}, func(*trace) bool { return true }},
 	withErrors: {domain.Filter{Errors: true}, func(t *trace) bool { return t.Failed }},
-	byScore:    {domain.Filter{Score: []string{workload.Verdict + "==bad"}}, func(t *trace) bool { return t.hasScore(isBad) }},
+	byScore: {
+		domain.Filter{Score: []string{workload.Verdict + "==bad"}},
+		func(t *trace) bool { return t.hasScore(isBad) },
+	},
 }
 
 // work is how long each everyday task took.
@@ -64,7 +67,12 @@ func (b *bench) doWork(sent *catalogue, w way) (took work) {
 		if list == nil {
 			continue
 		}
-		b.checkPage(sent, taskNames[task], list(), func(t *trace) bool { return everydayFilters[task].keeps(t) && (w.within == nil || w.within(t)) })
+		b.checkPage(
+			sent,
+			taskNames[task],
+			list(),
+			func(t *trace) bool { return everydayFilters[task].keeps(t) && (w.within == nil || w.within(t)) },
+		)
 		for range b.samples() {
 			record(&took[task], list)
 		}
@@ -83,7 +91,8 @@ func (b *bench) doWork(sent *catalogue, w way) (took work) {
 	for i := 0; i < b.samples() && w.setScore != nil; i++ {
 		// A trace and a value that no other interface has used, so that each score is new.
 		b.scoresSet++
-		t, value := sent.spread(b.scoresSet), 1000.25+float64(b.scoresSet)
+		t := sent.spread(b.scoresSet)
+		value := 1000.25 + float64(b.scoresSet)
 		record(&took[setScore], func() []byte { return w.setScore(t, value) })
 		expect(bytes.Contains(w.scoreOf(t), fmt.Append(nil, value)), "the score %v is not on trace %s", value, t.id)
 	}
@@ -121,7 +130,8 @@ func (b *bench) measureWay(title string, through func(*dataset) way, peerRows ..
 		for _, spans := range b.sizes {
 			d := b.scored(engine, spans)
 			took := b.doWork(d.sent, through(d))
-			if rows = append(rows, took.row(d.load.product, spans)); engine == testkit.SQLite {
+			rows = append(rows, took.row(d.load.product, spans))
+			if engine == testkit.SQLite {
 				judged = took
 			}
 		}
@@ -142,8 +152,12 @@ func measureEveryday(b *bench) {
 		return
 	}
 	d := b.scored(testkit.SQLite, b.largest())
-	b.text("With its scores, their history and their feed, the SQLite database of %s spans takes %s: %s the bytes of the spans received.",
-		show(d.load.spans), show(d.stored()), show(ratio(d.stored(), d.load.received)))
+	b.text(
+		"With its scores, their history and their feed, the SQLite database of %s spans takes %s: %s the bytes of the spans received.",
+		show(d.load.spans),
+		show(d.stored()),
+		show(ratio(d.stored(), d.load.received)),
+	)
 	var jaeger, mlflow work
 	if b.jaeger != "" {
 		jaeger = b.jaegerAt(b.largest()).work
@@ -160,7 +174,12 @@ func measureEveryday(b *bench) {
 		}
 		if len(medians) > 0 {
 			lead := ratio(slices.Min(medians), ours[task].median())
-			b.target(taskNames[task]+": speed against "+against+", by medians", fmt.Sprintf("at least %gx", goal), lead, lead >= goal)
+			b.target(
+				taskNames[task]+": speed against "+against+", by medians",
+				fmt.Sprintf("at least %gx", goal),
+				lead,
+				lead >= goal,
+			)
 		}
 	}
 	for task := range everydayFilters {

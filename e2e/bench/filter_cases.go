@@ -49,15 +49,32 @@ func fieldConditions() []condition {
 }
 
 func (d *dataset) timeConditions() (all []condition) {
-	received, last := make([]time.Time, len(d.sent.all)), len(d.newestFirst)-1
+	received := make([]time.Time, len(d.sent.all))
+	last := len(d.newestFirst) - 1
 	for _, listed := range d.newestFirst {
 		received[d.sent.byID[listed.id].Number] = listed.receivedAt
 	}
 	since := func(name string, moment time.Time) {
-		all = append(all, condition{"since=(" + name + ")", "since", moment.Format(time.RFC3339Nano), func(t *trace) bool { return !received[t.Number].Before(moment) }})
+		all = append(
+			all,
+			condition{
+				"since=(" + name + ")",
+				"since",
+				moment.Format(time.RFC3339Nano),
+				func(t *trace) bool { return !received[t.Number].Before(moment) },
+			},
+		)
 	}
 	until := func(name string, moment time.Time) {
-		all = append(all, condition{"until=(" + name + ")", "until", moment.Format(time.RFC3339Nano), func(t *trace) bool { return received[t.Number].Before(moment) }})
+		all = append(
+			all,
+			condition{
+				"until=(" + name + ")",
+				"until",
+				moment.Format(time.RFC3339Nano),
+				func(t *trace) bool { return received[t.Number].Before(moment) },
+			},
+		)
 	}
 	since("newer half", d.newestFirst[last/2].receivedAt)
 	since("newest 5", d.newestFirst[4].receivedAt)
@@ -102,9 +119,15 @@ func (d *dataset) reviewConditions() []condition {
 		name   string
 		scored func(*trace) bool
 	}{{authorName(workload.Machine), by(workload.Machine)}, {"guest", isOld}, {"newcomer", none}} {
-		all = append(all, named("scored_by", author.name, author.scored), named("unscored_by", author.name, func(t *trace) bool { return !author.scored(t) }))
+		all = append(
+			all,
+			named("scored_by", author.name, author.scored),
+			named("unscored_by", author.name, func(t *trace) bool { return !author.scored(t) }),
+		)
 	}
-	queue := must(d.api.CreateQueue(d.ctx, domain.QueueChange{Name: new("Failures"), Criteria: &[]string{workload.Verdict}}))
+	queue := must(
+		d.api.CreateQueue(d.ctx, domain.QueueChange{Name: new("Failures"), Criteria: &[]string{workload.Verdict}}),
+	)
 	must(d.api.AddItems(d.ctx, queue.ID, domain.NewItems{Filter: &domain.Filter{Errors: true}}))
 	return append(all,
 		condition{"queue=(failures)", "queue", queue.ID, everydayFilters[withErrors].keeps},

@@ -40,7 +40,8 @@ func searches(conditions []condition) (all []search) {
 // timeSearches times each search by name, having checked that it answers exactly as it should.
 func (d *dataset) timeSearches() map[string]timings {
 	conditions := d.conditions()
-	listed, kept := make([]*trace, len(d.newestFirst)), make([][]bool, len(conditions))
+	listed := make([]*trace, len(d.newestFirst))
+	kept := make([][]bool, len(conditions))
 	for position, listing := range d.newestFirst {
 		listed[position] = d.sent.byID[listing.id]
 		for i, condition := range conditions {
@@ -49,7 +50,9 @@ func (d *dataset) timeSearches() map[string]timings {
 	}
 	paths := map[string]string{}
 	for _, s := range searches(conditions) {
-		query, names, start := url.Values{}, []string{}, len(listed)*s.depth/100
+		query := url.Values{}
+		names := []string{}
+		start := len(listed) * s.depth / 100
 		for _, i := range s.conditions {
 			query.Add(conditions[i].parameter, conditions[i].value)
 			names = append(names, "`"+conditions[i].name+"`")
@@ -67,7 +70,14 @@ func (d *dataset) timeSearches() map[string]timings {
 		}
 		paths[name] = "/api/traces?" + query.Encode()
 		got := d.sent.named(d.get(paths[name]))
-		expect(slices.Equal(got, want), "%s gave %d traces that are not the %d expected, on %s", name, len(got), len(want), d.engine)
+		expect(
+			slices.Equal(got, want),
+			"%s gave %d traces that are not the %d expected, on %s",
+			name,
+			len(got),
+			len(want),
+			d.engine,
+		)
 	}
 	// Taking turns keeps one stall of the machine from landing on a single search, and its pages from staying cached.
 	took := map[string]timings{}
@@ -89,9 +99,13 @@ func measureFilters(b *bench) {
 				return d.timeSearches()
 			}, "searches", engine, spans)
 		}
-		small, large := timeAt(b.smallest()), timeAt(b.largest())
+		small := timeAt(b.smallest())
+		large := timeAt(b.largest())
 		growth := func(name string) times { return ratio(large[name].p95(), small[name].p95()) }
-		slowest := slices.SortedFunc(maps.Keys(large), func(a, b string) int { return cmp.Compare(large[b].p95(), large[a].p95()) })
+		slowest := slices.SortedFunc(
+			maps.Keys(large),
+			func(a, b string) int { return cmp.Compare(large[b].p95(), large[a].p95()) },
+		)
 		grown := slices.SortedFunc(maps.Keys(large), func(a, b string) int { return cmp.Compare(growth(b), growth(a)) })
 		tooSlow, doubled, mediansDoubled := 0, 0, 0
 		for name, took := range large {
@@ -108,23 +122,53 @@ func measureFilters(b *bench) {
 		table := func(title string, names []string) {
 			var rows [][]any
 			for _, name := range names[:shown] {
-				rows = append(rows, []any{name, small[name], large[name], ratio(large[name].median(), small[name].median()), growth(name)})
+				rows = append(
+					rows,
+					[]any{name, small[name], large[name], ratio(large[name].median(), small[name].median()), growth(name)},
+				)
 			}
-			b.table([]string{title, show(b.smallest()) + " spans", show(b.largest()) + " spans", "Growth of the median", "Growth of p95"}, rows)
+			b.table(
+				[]string{
+					title,
+					show(b.smallest()) + " spans",
+					show(b.largest()) + " spans",
+					"Growth of the median",
+					"Growth of p95",
+				},
+				rows,
+			)
 		}
 		b.heading("Filters on " + string(engine))
-		b.text("%s searches, timed %d times each: every filter, every pair and deep pages, with common, rare and absent values. "+
-			"The middle one's p95 is %s; %d take 20 ms or more. At the larger size the p95 of %d doubles, and the median of %d.",
-			show(len(large)), b.repeats, show(large[slowest[len(slowest)/2]].p95()), tooSlow, doubled, mediansDoubled)
+		b.text(
+			"%s searches, timed %d times each: every filter, every pair and deep pages, with common, rare and absent values. "+
+				"The middle one's p95 is %s; %d take 20 ms or more. At the larger size the p95 of %d doubles, and the median of %d.",
+			show(len(large)),
+			b.repeats,
+			show(large[slowest[len(slowest)/2]].p95()),
+			tooSlow,
+			doubled,
+			mediansDoubled,
+		)
 		table("Slowest", slowest)
 		if engine == testkit.SQLite {
-			b.target("Slowest filter, pair or deep page at "+show(b.largest())+" spans", "p95 under 20 ms", large[slowest[0]].p95(), tooSlow == 0)
+			b.target(
+				"Slowest filter, pair or deep page at "+show(b.largest())+" spans",
+				"p95 under 20 ms",
+				large[slowest[0]].p95(),
+				tooSlow == 0,
+			)
 		}
 		if b.smallest() == b.largest() {
 			continue
 		}
-		if table("Most growth", grown); engine == testkit.SQLite {
-			b.target("Most growth in the p95 of one of those from "+show(b.smallest())+" spans", "under 2x", growth(grown[0]), doubled == 0)
+		table("Most growth", grown)
+		if engine == testkit.SQLite {
+			b.target(
+				"Most growth in the p95 of one of those from "+show(b.smallest())+" spans",
+				"under 2x",
+				growth(grown[0]),
+				doubled == 0,
+			)
 		}
 	}
 }

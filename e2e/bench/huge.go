@@ -42,11 +42,23 @@ func measureHugeTraces(b *bench) {
 			expect(len(read.Spans) == b.hugeSpans, "a trace of %d spans gave %d", b.hugeSpans, len(read.Spans))
 		}
 		cost := ratio(toHuge.median(), toSmall.median())
-		if rows = append(rows, []any{engine, perSecond(spool.spans, took), toHuge, toSmall, cost, firstPage, whole.median()}); engine == testkit.SQLite {
+		rows = append(rows, []any{engine, perSecond(spool.spans, took), toHuge, toSmall, cost, firstPage, whole.median()})
+		if engine == testkit.SQLite {
 			b.target("Adding spans to a "+show(b.hugeSpans)+"-span trace against a small one", "within 2x", cost, cost <= 2)
 		}
 		s.stop()
 	}
 	b.heading("Traces of " + show(b.hugeSpans) + " spans")
-	b.table([]string{"Engine", "Spans/s", "Add " + show(addedSpans) + " spans", "The same to a small trace", "Ratio", "First page", "Every page"}, rows)
+	b.table(
+		[]string{
+			"Engine",
+			"Spans/s",
+			"Add " + show(addedSpans) + " spans",
+			"The same to a small trace",
+			"Ratio",
+			"First page",
+			"Every page",
+		},
+		rows,
+	)
 }

@@ -18,7 +18,9 @@ type visitor struct {
 }
 
 func (s *server) signIn(key string) visitor {
-	reply := must(s.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType))
+	reply := must(
+		s.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType),
+	)
 	expect(reply.Status == http.StatusSeeOther, "signing in answered %d", reply.Status)
 	cookie := must(http.ParseSetCookie(reply.Header.Get("Set-Cookie")))
 	return visitor{s.Site, cookie.Name + "=" + cookie.Value}
@@ -34,7 +36,18 @@ func (v visitor) page(path string) []byte {
 
 func (v visitor) score(id, value string) testkit.Reply {
 	form := url.Values{"name": {timedScore}, "value": {value}}
-	return must(v.site.Try(http.MethodPost, "/traces/"+id+"/scores", "", []byte(form.Encode()), "Cookie", v.cookie, "Content-Type", formType))
+	return must(
+		v.site.Try(
+			http.MethodPost,
+			"/traces/"+id+"/scores",
+			"",
+			[]byte(form.Encode()),
+			"Cookie",
+			v.cookie,
+			"Content-Type",
+			formType,
+		),
+	)
 }
 
 func measurePages(b *bench) {
@@ -85,8 +98,21 @@ func measureCLI(b *bench) {
 type object = map[string]any
 
 func (s *server) tool(name string, arguments object) []byte {
-	request := must(json.Marshal(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": name, "arguments": arguments}}))
-	return postJSON(s.Site, "/mcp", s.key, string(request), "Accept", "application/json, text/event-stream", "MCP-Protocol-Version", "2025-06-18")
+	request := must(
+		json.Marshal(
+			object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": name, "arguments": arguments}},
+		),
+	)
+	return postJSON(
+		s.Site,
+		"/mcp",
+		s.key,
+		string(request),
+		"Accept",
+		"application/json, text/event-stream",
+		"MCP-Protocol-Version",
+		"2025-06-18",
+	)
 }
 
 func measureMCP(b *bench) {

@@ -21,14 +21,18 @@ var jaegerStored = regexp.MustCompile(`(?m)^otelcol_exporter_sent_spans\S* (\S+)
 
 func (b *bench) jaegerAt(spans int) peerResult {
 	return once(b, func() peerResult {
-		dir, queryAddr, otlpAddr, metricsPort := b.newDir(), freeAddr(), freeAddr(), must(testkit.FreePort())
+		dir := b.newDir()
+		queryAddr := freeAddr()
+		otlpAddr := freeAddr()
+		metricsPort := must(testkit.FreePort())
 		check(os.WriteFile(filepath.Join(dir, "jaeger.yaml"), jaegerConfig, 0o600))
 		command := b.command(dir, b.jaeger, "--config", "jaeger.yaml")
 		command.Env = append(command.Env, "OTEL_TRACES_SAMPLER=always_off", "QUERY_ADDR="+queryAddr,
 			"QUERY_GRPC_ADDR="+freeAddr(), "OTLP_ADDR="+otlpAddr, fmt.Sprint("METRICS_PORT=", metricsPort))
 		p := b.start(command, queryAddr, "/api/services")
 		defer p.stop()
-		otlp, metrics := testkit.NewSite("http://"+otlpAddr), testkit.NewSite(fmt.Sprint("http://127.0.0.1:", metricsPort))
+		otlp := testkit.NewSite("http://" + otlpAddr)
+		metrics := testkit.NewSite(fmt.Sprint("http://127.0.0.1:", metricsPort))
 		b.waitUntil("Jaeger takes spans", func() bool {
 			_, err := otlp.Export("", nil)
 			return err == nil
@@ -48,8 +52,13 @@ func (b *bench) jaegerAt(spans int) peerResult {
 func throughJaeger(site testkit.Site) way {
 	list := func(tags string) func() []byte {
 		query := url.Values{
-			"service": {workload.Services.Common}, "limit": {strconv.Itoa(pageSize)}, "tags": {tags},
-			"start": {fmt.Sprint(workload.Epoch.UnixMicro())}, "end": {fmt.Sprint(workload.Epoch.AddDate(0, 1, 0).UnixMicro())},
+			"service": {workload.Services.Common},
+			"limit":   {strconv.Itoa(pageSize)},
+			"tags":    {tags},
+			"start": {
+				fmt.Sprint(workload.Epoch.UnixMicro()),
+			},
+			"end": {fmt.Sprint(workload.Epoch.AddDate(0, 1, 0).UnixMicro())},
 		}
 		return func() []byte {
 			return call(site, http.MethodGet, "/api/traces?"+query.Encode(), "", nil, "Accept-Encoding", "identity")

@@ -98,18 +98,32 @@ func parseOptions(args []string) options {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	listFlag(flags, &o.sizes, "spans", "100000,1000000", "the sizes to measure, in spans", atLeast(1000))
 	listFlag(flags, &o.queueSizes, "queue-items", "1000,100000", "the sizes of queue to compare", atLeast(10))
-	listFlag(flags, &o.engines, "engines", "sqlite,postgres", "the databases to measure", func(text string) (testkit.Engine, error) {
-		if engine := testkit.Engine(text); engine == testkit.SQLite || engine == testkit.PostgreSQL {
-			return engine, nil
-		}
-		return "", errors.New("must be sqlite or postgres")
-	})
-	listFlag(flags, &o.sections, "only", strings.Join(names, ","), "the sections to run", func(text string) (section, error) {
-		if at := slices.Index(names, text); at >= 0 {
-			return sections[at], nil
-		}
-		return section{}, errors.New("must be among " + strings.Join(names, ","))
-	})
+	listFlag(
+		flags,
+		&o.engines,
+		"engines",
+		"sqlite,postgres",
+		"the databases to measure",
+		func(text string) (testkit.Engine, error) {
+			if engine := testkit.Engine(text); engine == testkit.SQLite || engine == testkit.PostgreSQL {
+				return engine, nil
+			}
+			return "", errors.New("must be sqlite or postgres")
+		},
+	)
+	listFlag(
+		flags,
+		&o.sections,
+		"only",
+		strings.Join(names, ","),
+		"the sections to run",
+		func(text string) (section, error) {
+			if at := slices.Index(names, text); at >= 0 {
+				return sections[at], nil
+			}
+			return section{}, errors.New("must be among " + strings.Join(names, ","))
+		},
+	)
 	flags.Uint64Var((*uint64)(&o.seed), "seed", 1, "the workload's seed")
 	flags.IntVar(&o.repeats, "repeats", 20, "how often each filter is timed; other work is timed five times as often")
 	flags.IntVar(&o.senders, "senders", 4, "how many exports are in flight at once")
@@ -122,7 +136,8 @@ func parseOptions(args []string) options {
 	_ = flags.Parse(args) // it exits on a bad flag
 	slices.Sort(o.sizes)
 	slices.Sort(o.queueSizes)
-	o.repeats, o.senders = max(o.repeats, 1), max(o.senders, 1)
+	o.repeats = max(o.repeats, 1)
+	o.senders = max(o.senders, 1)
 	return o
 }
 

@@ -15,7 +15,9 @@ const mlflowTraces = "/api/3.0/mlflow/traces/"
 
 func (b *bench) mlflowResult() peerResult {
 	return once(b, func() peerResult {
-		dir, addr, spans := b.newDir(), freeAddr(), min(b.largest(), b.mlflowSpans)
+		dir := b.newDir()
+		addr := freeAddr()
+		spans := min(b.largest(), b.mlflowSpans)
 		host, port, _ := net.SplitHostPort(addr)
 		command := b.command(dir, b.mlflow, "server", "--host", host, "--port", port, "--workers", "1",
 			"--backend-store-uri", "sqlite:///"+filepath.Join(dir, "mlflow.db"))
@@ -24,7 +26,12 @@ func (b *bench) mlflowResult() peerResult {
 		p := b.start(command, addr, "/health")
 		defer p.stop()
 		send := overHTTP("Content-Type", "application/x-protobuf", "x-mlflow-experiment-id", "0")
-		load := b.loadPeer("MLflow", p, spans, func(from *spool) { from.sendAll(1, func(body []byte) { send(p.Site, "", body) }) })
+		load := b.loadPeer(
+			"MLflow",
+			p,
+			spans,
+			func(from *spool) { from.sendAll(1, func(body []byte) { send(p.Site, "", body) }) },
+		)
 		sent := b.catalogue(spans)
 		for _, t := range sent.all {
 			for _, score := range t.scores {
@@ -49,7 +56,11 @@ func throughMLflow(site testkit.Site) way {
 	}
 	return way{
 		list: [oneTrace]func() []byte{
-			newest: list(""), withErrors: list("trace.status = 'ERROR'"), byScore: list("feedback." + workload.Verdict + " = 'bad'"),
+			newest: list(
+				"",
+			),
+			withErrors: list("trace.status = 'ERROR'"),
+			byScore:    list("feedback." + workload.Verdict + " = 'bad'"),
 		},
 		trace: func(t *trace) []byte {
 			return call(site, http.MethodGet, mlflowTraces+"get?trace_id=tr-"+t.id, "", nil)

@@ -27,14 +27,22 @@ func (b *bench) peers() (results []peerResult) {
 
 func (b *bench) describePeers() {
 	if b.jaeger != "" {
-		b.text("Jaeger uses Badger, with its default of no sync. It has no scores, lists one service at a time (here %s), and its lists hold whole traces.", workload.Services.Common)
+		b.text(
+			"Jaeger uses Badger, with its default of no sync. It has no scores, lists one service at a time (here %s), and its lists hold whole traces.",
+			workload.Services.Common,
+		)
 	}
 	if b.mlflow != "" {
-		b.text("MLflow uses SQLite and one worker. It is slow to take spans, so it gets only %s, one request at a time, and only the %s scores.",
-			show(b.mlflowResult().load.spans), workload.Verdict)
+		b.text(
+			"MLflow uses SQLite and one worker. It is slow to take spans, so it gets only %s, one request at a time, and only the %s scores.",
+			show(b.mlflowResult().load.spans),
+			workload.Verdict,
+		)
 	}
 	if b.jaeger != "" || b.mlflow != "" {
-		b.text("A peer's one trace comes with its spans' content; div's has their rows, and gives content a span at a time.")
+		b.text(
+			"A peer's one trace comes with its spans' content; div's has their rows, and gives content a span at a time.",
+		)
 	}
 }
 

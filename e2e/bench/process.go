@@ -30,7 +30,11 @@ func freeAddr() string { return fmt.Sprintf("127.0.0.1:%d", must(testkit.FreePor
 func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
 	program = must(filepath.Abs(must(exec.LookPath(program))))
 	command := exec.CommandContext(b.ctx, program, args...)
-	command.Dir, command.Env = dir, []string{"HOME=" + dir, "PATH=" + filepath.Dir(program) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	command.Dir = dir
+	command.Env = []string{
+		"HOME=" + dir,
+		"PATH=" + filepath.Dir(program) + string(os.PathListSeparator) + os.Getenv("PATH"),
+	}
 	return command
 }
 
@@ -44,7 +48,8 @@ func outputOf(command *exec.Cmd) []byte {
 
 // start runs a server, and waits until a path answers at addr.
 func (b *bench) start(command *exec.Cmd, addr, readyPath string) *process {
-	p, exited := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir}, make(chan struct{})
+	p := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir}
+	exited := make(chan struct{})
 	command.Stdout, command.Stderr = &p.output, &p.output
 	command.Cancel = func() error { return kill(command.Process.Pid) }
 	check(command.Start())
@@ -103,7 +108,8 @@ func kill(head int) (err error) {
 func (p *process) memory() (now, peak byteSize) {
 	for _, pid := range family(p.pid) {
 		status := must(must(procfs.NewProc(pid)).NewStatus())
-		now, peak = now+byteSize(status.VmRSS), peak+byteSize(status.VmHWM)
+		now = now + byteSize(status.VmRSS)
+		peak = peak + byteSize(status.VmHWM)
 	}
 	return now, peak
 }

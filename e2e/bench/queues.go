@@ -37,7 +37,9 @@ func (b *bench) newQueueRun(engine testkit.Engine, items int) *queueRun {
 	q := &queueRun{server: b.serve(engine), items: items}
 	q.ingest(spool)
 	criteria := []string{workload.Helpfulness, workload.Correct, workload.Verdict}
-	q.id = must(q.api.CreateQueue(b.ctx, domain.QueueChange{Name: new("Everything"), Criteria: &criteria, ReviewsPerItem: new(2)})).ID
+	q.id = must(
+		q.api.CreateQueue(b.ctx, domain.QueueChange{Name: new("Everything"), Criteria: &criteria, ReviewsPerItem: new(2)}),
+	).ID
 	q.fill = timed(func() {
 		added := must(q.api.AddItems(b.ctx, q.id, domain.NewItems{Filter: &domain.Filter{}})).Added
 		expect(added == items, "%d of %d traces were queued", added, items)
@@ -73,8 +75,16 @@ func measureQueues(b *bench) {
 			run.stop()
 		}
 		if small, large := runs[0], runs[len(runs)-1]; engine == testkit.SQLite && small != large {
-			growth := max(ratio(large.claim.median(), small.claim.median()), ratio(large.submit.median(), small.submit.median()))
-			b.target(fmt.Sprintf("Claim or submit at %s items against %s", show(large.items), show(small.items)), "no longer, within 1.25x", growth, growth <= noise)
+			growth := max(
+				ratio(large.claim.median(), small.claim.median()),
+				ratio(large.submit.median(), small.submit.median()),
+			)
+			b.target(
+				fmt.Sprintf("Claim or submit at %s items against %s", show(large.items), show(small.items)),
+				"no longer, within 1.25x",
+				growth,
+				growth <= noise,
+			)
 		}
 	}
 	b.heading("Queues")

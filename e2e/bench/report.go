@@ -89,9 +89,21 @@ func (b *bench) describeRun() {
 	proc := must(procfs.NewDefaultFS())
 	build := must(buildinfo.ReadFile(must(exec.LookPath(b.div))))
 	b.text("# Benchmark")
-	b.text("%s, %d cores, %s of memory, %s/%s; load average %.1f at the start. div %s, built with %s, shares the cores with the load generator.",
-		must(proc.CPUInfo())[0].ModelName, runtime.NumCPU(), humanize.IBytes(*must(proc.Meminfo()).MemTotalBytes), runtime.GOOS, runtime.GOARCH,
-		must(proc.LoadAvg()).Load1, build.Main.Version, build.GoVersion)
-	b.text("Seed %d. Requests hold %d spans, are built before timing starts, and go %d at a time. Two times in a cell are the median and the 95th percentile.",
-		b.seed, workload.SpansPerRequest, b.senders)
+	b.text(
+		"%s, %d cores, %s of memory, %s/%s; load average %.1f at the start. div %s, built with %s, shares the cores with the load generator.",
+		must(proc.CPUInfo())[0].ModelName,
+		runtime.NumCPU(),
+		humanize.IBytes(*must(proc.Meminfo()).MemTotalBytes),
+		runtime.GOOS,
+		runtime.GOARCH,
+		must(proc.LoadAvg()).Load1,
+		build.Main.Version,
+		build.GoVersion,
+	)
+	b.text(
+		"Seed %d. Requests hold %d spans, are built before timing starts, and go %d at a time. Two times in a cell are the median and the 95th percentile.",
+		b.seed,
+		workload.SpansPerRequest,
+		b.senders,
+	)
 }

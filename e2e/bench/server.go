@@ -27,13 +27,20 @@ type server struct {
 }
 
 func (b *bench) serve(engine testkit.Engine, flags ...string) *server {
-	dir, addr := b.newDir(), freeAddr()
+	dir := b.newDir()
+	addr := freeAddr()
 	s := &server{bench: b, engine: engine, database: filepath.Join(dir, "divergent.db")}
 	if engine == testkit.PostgreSQL {
 		s.database = must(once(b, b.startPostgres, "postgres").NewDatabase(b.ctx))
 	}
-	key := outputOf(b.command(dir, b.div, "admin", "create-key", "--db", s.database, "--name", "Lead", "--scopes", "admin"))
-	s.process = b.start(b.command(dir, b.div, append([]string{"serve", "--db", s.database, "--addr", addr}, flags...)...), addr, "/healthz")
+	key := outputOf(
+		b.command(dir, b.div, "admin", "create-key", "--db", s.database, "--name", "Lead", "--scopes", "admin"),
+	)
+	s.process = b.start(
+		b.command(dir, b.div, append([]string{"serve", "--db", s.database, "--addr", addr}, flags...)...),
+		addr,
+		"/healthz",
+	)
 	s.key = strings.TrimSpace(string(key))
 	s.api = s.Client(s.key)
 	return s
@@ -81,9 +88,11 @@ func (s *server) listAll(spans int) (listed []listing) {
 	for query := (domain.TraceQuery{Limit: 200}); ; {
 		page := must(s.api.Traces(s.ctx, query))
 		for _, trace := range page.Traces {
-			listed, found = append(listed, listing{trace.ID, trace.ReceivedAt}), found+trace.SpanCount
+			listed = append(listed, listing{trace.ID, trace.ReceivedAt})
+			found = found + trace.SpanCount
 		}
-		if query.Before = domain.OrZero(page.Older); query.Before == "" {
+		query.Before = domain.OrZero(page.Older)
+		if query.Before == "" {
 			expect(found == spans, "%d spans were sent, and %d can be read", spans, found)
 			return listed
 		}
@@ -113,7 +122,11 @@ func (b *bench) loaded(engine testkit.Engine, spans int) *dataset {
 	return once(b, func() *dataset {
 		log.Printf("loading %s spans into %s", show(spans), engine)
 		spool := b.agentSpool(spans)
-		d := &dataset{server: b.serve(engine), sent: b.catalogue(spans), load: load{product: "div, " + string(engine), spans: spool.spans, received: spool.bytes}}
+		d := &dataset{
+			server: b.serve(engine),
+			sent:   b.catalogue(spans),
+			load:   load{product: "div, " + string(engine), spans: spool.spans, received: spool.bytes},
+		}
 		d.load.idle, _ = d.memory()
 		d.load.took, d.newestFirst = d.ingest(spool)
 		_, d.load.peak = d.memory()

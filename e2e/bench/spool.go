@@ -59,8 +59,18 @@ var plainHTTP2 = func() *http.Transport {
 
 // overGRPC sends a frame that is already made, which a gRPC client would encode again on the clock.
 func overGRPC(to testkit.Site, key string, frame []byte) {
-	request := must(http.NewRequest(http.MethodPost, to.URL+"/opentelemetry.proto.collector.trace.v1.TraceService/Export", bytes.NewReader(frame)))
-	request.Header = http.Header{"Content-Type": {"application/grpc"}, "Te": {"trailers"}, "Authorization": {"Bearer " + key}}
+	request := must(
+		http.NewRequest(
+			http.MethodPost,
+			to.URL+"/opentelemetry.proto.collector.trace.v1.TraceService/Export",
+			bytes.NewReader(frame),
+		),
+	)
+	request.Header = http.Header{
+		"Content-Type":  {"application/grpc"},
+		"Te":            {"trailers"},
+		"Authorization": {"Bearer " + key},
+	}
 	response, err := plainHTTP2.RoundTrip(request)
 	check(err)
 	defer response.Body.Close()
@@ -89,7 +99,8 @@ func (b *bench) spool(spans iter.Seq[workload.Span], format format) *spool {
 		check(b.ctx.Err())
 		length := must(s.file.Write(format.encode(request)))
 		s.requests = append(s.requests, spooled{int64(s.bytes), int64(length), request.SpanCount()})
-		s.spans, s.bytes = s.spans+request.SpanCount(), s.bytes+byteSize(length)
+		s.spans = s.spans + request.SpanCount()
+		s.bytes = s.bytes + byteSize(length)
 	}
 	check(s.file.Sync()) // or the kernel would write it out while a server is timed
 	return s
@@ -97,7 +108,12 @@ func (b *bench) spool(spans iter.Seq[workload.Span], format format) *spool {
 
 // agentSpool is the main workload at one size.
 func (b *bench) agentSpool(spans int) *spool {
-	return once(b, func() *spool { return b.spool(workload.Agents(b.catalogue(spans).traces), asProtobuf) }, "spool", spans)
+	return once(
+		b,
+		func() *spool { return b.spool(workload.Agents(b.catalogue(spans).traces), asProtobuf) },
+		"spool",
+		spans,
+	)
 }
 
 func (s *spool) read(index int, buffer []byte) []byte {

@@ -41,7 +41,8 @@ func (s site) followPage(name string, as user) string {
 		}
 	}
 	command := exec.Command("bash", "-c", script)
-	command.Dir, command.SysProcAttr = as.home, &syscall.SysProcAttr{Setpgid: true}
+	command.Dir = as.home
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	div := as.command()
 	command.Env = slices.Concat(div.Env, []string{"PATH=" + filepath.Dir(div.Path) + ":" + os.Getenv("PATH")})
 	shell := launch(t, command)
@@ -95,7 +96,13 @@ func TestTheCommandLinePage(t *testing.T) {
 	s := newSite(t)
 	s.lead.write("traces.jsonl", fmt.Appendf(nil, "%s\n%s", testkit.JSONRequest(failedRun(1)...), lineOf(2)))
 	s.lead.write("lead.key", []byte(s.LeadKey+"\n"))
-	wantText(t, s.followPage("cli.md", s.lead.withKey("")), "the orders service timed out", "Deleted trace "+testkit.TraceID(1), "Logged out")
+	wantText(
+		t,
+		s.followPage("cli.md", s.lead.withKey("")),
+		"the orders service timed out",
+		"Deleted trace "+testkit.TraceID(1),
+		"Logged out",
+	)
 	wantText(t, s.lead.read("reviews.csv"), "Looked up the wrong order")
 }
 
@@ -109,12 +116,21 @@ func TestTheScoringPage(t *testing.T) {
 	s := newSite(t)
 	s.send(slices.Concat(failedRun(1), failedRun(2), failedRun(3), failedRun(4))...)
 	wantText(t, s.followPage("scoring.md", s.lead), "concise=true")
-	wantEqual(t, decode[map[string]domain.Score](t, s.lead.read("current.json")), copyOf(t, s.lead.run("scores", "--json")))
+	wantEqual(
+		t,
+		decode[map[string]domain.Score](t, s.lead.read("current.json")),
+		copyOf(t, s.lead.run("scores", "--json")),
+	)
 
 	s.score(s.lead, 1, "later", domain.Number(2))
 	s.lead.run("trace", testkit.TraceID(2), "--delete")
-	mirror := exec.Command("python3", "-c", `import mirror; [print(score) for score, in mirror.db.execute("SELECT score FROM scores")]`)
-	mirror.Dir, mirror.Env = s.lead.home, s.lead.command().Env
+	mirror := exec.Command(
+		"python3",
+		"-c",
+		`import mirror; [print(score) for score, in mirror.db.execute("SELECT score FROM scores")]`,
+	)
+	mirror.Dir = s.lead.home
+	mirror.Env = s.lead.command().Env
 	wantEqual(t, copyOf(t, launch(t, mirror).succeed()), copyOf(t, s.lead.run("scores", "--json")))
 }
 

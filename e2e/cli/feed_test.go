@@ -86,7 +86,11 @@ func TestAnUnfinishedResyncSaysToResyncAgain(t *testing.T) {
 		return r.Context().Err() != nil
 	})
 	feed := stalled.start("scores", "--changes", "--resync", "--follow", "--json")
-	testkit.Eventually(t, "the first page is printed", func() bool { return strings.Count(feed.out.String(), "\n") == 200 })
+	testkit.Eventually(
+		t,
+		"the first page is printed",
+		func() bool { return strings.Count(feed.out.String(), "\n") == 200 },
+	)
 	testkit.Check(t, feed.Process.Signal(syscall.SIGINT))
 	wantEqual(t, feed.resumption(), "scores --changes --resync --follow --json")
 	wantEqual(t, feed.wait(), 130)
@@ -131,7 +135,12 @@ func TestAnExpiredCursorSaysToResync(t *testing.T) {
 	finished := s.lead.start("scores", "--changes", "--after", "1")
 	wantEqual(t, decode[domain.Change](t, finished.succeed()).Seq, 2)
 	wantEqual(t, finished.resumption(), "scores --changes --after 2")
-	wantText(t, s.lead.fail("scores", "--changes", "--after", "3", "--follow"), "cursor_expired", "To resume: div scores --changes --resync --follow\n")
+	wantText(
+		t,
+		s.lead.fail("scores", "--changes", "--after", "3", "--follow"),
+		"cursor_expired",
+		"To resume: div scores --changes --resync --follow\n",
+	)
 	wantText(t, s.lead.fail("scores", "--changes", "--after", "1", "--resync"), "can't go with --after")
 	wantText(t, s.lead.fail("scores", "--changes", "--name", "s0"), "can't go with --name")
 }

@@ -88,7 +88,11 @@ func TestImportReadsFilesAsPeopleHaveThem(t *testing.T) {
 			file := encode(append(failedRun(trace), testkit.Chat(trace+100, "Grüße 返金 🙂", "Hi"))...)
 			wantText(t, s.lead.in(t).run("import", s.lead.write("export", file)), "export: 4 spans")
 			first := s.trace(trace)
-			wantEqual(t, []any{first.SpanCount, first.ErrorCount, domain.OrZero(first.Environment)}, []any{3, 1, "production"})
+			wantEqual(
+				t,
+				[]any{first.SpanCount, first.ErrorCount, domain.OrZero(first.Environment)},
+				[]any{3, 1, "production"},
+			)
 			wantEqual(t, domain.OrZero(s.trace(trace+100).InputPreview), "Grüße 返金 🙂")
 			wantText(t, s.lead.in(t).piping(string(file)).run("import", "-"), "stdin: 4 spans")
 			wantEqual(t, s.trace(trace), first)
@@ -98,7 +102,8 @@ func TestImportReadsFilesAsPeopleHaveThem(t *testing.T) {
 
 func TestImportReadsWhatRealExportersWrote(t *testing.T) {
 	s := newSite(t)
-	args, all := []string{"import"}, captures.All(t)
+	args := []string{"import"}
+	all := captures.All(t)
 	for _, capture := range all {
 		for i, request := range capture.Requests {
 			args = append(args, s.lead.write(fmt.Sprint(capture.Name, i), request.Body))
@@ -108,7 +113,11 @@ func TestImportReadsWhatRealExportersWrote(t *testing.T) {
 	for _, capture := range all {
 		for _, want := range capture.Traces {
 			got := testkit.Must(s.api.WholeTrace(t.Context(), want.ID))(t).Trace
-			wantEqual(t, []any{got.Name, got.SpanCount, got.InputTokens, got.Environment}, []any{want.Name, want.SpanCount, want.InputTokens, want.Environment})
+			wantEqual(
+				t,
+				[]any{got.Name, got.SpanCount, got.InputTokens, got.Environment},
+				[]any{want.Name, want.SpanCount, want.InputTokens, want.Environment},
+			)
 		}
 	}
 }
@@ -116,10 +125,14 @@ func TestImportReadsWhatRealExportersWrote(t *testing.T) {
 func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 	s := newSite(t)
 	logsOf := func(trace uint64) plog.Logs {
-		return testkit.Must((&plog.JSONUnmarshaler{}).UnmarshalLogs(fmt.Appendf(nil, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[
+		return testkit.Must(
+			(&plog.JSONUnmarshaler{}).UnmarshalLogs(fmt.Appendf(nil, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[
 			{"timeUnixNano":"1","body":{"stringValue":"started"}},
 			{"timeUnixNano":"2","traceId":%q,"spanId":%q,"eventName":"gen_ai.user.message",
-			 "body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"From a log"}}]}}}]}]}]}`, testkit.TraceID(trace), testkit.SpanID(1))))(t)
+			 "body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"From a log"}}]}}}]}]}]}`, testkit.TraceID(trace), testkit.SpanID(1))),
+		)(
+			t,
+		)
 	}
 	metrics := pmetric.NewMetrics()
 	metric := metrics.ResourceMetrics().AppendEmpty().ScopeMetrics().AppendEmpty().Metrics().AppendEmpty()
@@ -150,18 +163,37 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 		nested = []any{nested}
 	}
 	tooDeep := testkit.JSONRequest(testkit.Span{Trace: 9, ID: 1, Attributes: testkit.Attributes{"nested": nested}})
-	file := s.lead.write("traces.jsonl", []byte(lineOf(1)+"\n"+`{"resourceSpans":[`+"\n"+lineOf(2)+"oops\nagain\n"+`{"data":[]}`+"\n"+
-		`{"resourceSpans":[{"scopeSpans":[{"spans":[{"name":7}]}]}]}`+"\n"+string(tooDeep)+"\n"+lineOf(3)+lineOf(4)[:90]))
+	file := s.lead.write(
+		"traces.jsonl",
+		[]byte(lineOf(1)+"\n"+`{"resourceSpans":[`+"\n"+lineOf(2)+"oops\nagain\n"+`{"data":[]}`+"\n"+
+			`{"resourceSpans":[{"scopeSpans":[{"spans":[{"name":7}]}]}]}`+"\n"+string(tooDeep)+"\n"+lineOf(3)+lineOf(4)[:90]),
+	)
 	stderr := s.lead.fail("import", "missing.json", file)
-	wantText(t, stderr, "missing.json: no such file", "traces.jsonl:3: not valid JSON", "traces.jsonl:5: not valid JSON", "traces.jsonl:6: not valid JSON",
-		"traces.jsonl:7: not an OTLP export", "traces.jsonl:8: not valid OTLP JSON", "traces.jsonl:9: an attribute value is nested", "traces.jsonl:11: not valid JSON", "8 faults")
+	wantText(
+		t,
+		stderr,
+		"missing.json: no such file",
+		"traces.jsonl:3: not valid JSON",
+		"traces.jsonl:5: not valid JSON",
+		"traces.jsonl:6: not valid JSON",
+		"traces.jsonl:7: not an OTLP export",
+		"traces.jsonl:8: not valid OTLP JSON",
+		"traces.jsonl:9: an attribute value is nested",
+		"traces.jsonl:11: not valid JSON",
+		"8 faults",
+	)
 	wantEqual(t, s.lead.traceIDs(), []string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)})
 
 	indented := string(pretty([]byte(lineOf(5))))
 	before, _, _ := strings.Cut(indented, `"name": "chat"`)
 	line := 1 + strings.Count(before, "\n")
 	for _, mistake := range []string{`"name": chat`, `"name": 7`} {
-		wantText(t, s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"), fmt.Sprintf("stdin:%d: ", line), "1 fault,")
+		wantText(
+			t,
+			s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"),
+			fmt.Sprintf("stdin:%d: ", line),
+			"1 fault,",
+		)
 	}
 	protobuf := testkit.Request(failedRun(6)...)
 	for _, whole := range [][]byte{protobuf, prefixed(protobuf), testkit.Gzip(protobuf), testkit.Gzip([]byte(lineOf(7)))} {
@@ -210,7 +242,10 @@ func TestImportSplitsARequestThatAProxyFindsTooLarge(t *testing.T) {
 	})
 	var spans []testkit.Span
 	for id := range uint64(300) {
-		spans = append(spans, testkit.Span{Trace: 1, ID: id + 1, Attributes: testkit.Attributes{"text": strings.Repeat("word ", 2000)}})
+		spans = append(
+			spans,
+			testkit.Span{Trace: 1, ID: id + 1, Attributes: testkit.Attributes{"text": strings.Repeat("word ", 2000)}},
+		)
 	}
 	strict.piping(string(testkit.Request(spans...))).run("import", "-")
 	wantEqual(t, s.trace(1).SpanCount, 300)

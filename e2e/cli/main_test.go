@@ -54,7 +54,11 @@ func (s site) addUser(name, role string) user {
 }
 
 func (s site) score(by user, trace uint64, name string, value domain.Value) domain.Score {
-	return testkit.Must(s.Client(by.key).SetScore(s.t.Context(), testkit.TraceID(trace), domain.Judgement{Name: name, Value: value}))(s.t)
+	return testkit.Must(
+		s.Client(by.key).SetScore(s.t.Context(), testkit.TraceID(trace), domain.Judgement{Name: name, Value: value}),
+	)(
+		s.t,
+	)
 }
 
 // data is what the REST API gives the lead at a path.
@@ -226,9 +230,23 @@ func failedRun(trace uint64) []testkit.Span {
 	chat := testkit.Chat(trace, "Where is my refund?", "I could not look it up.")
 	chat.ID, chat.Parent = 2, 1
 	return []testkit.Span{
-		{Trace: trace, ID: 1, Name: "support-agent", End: 3 * time.Second, Resource: testkit.Attributes{"deployment.environment.name": "production"}},
+		{
+			Trace:    trace,
+			ID:       1,
+			Name:     "support-agent",
+			End:      3 * time.Second,
+			Resource: testkit.Attributes{"deployment.environment.name": "production"},
+		},
 		chat,
-		{Trace: trace, ID: 3, Parent: 1, Name: "find_order", Start: time.Second, End: 2 * time.Second, Error: "the orders service timed out",
-			Attributes: testkit.Attributes{"gen_ai.operation.name": "execute_tool", "order.id": int64(9007199254740993)}},
+		{
+			Trace:      trace,
+			ID:         3,
+			Parent:     1,
+			Name:       "find_order",
+			Start:      time.Second,
+			End:        2 * time.Second,
+			Error:      "the orders service timed out",
+			Attributes: testkit.Attributes{"gen_ai.operation.name": "execute_tool", "order.id": int64(9007199254740993)},
+		},
 	}
 }

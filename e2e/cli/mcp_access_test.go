@@ -24,7 +24,8 @@ func schemaOf(t *testing.T, tool *mcp.Tool) inputSchema {
 
 // argumentsFor fills a tool's required arguments, and any of the optional ones that it takes.
 func argumentsFor(t *testing.T, tool *mcp.Tool, required, optional arguments) arguments {
-	args, schema := arguments{}, schemaOf(t, tool)
+	args := arguments{}
+	schema := schemaOf(t, tool)
 	for name := range schema.Properties {
 		if slices.Contains(schema.Required, name) {
 			args[name] = required[name]
@@ -37,9 +38,18 @@ func argumentsFor(t *testing.T, tool *mcp.Tool, required, optional arguments) ar
 
 func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 	allowed := map[string]string{
-		"list_traces": "traces:read review", "get_trace": "traces:read review", "get_span": "traces:read review", "delete_trace": "traces:write",
-		"score_trace": "traces:write review", "delete_score": "traces:write review", "list_scores": "traces:read", "list_score_changes": "traces:read",
-		"list_score_names": "traces:read review", "list_queues": "traces:read traces:write review", "add_to_queue": "traces:write", "get_agreement": "traces:read",
+		"list_traces":        "traces:read review",
+		"get_trace":          "traces:read review",
+		"get_span":           "traces:read review",
+		"delete_trace":       "traces:write",
+		"score_trace":        "traces:write review",
+		"delete_score":       "traces:write review",
+		"list_scores":        "traces:read",
+		"list_score_changes": "traces:read",
+		"list_score_names":   "traces:read review",
+		"list_queues":        "traces:read traces:write review",
+		"add_to_queue":       "traces:write",
+		"get_agreement":      "traces:read",
 	}
 	for name, open := range transports {
 		t.Run(name, func(t *testing.T) {
@@ -47,7 +57,14 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
 			trace := uint64(0)
 			for _, scope := range domain.AllScopes {
-				key := testkit.Must(s.api.CreateKey(t.Context(), domain.NewKey{Name: string(scope), Kind: domain.Machine, Scopes: domain.Permissions{scope}}))(t)
+				key := testkit.Must(
+					s.api.CreateKey(
+						t.Context(),
+						domain.NewKey{Name: string(scope), Kind: domain.Machine, Scopes: domain.Permissions{scope}},
+					),
+				)(
+					t,
+				)
 				me := s.lead.withKey(key.Secret)
 				agent := open(t, me)
 				for _, tool := range agent.tools() {
@@ -61,12 +78,22 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						scorer = me
 					}
 					id := testkit.TraceID(trace)
-					known := arguments{"trace": id, "span": testkit.SpanID(3), "name": "correct", "value": true, "queue": queue, "score": s.score(scorer, trace, "correct", domain.Bool(false)).ID}
+					known := arguments{
+						"trace": id,
+						"span":  testkit.SpanID(3),
+						"name":  "correct",
+						"value": true,
+						"queue": queue,
+						"score": s.score(scorer, trace, "correct", domain.Bool(false)).ID,
+					}
 					want := domain.Forbidden
 					if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
 						want = ""
 					}
-					if text, code := agent.try(tool.Name, argumentsFor(t, tool, known, arguments{"traces": []string{id}})); code != want {
+					if text, code := agent.try(
+						tool.Name,
+						argumentsFor(t, tool, known, arguments{"traces": []string{id}}),
+					); code != want {
 						t.Errorf("%s with %s: got %q, want the code %q", tool.Name, scope, text, want)
 					}
 				}
@@ -79,18 +106,50 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
 	trace := testkit.TraceID(1)
-	queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "verdict", "--reviews-per-item", "3", "--json")).ID
+	queue := decode[domain.Queue](
+		t,
+		s.lead.run("queues", "create", "Failures", "--criteria", "verdict", "--reviews-per-item", "3", "--json"),
+	).ID
 	s.lead.run("queues", "add", queue, trace)
-	theirs := decode[domain.Score](t, s.addUser("Reviewer A", "reviewer").run("score", trace, "verdict", "hidden-value", "--comment", "hidden-comment", "--json"))
-	testkit.Must(s.api.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}))(t)
+	theirs := decode[domain.Score](
+		t,
+		s.addUser(
+			"Reviewer A",
+			"reviewer",
+		).run(
+			"score",
+			trace,
+			"verdict",
+			"hidden-value",
+			"--comment",
+			"hidden-comment",
+			"--json",
+		),
+	)
+	testkit.Must(
+		s.api.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}),
+	)(
+		t,
+	)
 	me := s.addUser("Reviewer B", "reviewer")
 
-	known := arguments{"trace": trace, "span": testkit.SpanID(3), "name": "verdict", "value": "mine", "queue": queue, "score": theirs.ID}
+	known := arguments{
+		"trace": trace,
+		"span":  testkit.SpanID(3),
+		"name":  "verdict",
+		"value": "mine",
+		"queue": queue,
+		"score": theirs.ID,
+	}
 	for name, open := range transports {
 		agent := open(t, me)
 		for _, tool := range agent.tools() {
 			for _, optional := range []arguments{nil, {"trace": trace, "scores": true, "traces": []string{trace}}, {"trace": trace, "author": "Reviewer A", "queue": queue}} {
-				if text, _ := agent.try(tool.Name, argumentsFor(t, tool, known, optional)); strings.Contains(text, "hidden-") || strings.Contains(text, theirs.Author.ID) {
+				if text, _ := agent.try(
+					tool.Name,
+					argumentsFor(t, tool, known, optional),
+				); strings.Contains(text, "hidden-") ||
+					strings.Contains(text, theirs.Author.ID) {
 					t.Errorf("%s over %s shows another's work: %s", tool.Name, name, text)
 				}
 			}
@@ -113,7 +172,11 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 	for _, tool := range overHTTP(t, s.lead).tools() {
 		hints := tool.Annotations
 		reads := strings.HasPrefix(tool.Name, "list_") || strings.HasPrefix(tool.Name, "get_")
-		wantEqual(t, fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint), fmt.Sprint(tool.Name, reads, !reads && tool.Name != "add_to_queue", false))
+		wantEqual(
+			t,
+			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
+			fmt.Sprint(tool.Name, reads, !reads && tool.Name != "add_to_queue", false),
+		)
 		wantText(t, tool.Description, "Needs the scope")
 		wantText(t, manual, "| `"+tool.Name+"` |")
 		for name, property := range schemaOf(t, tool).Properties {

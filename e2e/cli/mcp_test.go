@@ -29,29 +29,69 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 			wantEqual(t, decode[any](t, listed), s.data("/api/traces?errors=true"))
 			trace := decode[domain.TracePage](t, listed).Traces[0].ID
 			page := decode[domain.TraceDetail](t, agent.call("get_trace", arguments{"trace": trace, "limit": 2}))
-			spans := slices.Concat(page.Spans, decode[domain.TraceDetail](t, agent.call("get_trace", arguments{"trace": trace, "after": page.SpansNext})).Spans)
+			spans := slices.Concat(
+				page.Spans,
+				decode[domain.TraceDetail](
+					t,
+					agent.call("get_trace", arguments{"trace": trace, "after": page.SpansNext}),
+				).Spans,
+			)
 			failed := spans[slices.IndexFunc(spans, func(span domain.SpanRow) bool { return span.Status == domain.StatusError })].ID
-			wantText(t, agent.call("get_span", arguments{"trace": trace, "span": failed}), "the orders service timed out", largeInteger)
+			wantText(
+				t,
+				agent.call("get_span", arguments{"trace": trace, "span": failed}),
+				"the orders service timed out",
+				largeInteger,
+			)
 
 			var score domain.Score
 			for _, value := range []domain.Value{domain.Number(-0.5), domain.Category("0.9"), domain.Bool(false)} {
-				score = decode[domain.Score](t, agent.call("score_trace", arguments{"trace": trace, "span": failed, "name": "correct", "value": value, "comment": "No retry"}))
+				score = decode[domain.Score](
+					t,
+					agent.call(
+						"score_trace",
+						arguments{"trace": trace, "span": failed, "name": "correct", "value": value, "comment": "No retry"},
+					),
+				)
 				wantEqual(t, score.Value, value)
 			}
-			wantEqual(t, []string{score.Author.Name, score.Source, *score.SpanID, *score.Comment}, []string{"Review agent", "api", testkit.SpanID(3), "No retry"})
+			wantEqual(
+				t,
+				[]string{score.Author.Name, score.Source, *score.SpanID, *score.Comment},
+				[]string{"Review agent", "api", testkit.SpanID(3), "No retry"},
+			)
 			wantEqual(t, testkit.Must(s.api.Annotations(t.Context(), trace))(t).Scores, []domain.Score{score})
-			wantEqual(t, decode[any](t, agent.call("list_traces", arguments{"score": "correct==false"})), decode[any](t, listed))
+			wantEqual(
+				t,
+				decode[any](t, agent.call("list_traces", arguments{"score": "correct==false"})),
+				decode[any](t, listed),
+			)
 			wantEqual(t, decode[any](t, agent.call("list_scores", nil)), s.data("/api/scores"))
 
 			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
-			wantEqual(t, agent.call("add_to_queue", arguments{"queue": queue, "filter": arguments{"errors": true}}), `{"added":1,"already":0}`)
-			wantEqual(t, agent.call("add_to_queue", arguments{"queue": queue, "traces": []string{trace}, "spans": []arguments{{"trace": trace, "span": failed}}}), `{"added":1,"already":1}`)
+			wantEqual(
+				t,
+				agent.call("add_to_queue", arguments{"queue": queue, "filter": arguments{"errors": true}}),
+				`{"added":1,"already":0}`,
+			)
+			wantEqual(
+				t,
+				agent.call(
+					"add_to_queue",
+					arguments{"queue": queue, "traces": []string{trace}, "spans": []arguments{{"trace": trace, "span": failed}}},
+				),
+				`{"added":1,"already":1}`,
+			)
 			wantEqual(t, decode[domain.Queues](t, agent.call("list_queues", nil)).Queues[0].Counts.Items, 2)
 
 			agent.call("delete_score", arguments{"trace": trace, "score": score.ID})
 			agent.call("delete_trace", arguments{"trace": trace})
 			changes := decode[domain.ChangePage](t, agent.call("list_score_changes", arguments{"after": 3})).Changes
-			wantEqual(t, []domain.ChangeOp{changes[0].Op, changes[1].Op}, []domain.ChangeOp{domain.ScoreDeleted, domain.TraceDeleted})
+			wantEqual(
+				t,
+				[]domain.ChangeOp{changes[0].Op, changes[1].Op},
+				[]domain.ChangeOp{domain.ScoreDeleted, domain.TraceDeleted},
+			)
 		})
 	}
 }
@@ -96,11 +136,29 @@ func TestToolErrorsCarryTheAPIsCode(t *testing.T) {
 }
 
 func postMCP(t *testing.T, site testkit.Site, key, body string) testkit.Reply {
-	return testkit.Must(site.Try(http.MethodPost, "/mcp", key, []byte(body), "Content-Type", "application/json", "Accept", "application/json, text/event-stream"))(t)
+	return testkit.Must(
+		site.Try(
+			http.MethodPost,
+			"/mcp",
+			key,
+			[]byte(body),
+			"Content-Type",
+			"application/json",
+			"Accept",
+			"application/json, text/event-stream",
+		),
+	)(
+		t,
+	)
 }
 
 func toolCall(id int, tool, args string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, id, tool, args)
+	return fmt.Sprintf(
+		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`,
+		id,
+		tool,
+		args,
+	)
 }
 
 func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
@@ -114,7 +172,12 @@ func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
 			wantEqual(t, []any{reply.Status, reply.Header.Get("WWW-Authenticate")}, []any{http.StatusUnauthorized, "Bearer"})
 		}
 	}
-	reply := postMCP(t, s.Site, s.LeadKey, toolCall(1, "get_span", fmt.Sprintf(`{"trace":%q,"span":%q}`, testkit.TraceID(1), testkit.SpanID(3))))
+	reply := postMCP(
+		t,
+		s.Site,
+		s.LeadKey,
+		toolCall(1, "get_span", fmt.Sprintf(`{"trace":%q,"span":%q}`, testkit.TraceID(1), testkit.SpanID(3))),
+	)
 	wantEqual(t, reply.Header.Get("Mcp-Session-Id"), "")
 	wantText(t, string(reply.Body), `"order.id":`+largeInteger) // in the structured content, where quotes aren't escaped
 	wantText(t, string(postMCP(t, s.Site, s.LeadKey, toolCall(1, "list_traces", "null")).Body), testkit.TraceID(1))
@@ -140,15 +203,27 @@ func TestOverHTTPBehindATLSProxyOnTheSameMachine(t *testing.T) {
 		r.Out.Host = "divergent.example.com"
 	}})
 	t.Cleanup(proxy.Close)
-	wantText(t, connectHTTP(t, proxy.URL+"/mcp", "Bearer "+s.LeadKey, proxy.Client().Transport).call("list_traces", nil), testkit.TraceID(1))
+	wantText(
+		t,
+		connectHTTP(t, proxy.URL+"/mcp", "Bearer "+s.LeadKey, proxy.Client().Transport).call("list_traces", nil),
+		testkit.TraceID(1),
+	)
 }
 
 func TestOverStdioCallsAreAnsweredThoughInputHasEnded(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
-	replies := s.lead.piping(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
+	replies := s.lead.piping(
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
-` + toolCall(2, "list_traces", "{}") + "\n").run("mcp")
+` + toolCall(
+			2,
+			"list_traces",
+			"{}",
+		) + "\n",
+	).run(
+		"mcp",
+	)
 	wantEqual(t, len(decodeLines[any](t, replies)), 2)
 	wantText(t, replies, testkit.TraceID(1))
 }

@@ -19,9 +19,30 @@ func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
 	s := newSite(t)
 	first := s.lead.withKey(s.lead.run("keys", "create", "Reviewer A", "--role", "reviewer"))
 	me := decode[domain.Caller](t, first.run("whoami", "--json"))
-	wantEqual(t, []any{me.Author.Name, me.Author.Kind, me.Scopes}, []any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}})
-	report := decode[domain.Key](t, s.lead.run("keys", "create", "--name", "report", "--kind", "machine", "--scopes", "traces:read,traces:ingest", "--json"))
-	wantEqual(t, []any{report.Kind, report.Scopes}, []any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}})
+	wantEqual(
+		t,
+		[]any{me.Author.Name, me.Author.Kind, me.Scopes},
+		[]any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}},
+	)
+	report := decode[domain.Key](
+		t,
+		s.lead.run(
+			"keys",
+			"create",
+			"--name",
+			"report",
+			"--kind",
+			"machine",
+			"--scopes",
+			"traces:read,traces:ingest",
+			"--json",
+		),
+	)
+	wantEqual(
+		t,
+		[]any{report.Kind, report.Scopes},
+		[]any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}},
+	)
 	wantText(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, evaluator, app, lead")
 	wantText(t, first.fail("keys"), "forbidden")
 
@@ -40,10 +61,35 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	s.send(failedRun(1)...)
 	s.send(testkit.Chat(2, "Hello", "Hi"), testkit.Chat(3, "Hello", "Hi"))
 	reviewer := testkit.AddKey(t, s.api, "Reviewer A", "reviewer")
-	queue := decode[domain.Queue](t, s.lead.piping("\ufeff# Be kind").run("queues", "create", "Failures", "--criteria", "correct, tone", "--reviews-per-item", "2",
-		"--blind=false", "--lease", "5m", "--reviewers", "Reviewer A", "--instructions-file", "-", "--json"))
+	queue := decode[domain.Queue](
+		t,
+		s.lead.piping(
+			"\ufeff# Be kind",
+		).run(
+			"queues",
+			"create",
+			"Failures",
+			"--criteria",
+			"correct, tone",
+			"--reviews-per-item",
+			"2",
+			"--blind=false",
+			"--lease",
+			"5m",
+			"--reviewers",
+			"Reviewer A",
+			"--instructions-file",
+			"-",
+			"--json",
+		),
+	)
 	wantEqual(t, queue.QueueSettings, domain.QueueSettings{
-		Name: "Failures", Instructions: new("# Be kind"), Criteria: []string{"correct", "tone"}, ReviewsPerItem: 2, LeaseSeconds: 300, Reviewers: []string{reviewer.ID},
+		Name:           "Failures",
+		Instructions:   new("# Be kind"),
+		Criteria:       []string{"correct", "tone"},
+		ReviewsPerItem: 2,
+		LeaseSeconds:   300,
+		Reviewers:      []string{reviewer.ID},
 	})
 	add := func(as user, args ...string) domain.Added {
 		return decode[domain.Added](t, as.run(append([]string{"queues", "add", "failures", "--json"}, args...)...))
@@ -51,7 +97,11 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	wantEqual(t, add(s.lead, "--all", "--dry-run"), domain.Added{Added: 3})
 	wantEqual(t, add(s.lead, "--sample", "0"), domain.Added{})
 	wantEqual(t, add(s.lead, "--errors"), domain.Added{Added: 1})
-	wantEqual(t, add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"), domain.Added{Added: 1, Already: 1})
+	wantEqual(
+		t,
+		add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"),
+		domain.Added{Added: 1, Already: 1},
+	)
 	wantEqual(t, add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
 	wantEqual(t, add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
 	wantEqual(t, add(s.lead, "-"), domain.Added{})
@@ -61,27 +111,76 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	wantEqual(t, len(s.lead.traceIDs("--queue", "Failures")), 2)
 
 	wantText(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
-	live := decode[domain.Queue](t, s.lead.run("queues", "create", "Live", "--criteria", "correct", "--rule", "--errors", "--trace-name", "chat", "--sample", "0.5", "--max-items", "9", "--json"))
+	live := decode[domain.Queue](
+		t,
+		s.lead.run(
+			"queues",
+			"create",
+			"Live",
+			"--criteria",
+			"correct",
+			"--rule",
+			"--errors",
+			"--trace-name",
+			"chat",
+			"--sample",
+			"0.5",
+			"--max-items",
+			"9",
+			"--json",
+		),
+	)
 	since := live.Rule.Filter.Since
 	wantEqual(t, testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)), false)
-	wantEqual(t, live.Rule, &domain.QueueRule{Filter: domain.Filter{Since: since, Errors: true, Name: "chat"}, Sample: new(0.5), MaxItems: new(9)})
-	wantText(t, s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"), "1 or more")
+	wantEqual(
+		t,
+		live.Rule,
+		&domain.QueueRule{
+			Filter:   domain.Filter{Since: since, Errors: true, Name: "chat"},
+			Sample:   new(0.5),
+			MaxItems: new(9),
+		},
+	)
+	wantText(
+		t,
+		s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"),
+		"1 or more",
+	)
 }
 
 func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 	s := newSite(t)
-	a, b, judge := s.addUser("Reviewer A", "reviewer"), s.addUser("Reviewer B", "reviewer"), s.addUser("Lenient", "evaluator")
+	a := s.addUser("Reviewer A", "reviewer")
+	b := s.addUser("Reviewer B", "reviewer")
+	judge := s.addUser("Lenient", "evaluator")
 	for trace := uint64(1); trace <= 6; trace++ {
 		s.send(testkit.Chat(trace, "Hello", "Hi"))
 		s.score(a, trace, "correct", domain.Bool(trace <= 3))
 		s.score(b, trace, "correct", domain.Bool(trace <= 4))
 		s.score(judge, trace, "correct", domain.Bool(true))
 	}
-	figures := testkit.Must(s.api.Agreement(t.Context(), domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}))(t)
+	figures := testkit.Must(
+		s.api.Agreement(t.Context(), domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}),
+	)(
+		t,
+	)
 	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
-	wantText(t, shown, fmt.Sprintf("Alpha %.3f", *figures.Alpha), "12 ratings on 6 items", "Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% n/a")
+	wantText(
+		t,
+		shown,
+		fmt.Sprintf("Alpha %.3f", *figures.Alpha),
+		"12 ratings on 6 items",
+		"Reviewer A Reviewer B 6 83.3% 0.667",
+		"Lenient",
+		"kappa 0.000",
+		"false 2 0 0.0% n/a",
+	)
 	wantText(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
-	wantEqual(t, decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})), s.data("/api/audit/agreement?name=correct"))
+	wantEqual(
+		t,
+		decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})),
+		s.data("/api/audit/agreement?name=correct"),
+	)
 }
 
 func TestExportWritesWhatTheAPIStreams(t *testing.T) {
@@ -125,7 +224,11 @@ func TestACutOffExportLeavesNoFile(t *testing.T) {
 	<-started
 	testkit.Check(t, interrupted.Process.Signal(syscall.SIGINT))
 	wantEqual(t, interrupted.wait(), 130)
-	wantEqual(t, testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t), []string{filepath.Join(failing.home, "old.jsonl")})
+	wantEqual(
+		t,
+		testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t),
+		[]string{filepath.Join(failing.home, "old.jsonl")},
+	)
 	wantEqual(t, failing.read("old.jsonl"), "last week's")
 }
 

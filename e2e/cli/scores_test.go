@@ -12,7 +12,9 @@ func TestScoreReadsValuesAsPeopleTypeThem(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
 	args := func(line string) []string {
-		return strings.Fields("score " + strings.NewReplacer("ID", testkit.TraceID(1), "SPAN", testkit.SpanID(3)).Replace(line))
+		return strings.Fields(
+			"score " + strings.NewReplacer("ID", testkit.TraceID(1), "SPAN", testkit.SpanID(3)).Replace(line),
+		)
 	}
 	for _, c := range []struct {
 		line    string
@@ -60,7 +62,11 @@ func (s site) addScores(traces uint64, each int, comment string) {
 	for trace := range traces {
 		s.send(testkit.Chat(trace+1, "Question", "Answer"))
 		for n := range each {
-			score := domain.Judgement{Name: "s" + domain.Number(float64(n)).String(), Value: domain.Number(1), Comment: comment}
+			score := domain.Judgement{
+				Name:    "s" + domain.Number(float64(n)).String(),
+				Value:   domain.Number(1),
+				Comment: comment,
+			}
 			testkit.Must(s.api.SetScore(s.t.Context(), testkit.TraceID(trace+1), score))(s.t)
 		}
 	}

@@ -29,7 +29,8 @@ func TestJSONIsTheAPIsData(t *testing.T) {
 	s.send(failedRun(1)...)
 	s.score(s.lead, 1, "correct", domain.Bool(false))
 	s.lead.run("queues", "create", "Failures", "--criteria", "correct")
-	trace, span := testkit.TraceID(1), testkit.SpanID(3)
+	trace := testkit.TraceID(1)
+	span := testkit.SpanID(3)
 	for command, path := range map[string]string{
 		"whoami": "me", "traces": "traces", "keys": "keys", "keys list": "keys", "queues": "queues", "queues list": "queues",
 		"trace " + strings.ToUpper(trace): "traces/" + trace, "trace " + trace + " --span " + span: "traces/" + trace + "/spans/" + span,
@@ -39,7 +40,12 @@ func TestJSONIsTheAPIsData(t *testing.T) {
 	}
 	wantText(t, s.lead.run("trace", trace, "--span", span, "--json"), largeInteger)
 	wantText(t, s.lead.run("trace", trace, "--span", span), largeInteger, "the orders service timed out")
-	wantText(t, s.lead.run("trace", trace, "--span", testkit.SpanID(2)), "user\n    Where is my refund?", "assistant\n    I could not look it up.")
+	wantText(
+		t,
+		s.lead.run("trace", trace, "--span", testkit.SpanID(2)),
+		"user\n    Where is my refund?",
+		"assistant\n    I could not look it up.",
+	)
 }
 
 func TestTracesFiltersAndPages(t *testing.T) {
@@ -47,7 +53,8 @@ func TestTracesFiltersAndPages(t *testing.T) {
 	s.send(failedRun(1)...)
 	s.send(testkit.Chat(2, "Hello", "Hi"))
 	s.score(s.lead, 2, "helpfulness", domain.Number(0.9))
-	failed, fine := []string{testkit.TraceID(1)}, []string{testkit.TraceID(2)}
+	failed := []string{testkit.TraceID(1)}
+	fine := []string{testkit.TraceID(2)}
 	for flags, want := range map[string][]string{
 		"--errors": failed, "--q refund": failed, "--environment production": failed, "--name chat": fine, "--unscored-by me": failed,
 		"--score helpfulness>0.5 --score helpfulness<1": fine, "--score helpfulness>0.5 --score helpfulness<0.6": nil,
@@ -57,7 +64,11 @@ func TestTracesFiltersAndPages(t *testing.T) {
 	}
 	first := s.lead.start("traces", "--limit", "1")
 	wantText(t, first.succeed(), fine[0], "helpfulness=0.9")
-	wantEqual(t, s.lead.traceIDs(strings.Fields(regexp.MustCompile(`--before \S+`).FindString(first.err.String()))...), failed)
+	wantEqual(
+		t,
+		s.lead.traceIDs(strings.Fields(regexp.MustCompile(`--before \S+`).FindString(first.err.String()))...),
+		failed,
+	)
 }
 
 func TestEveryFilterIsAFlagWhereverTracesAreChosen(t *testing.T) {
@@ -88,7 +99,17 @@ func TestTheTreeShowsEverySpanOnce(t *testing.T) {
 	s := newSite(t)
 	var spans []testkit.Span
 	add := func(id, parent uint64, name string) {
-		spans = append(spans, testkit.Span{Trace: 1, ID: id, Parent: parent, Name: name, Start: time.Duration(id) * time.Millisecond, End: time.Minute})
+		spans = append(
+			spans,
+			testkit.Span{
+				Trace:  1,
+				ID:     id,
+				Parent: parent,
+				Name:   name,
+				Start:  time.Duration(id) * time.Millisecond,
+				End:    time.Minute,
+			},
+		)
 	}
 	add(1, 0, "root")
 	add(2, 1, "first")
@@ -155,7 +176,11 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 				last = ""
 			}
 			shown, _ := s.lead.onTerminal(250, append(slices.Clone(args), last)...)
-			if unsafe := strings.IndexAny(colours.ReplaceAllString(shown, ""), "\x1b\x07\u009b\u202e\u2066\x7f\r"); unsafe >= 0 || shown == "" {
+			if unsafe := strings.IndexAny(
+				colours.ReplaceAllString(shown, ""),
+				"\x1b\x07\u009b\u202e\u2066\x7f\r",
+			); unsafe >= 0 ||
+				shown == "" {
 				t.Errorf("%q %s showed %q", args, last, shown)
 			}
 		}
@@ -178,7 +203,11 @@ func TestDeletingATraceAsksOnlyOnATerminal(t *testing.T) {
 
 	s.lead.piping("y\n").onTerminal(100, "trace", testkit.TraceID(1), "--delete")
 	s.lead.onTerminal(100, "trace", testkit.TraceID(2), "--delete", "--yes")
-	wantEqual(t, s.lead.run("trace", testkit.TraceID(3), "--delete", "--json"), fmt.Sprintf("{\"deleted\":%q}\n", testkit.TraceID(3)))
+	wantEqual(
+		t,
+		s.lead.run("trace", testkit.TraceID(3), "--delete", "--json"),
+		fmt.Sprintf("{\"deleted\":%q}\n", testkit.TraceID(3)),
+	)
 	wantEqual(t, s.lead.traceIDs(), nil)
 	wantText(t, s.lead.fail("trace", testkit.TraceID(1)), "not_found")
 }

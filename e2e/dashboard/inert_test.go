@@ -22,7 +22,9 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 	m := newTeam(t)
 	ctx := t.Context()
 	chat := testkit.Chat(1, planted, planted)
-	chat.Name, chat.Error, chat.Resource = tags, planted, testkit.Attributes{"service.name": tags, "deployment.environment": tags}
+	chat.Name = tags
+	chat.Error = planted
+	chat.Resource = testkit.Attributes{"service.name": tags, "deployment.environment": tags}
 	chat.Attributes["session.id"], chat.Attributes["user.id"], chat.Attributes["gen_ai.request.model"], chat.Attributes[tags] = tags, tags, tags, planted
 	chat.Attributes["gen_ai.input.messages"] = []any{
 		testkit.Attributes{"role": "system", "parts": []any{testkit.Attributes{"type": "text", "content": planted}}},
@@ -32,7 +34,10 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 			testkit.Attributes{"type": "blob", "mime_type": "image/svg+xml", "content": "PHN2Zy8+"},
 			testkit.Attributes{"type": tags},
 		}},
-		testkit.Attributes{"role": "user", "parts": []any{testkit.Attributes{"type": "text", "content": planted + "\n\n```" + tags + "\ncode\n```"}}},
+		testkit.Attributes{
+			"role":  "user",
+			"parts": []any{testkit.Attributes{"type": "text", "content": planted + "\n\n```" + tags + "\ncode\n```"}},
+		},
 	}
 	chat.Edit = func(span ptrace.Span) {
 		event := span.Events().AppendEmpty()
@@ -41,13 +46,27 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 	}
 	m.send(chat)
 	testkit.Must(m.lead.SetCriterion(ctx, "verdict", domain.CriterionRule{
-		DataType: domain.Categorical, Description: new(planted), Categories: []domain.CriterionCategory{{Value: tags, Description: new(planted)}, {Value: htmxTag}},
+		DataType:    domain.Categorical,
+		Description: new(planted),
+		Categories:  []domain.CriterionCategory{{Value: tags, Description: new(planted)}, {Value: htmxTag}},
 	}))(t)
 	author := m.reviewer(tags)
 	m.score(author.Secret, 1, "verdict", domain.Category(tags), planted)
 	m.score(m.LeadKey, 1, "verdict", domain.Category(htmxTag), planted)
-	testkit.Must(m.Client(author.Secret).SetCorrection(ctx, testkit.TraceID(1), domain.NewCorrection{Text: "Other " + planted}))(t)
-	queue := m.addQueue(domain.QueueChange{Name: new(tags), Instructions: new(planted), Criteria: &[]string{"verdict"}, Blind: new(false), ReviewsPerItem: new(2)})
+	testkit.Must(
+		m.Client(author.Secret).SetCorrection(ctx, testkit.TraceID(1), domain.NewCorrection{Text: "Other " + planted}),
+	)(
+		t,
+	)
+	queue := m.addQueue(
+		domain.QueueChange{
+			Name:           new(tags),
+			Instructions:   new(planted),
+			Criteria:       &[]string{"verdict"},
+			Blind:          new(false),
+			ReviewsPerItem: new(2),
+		},
+	)
 	item := testkit.Must(m.Client(author.Secret).Claim(ctx, queue.ID))(t).Item
 	testkit.Must(m.Client(author.Secret).Flag(ctx, queue.ID, item.ID, planted))(t)
 	login := testkit.Must(m.lead.StartLogin(ctx, domain.LoginRequest{Computer: tags}))(t)
@@ -63,11 +82,21 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 		b.counts(".htmx-request", 0)
 		b.sees("main", "<script>window.planted=1</script>")
 		b.counts(`main script, [src*="planted"], [hx-get*="/planted"], [href^="javascript"], [src^="data:image/svg"]`, 0)
-		equal(t, "the mark on "+path, b.evaluate(`window.planted ?? performance.getEntries().some((entry) => entry.name.endsWith("/planted"))`), any(false))
+		equal(
+			t,
+			"the mark on "+path,
+			b.evaluate(`window.planted ?? performance.getEntries().some((entry) => entry.name.endsWith("/planted"))`),
+			any(false),
+		)
 	}
 
 	b.open(tracePath(1))
-	b.sees("#pane .answer", htmxTag, "[link](javascript:window.planted=1)", "Remote image, not loaded: https://images.example/planted.png")
+	b.sees(
+		"#pane .answer",
+		htmxTag,
+		"[link](javascript:window.planted=1)",
+		"Remote image, not loaded: https://images.example/planted.png",
+	)
 	b.press("j") // the same content, swapped in by htmx
 	b.sees("#pane .answer", htmxTag)
 	b.sees("#side", "for this span")

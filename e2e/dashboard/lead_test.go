@@ -103,7 +103,9 @@ func TestALeadsAudit(t *testing.T) {
 	m.addCriteria()
 	const items = 24
 	m.sendQuestions(items)
-	a, other, judge := m.reviewer("Reviewer A"), m.reviewer("Reviewer B"), testkit.AddKey(t, m.lead, "Lenient judge", "Evaluator")
+	a := m.reviewer("Reviewer A")
+	other := m.reviewer("Reviewer B")
+	judge := testkit.AddKey(t, m.lead, "Lenient judge", "Evaluator")
 	for i := uint64(1); i <= items; i++ {
 		m.score(a.Secret, i, "correct", domain.Bool(i%2 == 0), "=Reason of A")
 		m.score(other.Secret, i, "correct", domain.Bool(i%4 < 2), "Reason of B")
@@ -150,7 +152,12 @@ func TestALeadsAudit(t *testing.T) {
 	equal(t, "the lines exported", len(records), 1+3*items)
 	column := func(name string) int { return slices.Index(records[0], name) }
 	ruled := records[1+3*21]
-	equal(t, "the ruled trace's line", ruled[column("input")]+" "+ruled[column("comment")]+" "+ruled[column("final_label")], "Question 22 '=Reason of A false")
+	equal(
+		t,
+		"the ruled trace's line",
+		ruled[column("input")]+" "+ruled[column("comment")]+" "+ruled[column("final_label")],
+		"Question 22 '=Reason of A false",
+	)
 }
 
 func TestEditingACriterionChangesNothingElse(t *testing.T) {

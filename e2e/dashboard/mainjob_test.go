@@ -36,14 +36,24 @@ func mainJob(t *testing.T, m team, dashboard string) {
 		lead.sees(".fresh", name)
 		return lead.text("[data-secret]")
 	}
-	appKey, keyA, keyB := add("App", "Shop"), add("Reviewer", "Reviewer A"), add("Reviewer", "Reviewer B")
+	appKey := add("App", "Shop")
+	keyA := add("Reviewer", "Reviewer A")
+	keyB := add("Reviewer", "Reviewer B")
 
 	traceID := sendWithSDK(t, m.URL, appKey)
 	m.SendCapture(t, appKey, captures.Named(t, "openinference-openai-agent-tools"))
 	m.SendCapture(t, appKey, captures.Named(t, "vercel-ai7-anthropic-cache-stream"))
 
-	a, b := signedIn(t, dashboard, keyA), signedIn(t, dashboard, keyB)
-	a.sees(".traces", "weather-agent", "invoke_agent claude-sonnet-4-5", "Lisbon is 21 degrees", "84.5k", "Where is my parcel?")
+	a := signedIn(t, dashboard, keyA)
+	b := signedIn(t, dashboard, keyB)
+	a.sees(
+		".traces",
+		"weather-agent",
+		"invoke_agent claude-sonnet-4-5",
+		"Lisbon is 21 degrees",
+		"84.5k",
+		"Where is my parcel?",
+	)
 	a.click(`a:has-text("support")`)
 	a.at(traceID)
 	a.sees("#pane", "Where is my parcel?", "It arrives on Thursday.")
@@ -55,7 +65,8 @@ func mainJob(t *testing.T, m team, dashboard string) {
 	b.click(score("helpfulness") + `[value="2"]`)
 	b.sees(score("helpfulness"), "Saved")
 	before := m.scores(domain.ScoreQuery{Trace: traceID})
-	if len(before) != 2 || before[0].Author.Name != "Reviewer A" || before[1].Author.Name != "Reviewer B" || before[0].Source != "human" {
+	if len(before) != 2 || before[0].Author.Name != "Reviewer A" || before[1].Author.Name != "Reviewer B" ||
+		before[0].Source != "human" {
 		t.Fatalf("want a score by each reviewer, got %+v", before)
 	}
 
@@ -76,8 +87,14 @@ func mainJob(t *testing.T, m team, dashboard string) {
 
 // sendWithSDK sends a trace as the first-run page says to, and returns its id.
 func sendWithSDK(t *testing.T, url, key string) string {
-	exporter := testkit.Must(otlptracehttp.New(t.Context(), otlptracehttp.WithEndpointURL(url+"/v1/traces"),
-		otlptracehttp.WithHeaders(map[string]string{"Authorization": "Bearer " + key}), otlptracehttp.WithCompression(otlptracehttp.GzipCompression)))(t)
+	exporter := testkit.Must(otlptracehttp.New(
+		t.Context(),
+		otlptracehttp.WithEndpointURL(url+"/v1/traces"),
+		otlptracehttp.WithHeaders(
+			map[string]string{"Authorization": "Bearer " + key},
+		),
+		otlptracehttp.WithCompression(otlptracehttp.GzipCompression),
+	))(t)
 	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter))
 	ctx, root := provider.Tracer("shop").Start(t.Context(), "support")
 	_, call := provider.Tracer("shop").Start(ctx, "chat")

@@ -59,22 +59,45 @@ func TestEveryCaptureReadsAsAConversation(t *testing.T) {
 	b.sees(".documents", "guide-0.md", "Timetable: the Quillmoor boat", "Pier three")
 
 	b.open("/traces/" + captures.Named(t, "openinference-openai-long-image-stream").Traces[1].ID)
-	equal(t, "the inline image's width", fmt.Sprint(b.evaluate(`document.querySelector(".inline-image").naturalWidth`)), "1")
+	equal(
+		t,
+		"the inline image's width",
+		fmt.Sprint(b.evaluate(`document.querySelector(".inline-image").naturalWidth`)),
+		"1",
+	)
 }
 
 func TestTheSpanTree(t *testing.T) {
 	m := newTeam(t)
 	span := func(id, parent uint64, name string) testkit.Span {
-		return testkit.Span{Trace: 1, ID: id, Parent: parent, Name: name, Start: time.Duration(id) * time.Second, End: 20 * time.Second}
+		return testkit.Span{
+			Trace:  1,
+			ID:     id,
+			Parent: parent,
+			Name:   name,
+			Start:  time.Duration(id) * time.Second,
+			End:    20 * time.Second,
+		}
 	}
-	failed, needle := span(3, 2, "failed"), span(4, 1, "haystack")
-	failed.Error, failed.Edit = "It broke", func(s ptrace.Span) {
+	failed := span(3, 2, "failed")
+	needle := span(4, 1, "haystack")
+	failed.Error = "It broke"
+	failed.Edit = func(s ptrace.Span) {
 		event := s.Events().AppendEmpty()
 		event.SetName("exception")
 		event.Attributes().PutStr("exception.stacktrace", "at step (app.js:7)")
 	}
 	needle.Attributes = testkit.Attributes{"note": "a Needle in it", "big": int64(9007199254740993)}
-	m.send(span(1, 0, "root"), span(2, 1, "step"), failed, needle, span(5, 99, "orphan"), span(6, 7, "hen"), span(7, 6, "egg"), span(8, 8, "own parent"))
+	m.send(
+		span(1, 0, "root"),
+		span(2, 1, "step"),
+		failed,
+		needle,
+		span(5, 99, "orphan"),
+		span(6, 7, "hen"),
+		span(7, 6, "egg"),
+		span(8, 8, "own parent"),
+	)
 	b := m.leadTab()
 	b.open(tracePath(1))
 	b.counts(".tree-row", 9)
@@ -102,7 +125,12 @@ func TestTheSpanTree(t *testing.T) {
 	b.sees(".span-head", "egg")
 	b.click("[data-copy-link]")
 	b.sees("#toast", "Copied")
-	equal(t, "the copied link", b.evaluate(`navigator.clipboard.readText()`), any(m.URL+tracePath(1)+"?span="+testkit.SpanID(7)))
+	equal(
+		t,
+		"the copied link",
+		b.evaluate(`navigator.clipboard.readText()`),
+		any(m.URL+tracePath(1)+"?span="+testkit.SpanID(7)),
+	)
 	testkit.Must(b.GoBack())(t)
 	b.sees(".span-head", "haystack")
 	b.reload()
@@ -116,7 +144,14 @@ func TestHugeTracesAndMessagesOpen(t *testing.T) {
 	const spans = 25_000
 	many := make([]testkit.Span, spans)
 	for i := range many {
-		many[i] = testkit.Span{Trace: 1, ID: uint64(i + 1), Parent: uint64(i / 10), Name: fmt.Sprint("step ", i+1), Start: time.Duration(i), End: time.Second}
+		many[i] = testkit.Span{
+			Trace:  1,
+			ID:     uint64(i + 1),
+			Parent: uint64(i / 10),
+			Name:   fmt.Sprint("step ", i+1),
+			Start:  time.Duration(i),
+			End:    time.Second,
+		}
 	}
 	many[spans-1].Parent, many[spans-1].Name = 0, "the last"
 	m.send(many...)
@@ -135,5 +170,10 @@ func TestHugeTracesAndMessagesOpen(t *testing.T) {
 	}
 	b.click(`button:has-text("Show all")`)
 	b.counts(`button:has-text("Show all")`, 0)
-	equal(t, "all of it is there", b.evaluate(`document.querySelector(".from-user .prose").textContent.length > 8e6`), any(true))
+	equal(
+		t,
+		"all of it is there",
+		b.evaluate(`document.querySelector(".from-user .prose").textContent.length > 8e6`),
+		any(true),
+	)
 }

@@ -17,7 +17,8 @@ import (
 func runIn(t *testing.T, dir string, variables []string, program string, args ...string) string {
 	t.Helper()
 	command := exec.Command(program, args...)
-	command.Dir, command.Env = dir, append(os.Environ(), variables...)
+	command.Dir = dir
+	command.Env = append(os.Environ(), variables...)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", command, err, output)
@@ -34,12 +35,23 @@ func mainJobWith(t *testing.T, binary string) {
 // These two aren't parallel: their builds would starve the other tests' browsers.
 
 func TestTheArchiveDoesTheMainJob(t *testing.T) {
-	dist, name := t.TempDir(), "div_v1.2.3_"+runtime.GOOS+"_"+runtime.GOARCH
-	runIn(t, "../..", []string{"DIST=" + dist, "VERSION=v1.2.3", "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH}, ".ci/dist")
+	dist := t.TempDir()
+	name := "div_v1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH
+	runIn(
+		t,
+		"../..",
+		[]string{"DIST=" + dist, "VERSION=v1.2.3", "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH},
+		".ci/dist",
+	)
 	read := func(path ...string) []byte {
 		return testkit.Must(os.ReadFile(filepath.Join(dist, filepath.Join(path...))))(t)
 	}
-	equal(t, "the checksums", string(read("checksums.txt")), fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(read(name+".tar.gz")), name))
+	equal(
+		t,
+		"the checksums",
+		string(read("checksums.txt")),
+		fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(read(name+".tar.gz")), name),
+	)
 
 	runIn(t, dist, nil, "tar", "-xzf", name+".tar.gz")
 	for _, borrowed := range []string{"modernc.org/sqlite", "htmx", "lucide", "==== Go/"} {
@@ -55,10 +67,27 @@ func TestTheArchiveDoesTheMainJob(t *testing.T) {
 func TestGoInstallFromACloneDoesTheMainJob(t *testing.T) {
 	// A repository made from the files as they stand, so that work not yet committed is what gets tested.
 	dir := t.TempDir()
-	origin := []string{"GIT_DIR=" + filepath.Join(dir, "origin"), "GIT_WORK_TREE=" + testkit.Must(filepath.Abs("../.."))(t), "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	origin := []string{
+		"GIT_DIR=" + filepath.Join(dir, "origin"),
+		"GIT_WORK_TREE=" + testkit.Must(filepath.Abs("../.."))(t),
+		"GIT_CONFIG_GLOBAL=" + os.DevNull,
+	}
 	runIn(t, dir, origin, "git", "init", "--quiet")
 	runIn(t, dir, origin, "git", "add", "--all")
-	runIn(t, dir, origin, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "The tree under test")
+	runIn(
+		t,
+		dir,
+		origin,
+		"git",
+		"-c",
+		"user.name=test",
+		"-c",
+		"user.email=test@example.com",
+		"commit",
+		"--quiet",
+		"--message",
+		"The tree under test",
+	)
 	runIn(t, dir, nil, "git", "clone", "--quiet", "file://"+filepath.Join(dir, "origin"), "clone")
 	runIn(t, filepath.Join(dir, "clone"), []string{"GOBIN=" + dir, "CGO_ENABLED=0"}, "go", "install", "./cmd/div")
 	testkit.Check(t, os.RemoveAll(filepath.Join(dir, "clone")))

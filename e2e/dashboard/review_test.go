@@ -59,7 +59,8 @@ func TestThreeReviewersFinishAQueueByKeyboard(t *testing.T) {
 func TestAReviewNeverAdvancesPastAFailure(t *testing.T) {
 	m := newTeam(t)
 	m.sendQuestions(2)
-	queue, key := m.addQueue(domain.QueueChange{}), m.reviewer("Reviewer A")
+	queue := m.addQueue(domain.QueueChange{})
+	key := m.reviewer("Reviewer A")
 	b := m.reviewing(queue, key.Secret)
 	b.expectStatus("422|401")
 	b.expectOutage()
@@ -136,7 +137,8 @@ func TestSkipFlagAmendAndSendBack(t *testing.T) {
 func TestAnOpenTabKeepsItsLease(t *testing.T) {
 	m := newTeam(t)
 	m.sendQuestions(1)
-	queue, key := m.addQueue(domain.QueueChange{LeaseSeconds: new(4)}), m.reviewer("Reviewer A")
+	queue := m.addQueue(domain.QueueChange{LeaseSeconds: new(4)})
+	key := m.reviewer("Reviewer A")
 	b := m.reviewing(queue, key.Secret)
 	itemID := testkit.Must(b.Locator("[data-item]").GetAttribute("data-item"))(t)
 	lease := func() time.Time {
@@ -155,12 +157,25 @@ func TestBlindnessHoldsOnEveryPage(t *testing.T) {
 	chat := testkit.Chat(1, "Question", "Answer")
 	chat.Attributes["session.id"] = "chat-1"
 	m.send(chat)
-	other, trace := m.reviewer("Reviewer B"), testkit.TraceID(1)
+	other := m.reviewer("Reviewer B")
+	trace := testkit.TraceID(1)
 	queue := m.addQueue(domain.QueueChange{Criteria: &[]string{"verdict"}, ReviewsPerItem: new(3)})
 	m.score(other.Secret, 1, "verdict", domain.Category("hidden-value"), "hidden-comment")
-	testkit.Must(m.Client(other.Secret).SetCorrection(t.Context(), trace, domain.NewCorrection{Text: "hiddencorrection"}))(t)
+	testkit.Must(
+		m.Client(other.Secret).SetCorrection(t.Context(), trace, domain.NewCorrection{Text: "hiddencorrection"}),
+	)(
+		t,
+	)
 	secondLead := m.Client(testkit.AddKey(t, m.lead, "Second lead", "Lead").Secret)
-	testkit.Must(secondLead.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}))(t)
+	testkit.Must(
+		secondLead.SetRuling(
+			t.Context(),
+			trace,
+			domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")},
+		),
+	)(
+		t,
+	)
 	secrets := []string{"hidden-value", "hidden-comment", "hiddencorrection", "hidden-ruling"}
 
 	lead := m.reviewing(queue, m.LeadKey)

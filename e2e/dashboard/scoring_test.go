@@ -30,7 +30,12 @@ func TestScoringByKeyboardWithDeleteAndUndo(t *testing.T) {
 	b.press("n")
 	b.sees(score("correct"), "Saved")
 	b.counts(".tree-row[aria-selected=true] .scored", 1)
-	equal(t, "the scored span", domain.OrZero(m.scores(domain.ScoreQuery{Trace: testkit.TraceID(1)})[0].SpanID), testkit.SpanID(1))
+	equal(
+		t,
+		"the scored span",
+		domain.OrZero(m.scores(domain.ScoreQuery{Trace: testkit.TraceID(1)})[0].SpanID),
+		testkit.SpanID(1),
+	)
 
 	b.press("[")
 	b.at(tracePath(2))
@@ -150,16 +155,30 @@ func TestTheExpectedAnswerIsShownAsADiff(t *testing.T) {
 	b.fill(".expected textarea", "")
 	b.press("Escape")
 	b.sees(".expected", "No correction")
-	equal(t, "the corrections left", len(testkit.Must(m.lead.Annotations(t.Context(), testkit.TraceID(1)))(t).Corrections), 0)
+	equal(
+		t,
+		"the corrections left",
+		len(testkit.Must(m.lead.Annotations(t.Context(), testkit.TraceID(1)))(t).Corrections),
+		0,
+	)
 }
 
 func TestASessionIsOneChatScoredInPlace(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()
-	first, second := testkit.Chat(1, "Name a river.", "The Tagus."), testkit.Chat(2, "", "The Douro.")
-	second.Attributes["gen_ai.input.messages"] = testkit.Messages("user", "Name a river.", "assistant", "The Tagus.", "user", "Another?")
+	first := testkit.Chat(1, "Name a river.", "The Tagus.")
+	second := testkit.Chat(2, "", "The Douro.")
+	second.Attributes["gen_ai.input.messages"] = testkit.Messages(
+		"user",
+		"Name a river.",
+		"assistant",
+		"The Tagus.",
+		"user",
+		"Another?",
+	)
 	second.Start, second.End = first.End, 2*first.End
-	first.Attributes["session.id"], second.Attributes["session.id"] = "chat/1 & ?", "chat/1 & ?"
+	first.Attributes["session.id"] = "chat/1 & ?"
+	second.Attributes["session.id"] = "chat/1 & ?"
 	m.send(second, first, testkit.Chat(3, "Elsewhere", "Unrelated"))
 	b := m.leadTab()
 	b.open(tracePath(2))
@@ -176,11 +195,24 @@ func TestAnAgentsScoreShowsUnderItsName(t *testing.T) {
 	m := newTeam(t)
 	m.send(testkit.Chat(1, "Question", "Answer"))
 	key := testkit.AddKey(t, m.lead, "Triage agent", "Evaluator")
-	transport := &mcp.StreamableClientTransport{Endpoint: m.URL + "/mcp", HTTPClient: testkit.Authorized(http.DefaultTransport, "Bearer "+key.Secret)}
-	agent := testkit.Must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil))(t)
+	transport := &mcp.StreamableClientTransport{
+		Endpoint:   m.URL + "/mcp",
+		HTTPClient: testkit.Authorized(http.DefaultTransport, "Bearer "+key.Secret),
+	}
+	agent := testkit.Must(
+		mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil),
+	)(
+		t,
+	)
 	defer agent.Close()
 	testkit.Must(agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "score_trace", Arguments: map[string]any{
-		"trace": testkit.TraceID(1), "span": testkit.SpanID(1), "name": "cause", "value": "timeout", "comment": "The tool hung",
+		"trace": testkit.TraceID(
+			1,
+		),
+		"span":    testkit.SpanID(1),
+		"name":    "cause",
+		"value":   "timeout",
+		"comment": "The tool hung",
 	}}))(t)
 
 	b := m.leadTab()

@@ -51,11 +51,30 @@ func sampleScreens(m team) []screen {
 		{trace, score("sample.correct") + "[value=true]", ".state .link"},
 		{trace, `[aria-label="Delete this trace"]`, "dialog[open]"},
 		{path: "/sessions?id=" + *failed.SessionID},
-		{path: "/queues"}, {path: queue}, {queue + "/edit", "[name=rule]", ".revealed"}, {queue + "/review", "#show-spans", "#tree"},
-		{path: "/audit?name=sample.correct"}, {"/audit?name=sample.helpfulness", "text=Confusion matrices", "details[open]"},
-		{path: "/audit/disputes"}, {path: "/audit/reviewers"}, {path: "/audit/history"},
-		{path: "/settings/keys"}, {path: "/settings/criteria?edit=sample.tone"}, {path: "/settings/connect"}, {path: "/settings/tools"},
-		{path: "/signin"}, {path: "/join/token"}, {path: "/cli"}, {path: domain.LoginPath(login.Code)}, {path: "/nowhere"},
+		{
+			path: "/queues",
+		},
+		{path: queue},
+		{queue + "/edit", "[name=rule]", ".revealed"},
+		{queue + "/review", "#show-spans", "#tree"},
+		{
+			path: "/audit?name=sample.correct",
+		},
+		{"/audit?name=sample.helpfulness", "text=Confusion matrices", "details[open]"},
+		{path: "/audit/disputes"},
+		{path: "/audit/reviewers"},
+		{path: "/audit/history"},
+		{
+			path: "/settings/keys",
+		},
+		{path: "/settings/criteria?edit=sample.tone"},
+		{path: "/settings/connect"},
+		{path: "/settings/tools"},
+		{path: "/signin"},
+		{path: "/join/token"},
+		{path: "/cli"},
+		{path: domain.LoginPath(login.Code)},
+		{path: "/nowhere"},
 	}
 }
 
@@ -86,10 +105,17 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 			b.check(b.SetViewportSize(look.width, 900))
 			examine := func(what string) {
 				// preload would have axe fetch the style sheets again, which it needs only for rules on orientation.
-				found := b.evaluate(`async () => (await axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}})).violations
-					.map((rule) => rule.id + ": " + rule.nodes.slice(0, 3).map((node) => node.html.slice(0, 160) + " " + node.failureSummary).join("\n")).join("\n")`)
+				found := b.evaluate(
+					`async () => (await axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}})).violations
+					.map((rule) => rule.id + ": " + rule.nodes.slice(0, 3).map((node) => node.html.slice(0, 160) + " " + node.failureSummary).join("\n")).join("\n")`,
+				)
 				equal(t, "what axe finds on "+what, found, "")
-				equal(t, "sideways scrolling on "+what, b.evaluate(`document.documentElement.scrollWidth > innerWidth`), any(false))
+				equal(
+					t,
+					"sideways scrolling on "+what,
+					b.evaluate(`document.documentElement.scrollWidth > innerWidth`),
+					any(false),
+				)
 			}
 			b.open("/traces")
 			examine("the first-run page")

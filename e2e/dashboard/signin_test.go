@@ -21,7 +21,11 @@ func postSignIn(t *testing.T, site testkit.Site, key, next string, headers ...st
 func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 	m := newTeam(t)
 	for _, process := range []*testkit.Process{m.Process, testkit.Start(t, "dashboard", "--api-url", m.URL)} {
-		cookie := testkit.Must(http.ParseSetCookie(postSignIn(t, process.Site, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")))(t)
+		cookie := testkit.Must(
+			http.ParseSetCookie(postSignIn(t, process.Site, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")),
+		)(
+			t,
+		)
 		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
 			t.Errorf("over plain HTTP, want HttpOnly, Lax and not Secure: %v", cookie)
 		}
@@ -34,10 +38,17 @@ func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 		page := testkit.Must(process.Try("GET", "/traces", "", nil, "Cookie", cookie.Name+"="+cookie.Value))(t)
 		equal(t, "the status after a restart", page.Status, http.StatusOK)
 		equal(t, "Cache-Control", page.Header.Get("Cache-Control"), "no-store")
-		if policy := page.Header.Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		if policy := page.Header.Get(
+			"Content-Security-Policy",
+		); !strings.Contains(policy, "default-src 'none'") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("the policy isn't strict: %s", policy)
 		}
-		damaged := testkit.Must(process.Try("GET", "/traces?errors=true", "", nil, "Cookie", cookie.Name+"=x"+cookie.Value))(t)
+		damaged := testkit.Must(
+			process.Try("GET", "/traces?errors=true", "", nil, "Cookie", cookie.Name+"=x"+cookie.Value),
+		)(
+			t,
+		)
 		equal(t, "where a damaged cookie leads", damaged.Header.Get("Location"), "/signin?next=%2Ftraces%3Ferrors%3Dtrue")
 	}
 }
@@ -46,7 +57,11 @@ func TestBehindATLSProxy(t *testing.T) {
 	t.Parallel()
 	const public = "https://divergent.example.com"
 	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--public-url", public)
-	cookie := testkit.Must(http.ParseSetCookie(postSignIn(t, server.Site, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")))(t)
+	cookie := testkit.Must(
+		http.ParseSetCookie(postSignIn(t, server.Site, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")),
+	)(
+		t,
+	)
 	equal(t, "Secure", cookie.Secure, true)
 	for method, path := range map[string]string{"GET": "/settings/tools", "POST": "/settings/invites"} {
 		page := testkit.Must(server.Try(method, path, "", nil, "Cookie", cookie.Name+"="+cookie.Value, "Origin", public))(t)
@@ -67,7 +82,12 @@ func TestSignInStaysOnThisSite(t *testing.T) {
 	cookie := postSignIn(t, m.Site, m.LeadKey, "").Header.Get("Set-Cookie")
 	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
 		equal(t, "signing in with "+header[1], postSignIn(t, m.Site, m.LeadKey, "", header...).Status, http.StatusForbidden)
-		equal(t, "a form with "+header[1], testkit.Must(m.Try("POST", "/sample", "", nil, append(header, "Cookie", cookie)...))(t).Status, http.StatusForbidden)
+		equal(
+			t,
+			"a form with "+header[1],
+			testkit.Must(m.Try("POST", "/sample", "", nil, append(header, "Cookie", cookie)...))(t).Status,
+			http.StatusForbidden,
+		)
 	}
 }
 
@@ -150,7 +170,12 @@ func TestApprovingALogin(t *testing.T) {
 	b.sees("main", login.Code, "laptop")
 	b.click(`button:text-is("Approve")`)
 	b.sees("main", "Approved")
-	equal(t, "the key's kind", testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind, domain.Machine)
+	equal(
+		t,
+		"the key's kind",
+		testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind,
+		domain.Machine,
+	)
 
 	b.expectStatus("404")
 	b.open(domain.LoginPath(login.Code))

@@ -31,7 +31,17 @@ func (m team) reviewer(name string) domain.Key { return testkit.AddKey(m.t, m.le
 
 func (m team) score(key string, trace uint64, name string, value domain.Value, comment string) {
 	m.t.Helper()
-	testkit.Must(m.Client(key).SetScore(m.t.Context(), testkit.TraceID(trace), domain.Judgement{Name: name, Value: value, Comment: comment}))(m.t)
+	testkit.Must(
+		m.Client(
+			key,
+		).SetScore(
+			m.t.Context(),
+			testkit.TraceID(trace),
+			domain.Judgement{Name: name, Value: value, Comment: comment},
+		),
+	)(
+		m.t,
+	)
 }
 
 func (m team) scores(query domain.ScoreQuery) []domain.Score {
@@ -52,7 +62,8 @@ func (m team) stored(want ...string) {
 	testkit.Eventually(m.t, "the scores are stored", func() bool {
 		got = nil
 		for _, score := range m.scores(domain.ScoreQuery{}) {
-			if got = append(got, score.Name+"="+score.Value.JSON()); score.Comment != nil {
+			got = append(got, score.Name+"="+score.Value.JSON())
+			if score.Comment != nil {
 				got[len(got)-1] += " " + *score.Comment
 			}
 		}

@@ -47,7 +47,20 @@ func TestServersThatStartTogetherShareOneKeyAndEachSignIn(t *testing.T) {
 			if keys := testkit.Must(c.lead(i).Keys(t.Context()))(t).Keys; len(keys) != 1 {
 				t.Errorf("server %d lists %d keys", i, len(keys))
 			}
-			if in, out := get(t, c.site(i), "/traces", "", "Cookie", cookie), get(t, c.site(i), "/traces", ""); in.Status != http.StatusOK || out.Status == http.StatusOK {
+			if in, out := get(
+				t,
+				c.site(i),
+				"/traces",
+				"",
+				"Cookie",
+				cookie,
+			), get(
+				t,
+				c.site(i),
+				"/traces",
+				"",
+			); in.Status != http.StatusOK ||
+				out.Status == http.StatusOK {
 				t.Errorf("server %d answered %d with the cookie, and %d without", i, in.Status, out.Status)
 			}
 		}
@@ -66,9 +79,15 @@ func TestTwoServersShareOnePostgreSQL(t *testing.T) {
 			t.Run("spans and scores of the same traces", c.takeTheSameTraces)
 			t.Run("the cap on scores", c.raceToTheCap)
 			t.Run("expiry", func(t *testing.T) {
-				expireOnce(t, startCluster(t, 2, reach(t, testkit.Must(postgres.NewDatabase(t.Context()))(t)), "--retention", "2s"))
+				expireOnce(
+					t,
+					startCluster(t, 2, reach(t, testkit.Must(postgres.NewDatabase(t.Context()))(t)), "--retention", "2s"),
+				)
 			})
-			if logged := string(testkit.Must(os.ReadFile(postgres.LogPath()))(t)); strings.Contains(logged, "deadlock") || strings.Contains(logged, "ERROR") {
+			if logged := string(
+				testkit.Must(os.ReadFile(postgres.LogPath()))(t),
+			); strings.Contains(logged, "deadlock") ||
+				strings.Contains(logged, "ERROR") {
 				t.Errorf("PostgreSQL logged:\n%s", logged)
 			}
 		})
@@ -97,8 +116,17 @@ func (c cluster) takeTheSameTraces(t *testing.T) {
 			c.site(writer).Send(t, c.key, requests[i]...)
 			for _, span := range requests[i][:3] {
 				// The other server must know at once of what this one acknowledged.
-				id, other := testkit.TraceID(span.Trace), c.lead(writer+1)
-				score := testkit.Must(other.SetScore(t.Context(), id, domain.Judgement{Name: fmt.Sprint("name", i%2), Value: domain.Number(float64(i))}))(t)
+				id := testkit.TraceID(span.Trace)
+				other := c.lead(writer + 1)
+				score := testkit.Must(
+					other.SetScore(
+						t.Context(),
+						id,
+						domain.Judgement{Name: fmt.Sprint("name", i%2), Value: domain.Number(float64(i))},
+					),
+				)(
+					t,
+				)
 				if i%5 == 0 {
 					if _, err := c.lead(writer).DeleteScore(t.Context(), id, score.ID); !domain.HasCode(err, domain.NotFound) {
 						testkit.Check(t, err)
@@ -122,7 +150,13 @@ func (c cluster) raceToTheCap(t *testing.T) {
 	var accepted atomic.Int64
 	together(t, writers, func(writer int) {
 		for i := range each {
-			_, err := c.lead(writer).SetScore(t.Context(), testkit.TraceID(trace), domain.Judgement{Name: fmt.Sprint("name", writer, ".", i), Value: domain.Bool(true)})
+			_, err := c.lead(
+				writer,
+			).SetScore(
+				t.Context(),
+				testkit.TraceID(trace),
+				domain.Judgement{Name: fmt.Sprint("name", writer, ".", i), Value: domain.Bool(true)},
+			)
 			if !domain.HasCode(err, domain.ScoreLimit) {
 				testkit.Check(t, err)
 				accepted.Add(1)
@@ -141,12 +175,25 @@ func expireOnce(t *testing.T, c cluster) {
 		id := testkit.TraceID(uint64(turn + 1))
 		c.site(turn).Send(t, c.key, spansOf(uint64(turn+1))...)
 		// On a slow machine the trace may have expired already.
-		if _, err := c.lead(turn).SetScore(t.Context(), id, domain.Judgement{Name: "seen", Value: domain.Bool(true)}); !domain.HasCode(err, domain.NotFound) {
+		if _, err := c.lead(
+			turn,
+		).SetScore(
+			t.Context(),
+			id,
+			domain.Judgement{Name: "seen", Value: domain.Bool(true)},
+		); !domain.HasCode(
+			err,
+			domain.NotFound,
+		) {
 			testkit.Check(t, err)
 			unreported[id] = 1
 		}
 	}
-	testkit.Eventually(t, "every trace has expired", func() bool { return len(allTraces(t, c.lead(0), domain.Filter{})) == 0 })
+	testkit.Eventually(
+		t,
+		"every trace has expired",
+		func() bool { return len(allTraces(t, c.lead(0), domain.Filter{})) == 0 },
+	)
 	var follower replica
 	follower.mustAgree(t, c.lead(1))
 	for _, change := range follower.changes {

@@ -18,7 +18,11 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		database := testkit.NewDatabase(t, engine)
 		leadOf(t, database, "default")
-		withSQL(t, database, func(pool *sql.DB) { testkit.Must(pool.Exec(`INSERT INTO schema_version (version) VALUES (9999)`))(t) })
+		withSQL(
+			t,
+			database,
+			func(pool *sql.DB) { testkit.Must(pool.Exec(`INSERT INTO schema_version (version) VALUES (9999)`))(t) },
+		)
 		contents := func() string {
 			if engine == testkit.SQLite {
 				return string(testkit.Must(os.ReadFile(database))(t))
@@ -54,7 +58,16 @@ func TestFilesAreReadableByTheirOwnerOnly(t *testing.T) {
 			return nil
 		}))
 	}
-	if want := []string{"backup.db", "divergent.db", "divergent.db-shm", "divergent.db-wal", "session-secret"}; !slices.Equal(slices.Sorted(slices.Values(files)), want) {
+	if want := []string{
+		"backup.db",
+		"divergent.db",
+		"divergent.db-shm",
+		"divergent.db-wal",
+		"session-secret",
+	}; !slices.Equal(
+		slices.Sorted(slices.Values(files)),
+		want,
+	) {
 		t.Errorf("the files are %v, want %v", files, want)
 	}
 }
@@ -74,7 +87,16 @@ func TestCreateKeyWorksWithAServerRunningOrNot(t *testing.T) {
 			t.Error("a database with a key got a first key too")
 		}
 		load := startLoad(t, server.Site, strings.TrimSpace(first), neverFails)
-		second := create("--name", "Judge", "--kind", "machine", "--scopes", "traces:read,traces:write").mustSucceed(t).stdout
+		second := create(
+			"--name",
+			"Judge",
+			"--kind",
+			"machine",
+			"--scopes",
+			"traces:read,traces:write",
+		).mustSucceed(
+			t,
+		).stdout
 		me := testkit.Must(server.Client(second).Me(t.Context()))(t)
 		if me.Org.Name != "acme" || me.Author.Kind != domain.Machine || me.Scopes.RoleName() != "Evaluator" {
 			t.Errorf("the new key is %+v", me)

@@ -14,7 +14,11 @@ import (
 	"divergent/internal/testkit"
 )
 
-var tinySpans = flag.Int("tiny-spans", 150_000, "the spans in each request of the flood of tiny ones; 1,000,000 nearly fill a request")
+var tinySpans = flag.Int(
+	"tiny-spans",
+	150_000,
+	"the spans in each request of the flood of tiny ones; 1,000,000 nearly fill a request",
+)
 
 // largeSpans come to just under the limit of 64 MiB.
 func largeSpans() (spans []testkit.Span) {
@@ -48,13 +52,15 @@ func TestMemoryStaysBoundedUnderAFlood(t *testing.T) {
 		{"tiny spans", protobuf, "", tinyRequest, http.StatusOK},
 	} {
 		t.Run(flood.name, func(t *testing.T) {
-			server, body := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite)), flood.body()
+			server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite))
+			body := flood.body()
 			var mu sync.Mutex
 			statuses := map[int]int{}
 			together(t, senders, func(int) {
 				reply := testkit.Must(server.Try(http.MethodPost, "/v1/traces", server.LeadKey, body,
 					"Content-Type", flood.contentType, "Content-Encoding", flood.encoding))(t)
-				if reply.Status != flood.status && (reply.Status != http.StatusServiceUnavailable || reply.Header.Get("Retry-After") == "") {
+				if reply.Status != flood.status &&
+					(reply.Status != http.StatusServiceUnavailable || reply.Header.Get("Retry-After") == "") {
 					t.Errorf("a request got %d %q", reply.Status, reply.Body)
 				}
 				mu.Lock()
@@ -62,7 +68,13 @@ func TestMemoryStaysBoundedUnderAFlood(t *testing.T) {
 				statuses[reply.Status]++
 			})
 			peak := testkit.Must(testkit.Must(procfs.NewProc(server.Cmd.Process.Pid))(t).NewStatus())(t).VmHWM
-			t.Logf("%d requests of %d bytes at once got %v; peak resident memory was %d MB", senders, len(body), statuses, peak/1e6)
+			t.Logf(
+				"%d requests of %d bytes at once got %v; peak resident memory was %d MB",
+				senders,
+				len(body),
+				statuses,
+				peak/1e6,
+			)
 			if peak > bound || statuses[flood.status] == 0 {
 				t.Errorf("want at most %d MB, and some request to get %d", bound/1_000_000, flood.status)
 			}

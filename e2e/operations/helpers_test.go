@@ -119,7 +119,8 @@ func together(t *testing.T, jobs int, job func(i int)) {
 	for i := range jobs {
 		group.Go(func() { job(i) })
 	}
-	if group.Wait(); t.Failed() {
+	group.Wait()
+	if t.Failed() {
 		t.FailNow()
 	}
 }
@@ -134,7 +135,11 @@ const formType = "application/x-www-form-urlencoded"
 // signIn returns the session as a Cookie header.
 func signIn(t *testing.T, site testkit.Site, key string) string {
 	t.Helper()
-	reply := testkit.Must(site.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType))(t)
+	reply := testkit.Must(
+		site.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType),
+	)(
+		t,
+	)
 	if reply.Status != http.StatusSeeOther {
 		t.Fatalf("signing in answered %d", reply.Status)
 	}
@@ -149,7 +154,8 @@ func background(t *testing.T, command *exec.Cmd) *testkit.Output {
 	testkit.Check(t, command.Start())
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
-		if _ = command.Wait(); t.Failed() {
+		_ = command.Wait()
+		if t.Failed() {
 			t.Logf("%s wrote:\n%s", command, output)
 		}
 	})

@@ -28,8 +28,15 @@ const (
 // spansOf is a trace of model calls, one of which failed, with the root last.
 func spansOf(trace uint64) (spans []testkit.Span) {
 	for id := uint64(spansPerTrace); id > 1; id-- {
-		call := testkit.Chat(trace, strings.Repeat(fmt.Sprint(confidential, " question ", trace*id, " "), 20), confidential+" answer")
-		call.ID, call.Parent, call.Start, call.Attributes["gen_ai.usage.input_tokens"] = id, 1, time.Duration(id), tokensPerCall
+		call := testkit.Chat(
+			trace,
+			strings.Repeat(fmt.Sprint(confidential, " question ", trace*id, " "), 20),
+			confidential+" answer",
+		)
+		call.ID = id
+		call.Parent = 1
+		call.Start = time.Duration(id)
+		call.Attributes["gen_ai.usage.input_tokens"] = tokensPerCall
 		spans = append(spans, call)
 	}
 	spans[0].Error = confidential + " failure"
@@ -49,7 +56,11 @@ const (
 
 // scoresAt gives the scores at each stage when the trace exists.
 var scoresAt = map[int]map[string]float64{
-	sent: {}, scored: {"first": 1}, rescored: {"first": 2}, scoredAgain: {"first": 2, "second": 3}, unscored: {"second": 3},
+	sent:        {},
+	scored:      {"first": 1},
+	rescored:    {"first": 2},
+	scoredAgain: {"first": 2, "second": 3},
+	unscored:    {"second": 3},
 }
 
 // ledger has each trace's last acknowledged stage.
@@ -139,7 +150,8 @@ func (l *load) note(stage int, traces ...uint64) {
 }
 
 func (l *load) write() error {
-	request, ctx := l.requests.Add(1), context.Background()
+	request := l.requests.Add(1)
+	ctx := context.Background()
 	var traces []uint64
 	var spans []testkit.Span
 	for i := range uint64(tracesPerRequest) {
@@ -152,7 +164,8 @@ func (l *load) write() error {
 	}
 	l.note(sent, traces...)
 
-	id, scoreIDs := testkit.TraceID(traces[0]), map[string]string{}
+	id := testkit.TraceID(traces[0])
+	scoreIDs := map[string]string{}
 	for stage := scored; stage < deleted || (stage == deleted && request%3 == 0); stage++ {
 		var err error
 		switch stage {
@@ -166,7 +179,11 @@ func (l *load) write() error {
 			if stage == scoredAgain {
 				name = "second"
 			}
-			score, err = l.api.SetScore(ctx, id, domain.Judgement{Name: name, Value: domain.Number(scoresAt[stage][name]), Comment: confidential})
+			score, err = l.api.SetScore(
+				ctx,
+				id,
+				domain.Judgement{Name: name, Value: domain.Number(scoresAt[stage][name]), Comment: confidential},
+			)
 			scoreIDs[name] = score.ID
 		}
 		if err != nil {

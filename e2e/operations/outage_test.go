@@ -33,7 +33,18 @@ func (p *probe) awaitRefusal(load *load) {
 	testkit.Eventually(p.t, "writes get a retryable 503", func() bool {
 		p.traces++
 		body := fmt.Appendf(nil, `{"name":"probe","value":%d}`, p.traces)
-		score := testkit.Must(p.site.Try(http.MethodPut, "/api/traces/"+testkit.TraceID(1)+"/scores", p.key, body, "Content-Type", "application/json"))(p.t)
+		score := testkit.Must(
+			p.site.Try(
+				http.MethodPut,
+				"/api/traces/"+testkit.TraceID(1)+"/scores",
+				p.key,
+				body,
+				"Content-Type",
+				"application/json",
+			),
+		)(
+			p.t,
+		)
 		return score.Status == http.StatusServiceUnavailable && score.Header.Get("Retry-After") != "" &&
 			isUnavailable(export(p.site, p.key, testkit.Request(spansOf(p.traces)...))) && load.refused.Load() > refused
 	})

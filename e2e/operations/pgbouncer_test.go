@@ -32,7 +32,9 @@ func behindPgBouncer(t *testing.T, database string) string {
 	if err != nil {
 		t.Fatalf("PgBouncer is not installed; run make setup: %v", err)
 	}
-	location, port, dir := testkit.Must(url.Parse(database))(t), testkit.Must(testkit.FreePort())(t), testkit.Must(testkit.UnprivilegedDir())(t)
+	location := testkit.Must(url.Parse(database))(t)
+	port := testkit.Must(testkit.FreePort())(t)
+	dir := testkit.Must(testkit.UnprivilegedDir())(t)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	config := filepath.Join(dir, "pgbouncer.ini")
 	testkit.Check(t, os.WriteFile(config, fmt.Appendf(nil, pgBouncerConfig, location.Port(), port), 0o644))

@@ -17,7 +17,8 @@ import (
 func TestShutdownFinishesTheRequestsInHand(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		server := testkit.Serve(t, testkit.NewDatabase(t, engine))
-		addr, body := strings.TrimPrefix(server.URL, "http://"), testkit.Request(spansOf(1)...)
+		addr := strings.TrimPrefix(server.URL, "http://")
+		body := testkit.Request(spansOf(1)...)
 		conn := testkit.Must(net.Dial("tcp", addr))(t)
 		defer conn.Close()
 		replies := bufio.NewReader(conn)
@@ -31,8 +32,14 @@ func TestShutdownFinishesTheRequestsInHand(t *testing.T) {
 			}
 		}
 		// The server says to continue only once its handler is reading the body.
-		fmt.Fprintf(conn, "POST /v1/traces HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-protobuf\r\n"+
-			"Content-Length: %d\r\nExpect: 100-continue\r\n\r\n", addr, server.LeadKey, len(body))
+		fmt.Fprintf(
+			conn,
+			"POST /v1/traces HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-protobuf\r\n"+
+				"Content-Length: %d\r\nExpect: 100-continue\r\n\r\n",
+			addr,
+			server.LeadKey,
+			len(body),
+		)
 		mustAnswer(http.StatusContinue)
 
 		var stopping sync.WaitGroup
@@ -40,7 +47,8 @@ func TestShutdownFinishesTheRequestsInHand(t *testing.T) {
 		testkit.Eventually(t, "new connections are refused", func() bool { return !listens(addr) })
 		testkit.Must(conn.Write(body))(t)
 		mustAnswer(http.StatusOK)
-		if stopping.Wait(); !server.Cmd.ProcessState.Success() {
+		stopping.Wait()
+		if !server.Cmd.ProcessState.Success() {
 			t.Errorf("the server ended with %s", server.Cmd.ProcessState)
 		}
 		server.Restart()
@@ -52,13 +60,30 @@ func TestShutdownFinishesTheRequestsInHand(t *testing.T) {
 func TestTheLogIsStructuredAndHoldsNoKeyOrContent(t *testing.T) {
 	t.Parallel()
 	database := testkit.NewDatabase(t, testkit.PostgreSQL)
-	key, wrongKey := leadOf(t, database, "default"), domain.KeyPrefix+strings.Repeat("a", 26)
-	server := testkit.Serve(t, strings.Replace(database, "postgres@", "postgres:"+confidential+"@", 1), "--log-format", "json")
+	key := leadOf(t, database, "default")
+	wrongKey := domain.KeyPrefix + strings.Repeat("a", 26)
+	server := testkit.Serve(
+		t,
+		strings.Replace(database, "postgres@", "postgres:"+confidential+"@", 1),
+		"--log-format",
+		"json",
+	)
 	startLoad(t, server.Site, key, neverFails).stop()
 	cookie := signIn(t, server.Site, key)
 	for _, caller := range []string{key, wrongKey} {
 		for _, path := range []string{"/v1/traces", "/api/keys", "/mcp", "/signin", "/" + confidential} {
-			testkit.Must(server.Try(http.MethodPost, path, caller, []byte(`{"`+confidential+`": "`+caller), "Content-Type", "application/json"))(t)
+			testkit.Must(
+				server.Try(
+					http.MethodPost,
+					path,
+					caller,
+					[]byte(`{"`+confidential+`": "`+caller),
+					"Content-Type",
+					"application/json",
+				),
+			)(
+				t,
+			)
 		}
 		for _, path := range []string{"/traces?q=", "/traces/", "/api/traces?since="} {
 			get(t, server.Site, path+confidential, caller, "Cookie", cookie)
@@ -76,9 +101,15 @@ func TestTheLogIsStructuredAndHoldsNoKeyOrContent(t *testing.T) {
 func TestMetricsAreOnlyOnTheirOwnAddress(t *testing.T) {
 	t.Parallel()
 	addr := freeAddr(t)
-	server, private := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--metrics-addr", addr), testkit.NewSite("http://"+addr)
+	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--metrics-addr", addr)
+	private := testkit.NewSite("http://" + addr)
 	server.Send(t, server.LeadKey, spansOf(1)...)
-	if metrics := string(get(t, private, "/metrics", "").Body); !strings.Contains(metrics, fmt.Sprintf(`divergent_spans_total{result="accepted"} %d`, spansPerTrace)) {
+	if metrics := string(
+		get(t, private, "/metrics", "").Body,
+	); !strings.Contains(
+		metrics,
+		fmt.Sprintf(`divergent_spans_total{result="accepted"} %d`, spansPerTrace),
+	) {
 		t.Errorf("the metrics don't count the spans:\n%s", metrics)
 	}
 	for _, path := range []string{"/metrics", "/api/metrics", "/debug/pprof/", "/debug/vars"} {

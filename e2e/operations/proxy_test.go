@@ -26,10 +26,19 @@ func TestSignInAndMCPWorkBehindATLSProxy(t *testing.T) {
 		response, err := browser.Do(request)
 		testkit.Check(t, err)
 		defer response.Body.Close()
-		return testkit.Reply{Status: response.StatusCode, Header: response.Header, Body: testkit.Must(io.ReadAll(response.Body))(t)}
+		return testkit.Reply{
+			Status: response.StatusCode,
+			Header: response.Header,
+			Body:   testkit.Must(io.ReadAll(response.Body))(t),
+		}
 	}
 
-	signedIn := send(http.MethodPost, "/signin", "key="+server.LeadKey, http.Header{"Content-Type": {formType}, "Origin": {"https://" + host}})
+	signedIn := send(
+		http.MethodPost,
+		"/signin",
+		"key="+server.LeadKey,
+		http.Header{"Content-Type": {formType}, "Origin": {"https://" + host}},
+	)
 	cookie := testkit.Must(http.ParseSetCookie(signedIn.Header.Get("Set-Cookie")))(t)
 	if !cookie.Secure || !cookie.HttpOnly || !strings.HasPrefix(signedIn.Header.Get("Location"), "/") {
 		t.Errorf("signing in answered %d with %v", signedIn.Status, signedIn.Header)
@@ -40,7 +49,11 @@ func TestSignInAndMCPWorkBehindATLSProxy(t *testing.T) {
 		t.Errorf("the first page doesn't give the public address alone:\n%s", page)
 	}
 	tools := send(http.MethodPost, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, http.Header{
-		"Authorization": {"Bearer " + server.LeadKey}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+		"Authorization": {
+			"Bearer " + server.LeadKey,
+		},
+		"Content-Type": {"application/json"},
+		"Accept":       {"application/json, text/event-stream"},
 	})
 	if !strings.Contains(string(tools.Body), "list_traces") {
 		t.Errorf("MCP answered %d %s", tools.Status, tools.Body)

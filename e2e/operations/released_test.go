@@ -33,7 +33,9 @@ type recording struct {
 var keepForGood = []string{"--retention", "0", "--feed-retention", "0"}
 
 // Invitations run out, and the rest is worked out afresh or isn't JSON. Later versions may improve on those.
-var notStored = regexp.MustCompile(`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/conversation$`)
+var notStored = regexp.MustCompile(
+	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/conversation$`,
+)
 
 func answerOf(t *testing.T, server *testkit.Process, key, path string) (answer any) {
 	t.Helper()
@@ -89,7 +91,8 @@ func mustOpenWhole(t *testing.T, file string, engine testkit.Engine) {
 	defer archive.Close()
 	var recorded recording
 	testkit.Check(t, json.Unmarshal(testkit.Must(fs.ReadFile(archive, "recording.json"))(t), &recorded))
-	database, stored := testkit.NewDatabase(t, engine), testkit.Must(fs.ReadFile(archive, string(engine)))(t)
+	database := testkit.NewDatabase(t, engine)
+	stored := testkit.Must(fs.ReadFile(archive, string(engine)))(t)
 	if engine == testkit.SQLite {
 		testkit.Check(t, os.WriteFile(database, stored, 0o600))
 	} else {
@@ -105,7 +108,8 @@ func mustOpenWhole(t *testing.T, file string, engine testkit.Engine) {
 	}
 
 	// Work carries on: a half-sent trace, the feed and a queue.
-	lead, ctx := server.Client(recorded.Key), t.Context()
+	lead := server.Client(recorded.Key)
+	ctx := t.Context()
 	var reader replica
 	testkit.Check(t, reader.catchUp(lead))
 	server.Send(t, recorded.Key, spansOf(2)...)
@@ -137,7 +141,11 @@ func TestRecordingAFormat(t *testing.T) {
 	}
 	postgres := testkit.NewDatabase(t, testkit.PostgreSQL)
 	div(t, "admin", "copy", "--db", sqlite, "--to", postgres).mustSucceed(t)
-	file := testkit.Must(os.OpenFile("testdata/format-"+*formatToRecord+".zip", os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644))(t)
+	file := testkit.Must(
+		os.OpenFile("testdata/format-"+*formatToRecord+".zip", os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644),
+	)(
+		t,
+	)
 	archive := zip.NewWriter(file)
 	for name, content := range map[string][]byte{
 		"recording.json":           testkit.Must(json.Marshal(recorded))(t),

@@ -24,26 +24,67 @@ func startWith(t *testing.T, variables []string, args ...string) *testkit.Output
 func TestVariablesStandForFlags(t *testing.T) {
 	t.Parallel()
 	const secret = "DIVERGENT_SESSION_SECRET=one that both processes know"
-	database, addr, metricsAddr, dashboardAddr := testkit.NewDatabase(t, testkit.SQLite), freeAddr(t), freeAddr(t), freeAddr(t)
-	key, site := leadOf(t, database, "default"), testkit.NewSite("http://"+addr)
+	database := testkit.NewDatabase(t, testkit.SQLite)
+	addr := freeAddr(t)
+	metricsAddr := freeAddr(t)
+	dashboardAddr := freeAddr(t)
+	key := leadOf(t, database, "default")
+	site := testkit.NewSite("http://" + addr)
 	output := startWith(t, []string{
-		"DIVERGENT_DB=" + database, "DIVERGENT_ADDR=" + addr, "DIVERGENT_METRICS_ADDR=" + metricsAddr, "DIVERGENT_RETENTION=2d",
-		"DIVERGENT_FEED_RETENTION=1s", "DIVERGENT_PUBLIC_URL=http://divergent.example.com/", "DIVERGENT_LOG_FORMAT=json", secret,
+		"DIVERGENT_DB=" + database,
+		"DIVERGENT_ADDR=" + addr,
+		"DIVERGENT_METRICS_ADDR=" + metricsAddr,
+		"DIVERGENT_RETENTION=2d",
+		"DIVERGENT_FEED_RETENTION=1s",
+		"DIVERGENT_PUBLIC_URL=http://divergent.example.com/",
+		"DIVERGENT_LOG_FORMAT=json",
+		secret,
 	}, "serve")
-	if said := output.String(); !strings.Contains(said, "at http://divergent.example.com\n") || !strings.Contains(said, `"msg":"listening"`) || !listens(metricsAddr) {
+	if said := output.String(); !strings.Contains(said, "at http://divergent.example.com\n") ||
+		!strings.Contains(said, `"msg":"listening"`) ||
+		!listens(metricsAddr) {
 		t.Error("the public URL, the log format or the metrics address was not taken")
 	}
 	site.Send(t, key, spansOf(1)...)
 	lead := site.Client(key)
-	if trace := testkit.Must(lead.WholeTrace(t.Context(), testkit.TraceID(1)))(t).Trace; trace.ExpiresAt.Sub(trace.ReceivedAt).Round(time.Minute) != 48*time.Hour {
+	if trace := testkit.Must(
+		lead.WholeTrace(t.Context(), testkit.TraceID(1)),
+	)(
+		t,
+	).Trace; trace.ExpiresAt.Sub(
+		trace.ReceivedAt,
+	).Round(
+		time.Minute,
+	) != 48*time.Hour {
 		t.Errorf("a trace received at %s expires at %s", trace.ReceivedAt, trace.ExpiresAt)
 	}
-	testkit.Must(lead.SetScore(t.Context(), testkit.TraceID(1), domain.Judgement{Name: "seen", Value: domain.Bool(true)}))(t)
-	testkit.Eventually(t, "the feed is pruned", func() bool { return domain.HasCode(new(replica).catchUp(lead), domain.CursorExpired) })
+	testkit.Must(
+		lead.SetScore(t.Context(), testkit.TraceID(1), domain.Judgement{Name: "seen", Value: domain.Bool(true)}),
+	)(
+		t,
+	)
+	testkit.Eventually(
+		t,
+		"the feed is pruned",
+		func() bool { return domain.HasCode(new(replica).catchUp(lead), domain.CursorExpired) },
+	)
 
 	// A flag wins over its variable.
-	startWith(t, []string{"DIVERGENT_API_URL=" + site.URL, "DIVERGENT_ADDR=" + addr, secret}, "dashboard", "--addr", dashboardAddr)
-	if status := get(t, testkit.NewSite("http://"+dashboardAddr), "/traces", "", "Cookie", signIn(t, site, key)).Status; status != http.StatusOK {
+	startWith(
+		t,
+		[]string{"DIVERGENT_API_URL=" + site.URL, "DIVERGENT_ADDR=" + addr, secret},
+		"dashboard",
+		"--addr",
+		dashboardAddr,
+	)
+	if status := get(
+		t,
+		testkit.NewSite("http://"+dashboardAddr),
+		"/traces",
+		"",
+		"Cookie",
+		signIn(t, site, key),
+	).Status; status != http.StatusOK {
 		t.Errorf("a dashboard with the same secret answered %d to the server's cookie", status)
 	}
 }
@@ -77,7 +118,10 @@ func TestABadSettingIsNamedAndNothingIsMade(t *testing.T) {
 			command.Env = append(command.Env, strings.Fields("DIVERGENT_ADDR="+freeAddr(t)+" "+bad.variable)...)
 			outcome := finish(t, command)
 			outcome.mustFailWith(t, bad.says)
-			if _, err := os.Stat(filepath.Join(home, ".local")); err == nil || strings.Contains(outcome.stderr, confidential) {
+			if _, err := os.Stat(
+				filepath.Join(home, ".local"),
+			); err == nil ||
+				strings.Contains(outcome.stderr, confidential) {
 				t.Errorf("it made a data folder, or showed the password: %s", outcome.stderr)
 			}
 		})

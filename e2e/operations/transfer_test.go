@@ -19,7 +19,8 @@ import (
 func withSample(t *testing.T, flags ...string) (server *testkit.Process, database string) {
 	database = testkit.NewDatabase(t, testkit.SQLite)
 	server = testkit.Serve(t, database, flags...)
-	lead, ctx := server.Lead(), t.Context()
+	lead := server.Lead()
+	ctx := t.Context()
 	testkit.Must(lead.LoadSample(ctx))(t)
 	server.Send(t, server.LeadKey, spansOf(1)...)
 	server.Send(t, server.LeadKey, spansOf(2)[:2]...) // its root is yet to come
@@ -29,21 +30,46 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
 	testkit.Must(lead.CreateInvite(ctx, domain.NewInvite{}))(t)
 	testkit.Must(server.Client("").StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
-	logged := fmt.Appendf(nil, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":%q,"spanId":%q,"eventName":"gen_ai.user.message",
-		"body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"Sent as a log record"}}]}}}]}]}]}`, testkit.TraceID(1), testkit.SpanID(1))
+	logged := fmt.Appendf(
+		nil,
+		`{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":%q,"spanId":%q,"eventName":"gen_ai.user.message",
+		"body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"Sent as a log record"}}]}}}]}]}]}`,
+		testkit.TraceID(1),
+		testkit.SpanID(1),
+	)
 	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, logged, "Content-Type", "application/json"))(t)
 	return server, database
 }
 
 // readingPaths asks for all that an org holds, with cursors that its server gave out.
 func readingPaths(t *testing.T, server *testkit.Process) []string {
-	lead, ctx := server.Lead(), t.Context()
-	traces, scores := testkit.Must(lead.Traces(ctx, domain.TraceQuery{Limit: 5}))(t), testkit.Must(lead.Scores(ctx, domain.ScoreQuery{Limit: 5}))(t)
+	lead := server.Lead()
+	ctx := t.Context()
+	traces := testkit.Must(lead.Traces(ctx, domain.TraceQuery{Limit: 5}))(t)
+	scores := testkit.Must(lead.Scores(ctx, domain.ScoreQuery{Limit: 5}))(t)
 	paths := []string{
-		"me", "keys", "authors", "invites", "criteria", "queues", "sample", "suggestions", "scores/names", "audit/names",
-		"traces?limit=200&scores=true", "traces?errors=true", "traces?q=the", "traces?disputed=true", "traces?model=small-model",
-		"traces?before=" + *traces.Older, "scores?limit=200&after=" + *scores.Next, "audit/history?limit=200",
-		"scores/changes?limit=1000", fmt.Sprint("scores/changes?after=", scores.SnapshotSeq-5), "export?format=jsonl", "export?format=csv",
+		"me",
+		"keys",
+		"authors",
+		"invites",
+		"criteria",
+		"queues",
+		"sample",
+		"suggestions",
+		"scores/names",
+		"audit/names",
+		"traces?limit=200&scores=true",
+		"traces?errors=true",
+		"traces?q=the",
+		"traces?disputed=true",
+		"traces?model=small-model",
+		"traces?before=" + *traces.Older,
+		"scores?limit=200&after=" + *scores.Next,
+		"audit/history?limit=200",
+		"scores/changes?limit=1000",
+		fmt.Sprint("scores/changes?after=", scores.SnapshotSeq-5),
+		"export?format=jsonl",
+		"export?format=csv",
 	}
 	for id := range allTraces(t, lead, domain.Filter{}) {
 		paths = append(paths, "traces/"+id, "traces/"+id+"/annotations", "traces/"+id+"/conversation")
@@ -52,7 +78,12 @@ func readingPaths(t *testing.T, server *testkit.Process) []string {
 		}
 	}
 	for _, queue := range testkit.Must(lead.Queues(ctx))(t).Queues {
-		paths = append(paths, "queues/"+queue.ID+"/items?limit=200", "queues/"+queue.ID+"/progress", "audit/agreement?name="+queue.Criteria[0]+"&queue="+queue.ID)
+		paths = append(
+			paths,
+			"queues/"+queue.ID+"/items?limit=200",
+			"queues/"+queue.ID+"/progress",
+			"audit/agreement?name="+queue.Criteria[0]+"&queue="+queue.ID,
+		)
 	}
 	for _, usage := range testkit.Must(lead.NameUsages(ctx))(t).Names {
 		for _, figure := range []string{"overview", "agreement", "disputes", "reviewers"} {
@@ -66,14 +97,23 @@ func mustAnswerAlike(t *testing.T, source, copied *testkit.Process) {
 	t.Helper()
 	paths := readingPaths(t, source)
 	for _, path := range paths {
-		want, got := get(t, source.Site, "/api/"+path, source.LeadKey), get(t, copied.Site, "/api/"+path, source.LeadKey)
+		want := get(t, source.Site, "/api/"+path, source.LeadKey)
+		got := get(t, copied.Site, "/api/"+path, source.LeadKey)
 		if want.Status != http.StatusOK || !bytes.Equal(got.Body, want.Body) {
 			same := 0
 			for same < min(len(got.Body), len(want.Body)) && got.Body[same] == want.Body[same] {
 				same++
 			}
 			from := max(same-200, 0)
-			t.Errorf("%s answered %d, and from byte %d %.400s\nand the copy %d %.400s", path, want.Status, from, want.Body[from:], got.Status, got.Body[from:])
+			t.Errorf(
+				"%s answered %d, and from byte %d %.400s\nand the copy %d %.400s",
+				path,
+				want.Status,
+				from,
+				want.Body[from:],
+				got.Status,
+				got.Body[from:],
+			)
 		}
 	}
 	t.Logf("compared %d answers", len(paths))
@@ -83,7 +123,8 @@ func mustAnswerAlike(t *testing.T, source, copied *testkit.Process) {
 func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		source, from := withSample(t)
-		to, busyKey := testkit.NewDatabase(t, engine), leadOf(t, from, "busy")
+		to := testkit.NewDatabase(t, engine)
+		busyKey := leadOf(t, from, "busy")
 		load := startLoad(t, source.Site, busyKey, neverFails)
 		var reader replica
 		testkit.Check(t, reader.catchUp(load.api))
@@ -104,14 +145,31 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 
 		// Work carries on from where the source was: a feed cursor, a half-sent trace, a refusal and a sign-in.
 		copied.Send(t, busyKey, spansOf(1)...)
-		testkit.Must(copied.Client(busyKey).SetScore(t.Context(), testkit.TraceID(1), domain.Judgement{Name: "after", Value: domain.Bool(true)}))(t)
+		testkit.Must(
+			copied.Client(
+				busyKey,
+			).SetScore(
+				t.Context(),
+				testkit.TraceID(1),
+				domain.Judgement{Name: "after", Value: domain.Bool(true)},
+			),
+		)(
+			t,
+		)
 		reader.mustAgree(t, copied.Client(busyKey))
 		copied.Send(t, source.LeadKey, spansOf(2)...)
 		mustBeWhole(t, copied.Client(source.LeadKey), testkit.TraceID(2))
 		if export(copied.Site, source.LeadKey, testkit.Request(spansOf(3)...)) == nil {
 			t.Error("the copy took the spans of a deleted trace")
 		}
-		if status := get(t, copied.Site, "/traces", "", "Cookie", signIn(t, source.Site, source.LeadKey)).Status; status != http.StatusOK {
+		if status := get(
+			t,
+			copied.Site,
+			"/traces",
+			"",
+			"Cookie",
+			signIn(t, source.Site, source.LeadKey),
+		).Status; status != http.StatusOK {
 			t.Errorf("the copy answered %d to the source's cookie", status)
 		}
 	})
@@ -131,7 +189,8 @@ func TestACopyHasEveryRowOfEveryTable(t *testing.T) {
 
 func TestATransferThatCannotBeRightIsRefused(t *testing.T) {
 	t.Parallel()
-	dir, postgres := t.TempDir(), testkit.NewDatabase(t, testkit.PostgreSQL)
+	dir := t.TempDir()
+	postgres := testkit.NewDatabase(t, testkit.PostgreSQL)
 	in := func(name string) string { return filepath.Join(dir, name) }
 	leadOf(t, in("live.db"), "default")
 	testkit.Check(t, os.WriteFile(in("notes.txt"), []byte(strings.Repeat("not a database\n", 100)), 0o600))

@@ -31,7 +31,8 @@ func (r *replica) catchUp(api *client.Client) error {
 			if change.Seq != r.seq+1 {
 				return fmt.Errorf("the feed went from seq %d to %d", r.seq, change.Seq)
 			}
-			r.changes, r.seq = append(r.changes, change), change.Seq
+			r.changes = append(r.changes, change)
+			r.seq = change.Seq
 		}
 	}
 }
@@ -60,7 +61,8 @@ func allScores(t *testing.T, api *client.Client) map[string]domain.Score {
 		for _, score := range page.Scores {
 			scores[score.ID] = score
 		}
-		if query.After = domain.OrZero(page.Next); query.After == "" {
+		query.After = domain.OrZero(page.Next)
+		if query.After == "" {
 			return scores
 		}
 	}
@@ -73,7 +75,8 @@ func allTraces(t *testing.T, api *client.Client, filter domain.Filter) map[strin
 		for _, trace := range page.Traces {
 			traces[trace.ID] = trace
 		}
-		if query.Before = domain.OrZero(page.Older); query.Before == "" {
+		query.Before = domain.OrZero(page.Older)
+		if query.Before == "" {
 			return traces
 		}
 	}
@@ -84,7 +87,8 @@ func mustBeWhole(t *testing.T, api *client.Client, id string) {
 	t.Helper()
 	detail := testkit.Must(api.WholeTrace(t.Context(), id))(t)
 	if trace := detail.Trace; trace.Name != "agent" || trace.SpanCount != spansPerTrace || len(detail.Spans) != spansPerTrace ||
-		trace.ErrorCount != 1 || trace.InputTokens != (spansPerTrace-1)*tokensPerCall {
+		trace.ErrorCount != 1 ||
+		trace.InputTokens != (spansPerTrace-1)*tokensPerCall {
 		t.Fatalf("a trace is half-written: %+v", detail)
 	}
 	if span := testkit.Must(api.Span(t.Context(), id, testkit.SpanID(2)))(t); span.Input == nil || span.Output == nil {
@@ -112,7 +116,13 @@ func mustHold(t *testing.T, api *client.Client, floor, ceiling ledger) {
 			explained = explained || (exists == shouldExist && maps.Equal(scores, want))
 		}
 		if !explained {
-			t.Fatalf("trace %d was acknowledged at stage %d; it exists: %t, with scores %v", number, floor[number], exists, scores)
+			t.Fatalf(
+				"trace %d was acknowledged at stage %d; it exists: %t, with scores %v",
+				number,
+				floor[number],
+				exists,
+				scores,
+			)
 		}
 		if exists {
 			mustBeWhole(t, api, trace.ID)
@@ -153,7 +163,13 @@ var anyKey = regexp.MustCompile(domain.KeyPrefix + `[a-z2-7]{26}`)
 // mustKeepSecrets checks what a server wrote, apart from the one time that it shows its first key.
 func mustKeepSecrets(t *testing.T, server *testkit.Process) {
 	t.Helper()
-	if logged := strings.Replace(server.Output.String(), server.LeadKey, "", 1); anyKey.MatchString(logged) || strings.Contains(logged, confidential) {
+	if logged := strings.Replace(
+		server.Output.String(),
+		server.LeadKey,
+		"",
+		1,
+	); anyKey.MatchString(logged) ||
+		strings.Contains(logged, confidential) {
 		t.Error("the log holds a key or a trace's content")
 	}
 }

@@ -25,7 +25,9 @@ func TestAlphaGivesThePublishedAnswers(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		w.chats(1, 12)
 		for i, answers := range []string{"123321412...", "1233224125.3", ".3332342251.", "12332441251.", "555555555555"} {
-			by := w.as(AddKey(t, w.lead.Client, fmt.Sprint("Rater ", i), map[bool]string{true: "Reviewer", false: "Evaluator"}[i < 4]))
+			by := w.as(
+				AddKey(t, w.lead.Client, fmt.Sprint("Rater ", i), map[bool]string{true: "Reviewer", false: "Evaluator"}[i < 4]),
+			)
 			for unit, answer := range answers {
 				if answer != '.' {
 					w.score(by, uint64(unit+1), "stars", answer-'0')
@@ -34,7 +36,12 @@ func TestAlphaGivesThePublishedAnswers(t *testing.T) {
 		}
 		for level, alpha := range map[string]string{"nominal": "0.743421", "ordinal": "0.815388", "interval": "0.849107", "": "0.849107"} {
 			got := w.agreement("name=stars&level=" + level)
-			equal(t, level, []any{sixPlaces(got.Alpha), got.Items, got.Ratings, len(got.Pairs), len(got.Judges)}, []any{alpha, 11, 40, 6, 1})
+			equal(
+				t,
+				level,
+				[]any{sixPlaces(got.Alpha), got.Items, got.Ratings, len(got.Pairs), len(got.Judges)},
+				[]any{alpha, 11, 40, 6, 1},
+			)
 			equal(t, "the interval holds alpha", *got.AlphaLow <= *got.Alpha && *got.Alpha <= *got.AlphaHigh, true)
 			equal(t, "kappa is null at the interval level", got.Pairs[0].Kappa == nil, got.Level == domain.Interval)
 			equal(t, "asked again", w.agreement("name=stars&level="+level), got)
@@ -42,13 +49,20 @@ func TestAlphaGivesThePublishedAnswers(t *testing.T) {
 		equal(t, "with a trace filter", w.agreement("name=stars&score=stars==4&score_by=people").Items, 2)
 		equal(t, "with none left", w.agreement("name=stars&until=1h").Alpha, nil)
 		equal(t, "an unused name", w.agreement("name=unused").Alpha, nil)
-		equal(t, "names", Must(w.lead.NameUsages(ctx))(t).Names, []domain.NameUsage{{Name: "stars", DataType: "numeric", People: 41, Machines: 12}})
+		equal(
+			t,
+			"names",
+			Must(w.lead.NameUsages(ctx))(t).Names,
+			[]domain.NameUsage{{Name: "stars", DataType: "numeric", People: 41, Machines: 12}},
+		)
 	})
 }
 
 func TestKappaGivesTheKnownAnswers(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, judge := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.judge("Judge")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		judge := w.judge("Judge")
 		w.chats(1, 100)
 		for name, c := range map[string]struct {
 			table  [][]int
@@ -81,7 +95,9 @@ func TestKappaGivesTheKnownAnswers(t *testing.T) {
 
 func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, judge := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.judge("Judge")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		judge := w.judge("Judge")
 		queue := w.queue(domain.QueueChange{ReviewsPerItem: new(2)}, w.chats(1, 3)[:2]...)
 		for _, answer := range []bool{true, false} {
 			item := w.claim(a, queue)
@@ -94,20 +110,33 @@ func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 			w.score(by, 3, "correct", true)
 		}
 		w.score(judge, 1, "correct", true)
-		inQueue, overall := w.agreement("name=correct&queue="+queue), w.agreement("name=correct")
+		inQueue := w.agreement("name=correct&queue=" + queue)
+		overall := w.agreement("name=correct")
 		equal(t, "in the queue", []any{inQueue.Items, *inQueue.Pairs[0].Agreement}, []any{2, 0.0})
 		equal(t, "the judge against the labels that stand", inQueue.Judges[0].Agreement, new(1.0))
 		scope := domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct", Queue: queue}}
-		equal(t, "disputes that were amended away", Must(w.lead.Disputes(ctx, domain.DisputeQuery{AuditQuery: scope}))(t).Open, 0)
+		equal(
+			t,
+			"disputes that were amended away",
+			Must(w.lead.Disputes(ctx, domain.DisputeQuery{AuditQuery: scope}))(t).Open,
+			0,
+		)
 		equal(t, "overall", []any{overall.Items, *overall.Pairs[0].Agreement, overall.Judges[0].Items}, []any{3, 1.0, 2})
 		first := Must(w.lead.Reviewers(ctx, domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}))(t).Reviewers[0]
-		equal(t, "A's work", []any{first.Author, first.Scores, first.Reviews, *first.MedianSeconds}, []any{a.Author, 3, 2, 60.0})
+		equal(
+			t,
+			"A's work",
+			[]any{first.Author, first.Scores, first.Reviews, *first.MedianSeconds},
+			[]any{a.Author, 3, 2, 60.0},
+		)
 	})
 }
 
 func TestARulingSettlesADisputeAndChangesNoScore(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, judge := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.judge("Judge")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		judge := w.judge("Judge")
 		ids := w.chats(1, 3)
 		for i, other := range []int{2, 5, 1} {
 			w.score(a, uint64(i+1), "stars", 1)
@@ -116,7 +145,11 @@ func TestARulingSettlesADisputeAndChangesNoScore(t *testing.T) {
 		}
 		before := w.allScores(domain.ScoreQuery{})
 		disputes := func(ruled bool) (ids []string) {
-			query := domain.DisputeQuery{AuditQuery: domain.AuditQuery{AuditScope: domain.AuditScope{Name: "stars"}}, Ruled: ruled, Limit: 1}
+			query := domain.DisputeQuery{
+				AuditQuery: domain.AuditQuery{AuditScope: domain.AuditScope{Name: "stars"}},
+				Ruled:      ruled,
+				Limit:      1,
+			}
 			for {
 				page := Must(w.lead.Disputes(ctx, query))(t)
 				for _, dispute := range page.Disputes {
@@ -133,7 +166,12 @@ func TestARulingSettlesADisputeAndChangesNoScore(t *testing.T) {
 		rule := "PUT /api/traces/" + ids[1] + "/rulings"
 		equal(t, "a ruling", w.call(w.lead, rule, `{"name":"stars","value":3}`).Status, 201)
 		equal(t, "another", w.call(w.lead, rule, `{"name":"stars","value":4,"comment":"on reflection"}`).Status, 200)
-		equal(t, "open, ruled, and the filter", [][]string{disputes(false), disputes(true), w.list(w.lead, domain.Filter{Disputed: true})}, [][]string{ids[:1], ids[1:2], ids[:1]})
+		equal(
+			t,
+			"open, ruled, and the filter",
+			[][]string{disputes(false), disputes(true), w.list(w.lead, domain.Filter{Disputed: true})},
+			[][]string{ids[:1], ids[1:2], ids[:1]},
+		)
 		equal(t, "scores", w.allScores(domain.ScoreQuery{}), before)
 		equal(t, "the judge against final labels", sixPlaces(w.agreement("name=stars").Judges[0].Agreement), "0.333333")
 		equal(t, "the ruling's comment", Must(a.Annotations(ctx, ids[1]))(t).Rulings[0].Comment, new("on reflection"))
@@ -154,7 +192,10 @@ func TestAQuestionAddedToAQueueGetsFirstAnswers(t *testing.T) {
 		}
 		Must(w.lead.UpdateQueue(ctx, queue, domain.QueueChange{Criteria: &[]string{"correct", "polite"}}))(t)
 		for i, by := range reviewers {
-			answers := []domain.Answer{{Name: "correct", Value: domain.Bool(i == 0)}, {Name: "polite", Value: domain.Bool(true)}}
+			answers := []domain.Answer{
+				{Name: "correct", Value: domain.Bool(i == 0)},
+				{Name: "polite", Value: domain.Bool(true)},
+			}
 			Must(by.Submit(ctx, queue, item.ID, domain.Review{Scores: answers}))(t)
 		}
 		for _, name := range []string{"correct", "polite"} {
@@ -165,32 +206,49 @@ func TestAQuestionAddedToAQueueGetsFirstAnswers(t *testing.T) {
 
 func TestABusyJudgeDoesNotChoosePeoplesType(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, judge := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.judge("Judge")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		judge := w.judge("Judge")
 		w.chats(1, 5)
 		for trace := uint64(1); trace <= 5; trace++ {
-			if w.score(judge, trace, "correct", 1); trace <= 2 {
+			w.score(judge, trace, "correct", 1)
+			if trace <= 2 {
 				w.score(a, trace, "correct", trace == 1)
 				w.score(b, trace, "correct", trace == 1)
 			}
 		}
 		got := w.agreement("name=correct")
-		equal(t, "agreement", []any{got.DataType, got.Alpha, got.OtherTypes}, []any{domain.Boolean, new(1.0), []domain.DataType{domain.Numeric}})
+		equal(
+			t,
+			"agreement",
+			[]any{got.DataType, got.Alpha, got.OtherTypes},
+			[]any{domain.Boolean, new(1.0), []domain.DataType{domain.Numeric}},
+		)
 	})
 }
 
 func TestRulingOnAPageOfDisputesSkipsNoneOfTheNext(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		for i := range w.chats(1, 5) {
 			w.score(a, uint64(i+1), "correct", true)
 			w.score(b, uint64(i+1), "correct", false)
 		}
 		var ruled []string
-		query := domain.DisputeQuery{AuditQuery: domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}, Limit: 2}
+		query := domain.DisputeQuery{
+			AuditQuery: domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}},
+			Limit:      2,
+		}
 		for more := true; more; more = query.After != "" {
 			page := Must(w.lead.Disputes(ctx, query))(t)
 			for _, dispute := range page.Disputes {
-				equal(t, "a ruling", w.call(w.lead, "PUT /api/traces/"+dispute.TraceID+"/rulings", `{"name":"correct","value":true}`).Status, 201)
+				equal(
+					t,
+					"a ruling",
+					w.call(w.lead, "PUT /api/traces/"+dispute.TraceID+"/rulings", `{"name":"correct","value":true}`).Status,
+					201,
+				)
 				ruled = append(ruled, dispute.TraceID)
 			}
 			query.After = domain.OrZero(page.Next)

@@ -30,7 +30,9 @@ func TestBlindnessHoldsOnEveryRoute(t *testing.T) {
 
 func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, c := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.reviewer("Reviewer C")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		c := w.reviewer("Reviewer C")
 		w.chats(1, 2)
 		queue := w.queue(domain.QueueChange{})
 		Must(w.lead.AddItems(ctx, queue, domain.NewItems{Spans: []domain.SpanRef{{Trace: TraceID(1), Span: SpanID(1)}}}))(t)
@@ -38,7 +40,8 @@ func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 			w.score(a, trace, "stars", 5)
 			w.score(b, trace, "stars", 1)
 		}
-		filler, spare := w.keyWith("traces:write"), w.queue(domain.QueueChange{})
+		filler := w.keyWith("traces:write")
+		spare := w.queue(domain.QueueChange{})
 		check := func(visible []string) {
 			t.Helper()
 			for _, filter := range []domain.Filter{
@@ -49,7 +52,12 @@ func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 				equal(t, "as a lead sees it", w.list(w.lead, filter), traceIDs(2, 1))
 				equal(t, "activity", Must(c.Activity(ctx, filter))(t).Traces, len(visible))
 				equal(t, "a neighbour", Must(c.Neighbours(ctx, TraceID(2), filter))(t).Older != nil, len(visible) == 2)
-				equal(t, "a dry run", Must(filler.AddItems(ctx, spare, domain.NewItems{Filter: &filter, DryRun: true}))(t).Added, len(visible))
+				equal(
+					t,
+					"a dry run",
+					Must(filler.AddItems(ctx, spare, domain.NewItems{Filter: &filter, DryRun: true}))(t).Added,
+					len(visible),
+				)
 			}
 			equal(t, "unscored_by", len(w.list(c, domain.Filter{UnscoredBy: a.ID})), 2-len(visible))
 			equal(t, "blind", Must(c.Annotations(ctx, TraceID(1)))(t).Blind, len(visible) == 1)

@@ -22,8 +22,16 @@ func TestCapturesReadAsExpected(t *testing.T) {
 				for _, want := range capture.Traces {
 					got := Must(w.lead.WholeTrace(ctx, want.ID))(t).Trace
 					equal(t, "trace", captures.Trace{
-						ID: got.ID, Name: got.Name, SpanCount: got.SpanCount, ErrorCount: got.ErrorCount, InputTokens: got.InputTokens,
-						OutputTokens: got.OutputTokens, SessionID: got.SessionID, UserID: got.UserID, Environment: got.Environment, Spans: want.Spans,
+						ID:           got.ID,
+						Name:         got.Name,
+						SpanCount:    got.SpanCount,
+						ErrorCount:   got.ErrorCount,
+						InputTokens:  got.InputTokens,
+						OutputTokens: got.OutputTokens,
+						SessionID:    got.SessionID,
+						UserID:       got.UserID,
+						Environment:  got.Environment,
+						Spans:        want.Spans,
 					}, want)
 					for _, span := range want.Spans {
 						checkCapturedSpan(t, Must(w.lead.Span(ctx, want.ID, span.ID))(t), span)

@@ -17,7 +17,8 @@ func TestATermSharedWithAnotherOrgFindsNothingOfIts(t *testing.T) {
 		database := Must(db.Open(ctx, w.location))(t)
 		defer database.Close()
 		Check(t, database.Write(ctx, db.Interactive, func(tx *db.Tx) error {
-			org, trace := tx.Int(`SELECT org FROM traces`), tx.Int(`SELECT trace FROM traces`)
+			org := tx.Int(`SELECT org FROM traces`)
+			trace := tx.Int(`SELECT trace FROM traces`)
 			terms := search.For(tx.Int(`SELECT id FROM orgs WHERE name = 'other'`))
 			terms.Add(search.Session, "crafted")
 			tx.DeleteTerms(org, []int64{trace})

@@ -74,11 +74,22 @@ func (w *world) placesHolding(texts ...string) (places []string) {
 // spreadWord makes a trace with the word in everything that a trace, or what is said of it, can hold.
 func (w *world) spreadWord(trace uint64, children int) (queue string) {
 	root := Chat(trace, word, word)
-	root.Name, root.Error, root.Resource = word, word, Attributes{"service.name": word, "deployment.environment": word}
+	root.Name = word
+	root.Error = word
+	root.Resource = Attributes{"service.name": word, "deployment.environment": word}
 	maps.Copy(root.Attributes, Attributes{"session.id": word, "user.id": word, "gen_ai.request.model": word})
 	spans := []Span{root}
 	for id := range uint64(children) {
-		spans = append(spans, Span{Trace: trace, ID: id + 2, Parent: 1 << 40, Name: word, Attributes: Attributes{"gen_ai.usage.input_tokens": 1}})
+		spans = append(
+			spans,
+			Span{
+				Trace:      trace,
+				ID:         id + 2,
+				Parent:     1 << 40,
+				Name:       word,
+				Attributes: Attributes{"gen_ai.usage.input_tokens": 1},
+			},
+		)
 	}
 	w.send(spans...)
 	w.sendLogs(logRecord{trace, 1, "gen_ai.user.message", word}, logRecord{trace, 1 << 41, "gen_ai.user.message", word})
@@ -91,7 +102,16 @@ func (w *world) spreadWord(trace uint64, children int) (queue string) {
 	item := w.claim(w.lead, queue)
 	Must(w.lead.Flag(ctx, queue, item.ID, word))(w.t)
 	Must(w.lead.Reopen(ctx, queue, item.ID, domain.Reason{Reason: word}))(w.t)
-	Must(w.lead.Submit(ctx, queue, item.ID, domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}}))(w.t)
+	Must(
+		w.lead.Submit(
+			ctx,
+			queue,
+			item.ID,
+			domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}},
+		),
+	)(
+		w.t,
+	)
 	return queue
 }
 
@@ -99,7 +119,18 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		for trace, children := range []int{3, 2500, 3, 2500} { // a large trace goes in batches
 			queue := w.spreadWord(uint64(trace+1), children)
-			contains(t, strings.Join(w.placesHolding(word), " "), "corrections", "history", "queue_work", "score_changes", "span_blocks", "span_logs", "spans", "traces")
+			contains(
+				t,
+				strings.Join(w.placesHolding(word), " "),
+				"corrections",
+				"history",
+				"queue_work",
+				"score_changes",
+				"span_blocks",
+				"span_logs",
+				"spans",
+				"traces",
+			)
 			var blocks [][]byte
 			w.inDatabase(func(tx *db.Tx) { blocks = db.Column[[]byte](tx, `SELECT data FROM span_blocks`) })
 			if trace < 2 {
@@ -123,15 +154,26 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 // As pages split and merge, SQLite moves rows about, and could leave copies in the gaps.
 func TestDeletedTextIsNotLeftAmongOtherRows(t *testing.T) {
 	t.Parallel()
-	w, random := newWorld(t, SQLite), rand.New(rand.NewPCG(1, 2))
+	w := newWorld(t, SQLite)
+	random := rand.New(rand.NewPCG(1, 2))
 	const traces = 300
 	text := func(trace int) string { return strings.Repeat(fmt.Sprintf("text%dend ", trace), 1+random.IntN(40)) }
 	w.chats(1, traces)
 	for _, trace := range random.Perm(traces) {
 		span := Chat(uint64(trace+1), text(trace), text(trace))
-		span.ID, span.Start, span.Name = 2, -time.Second, text(trace)
+		span.ID = 2
+		span.Start = -time.Second
+		span.Name = text(trace)
 		w.send(span)
-		Must(w.lead.SetScore(ctx, TraceID(uint64(trace+1)), domain.Judgement{Name: "a", Value: domain.Number(1), Comment: text(trace)}))(t)
+		Must(
+			w.lead.SetScore(
+				ctx,
+				TraceID(uint64(trace+1)),
+				domain.Judgement{Name: "a", Value: domain.Number(1), Comment: text(trace)},
+			),
+		)(
+			t,
+		)
 	}
 	for _, trace := range random.Perm(traces)[:traces/2] {
 		Must(w.lead.DeleteTrace(ctx, TraceID(uint64(trace+1))))(t)
@@ -161,7 +203,8 @@ func TestExpiryGoesByWhenATraceWasReceived(t *testing.T) {
 
 func TestExpiryLetsTheFileStopGrowing(t *testing.T) {
 	t.Parallel()
-	w, random := newWorld(t, SQLite), rand.New(rand.NewPCG(3, 4))
+	w := newWorld(t, SQLite)
+	random := rand.New(rand.NewPCG(3, 4))
 	var sizes []int
 	for round := range uint64(8) {
 		var spans []Span

@@ -52,7 +52,10 @@ func TestBadParametersAreNamed(t *testing.T) {
 			"/api/export?since=never":                                         {"since"},
 			"/api/queues/" + w.queue(domain.QueueChange{}) + "/items?state=x": {"state", "flagged"},
 		} {
-			t.Run(domain.Clip(path, 70), func(t *testing.T) { refused(t, w.call(w.lead, "GET "+path, ""), 422, domain.InvalidRequest, words...) })
+			t.Run(
+				domain.Clip(path, 70),
+				func(t *testing.T) { refused(t, w.call(w.lead, "GET "+path, ""), 422, domain.InvalidRequest, words...) },
+			)
 		}
 		refused(t, w.call(w.lead, "GET /api/nothing", ""), 404, domain.NotFound, "openapi.json")
 		refused(t, w.call(w.lead, "GET "+trace+"/spans/"+SpanID(9), ""), 404, domain.NotFound, "exporter")
@@ -110,7 +113,10 @@ func TestBadBodiesAreNamed(t *testing.T) {
 			{items, `{"filter":{},"sample":-0.1}`, "sample", "0 to 1"},
 			{items, `{"filter":{"score":7}}`, "score"},
 		} {
-			t.Run(domain.Clip(bad[1], 70), func(t *testing.T) { refused(t, w.call(w.lead, bad[0], bad[1]), 422, domain.InvalidRequest, bad[2:]...) })
+			t.Run(
+				domain.Clip(bad[1], 70),
+				func(t *testing.T) { refused(t, w.call(w.lead, bad[0], bad[1]), 422, domain.InvalidRequest, bad[2:]...) },
+			)
 		}
 		equal(t, "queues made", len(Must(w.lead.Queues(ctx))(t).Queues), 1)
 

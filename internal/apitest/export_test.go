@@ -27,14 +27,27 @@ func (w *world) export(query string) (rows []domain.ExportRow) {
 
 func TestExport(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		w.send(Chat(1, "=1+1", "Two, \"I think\""))
 		ids := w.chats(2, 250)
-		Must(a.SetScore(ctx, TraceID(1), domain.Judgement{Name: "stars", Value: domain.Number(-1), Comment: "@one\ntwo\rthree"}))(t)
+		Must(
+			a.SetScore(
+				ctx,
+				TraceID(1),
+				domain.Judgement{Name: "stars", Value: domain.Number(-1), Comment: "@one\ntwo\rthree"},
+			),
+		)(
+			t,
+		)
 		w.score(b, 1, "stars", -2)
 		Must(a.SetCorrection(ctx, TraceID(1), domain.NewCorrection{Text: "-2"}))(t)
 		Must(a.SetScore(ctx, ids[0], domain.Judgement{Name: "tone", Value: domain.Category("warm"), SpanID: SpanID(1)}))(t)
-		Must(w.lead.SetRuling(ctx, ids[0], domain.Judgement{Name: "tone", Value: domain.Category("cold"), SpanID: SpanID(1)}))(t)
+		Must(
+			w.lead.SetRuling(ctx, ids[0], domain.Judgement{Name: "tone", Value: domain.Category("cold"), SpanID: SpanID(1)}),
+		)(
+			t,
+		)
 
 		rows := w.export("")
 		equal(t, "a row for each trace, and the scored span", len(rows), 251)
@@ -58,7 +71,18 @@ func TestExport(t *testing.T) {
 		records := Must(csv.NewReader(bytes.NewReader(reply.Body)).ReadAll())(t)
 		equal(t, "lines", len(records), 3)
 		equal(t, "the first score", records[1][8:], []string{
-			"'=1+1", `Two, "I think"`, "stars", a.Name, a.ID, "person", "numeric", "-1", "'@one\ntwo\rthree", "'-2", "", "-1.5",
+			"'=1+1",
+			`Two, "I think"`,
+			"stars",
+			a.Name,
+			a.ID,
+			"person",
+			"numeric",
+			"-1",
+			"'@one\ntwo\rthree",
+			"'-2",
+			"",
+			"-1.5",
 		})
 		equal(t, "no rows", bytes.Count(w.call(w.lead, "GET /api/export?format=csv&q=absent", "").Body, []byte("\r\n")), 1)
 	})

@@ -42,7 +42,10 @@ func TestTheOfficialExporters(t *testing.T) {
 			spans := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporters.spans))
 			logs := sdklog.NewLoggerProvider(sdklog.WithProcessor(sdklog.NewBatchProcessor(exporters.logs)))
 			inSpan, span := spans.Tracer("app").Start(ctx, "chat")
-			span.SetAttributes(attribute.String("gen_ai.output.messages", Messages("assistant", "answered")), attribute.Int("gen_ai.usage.input_tokens", 7))
+			span.SetAttributes(
+				attribute.String("gen_ai.output.messages", Messages("assistant", "answered")),
+				attribute.Int("gen_ai.usage.input_tokens", 7),
+			)
 			var record log.Record
 			record.SetEventName("gen_ai.user.message")
 			record.SetBody(attribute.StringValue("asked over " + protocol))
@@ -62,7 +65,11 @@ func TestTheOfficialExporters(t *testing.T) {
 
 func TestGRPCReplies(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		conn := Must(grpc.NewClient(strings.TrimPrefix(w.URL, "http://"), grpc.WithTransportCredentials(insecure.NewCredentials())))(t)
+		conn := Must(
+			grpc.NewClient(strings.TrimPrefix(w.URL, "http://"), grpc.WithTransportCredentials(insecure.NewCredentials())),
+		)(
+			t,
+		)
 		defer conn.Close()
 		export := func(key string, spans ...Span) (ptraceotlp.ExportResponse, error) {
 			signed := metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+key)
@@ -78,7 +85,12 @@ func TestGRPCReplies(t *testing.T) {
 			contains(t, status.Convert(err).Message(), words)
 		}
 		Must(export(w.lead.Secret))(t)
-		equal(t, "rejected", Must(export(w.lead.Secret, Chat(1, "a", "b"), Span{Trace: 1}))(t).PartialSuccess().RejectedSpans(), 1)
+		equal(
+			t,
+			"rejected",
+			Must(export(w.lead.Secret, Chat(1, "a", "b"), Span{Trace: 1}))(t).PartialSuccess().RejectedSpans(),
+			1,
+		)
 		Must(export(w.lead.Secret, padded(5<<20)))(t) // past gRPC's usual limit
 		equal(t, "traces", w.list(w.lead, domain.Filter{}), traceIDs(2, 1))
 		fails(codes.Unauthenticated, "this key is unknown", "div_unknown", padded(1<<20))

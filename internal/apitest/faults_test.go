@@ -30,7 +30,9 @@ func TestAwkwardSpans(t *testing.T) {
 					equal(t, path+" is valid JSON", reply.Status == 200 && json.Valid([]byte(line)), true)
 				}
 			}
-			return string(dataOf[json.RawMessage](t, w.call(w.lead, "GET /api/traces/"+TraceID(trace)+"/spans/"+SpanID(1), "")))
+			return string(
+				dataOf[json.RawMessage](t, w.call(w.lead, "GET /api/traces/"+TraceID(trace)+"/spans/"+SpanID(1), "")),
+			)
 		}
 		with := func(attributes Attributes) Span { return Span{Attributes: attributes} }
 		inputOf := func(attributes Attributes) string {
@@ -41,38 +43,102 @@ func TestAwkwardSpans(t *testing.T) {
 		contains(t, shown(with(Attributes{"empty": nil})), `"empty":null`)
 
 		const odd = "a\x00b\xffc"
-		contains(t, shown(Span{Name: odd, Error: odd, Attributes: Attributes{"input.value": odd, "session.id": odd, "gen_ai.request.model": odd}}), `{"value":"a\u0000b`+"\ufffd"+`c"}`)
-		equal(t, "filters on such text", w.list(w.lead, domain.Filter{Name: odd, Session: odd, Model: odd, Q: odd}), traceIDs(trace))
+		contains(
+			t,
+			shown(
+				Span{
+					Name:       odd,
+					Error:      odd,
+					Attributes: Attributes{"input.value": odd, "session.id": odd, "gen_ai.request.model": odd},
+				},
+			),
+			`{"value":"a\u0000b`+"\ufffd"+`c"}`,
+		)
+		equal(
+			t,
+			"filters on such text",
+			w.list(w.lead, domain.Filter{Name: odd, Session: odd, Model: odd, Q: odd}),
+			traceIDs(trace),
+		)
 
-		contains(t, shown(with(Attributes{"nan": math.NaN(), "inf": math.Inf(-1), "gen_ai.usage.input_tokens": math.NaN(), "output.value": `{"a": NaN`})),
-			`"nan":`, `"inf":`, `"input_tokens":null`, `"output":{"value":"{\"a\": NaN"}`)
+		contains(
+			t,
+			shown(
+				with(
+					Attributes{
+						"nan":                       math.NaN(),
+						"inf":                       math.Inf(-1),
+						"gen_ai.usage.input_tokens": math.NaN(),
+						"output.value":              `{"a": NaN`,
+					},
+				),
+			),
+			`"nan":`,
+			`"inf":`,
+			`"input_tokens":null`,
+			`"output":{"value":"{\"a\": NaN"}`,
+		)
 		contains(t, shown(with(Attributes{"output.value": `{"a": NaN, "a": "\ud800"}`})), "NaN")
 
-		contains(t, shown(with(Attributes{"big": int64(1<<53 + 1), "gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.result": `{"id":12345678901234567890}`})),
-			`"big":9007199254740993`, `{"value":{"id":12345678901234567890}}`)
+		contains(
+			t,
+			shown(
+				with(
+					Attributes{
+						"big":                     int64(1<<53 + 1),
+						"gen_ai.operation.name":   "execute_tool",
+						"gen_ai.tool.call.result": `{"id":12345678901234567890}`,
+					},
+				),
+			),
+			`"big":9007199254740993`,
+			`{"value":{"id":12345678901234567890}}`,
+		)
 
 		asked := Messages("user", "Hi")
 		var structured any
 		Check(t, json.Unmarshal([]byte(asked), &structured))
-		equal(t, "structured messages", sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": structured})), sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": asked})))
+		equal(
+			t,
+			"structured messages",
+			sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": structured})),
+			sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": asked})),
+		)
 
 		for _, prompt := range []string{"Be brief.", `[{"type":"text","content":"Be brief."}]`, Messages("system", "Be brief.")} {
 			shown(with(Attributes{"gen_ai.input.messages": asked, "gen_ai.system_instructions": prompt}))
 			checkContent(t, w.span(trace, 1).Input, []string{"system", "user"}, []string{`"Be brief."`, `"Hi"`})
 		}
 
-		contains(t, shown(Span{Attributes: Attributes{"kept": 1}, Edit: func(span ptrace.Span) { span.SetDroppedAttributesCount(37) }}), `"kept":1`, `"dropped_attributes_count":37`)
+		contains(
+			t,
+			shown(
+				Span{Attributes: Attributes{"kept": 1}, Edit: func(span ptrace.Span) { span.SetDroppedAttributesCount(37) }},
+			),
+			`"kept":1`,
+			`"dropped_attributes_count":37`,
+		)
 		contains(t, shown(Chat(0, "a stream", "with no usage")), `"input_tokens":null,"output_tokens":null`)
 
 		usage := Attributes{"gen_ai.usage.input_tokens": 5}
 		contains(t, shown(Span{Parent: 1, Start: time.Second, Attributes: usage}), `"duration_us":0`)
 		w.send(Span{Trace: trace, ID: 2, Parent: 3, Attributes: usage}, Span{Trace: trace, ID: 3, Parent: 2})
-		equal(t, "spans and tokens in cycles", []int64{int64(len(w.trace(trace).Spans)), w.trace(trace).Trace.InputTokens}, []int64{3, 10})
+		equal(
+			t,
+			"spans and tokens in cycles",
+			[]int64{int64(len(w.trace(trace).Spans)), w.trace(trace).Trace.InputTokens},
+			[]int64{3, 10},
+		)
 
 		huge := Attributes{"gen_ai.usage.input_tokens": int64(math.MaxInt64)}
 		shown(Span{Attributes: huge, Edit: func(span ptrace.Span) { span.SetEndTimestamp(math.MaxUint64) }})
 		w.send(Span{Trace: trace, ID: 2, Attributes: huge})
-		equal(t, "totals don't overflow", w.trace(trace).Trace.InputTokens >= 0 && w.trace(trace).Trace.DurationUS >= 0, true)
+		equal(
+			t,
+			"totals don't overflow",
+			w.trace(trace).Trace.InputTokens >= 0 && w.trace(trace).Trace.DurationUS >= 0,
+			true,
+		)
 	})
 }
 
@@ -84,11 +150,13 @@ func sortedJSON(t *testing.T, text string) string {
 
 func TestSecretsAreRedactedBeforeAnythingIsWritten(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		secret, password := "sk-ant-api03-"+strings.Repeat("Zq7x", 12), "opaque-credential-value"
+		secret := "sk-ant-api03-" + strings.Repeat("Zq7x", 12)
+		password := "opaque-credential-value"
 		for contentType, encode := range encodings {
 			w := w.org(contentType)
 			span := Chat(1, "my key is\n"+secret, "yours is "+w.lead.Secret)
-			span.Error, span.Resource = "refused "+secret, Attributes{"note": secret}
+			span.Error = "refused " + secret
+			span.Resource = Attributes{"note": secret}
 			span.Attributes["http.request.header.authorization"] = []any{password}
 			span.Attributes["gen_ai.usage.input_tokens"] = 12
 			span.Edit = func(span ptrace.Span) {
@@ -98,10 +166,15 @@ func TestSecretsAreRedactedBeforeAnythingIsWritten(t *testing.T) {
 			accepted(t, w.post(contentType, encode(span)), contentType, 0)
 			w.sendLogs(logRecord{1, 1, "gen_ai.user.message", secret})
 
-			stored, trace := w.span(1, 1), w.trace(1).Trace
+			stored := w.span(1, 1)
+			trace := w.trace(1).Trace
 			equal(t, "secrets counted", stored.RedactedCount, 8)
-			equal(t, "what is shown", []any{*trace.InputPreview, *trace.OutputPreview, *stored.StatusMessage, trace.InputTokens},
-				[]any{"my key is [redacted]", "yours is [redacted]", "refused [redacted]", int64(12)})
+			equal(
+				t,
+				"what is shown",
+				[]any{*trace.InputPreview, *trace.OutputPreview, *stored.StatusMessage, trace.InputTokens},
+				[]any{"my key is [redacted]", "yours is [redacted]", "refused [redacted]", int64(12)},
+			)
 			equal(t, "places with a secret", w.placesHolding(secret, password, w.lead.Secret), nil)
 			equal(t, "search for one", w.list(w.lead, domain.Filter{Q: secret}), nil)
 		}

@@ -21,7 +21,12 @@ func (w *world) changes(after int64) domain.ChangePage {
 
 func TestTheFeed(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		equal(t, "an empty feed", string(w.call(w.lead, "GET /api/scores/changes", "").Body), `{"data":{"changes":[],"next":0}}`)
+		equal(
+			t,
+			"an empty feed",
+			string(w.call(w.lead, "GET /api/scores/changes", "").Body),
+			`{"data":{"changes":[],"next":0}}`,
+		)
 		ids := w.chats(1, 4)
 		set := Must(w.lead.SetScore(ctx, ids[0], domain.Judgement{Name: "a", Value: domain.Number(1), Comment: "why"}))(t)
 		replaced := w.score(w.lead, 1, "a", 2)
@@ -34,11 +39,21 @@ func TestTheFeed(t *testing.T) {
 		equal(t, "changes", w.changes(0), domain.ChangePage{Changes: want, Next: 3})
 		Must(w.lead.DeleteTrace(ctx, ids[0]))(t)
 		set.Comment = nil
-		equal(t, "once the trace has gone", w.changes(0).Changes, append(want, domain.Change{Seq: 4, Op: "trace_deleted", TraceID: ids[0], At: Epoch}))
+		equal(
+			t,
+			"once the trace has gone",
+			w.changes(0).Changes,
+			append(want, domain.Change{Seq: 4, Op: "trace_deleted", TraceID: ids[0], At: Epoch}),
+		)
 
 		w.score(w.lead, 2, "a", 1)
 		w.pass(retention + time.Second)
-		equal(t, "expiry, of the scored trace alone", w.changes(5).Changes, []domain.Change{{Seq: 6, Op: "trace_expired", TraceID: ids[1], At: w.now()}})
+		equal(
+			t,
+			"expiry, of the scored trace alone",
+			w.changes(5).Changes,
+			[]domain.Change{{Seq: 6, Op: "trace_expired", TraceID: ids[1], At: w.now()}},
+		)
 		refused(t, w.call(w.lead, "GET /api/scores/changes?after=7", ""), 410, domain.CursorExpired, "snapshot_seq")
 
 		w.pass(feedRetention - retention)
@@ -56,7 +71,11 @@ func TestTheFeed(t *testing.T) {
 func churn(w *world, by actor, random *rand.Rand, newest *atomic.Uint64) (err error) {
 	for step := 0; step < 150 && (err == nil || domain.HasCode(err, domain.NotFound)); step++ {
 		trace := TraceID(newest.Load() - random.Uint64N(20))
-		judgement := domain.Judgement{Name: fmt.Sprint("s", random.IntN(3)), Value: domain.Number(float64(step)), Comment: fmt.Sprint(step)}
+		judgement := domain.Judgement{
+			Name:    fmt.Sprint("s", random.IntN(3)),
+			Value:   domain.Number(float64(step)),
+			Comment: fmt.Sprint(step),
+		}
 		var score domain.Score
 		switch action := random.IntN(30); {
 		case action == 0:
@@ -67,7 +86,8 @@ func churn(w *world, by actor, random *rand.Rand, newest *atomic.Uint64) (err er
 		case action < 7:
 			err = w.store.Sweep(ctx)
 		case action < 11:
-			if score, err = by.SetScore(ctx, trace, judgement); err == nil {
+			score, err = by.SetScore(ctx, trace, judgement)
+			if err == nil {
 				_, err = by.DeleteScore(ctx, trace, score.ID)
 			}
 		default:
@@ -108,7 +128,8 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 		}
 		var readers []*reader
 		for last := false; !last; {
-			if last = writing.Load() == 0; len(readers) < 8 {
+			last = writing.Load() == 0
+			if len(readers) < 8 {
 				page := Must(w.lead.Scores(ctx, domain.ScoreQuery{Limit: 3}))(t)
 				r := &reader{ScoreCopy{}, page.SnapshotSeq}
 				for ; ; page = Must(w.lead.Scores(ctx, domain.ScoreQuery{Limit: 3, After: *page.Next}))(t) {
@@ -128,7 +149,8 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 					for _, change := range slices.Concat(page.Changes, page.Changes) {
 						r.scores.Apply(change)
 					}
-					if r.seq = page.Next; !last {
+					r.seq = page.Next
+					if !last {
 						break
 					}
 				}
@@ -143,7 +165,12 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 		for _, r := range readers {
 			equal(t, "a reader's copy", r.scores, stored)
 		}
-		equal(t, "the first traces have expired, and scores remain", []any{codeOf(w.lead.WholeTrace(ctx, TraceID(1))), len(stored) > 50}, []any{domain.NotFound, true})
+		equal(
+			t,
+			"the first traces have expired, and scores remain",
+			[]any{codeOf(w.lead.WholeTrace(ctx, TraceID(1))), len(stored) > 50},
+			[]any{domain.NotFound, true},
+		)
 		w.checkHistoryReplaysTo(stored)
 	})
 }

@@ -38,18 +38,44 @@ func fillModel(w *world, random *rand.Rand, authors []actor) (traces []*modelTra
 		for range perHour {
 			number := uint64(len(traces) + 1)
 			m := &modelTrace{
-				id: TraceID(number), hour: hour, name: skewed(random), session: skewed(random), user: skewed(random), environment: skewed(random),
-				words: []string{skewed(random), skewed(random)}, services: []string{skewed(random), skewed(random)},
-				models: []string{skewed(random), skewed(random)}, failed: random.IntN(5) == 0, queued: random.IntN(3) == 0,
+				id: TraceID(
+					number,
+				),
+				hour:        hour,
+				name:        skewed(random),
+				session:     skewed(random),
+				user:        skewed(random),
+				environment: skewed(random),
+				words:       []string{skewed(random), skewed(random)},
+				services:    []string{skewed(random), skewed(random)},
+				models:      []string{skewed(random), skewed(random)},
+				failed:      random.IntN(5) == 0,
+				queued:      random.IntN(3) == 0,
 			}
-			root := Span{Trace: number, ID: 1, Name: m.name, Resource: Attributes{"service.name": m.services[0], "deployment.environment": m.environment},
-				Attributes: Attributes{"session.id": m.session, "input.value": m.words[0], "output.value": m.words[1]}}
-			call := Span{Trace: number, ID: 2, Parent: 1, Resource: Attributes{"service.name": m.services[1]},
-				Attributes: Attributes{"user.id": m.user, "gen_ai.request.model": m.models[0], "gen_ai.response.model": m.models[1]}}
+			root := Span{
+				Trace:      number,
+				ID:         1,
+				Name:       m.name,
+				Resource:   Attributes{"service.name": m.services[0], "deployment.environment": m.environment},
+				Attributes: Attributes{"session.id": m.session, "input.value": m.words[0], "output.value": m.words[1]},
+			}
+			call := Span{
+				Trace:    number,
+				ID:       2,
+				Parent:   1,
+				Resource: Attributes{"service.name": m.services[1]},
+				Attributes: Attributes{
+					"user.id":               m.user,
+					"gen_ai.request.model":  m.models[0],
+					"gen_ai.response.model": m.models[1],
+				},
+			}
 			if m.failed {
 				call.Error = "failed"
 			}
-			if spans, traces = append(spans, root, call), append(traces, m); m.queued {
+			spans = append(spans, root, call)
+			traces = append(traces, m)
+			if m.queued {
 				queued = append(queued, m.id)
 			}
 		}
@@ -61,13 +87,22 @@ func fillModel(w *world, random *rand.Rand, authors []actor) (traces []*modelTra
 		for _, m := range traces {
 			set := func(chance float64, name string, value domain.Value) {
 				if random.Float64() < chance {
-					score, _, err := w.store.SetScore(ctx, caller, m.id, domain.Judgement{Name: name, Value: value, SpanID: []string{"", SpanID(2)}[random.IntN(2)]})
+					score, _, err := w.store.SetScore(
+						ctx,
+						caller,
+						m.id,
+						domain.Judgement{Name: name, Value: value, SpanID: []string{"", SpanID(2)}[random.IntN(2)]},
+					)
 					Check(w.t, err)
 					m.scores = append(m.scores, score)
 				}
 			}
 			set(0.85, "stars", domain.Number(float64(random.IntN(5))))
-			set(0.1, "mixed", []domain.Value{domain.Number(1), domain.Bool(true), domain.Bool(false), domain.Category("1"), domain.Category("good")}[random.IntN(5)])
+			set(
+				0.1,
+				"mixed",
+				[]domain.Value{domain.Number(1), domain.Bool(true), domain.Bool(false), domain.Category("1"), domain.Category("good")}[random.IntN(5)],
+			)
 		}
 	}
 	return traces, w.queue(domain.QueueChange{}, queued...)
@@ -110,7 +145,9 @@ func (m *modelTrace) visibleScores(caller actor) []domain.Score {
 func (m *modelTrace) disputed(caller actor) bool {
 	for _, a := range m.visibleScores(caller) {
 		for _, b := range m.visibleScores(caller) {
-			if a.Source == "human" && b.Source == "human" && a.Name == b.Name && a.DataType == b.DataType && domain.OrZero(a.SpanID) == domain.OrZero(b.SpanID) && a.Value != b.Value {
+			if a.Source == "human" && b.Source == "human" && a.Name == b.Name && a.DataType == b.DataType &&
+				domain.OrZero(a.SpanID) == domain.OrZero(b.SpanID) &&
+				a.Value != b.Value {
 				return true
 			}
 		}
@@ -119,7 +156,12 @@ func (m *modelTrace) disputed(caller actor) bool {
 }
 
 // randomFilter returns a filter, and the tests that a trace must pass to match it.
-func randomFilter(random *rand.Rand, caller actor, authors []actor, queue string) (filter domain.Filter, tests []func(*modelTrace) bool) {
+func randomFilter(
+	random *rand.Rand,
+	caller actor,
+	authors []actor,
+	queue string,
+) (filter domain.Filter, tests []func(*modelTrace) bool) {
 	maybe := func(oneIn int, set func(), test func(*modelTrace) bool) {
 		if random.IntN(oneIn) == 0 {
 			set()
@@ -127,7 +169,11 @@ func randomFilter(random *rand.Rand, caller actor, authors []actor, queue string
 		}
 	}
 	label := func(field *string, values func(*modelTrace) []string) {
-		maybe(12, func() { *field = skewed(random) }, func(m *modelTrace) bool { return slices.Contains(values(m), *field) })
+		maybe(
+			12,
+			func() { *field = skewed(random) },
+			func(m *modelTrace) bool { return slices.Contains(values(m), *field) },
+		)
 	}
 	label(&filter.Q, func(m *modelTrace) []string { return m.words })
 	label(&filter.Name, func(m *modelTrace) []string { return []string{m.name} })
@@ -142,9 +188,13 @@ func randomFilter(random *rand.Rand, caller actor, authors []actor, queue string
 	maybe(6, func() { filter.Since = "270m" }, func(m *modelTrace) bool { return m.hour >= 2 })
 	maybe(6, func() { filter.Until = "90m" }, func(m *modelTrace) bool { return m.hour < 5 })
 
-	one, other := authors[random.IntN(len(authors))], authors[random.IntN(len(authors))]
+	one := authors[random.IntN(len(authors))]
+	other := authors[random.IntN(len(authors))]
 	scoredBy := func(m *modelTrace, author actor) bool {
-		return slices.ContainsFunc(m.visibleScores(caller), func(score domain.Score) bool { return score.Author == author.Author })
+		return slices.ContainsFunc(
+			m.visibleScores(caller),
+			func(score domain.Score) bool { return score.Author == author.Author },
+		)
 	}
 	maybe(6, func() { filter.ScoredBy = one.Name }, func(m *modelTrace) bool { return scoredBy(m, one) })
 	maybe(6, func() { filter.UnscoredBy = other.ID }, func(m *modelTrace) bool { return !scoredBy(m, other) })
@@ -154,7 +204,8 @@ func randomFilter(random *rand.Rand, caller actor, authors []actor, queue string
 		maybe(3, func() { filter.Score = append(filter.Score, test.text) }, func(m *modelTrace) bool {
 			return slices.ContainsFunc(m.visibleScores(caller), func(score domain.Score) bool {
 				by := []string{"", score.Author.ID, map[string]string{"human": "people", "api": "machines"}[score.Source]}
-				return strings.HasPrefix(test.text, score.Name) && test.passes(score.Value.Any()) && slices.Contains(by, filter.ScoreBy)
+				return strings.HasPrefix(test.text, score.Name) && test.passes(score.Value.Any()) &&
+					slices.Contains(by, filter.ScoreBy)
 			})
 		})
 	}
@@ -179,7 +230,12 @@ func TestFiltersAgreeWithANaiveModel(t *testing.T) {
 			equal(t, caller.Name+" "+asJSON(filter), w.list(caller, filter), want)
 			if len(want) >= 3 { // the list is also walked oldest first
 				matched++
-				equal(t, "neighbours in "+asJSON(filter), Must(caller.Neighbours(ctx, want[1], filter))(t), domain.Neighbours{Newer: &want[0], Older: &want[2]})
+				equal(
+					t,
+					"neighbours in "+asJSON(filter),
+					Must(caller.Neighbours(ctx, want[1], filter))(t),
+					domain.Neighbours{Newer: &want[0], Older: &want[2]},
+				)
 			}
 		}
 		if matched < 150 {

@@ -14,7 +14,8 @@ func (w *world) history(query domain.HistoryQuery) (events []domain.HistoryEvent
 	w.t.Helper()
 	for {
 		page := Must(w.lead.History(ctx, query))(w.t)
-		if events = append(events, page.Events...); page.Next == nil {
+		events = append(events, page.Events...)
+		if page.Next == nil {
 			return events
 		}
 		query.After = *page.Next
@@ -23,9 +24,12 @@ func (w *world) history(query domain.HistoryQuery) (events []domain.HistoryEvent
 
 func (w *world) checkHistoryReplaysTo(scores ScoreCopy) {
 	w.t.Helper()
-	want, replayed := map[string]string{}, map[string]string{}
+	want := map[string]string{}
+	replayed := map[string]string{}
 	for _, score := range scores {
-		want[asJSON([]any{score.TraceID, score.SpanID, score.Name, score.Author})] = asJSON([]any{score.Value, score.Comment})
+		want[asJSON([]any{score.TraceID, score.SpanID, score.Name, score.Author})] = asJSON(
+			[]any{score.Value, score.Comment},
+		)
 	}
 	for _, event := range slices.Backward(w.history(domain.HistoryQuery{})) {
 		key := asJSON([]any{event.TraceID, event.SpanID, event.Name, event.Author})
@@ -42,12 +46,23 @@ func (w *world) checkHistoryReplaysTo(scores ScoreCopy) {
 
 func TestHistorySaysWhoDidWhatToWhoseScore(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, trace := w.reviewer("Reviewer A"), w.chats(1, 2)[0]
+		a := w.reviewer("Reviewer A")
+		trace := w.chats(1, 2)[0]
 		told := func(query domain.HistoryQuery, want ...string) {
 			t.Helper()
 			var got []string
 			for _, e := range w.history(query) {
-				got = append(got, fmt.Sprintf("%s by %s of %s: %s to %s", e.Op, domain.OrZero(e.Actor).Name, domain.OrZero(e.Author).Name, e.OldValue, e.NewValue))
+				got = append(
+					got,
+					fmt.Sprintf(
+						"%s by %s of %s: %s to %s",
+						e.Op,
+						domain.OrZero(e.Actor).Name,
+						domain.OrZero(e.Author).Name,
+						e.OldValue,
+						e.NewValue,
+					),
+				)
 			}
 			equal(t, asJSON(query), got, want)
 		}
@@ -62,7 +77,11 @@ func TestHistorySaysWhoDidWhatToWhoseScore(t *testing.T) {
 		const deleted, ruled = "score_deleted by Lead of Reviewer A: 2 to null", `ruling_set by Lead of Lead: null to "warm"`
 		told(domain.HistoryQuery{Trace: trace, Limit: 1}, ruled, deleted, changed, set)
 		told(domain.HistoryQuery{Name: "tone"}, ruled)
-		told(domain.HistoryQuery{Author: a.ID, Actor: "me"}, deleted, `key_created by Lead of Reviewer A: null to ["review"]`)
+		told(
+			domain.HistoryQuery{Author: a.ID, Actor: "me"},
+			deleted,
+			`key_created by Lead of Reviewer A: null to ["review"]`,
+		)
 		told(domain.HistoryQuery{Since: "90m", Until: "30m"}, changed, set)
 		told(domain.HistoryQuery{Actor: "nobody"})
 

@@ -14,7 +14,12 @@ func TestAKeyIsAnAuthorThroughRotationAndRevocation(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		w.chats(1, 1)
 		a := w.reviewer("Reviewer A")
-		equal(t, "me", Must(a.Me(ctx))(t), domain.Caller{Author: a.Author, Org: domain.Org{Name: "default"}, Scopes: domain.Permissions{"review"}})
+		equal(
+			t,
+			"me",
+			Must(a.Me(ctx))(t),
+			domain.Caller{Author: a.Author, Org: domain.Org{Name: "default"}, Scopes: domain.Permissions{"review"}},
+		)
 		first := w.score(a, 1, "helpful", true)
 
 		rotated := w.as(Must(w.lead.RotateKey(ctx, a.ID))(t))
@@ -25,7 +30,13 @@ func TestAKeyIsAnAuthorThroughRotationAndRevocation(t *testing.T) {
 			t.Fatalf("a secret is listed: %s", listed)
 		}
 
-		refused(t, w.call(w.lead, "POST /api/keys", `{"name":" reviewer a ","kind":"machine","scopes":["review"]}`), 409, domain.Conflict, "name")
+		refused(
+			t,
+			w.call(w.lead, "POST /api/keys", `{"name":" reviewer a ","kind":"machine","scopes":["review"]}`),
+			409,
+			domain.Conflict,
+			"name",
+		)
 		Must(w.lead.RevokeKey(ctx, a.ID))(t)
 		equal(t, "a revoked key", codeOf(rotated.Me(ctx)), domain.Unauthorized)
 		equal(t, "rotating it", codeOf(w.lead.RotateKey(ctx, a.ID)), domain.NotFound)
@@ -96,7 +107,8 @@ func TestLogin(t *testing.T) {
 		w.pass(domain.LoginLifetime)
 		equal(t, "an expired code", codeOf(w.lead.ApproveLogin(ctx, late.Code)), domain.NotFound)
 
-		orphan, approver := start("one"), w.judge("Judge")
+		orphan := start("one")
+		approver := w.judge("Judge")
 		Must(approver.ApproveLogin(ctx, orphan.Code))(t)
 		Must(w.lead.RevokeKey(ctx, approver.ID))(t)
 		equal(t, "a revoked approver", codeOf(anyone.CollectLogin(ctx, orphan.Token)), domain.NotFound)
@@ -121,7 +133,8 @@ func TestInvites(t *testing.T) {
 		expired := invite(w.lead)
 		w.pass(domain.InviteLifetime)
 		equal(t, "expired", codeOf(accept(expired, "Reviewer B")), domain.NotFound)
-		withdrawn, orphaned := invite(w.lead), invite(leaver)
+		withdrawn := invite(w.lead)
+		orphaned := invite(leaver)
 		Must(w.lead.DeleteInvite(ctx, withdrawn.ID))(t)
 		Must(w.lead.RevokeKey(ctx, leaver.ID))(t)
 		for what, invite := range map[string]domain.Invite{"used": used, "withdrawn": withdrawn, "orphaned": orphaned, "none": {}} {

@@ -56,13 +56,24 @@ func TestLogsJoinTheirSpanWhicheverComesFirst(t *testing.T) {
 					w.sendLogs(logRecord{trace, 2, "gen_ai.choice", "Goodbye."})
 				}
 			}
-			span, summary := w.span(trace, 2), w.trace(trace).Trace
+			span := w.span(trace, 2)
+			summary := w.trace(trace).Trace
 			checkContent(t, span.Input, []string{"system", "user", "user"}, []string{"Be brief.", "Hello?", "Hello?"})
 			checkContent(t, span.Output, []string{"assistant"}, []string{"Goodbye."})
 			contains(t, domain.OrZero(summary.InputPreview)+domain.OrZero(summary.OutputPreview), "Hello?Goodbye.")
-			equal(t, "found in the trace", Must(w.lead.FindInTrace(ctx, TraceID(trace), "BRIEF"))(t).Spans, []string{SpanID(2)})
+			equal(
+				t,
+				"found in the trace",
+				Must(w.lead.FindInTrace(ctx, TraceID(trace), "BRIEF"))(t).Spans,
+				[]string{SpanID(2)},
+			)
 		}
 		equal(t, "search", w.list(w.lead, domain.Filter{Q: "hello goodbye"}), traceIDs(4, 3, 2, 1))
-		equal(t, "other logs refused", w.sendLogs(logRecord{1, 2, "app.started", "x"}, logRecord{1, 0, "gen_ai.choice", "x"}), 2)
+		equal(
+			t,
+			"other logs refused",
+			w.sendLogs(logRecord{1, 2, "app.started", "x"}, logRecord{1, 0, "gen_ai.choice", "x"}),
+			2,
+		)
 	})
 }

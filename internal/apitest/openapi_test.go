@@ -80,7 +80,8 @@ func (d document) validate(t *testing.T, what string, description described, bod
 
 func TestOpenAPIDescribesEveryRouteAndItsRealReplies(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		s, document := newScene(w), w.openAPI()
+		s := newScene(w)
+		document := w.openAPI()
 		for _, route := range api.New(nil, nil, "").Routes() {
 			method, path, _ := strings.Cut(route.Pattern, " ")
 			equal(t, route.Pattern, document.Paths[path][strings.ToLower(method)].OperationID, route.ID)

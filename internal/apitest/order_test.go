@@ -19,9 +19,16 @@ func drawSpans(t *rapid.T) (spans []Span, filters []domain.Filter) {
 	for id := uint64(1); id <= count; id++ {
 		own := fmt.Sprint("x", id)
 		span := Span{
-			ID: id, Parent: rapid.Uint64Range(0, count+1).Draw(t, "parent"), Name: own, Attributes: Attributes{},
-			Start: time.Duration(rapid.IntRange(0, 2).Draw(t, "start")) * time.Second, End: time.Duration(rapid.IntRange(0, 3).Draw(t, "end")) * time.Second,
-			Resource: Attributes{"service.name": own}, Error: rapid.SampledFrom([]string{"", "", "failed"}).Draw(t, "error"),
+			ID:         id,
+			Parent:     rapid.Uint64Range(0, count+1).Draw(t, "parent"),
+			Name:       own,
+			Attributes: Attributes{},
+			Start: time.Duration(
+				rapid.IntRange(0, 2).Draw(t, "start"),
+			) * time.Second,
+			End:      time.Duration(rapid.IntRange(0, 3).Draw(t, "end")) * time.Second,
+			Resource: Attributes{"service.name": own},
+			Error:    rapid.SampledFrom([]string{"", "", "failed"}).Draw(t, "error"),
 		}
 		for _, key := range []string{"input.value", "output.value", "session.id", "user.id", "gen_ai.request.model"} {
 			if rapid.Bool().Draw(t, key) {
@@ -35,7 +42,17 @@ func drawSpans(t *rapid.T) (spans []Span, filters []domain.Filter) {
 			span.Resource["deployment.environment"] = own
 		}
 		spans = append(spans, span)
-		filters = append(filters, []domain.Filter{{Q: own}, {Name: own}, {Session: own}, {User: own}, {Environment: own}, {Service: own}, {Model: own}}...)
+		filters = append(
+			filters,
+			[]domain.Filter{
+				{Q: own},
+				{Name: own},
+				{Session: own},
+				{User: own},
+				{Environment: own},
+				{Service: own},
+				{Model: own},
+			}...)
 	}
 	return spans, append(filters, domain.Filter{Errors: true})
 }
@@ -54,21 +71,30 @@ func TestAnyOrderSplitOrRepetitionGivesTheSameTrace(t *testing.T) {
 				w.Send(t, w.lead.Secret, spans...)
 			}
 			send(whole, spans)
-			pieces := rapid.Permutation(append(rapid.SliceOfN(rapid.SampledFrom(spans), 0, 4).Draw(t, "repeats"), spans...)).Draw(t, "order")
+			pieces := rapid.Permutation(
+				append(rapid.SliceOfN(rapid.SampledFrom(spans), 0, 4).Draw(t, "repeats"), spans...),
+			).Draw(
+				t,
+				"order",
+			)
 			for len(pieces) > 0 {
 				size := rapid.IntRange(1, min(3, len(pieces))).Draw(t, "request")
 				send(whole+1, pieces[:size])
 				pieces = pieces[size:]
 			}
 
-			want, got := w.trace(whole), w.trace(whole+1)
-			got.Trace.ID, got.Trace.ReceivedAt, got.Trace.ExpiresAt = want.Trace.ID, want.Trace.ReceivedAt, want.Trace.ExpiresAt
+			want := w.trace(whole)
+			got := w.trace(whole + 1)
+			got.Trace.ID = want.Trace.ID
+			got.Trace.ReceivedAt = want.Trace.ReceivedAt
+			got.Trace.ExpiresAt = want.Trace.ExpiresAt
 			equal(t, "the trace", got, want)
 			for _, span := range spans {
 				equal(t, "a span", w.span(whole+1, span.ID), w.span(whole, span.ID))
 			}
 			for _, filter := range filters {
-				if filter.Since = "1m"; len(w.list(w.lead, filter)) == 1 {
+				filter.Since = "1m"
+				if len(w.list(w.lead, filter)) == 1 {
 					t.Fatalf("%s finds only one of the two", asJSON(filter))
 				}
 			}
@@ -86,7 +112,10 @@ func TestExportersCanSendTheSameTracesAtOnce(t *testing.T) {
 					id := (step+3*exporter)%depth + 1
 					var spans []Span
 					for trace := range uint64(traces) {
-						spans = append(spans, Span{Trace: trace + 1, ID: id, Parent: id - 1, Attributes: Attributes{"gen_ai.usage.input_tokens": id}})
+						spans = append(
+							spans,
+							Span{Trace: trace + 1, ID: id, Parent: id - 1, Attributes: Attributes{"gen_ai.usage.input_tokens": id}},
+						)
 					}
 					if reply, err := w.Export(w.lead.Secret, Request(spans...)); err != nil || reply.Status != 200 {
 						return errors.Join(err, fmt.Errorf("status %d", reply.Status))
@@ -98,7 +127,12 @@ func TestExportersCanSendTheSameTracesAtOnce(t *testing.T) {
 		Check(t, exporters.Wait())
 		for trace := range uint64(traces) {
 			got := w.trace(trace + 1)
-			equal(t, "spans counted, spans listed, and the leaf's tokens", []int{got.Trace.SpanCount, len(got.Spans), int(got.Trace.InputTokens)}, []int{depth, depth, depth})
+			equal(
+				t,
+				"spans counted, spans listed, and the leaf's tokens",
+				[]int{got.Trace.SpanCount, len(got.Spans), int(got.Trace.InputTokens)},
+				[]int{depth, depth, depth},
+			)
 		}
 	})
 }

@@ -29,7 +29,11 @@ var encodings = map[string]func(...Span) []byte{protobuf: Request, jsonType: JSO
 
 func (w *world) post(contentType string, body []byte, headers ...string) Reply {
 	w.t.Helper()
-	return Must(w.Try(http.MethodPost, "/v1/traces", w.lead.Secret, body, append(headers, "Content-Type", contentType)...))(w.t)
+	return Must(
+		w.Try(http.MethodPost, "/v1/traces", w.lead.Secret, body, append(headers, "Content-Type", contentType)...),
+	)(
+		w.t,
+	)
 }
 
 // accepted reads an export response with the Collector's own decoder, and checks how many spans it refuses.
@@ -39,7 +43,12 @@ func accepted(t *testing.T, reply Reply, contentType string, rejected int64, wor
 		t.Fatalf("got %d %s %q", reply.Status, reply.Header.Get("Content-Type"), reply.Body)
 	}
 	response := ptraceotlp.NewExportResponse()
-	Check(t, map[string]func([]byte) error{protobuf: response.UnmarshalProto, jsonType: response.UnmarshalJSON}[contentType](reply.Body))
+	Check(
+		t,
+		map[string]func([]byte) error{protobuf: response.UnmarshalProto, jsonType: response.UnmarshalJSON}[contentType](
+			reply.Body,
+		),
+	)
 	equal(t, "rejected spans", response.PartialSuccess().RejectedSpans(), rejected)
 	contains(t, response.PartialSuccess().ErrorMessage(), words...)
 	if rejected == 0 && len(reply.Body) > len("{}") {
@@ -52,7 +61,13 @@ func rejected(t *testing.T, reply Reply, contentType string, httpStatus int, cod
 	t.Helper()
 	equal(t, "status and type", []any{reply.Status, reply.Header.Get("Content-Type")}, []any{httpStatus, contentType})
 	var failure status.Status
-	Check(t, map[string]func([]byte, proto.Message) error{protobuf: proto.Unmarshal, jsonType: protojson.Unmarshal}[contentType](reply.Body, &failure))
+	Check(
+		t,
+		map[string]func([]byte, proto.Message) error{protobuf: proto.Unmarshal, jsonType: protojson.Unmarshal}[contentType](
+			reply.Body,
+			&failure,
+		),
+	)
 	equal(t, "code", codes.Code(failure.GetCode()), code)
 	contains(t, failure.GetMessage(), words...)
 }
@@ -80,12 +95,31 @@ func TestOTLPRepliesInTheRequestsEncoding(t *testing.T) {
 
 			good := encode(Chat(5, "a", "b"), Chat(6, "a", "b"))
 			rejected(t, w.post(contentType, good[:len(good)-9]), contentType, 400, codes.InvalidArgument)
-			rejected(t, w.post(contentType, good, "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument, "gzip")
-			rejected(t, w.post(contentType, Gzip(good)[:60], "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument)
+			rejected(
+				t,
+				w.post(contentType, good, "Content-Encoding", "gzip"),
+				contentType,
+				400,
+				codes.InvalidArgument,
+				"gzip",
+			)
+			rejected(
+				t,
+				w.post(contentType, Gzip(good)[:60], "Content-Encoding", "gzip"),
+				contentType,
+				400,
+				codes.InvalidArgument,
+			)
 			rejected(t, w.post(contentType, good, "Content-Encoding", "br"), contentType, 415, codes.Unimplemented, "gzip")
 			for key, want := range map[string]codes.Code{"": codes.Unauthenticated, w.reviewer("Reviewer A").Secret: codes.PermissionDenied} {
 				reply := Must(w.Try(http.MethodPost, "/v1/traces", key, good, "Content-Type", contentType))(t)
-				rejected(t, reply, contentType, map[codes.Code]int{codes.Unauthenticated: 401, codes.PermissionDenied: 403}[want], want)
+				rejected(
+					t,
+					reply,
+					contentType,
+					map[codes.Code]int{codes.Unauthenticated: 401, codes.PermissionDenied: 403}[want],
+					want,
+				)
 			}
 			equal(t, "traces after the failures", len(w.list(w.lead, domain.Filter{})), 4)
 		}
@@ -100,7 +134,14 @@ func TestARequestCanBe64MiB(t *testing.T) {
 	request := JSONRequest(Chat(1, "a", "b"))
 	request = append(request, bytes.Repeat([]byte(" "), 64<<20+1-len(request))...)
 	rejected(t, w.post(jsonType, request), jsonType, 413, codes.ResourceExhausted, "64 MiB")
-	rejected(t, w.post(jsonType, Gzip(request), "Content-Encoding", "gzip"), jsonType, 413, codes.ResourceExhausted, "64 MiB")
+	rejected(
+		t,
+		w.post(jsonType, Gzip(request), "Content-Encoding", "gzip"),
+		jsonType,
+		413,
+		codes.ResourceExhausted,
+		"64 MiB",
+	)
 	accepted(t, w.post(jsonType, Gzip(request[:64<<20]), "Content-Encoding", "gzip"), jsonType, 0)
 }
 
@@ -114,7 +155,14 @@ func TestValuesNest100Deep(t *testing.T) {
 			return Span{Trace: uint64(depth), ID: 1, Attributes: Attributes{"deep": value}}
 		}
 		for contentType, encode := range encodings {
-			rejected(t, w.post(contentType, encode(Chat(1, "a", "b"), nested(101))), contentType, 400, codes.InvalidArgument, "100")
+			rejected(
+				t,
+				w.post(contentType, encode(Chat(1, "a", "b"), nested(101))),
+				contentType,
+				400,
+				codes.InvalidArgument,
+				"100",
+			)
 			accepted(t, w.post(contentType, encode(nested(100))), contentType, 0)
 		}
 		equal(t, "traces", w.list(w.lead, domain.Filter{}), traceIDs(100))
@@ -156,7 +204,13 @@ func TestADeletedTraceIsRefusedForADay(t *testing.T) {
 		equal(t, "the reply", Must(w.lead.DeleteTrace(ctx, strings.ToUpper(id)))(t).Deleted, id)
 		equal(t, "deleting again", codeOf(w.lead.DeleteTrace(ctx, id)), domain.NotFound)
 		w.pass(day - time.Second)
-		accepted(t, w.post(jsonType, JSONRequest(Chat(1, "a", "b"), Span{Trace: 1, ID: 2}, Chat(2, "a", "b"))), jsonType, 2, "deleted")
+		accepted(
+			t,
+			w.post(jsonType, JSONRequest(Chat(1, "a", "b"), Span{Trace: 1, ID: 2}, Chat(2, "a", "b"))),
+			jsonType,
+			2,
+			"deleted",
+		)
 		equal(t, "log records refused", w.sendLogs(logRecord{1, 1, "gen_ai.user.message", "late"}), 1)
 		w.pass(time.Second)
 		w.chats(1, 1)

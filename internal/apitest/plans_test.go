@@ -46,10 +46,14 @@ var (
 	// A step that reads a whole table, or all of an org's or a queue's part of one.
 	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(org=\?( AND queue=\?)?\))?$|AUTOMATIC`)
 	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
-	harmlessStep = regexp.MustCompile(`^\w+ (orgs|arrival_clocks|api_keys|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
-		`|traces_in_sample|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`)
+	harmlessStep = regexp.MustCompile(
+		`^\w+ (orgs|arrival_clocks|api_keys|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
+			`|traces_in_sample|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
+	)
 	// Without a sort, these read from one end of an index, and stop.
-	readsOneEnd = regexp.MustCompile(`WHERE (i\.)?org = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)|SELECT max\(position\)|^SELECT COALESCE\(max\(\w+\), 0\) \+ 1 FROM`)
+	readsOneEnd = regexp.MustCompile(
+		`WHERE (i\.)?org = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)|SELECT max\(position\)|^SELECT COALESCE\(max\(\w+\), 0\) \+ 1 FROM`,
+	)
 )
 
 // wideByNature starts the statements whose job is all of an org's rows, or a queue's.
@@ -76,7 +80,10 @@ func checkPlan(t *testing.T, database *sql.DB, statement string) {
 		slices.ContainsFunc(wideByNature, func(start string) bool { return strings.HasPrefix(statement, start) }) {
 		return
 	}
-	if slices.ContainsFunc(steps, func(step string) bool { return wideStep.MatchString(step) && !harmlessStep.MatchString(step) }) {
+	if slices.ContainsFunc(
+		steps,
+		func(step string) bool { return wideStep.MatchString(step) && !harmlessStep.MatchString(step) },
+	) {
 		t.Errorf("this statement reads more than it needs: %.400s\n%s", statement, strings.Join(steps, "\n"))
 	}
 }

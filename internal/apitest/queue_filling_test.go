@@ -18,12 +18,18 @@ func withRule(rule *domain.QueueRule) domain.QueueChange {
 
 func TestAddingItems(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		ids, queue := w.chats(1, 3), w.queue(domain.QueueChange{})
+		ids := w.chats(1, 3)
+		queue := w.queue(domain.QueueChange{})
 		add := func(items domain.NewItems, added, already int) {
 			t.Helper()
 			equal(t, "added", Must(w.lead.AddItems(ctx, queue, items))(t), domain.Added{Added: added, Already: already})
 		}
-		equal(t, "an unknown trace", codeOf(w.lead.AddItems(ctx, queue, domain.NewItems{Traces: traceIDs(1, 9)})), domain.NotFound)
+		equal(
+			t,
+			"an unknown trace",
+			codeOf(w.lead.AddItems(ctx, queue, domain.NewItems{Traces: traceIDs(1, 9)})),
+			domain.NotFound,
+		)
 		add(domain.NewItems{Traces: traceIDs(1, 1)}, 1, 1)
 		add(domain.NewItems{Spans: []domain.SpanRef{{Trace: ids[0], Span: SpanID(1)}}}, 1, 0)
 		add(domain.NewItems{Filter: &domain.Filter{Q: "absent"}}, 0, 0)
@@ -49,8 +55,10 @@ func TestSamplesRepeatAndNest(t *testing.T) {
 			Must(w.lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: &share}))(t)
 			return w.queued(queue)
 		}
-		tenth, half := sample(0.1), sample(0.5)
-		if len(tenth) < 90 || len(tenth) > 150 || slices.ContainsFunc(tenth, func(id string) bool { return !slices.Contains(half, id) }) {
+		tenth := sample(0.1)
+		half := sample(0.5)
+		if len(tenth) < 90 || len(tenth) > 150 ||
+			slices.ContainsFunc(tenth, func(id string) bool { return !slices.Contains(half, id) }) {
 			t.Fatalf("a tenth has %d of 1,200, and should lie within the half", len(tenth))
 		}
 		equal(t, "none and all", []int{len(sample(0)), len(sample(1))}, []int{0, 1200})
@@ -82,7 +90,15 @@ func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 		w.pass(2 * aWhile)
 		equal(t, "one that came to match, up to the cap", w.queued(queue), traceIDs(3, 2, 1))
 		equal(t, "one that was scored later", w.queued(judged), traceIDs(1))
-		Must(w.lead.UpdateQueue(ctx, queue, withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(9)})))(t)
+		Must(
+			w.lead.UpdateQueue(
+				ctx,
+				queue,
+				withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(9)}),
+			),
+		)(
+			t,
+		)
 		w.pass(0)
 		equal(t, "with a higher cap", Must(w.lead.Progress(ctx, queue))(t).RuleAdded, 4)
 
@@ -98,7 +114,8 @@ func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 func TestQueuesHoldTheirTraces(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		ids := w.chats(1, 2)
-		whole, bySpan := w.queue(domain.QueueChange{}, ids[0]), w.queue(domain.QueueChange{})
+		whole := w.queue(domain.QueueChange{}, ids[0])
+		bySpan := w.queue(domain.QueueChange{})
 		Must(w.lead.AddItems(ctx, bySpan, domain.NewItems{Spans: []domain.SpanRef{{Trace: ids[0], Span: SpanID(1)}}}))(t)
 		w.submit(w.lead, whole, w.claim(w.lead, whole), true)
 		Must(w.lead.UpdateQueue(ctx, bySpan, domain.QueueChange{Archived: new(true)}))(t)
@@ -118,7 +135,8 @@ func TestQueuesHoldTheirTraces(t *testing.T) {
 
 func TestARuleFollowsAnotherQueueAndCountsForItself(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		ids, first := w.chats(1, 3), w.queue(domain.QueueChange{})
+		ids := w.chats(1, 3)
+		first := w.queue(domain.QueueChange{})
 		rule := withRule(&domain.QueueRule{Filter: domain.Filter{Queue: first}, MaxItems: new(1)})
 		second := w.queue(rule)
 		w.pass(2 * store.QuietAfter)
@@ -131,7 +149,19 @@ func TestARuleFollowsAnotherQueueAndCountsForItself(t *testing.T) {
 		w.pass(0)
 		equal(t, "under a new rule", w.queued(second), traceIDs(2, 1))
 
-		refused(t, w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"filter":{"until":"1h"}}}`), 422, domain.InvalidRequest, "until")
-		refused(t, w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"max_items":0}}`), 422, domain.InvalidRequest, "max_items")
+		refused(
+			t,
+			w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"filter":{"until":"1h"}}}`),
+			422,
+			domain.InvalidRequest,
+			"until",
+		)
+		refused(
+			t,
+			w.call(w.lead, "PATCH /api/queues/"+second, `{"rule":{"max_items":0}}`),
+			422,
+			domain.InvalidRequest,
+			"max_items",
+		)
 	})
 }

@@ -14,7 +14,8 @@ const lease = 600 * time.Second
 // queue makes a queue that asks for "correct", unless the settings say otherwise, and fills it.
 func (w *world) queue(settings domain.QueueChange, traces ...string) string {
 	w.t.Helper()
-	settings.Name, settings.Criteria = new("Queue"), cmp.Or(settings.Criteria, &[]string{"correct"})
+	settings.Name = new("Queue")
+	settings.Criteria = cmp.Or(settings.Criteria, &[]string{"correct"})
 	id := Must(w.lead.CreateQueue(ctx, settings))(w.t).ID
 	if len(traces) > 0 {
 		Must(w.lead.AddItems(ctx, id, domain.NewItems{Traces: traces}))(w.t)
@@ -49,12 +50,19 @@ func (w *world) submit(by actor, queue string, item domain.Item, correct any) do
 
 func (w *world) counts(queue string, items, done, reviews int) {
 	w.t.Helper()
-	equal(w.t, "counts", Must(w.lead.Queue(ctx, queue))(w.t).Counts, domain.QueueCounts{Items: items, Done: done, Reviews: reviews})
+	equal(
+		w.t,
+		"counts",
+		Must(w.lead.Queue(ctx, queue))(w.t).Counts,
+		domain.QueueCounts{Items: items, Done: done, Reviews: reviews},
+	)
 }
 
 func TestAnItemNeedsDifferentReviewers(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, c := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.reviewer("Reviewer C")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		c := w.reviewer("Reviewer C")
 		queue := w.queue(domain.QueueChange{ReviewsPerItem: new(2)}, w.chats(1, 2)...)
 		first := w.claim(a, queue)
 		equal(t, "the second slot", w.claim(b, queue).ID, first.ID)
@@ -86,7 +94,8 @@ func TestAnItemNeedsDifferentReviewers(t *testing.T) {
 
 func TestLeases(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		queue := w.queue(domain.QueueChange{}, w.chats(1, 1)...)
 		held := domain.NothingLeft{Items: 1, LeasedByOthers: 1}
 		item := w.claim(a, queue)
@@ -114,7 +123,8 @@ func TestLeases(t *testing.T) {
 
 func TestALeaseEndsWhenItsHolderMovesOn(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		queue := w.queue(domain.QueueChange{}, w.chats(1, 2)...)
 		item := w.claim(a, queue)
 		w.submit(b, queue, item, true)
@@ -139,23 +149,54 @@ func TestSubmitIsAllOrNothingAndCanBeAmended(t *testing.T) {
 			`,{"name":"stars","value":9}`: "up to 5", // though it is the score that stands
 			`,{"name":"stars","value":1},{"name":"stars","value":2}`: "twice",
 		} {
-			refused(t, w.call(a, submit, `{"scores":[{"name":"correct","value":true}`+answers+`]}`), 422, domain.InvalidRequest, words)
+			refused(
+				t,
+				w.call(a, submit, `{"scores":[{"name":"correct","value":true}`+answers+`]}`),
+				422,
+				domain.InvalidRequest,
+				words,
+			)
 		}
 		equal(t, "scores", w.allScores(domain.ScoreQuery{}), []domain.Score{early})
 		w.counts(queue, 1, 0, 0)
 
-		equal(t, "status", w.call(a, submit, `{"scores":[{"name":"correct","value":true},{"name":"stars","value":4}]}`).Status, 200)
-		equal(t, "status", w.call(a, submit, `{"scores":[{"name":"correct","value":null},{"name":"stars","value":3,"comment":"hm"}]}`).Status, 200)
+		equal(
+			t,
+			"status",
+			w.call(a, submit, `{"scores":[{"name":"correct","value":true},{"name":"stars","value":4}]}`).Status,
+			200,
+		)
+		equal(
+			t,
+			"status",
+			w.call(
+				a,
+				submit,
+				`{"scores":[{"name":"correct","value":null},{"name":"stars","value":3,"comment":"hm"}]}`,
+			).Status,
+			200,
+		)
 		scores := w.allScores(domain.ScoreQuery{})
-		equal(t, "after can't judge", []any{len(scores), scores[0].ID, scores[0].Value.Number, *scores[0].Comment}, []any{1, early.ID, 3.0, "hm"})
-		equal(t, "answers", Must(a.Item(ctx, queue, item.ID))(t).Item.Answers, []domain.Answer{{Name: "correct"}, {Name: "stars", Value: domain.Number(3), Comment: "hm"}})
+		equal(
+			t,
+			"after can't judge",
+			[]any{len(scores), scores[0].ID, scores[0].Value.Number, *scores[0].Comment},
+			[]any{1, early.ID, 3.0, "hm"},
+		)
+		equal(
+			t,
+			"answers",
+			Must(a.Item(ctx, queue, item.ID))(t).Item.Answers,
+			[]domain.Answer{{Name: "correct"}, {Name: "stars", Value: domain.Number(3), Comment: "hm"}},
+		)
 		w.counts(queue, 1, 1, 1)
 	})
 }
 
 func TestSkipFlagAndReopen(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		queue := w.queue(domain.QueueChange{}, w.chats(1, 2)...)
 		inState := func(state string) []domain.ItemStatus {
 			return Must(w.lead.Items(ctx, queue, domain.ItemQuery{State: state}))(t).Items
@@ -164,9 +205,22 @@ func TestSkipFlagAndReopen(t *testing.T) {
 		flagged := Must(a.Flag(ctx, queue, w.claim(a, queue).ID, "garbled"))(t).Item
 		w.pass(lease)
 		w.nothingFor(a, queue, domain.NothingLeft{Items: 2, SkippedByYou: 2})
-		equal(t, "flagged", inState("flagged")[0].Work, []domain.Work{{Author: a.Author, State: domain.Skipped, Flagged: true, Reason: new("garbled")}})
+		equal(
+			t,
+			"flagged",
+			inState("flagged")[0].Work,
+			[]domain.Work{{Author: a.Author, State: domain.Skipped, Flagged: true, Reason: new("garbled")}},
+		)
 		progress := Must(w.lead.Progress(ctx, queue))(t)
-		equal(t, "progress", progress, domain.Progress{Flagged: 1, Reviewers: []domain.ReviewerProgress{{Author: a.Author, Skipped: 2, Flagged: 1, LastAt: Epoch}}})
+		equal(
+			t,
+			"progress",
+			progress,
+			domain.Progress{
+				Flagged:   1,
+				Reviewers: []domain.ReviewerProgress{{Author: a.Author, Skipped: 2, Flagged: 1, LastAt: Epoch}},
+			},
+		)
 		Must(w.lead.ClearFlags(ctx, queue, flagged.ID))(t)
 		equal(t, "flagged", len(inState("flagged")), 0)
 
@@ -187,15 +241,24 @@ func TestSkipFlagAndReopen(t *testing.T) {
 
 func TestQueueSettingsAndArchive(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b := w.reviewer("Reviewer A"), w.reviewer("Reviewer B")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
 		queue := w.queue(domain.QueueChange{}, w.chats(1, 1)...)
-		contains(t, string(w.call(w.lead, "GET /api/queues/"+queue, "").Body),
-			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"rule":null,"archived":false`)
+		contains(
+			t,
+			string(w.call(w.lead, "GET /api/queues/"+queue, "").Body),
+			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"rule":null,"archived":false`,
+		)
 		Must(w.lead.UpdateQueue(ctx, queue, domain.QueueChange{Reviewers: &[]string{a.ID}}))(t)
 		item := w.claim(a, queue)
 		equal(t, "an outsider's claim", codeOf(b.Claim(ctx, queue)), domain.Forbidden)
 		equal(t, "an outsider's review", codeOf(b.Submit(ctx, queue, item.ID, review(true))), domain.Forbidden)
-		equal(t, "another queue's item", codeOf(a.Submit(ctx, w.queue(domain.QueueChange{}), item.ID, review(true))), domain.NotFound)
+		equal(
+			t,
+			"another queue's item",
+			codeOf(a.Submit(ctx, w.queue(domain.QueueChange{}), item.ID, review(true))),
+			domain.NotFound,
+		)
 
 		Must(w.lead.UpdateQueue(ctx, queue, domain.QueueChange{Archived: new(true)}))(t)
 		equal(t, "a claim", codeOf(a.Claim(ctx, queue)), domain.Conflict)
@@ -207,11 +270,18 @@ func TestQueueSettingsAndArchive(t *testing.T) {
 
 func TestAnItemSentBackReachesItsRecipientAlone(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, b, c := w.reviewer("Reviewer A"), w.reviewer("Reviewer B"), w.reviewer("Reviewer C")
+		a := w.reviewer("Reviewer A")
+		b := w.reviewer("Reviewer B")
+		c := w.reviewer("Reviewer C")
 		queue := w.queue(domain.QueueChange{}, w.chats(1, 1)...)
 		item := Must(a.Flag(ctx, queue, w.claim(a, queue).ID, "garbled"))(t).Item
 		w.submit(b, queue, w.claim(b, queue), true)
-		equal(t, "to one whose review isn't needed", codeOf(w.lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: a.ID})), domain.Conflict)
+		equal(
+			t,
+			"to one whose review isn't needed",
+			codeOf(w.lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: a.ID})),
+			domain.Conflict,
+		)
 		equal(t, "flags kept", Must(w.lead.Progress(ctx, queue))(t).Flagged, 1)
 
 		note := "You said true, and I ruled false."
@@ -226,8 +296,10 @@ func TestAnItemSentBackReachesItsRecipientAlone(t *testing.T) {
 
 func TestCantJudgeKeepsAScoreMadeElsewhere(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		a, ids := w.reviewer("Reviewer A"), w.chats(1, 1)
-		first, second := w.queue(domain.QueueChange{}, ids...), w.queue(domain.QueueChange{}, ids...)
+		a := w.reviewer("Reviewer A")
+		ids := w.chats(1, 1)
+		first := w.queue(domain.QueueChange{}, ids...)
+		second := w.queue(domain.QueueChange{}, ids...)
 		given := w.submit(a, first, w.claim(a, first), true).Scores
 		Must(a.Submit(ctx, second, w.claim(a, second).ID, domain.Review{Scores: []domain.Answer{{Name: "correct"}}}))(t)
 		equal(t, "scores", w.allScores(domain.ScoreQuery{}), given)

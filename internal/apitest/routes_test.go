@@ -101,9 +101,10 @@ var examples = []example{
 
 func (e example) admits(scopes domain.Permissions) bool {
 	lacks := func(scope string) bool { return !slices.Contains(scopes, domain.Permission(scope)) }
-	return e.allowed == noKey || !lacks("admin") || slices.ContainsFunc(strings.Fields(e.allowed), func(together string) bool {
-		return !slices.ContainsFunc(strings.Split(together, "+"), lacks)
-	})
+	return e.allowed == noKey || !lacks("admin") ||
+		slices.ContainsFunc(strings.Fields(e.allowed), func(together string) bool {
+			return !slices.ContainsFunc(strings.Split(together, "+"), lacks)
+		})
 }
 
 // scene is an org with one of everything. All that its authors wrote has the word in it.
@@ -116,7 +117,9 @@ type scene struct {
 const word = "zebrafish"
 
 func newScene(w *world) scene {
-	t, trace, author := w.t, w.chats(1, 2)[0], w.reviewer("Reviewer A")
+	t := w.t
+	trace := w.chats(1, 2)[0]
+	author := w.reviewer("Reviewer A")
 	Must(w.lead.SetCriterion(ctx, "correct", domain.CriterionRule{DataType: domain.Boolean}))(t)
 	filter := domain.Filter{Score: []string{"verdict==" + word}}
 	queue := w.queue(domain.QueueChange{
@@ -127,30 +130,53 @@ func newScene(w *world) scene {
 	Must(w.judge("Judge").SetScore(ctx, trace, judgement))(t)
 	Must(w.lead.AddItems(ctx, queue, domain.NewItems{Filter: &filter}))(t)
 	item := w.claim(author, queue)
-	scores := Must(author.Submit(ctx, queue, item.ID, domain.Review{Scores: []domain.Answer{{Name: "verdict", Value: judgement.Value, Comment: word}}}))(t).Scores
+	scores := Must(
+		author.Submit(
+			ctx,
+			queue,
+			item.ID,
+			domain.Review{Scores: []domain.Answer{{Name: "verdict", Value: judgement.Value, Comment: word}}},
+		),
+	)(
+		t,
+	).Scores
 	Must(author.Flag(ctx, queue, item.ID, word))(t)
 	Must(author.SetScore(ctx, trace, domain.Judgement{Name: word, Value: domain.Number(1), SpanID: SpanID(1)}))(t)
 	Must(author.SetCorrection(ctx, trace, domain.NewCorrection{Text: word}))(t)
 	Must(w.lead.SetRuling(ctx, trace, judgement))(t)
 	login := Must(w.lead.StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
-	return scene{w, author, map[string]string{
-		"{trace}": trace, "{span}": SpanID(1), "{queue}": queue, "{item}": item.ID, "{score}": scores[0].ID, "{key}": author.ID,
-		"{criterion}": "correct", "{code}": login.Code, "{login token}": login.Token,
-		"{invite}":       Must(w.lead.CreateInvite(ctx, domain.NewInvite{}))(t).ID,
-		"{invite token}": Must(w.lead.CreateInvite(ctx, domain.NewInvite{}))(t).Token,
-	}}
+	return scene{
+		w,
+		author,
+		map[string]string{
+			"{trace}":        trace,
+			"{span}":         SpanID(1),
+			"{queue}":        queue,
+			"{item}":         item.ID,
+			"{score}":        scores[0].ID,
+			"{key}":          author.ID,
+			"{criterion}":    "correct",
+			"{code}":         login.Code,
+			"{login token}":  login.Token,
+			"{invite}":       Must(w.lead.CreateInvite(ctx, domain.NewInvite{}))(t).ID,
+			"{invite token}": Must(w.lead.CreateInvite(ctx, domain.NewInvite{}))(t).Token,
+		},
+	}
 }
 
 func (s scene) try(by actor, e example) Reply {
 	s.t.Helper()
 	for name, id := range s.ids {
-		e.request, e.body = strings.ReplaceAll(e.request, name, id), strings.ReplaceAll(e.body, name, id)
+		e.request = strings.ReplaceAll(e.request, name, id)
+		e.body = strings.ReplaceAll(e.body, name, id)
 	}
 	return s.call(by, e.request, e.body)
 }
 
 func (w *world) keyWith(scopes ...domain.Permission) actor {
-	return w.as(Must(w.lead.CreateKey(ctx, domain.NewKey{Name: domain.NewID("Key"), Kind: domain.Person, Scopes: scopes}))(w.t))
+	return w.as(
+		Must(w.lead.CreateKey(ctx, domain.NewKey{Name: domain.NewID("Key"), Kind: domain.Person, Scopes: scopes}))(w.t),
+	)
 }
 
 func TestEveryRouteHasAnExample(t *testing.T) {
@@ -164,7 +190,10 @@ func TestEveryRouteHasAnExample(t *testing.T) {
 func TestEveryRouteNeedsItsScopes(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		s := newScene(w)
-		keys := []actor{w.keyWith("traces:read", "traces:write"), w.keyWith("traces:read", "traces:write", "traces:ingest", "review")}
+		keys := []actor{
+			w.keyWith("traces:read", "traces:write"),
+			w.keyWith("traces:read", "traces:write", "traces:ingest", "review"),
+		}
 		for _, scope := range strings.Fields(anyKey) {
 			keys = append(keys, w.keyWith(domain.Permission(scope)))
 		}
@@ -175,7 +204,11 @@ func TestEveryRouteNeedsItsScopes(t *testing.T) {
 				}
 			}
 			for _, key := range keys {
-				if reply := s.try(key, e); (reply.Status == 403) == e.admits(key.Scopes) || reply.Status == 401 || reply.Status >= 500 {
+				if reply := s.try(
+					key,
+					e,
+				); (reply.Status == 403) == e.admits(key.Scopes) || reply.Status == 401 ||
+					reply.Status >= 500 {
 					t.Errorf("%s with %v: %d %s", e.request, key.Scopes, reply.Status, reply.Body)
 				}
 			}
@@ -183,7 +216,12 @@ func TestEveryRouteNeedsItsScopes(t *testing.T) {
 		for _, key := range keys {
 			for _, path := range []string{"/v1/traces", "/v1/logs"} {
 				status := Must(w.Try("POST", path, key.Secret, nil, "Content-Type", protobuf))(t).Status
-				equal(t, path+" with "+key.Scopes.Join(","), status, map[bool]int{true: 200, false: 403}[example{allowed: "traces:write traces:ingest"}.admits(key.Scopes)])
+				equal(
+					t,
+					path+" with "+key.Scopes.Join(","),
+					status,
+					map[bool]int{true: 200, false: 403}[example{allowed: "traces:write traces:ingest"}.admits(key.Scopes)],
+				)
 			}
 		}
 	})
@@ -191,7 +229,8 @@ func TestEveryRouteNeedsItsScopes(t *testing.T) {
 
 func TestNoRouteReachesAnotherOrg(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
-		s, outsider := newScene(w), w.org("other").lead
+		s := newScene(w)
+		outsider := w.org("other").lead
 		everything := func() (replies []string) {
 			for _, e := range examples {
 				if strings.HasPrefix(e.request, "GET") && e.allowed != approvers {
@@ -230,7 +269,12 @@ func TestTwoOrgsHoldTheSameTraceID(t *testing.T) {
 		Must(w.lead.DeleteTrace(ctx, TraceID(1)))(t)
 		other.send(Span{Trace: 1, ID: 2, Parent: 1})
 		equal(t, "their spans", other.trace(1).Trace.SpanCount, 2)
-		equal(t, "their search", other.list(other.lead, domain.Filter{Q: "theirs", Score: []string{"helpful==true"}}), traceIDs(1))
+		equal(
+			t,
+			"their search",
+			other.list(other.lead, domain.Filter{Q: "theirs", Score: []string{"helpful==true"}}),
+			traceIDs(1),
+		)
 	})
 }
 

@@ -22,7 +22,8 @@ func TestSampleLoadsAndLeavesRealWorkAlone(t *testing.T) {
 			}
 			for _, name := range queue.Criteria {
 				query := domain.AuditQuery{AuditScope: domain.AuditScope{Name: name, Queue: queue.ID}}
-				if Must(w.lead.Agreement(ctx, query))(t).Alpha == nil || len(Must(w.lead.Reviewers(ctx, query))(t).Reviewers) < 2 {
+				if Must(w.lead.Agreement(ctx, query))(t).Alpha == nil ||
+					len(Must(w.lead.Reviewers(ctx, query))(t).Reviewers) < 2 {
 					t.Fatalf("no figures for %s", name)
 				}
 			}

@@ -16,27 +16,60 @@ func TestATraceAndItsSpansOnTheWire(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		equal(t, "no traces", string(w.call(w.lead, "GET /api/traces", "").Body), `{"data":{"traces":[],"older":null}}`)
 		call := Chat(1, "Why?", "Because.")
-		call.ID, call.Parent, call.Start, call.Error = 0xab, 1, 250*time.Millisecond, "timeout"
+		call.ID = 0xab
+		call.Parent = 1
+		call.Start = 250 * time.Millisecond
+		call.Error = "timeout"
 		call.Attributes["gen_ai.usage.input_tokens"] = 12
 		w.send(call)
 		equal(t, "the name before the root comes", w.trace(1).Trace.Name, "chat")
-		w.send(Span{Trace: 1, ID: 1, Name: "agent", End: 2 * time.Second, Attributes: Attributes{"session.id": "s1"}, Resource: Attributes{"service.name": "shop"}})
+		w.send(
+			Span{
+				Trace:      1,
+				ID:         1,
+				Name:       "agent",
+				End:        2 * time.Second,
+				Attributes: Attributes{"session.id": "s1"},
+				Resource:   Attributes{"service.name": "shop"},
+			},
+		)
 
 		path := "GET /api/traces/" + strings.ToUpper(TraceID(1))
-		equal(t, "the trace", string(w.call(w.lead, path, "").Body), `{"data":{"trace":{"id":"`+TraceID(1)+`","name":"agent",`+
-			`"started_at":"2027-01-02T12:00:00Z","duration_us":2000000,"span_count":2,"error_count":1,"input_tokens":12,"output_tokens":0,`+
-			`"session_id":"s1","user_id":null,"environment":null,"received_at":"2027-01-02T12:00:00Z","expires_at":"2027-02-01T12:00:00Z",`+
-			`"input_preview":"Why?","output_preview":"Because.","sample":false},"spans":[`+
-			`{"id":"0000000000000001","parent_id":null,"name":"agent","kind":"span","status":"unset","model":null,`+
-			`"input_tokens":null,"output_tokens":null,"offset_us":0,"duration_us":2000000},`+
-			`{"id":"00000000000000ab","parent_id":"0000000000000001","name":"chat","kind":"generation","status":"error","model":"small-model",`+
-			`"input_tokens":12,"output_tokens":null,"offset_us":250000,"duration_us":750000}],"spans_next":null}}`)
-		contains(t, string(w.call(w.lead, path+"/spans/00000000000000AB", "").Body), `"status_message":"timeout"`, `"events":[],"links":[]`,
-			`"input":{"messages":[{"role":"user","parts":[{`, `"input_truncated":false,"output_truncated":false,"redacted_count":0`)
-		contains(t, string(w.call(w.lead, path+"/spans/"+SpanID(1), "").Body), `"input":null,"output":null,"attributes":{"session.id":"s1"}`, `"resource":{"service.name":"shop"}`)
+		equal(
+			t,
+			"the trace",
+			string(w.call(w.lead, path, "").Body),
+			`{"data":{"trace":{"id":"`+TraceID(1)+`","name":"agent",`+
+				`"started_at":"2027-01-02T12:00:00Z","duration_us":2000000,"span_count":2,"error_count":1,"input_tokens":12,"output_tokens":0,`+
+				`"session_id":"s1","user_id":null,"environment":null,"received_at":"2027-01-02T12:00:00Z","expires_at":"2027-02-01T12:00:00Z",`+
+				`"input_preview":"Why?","output_preview":"Because.","sample":false},"spans":[`+
+				`{"id":"0000000000000001","parent_id":null,"name":"agent","kind":"span","status":"unset","model":null,`+
+				`"input_tokens":null,"output_tokens":null,"offset_us":0,"duration_us":2000000},`+
+				`{"id":"00000000000000ab","parent_id":"0000000000000001","name":"chat","kind":"generation","status":"error","model":"small-model",`+
+				`"input_tokens":12,"output_tokens":null,"offset_us":250000,"duration_us":750000}],"spans_next":null}}`,
+		)
+		contains(
+			t,
+			string(w.call(w.lead, path+"/spans/00000000000000AB", "").Body),
+			`"status_message":"timeout"`,
+			`"events":[],"links":[]`,
+			`"input":{"messages":[{"role":"user","parts":[{`,
+			`"input_truncated":false,"output_truncated":false,"redacted_count":0`,
+		)
+		contains(
+			t,
+			string(w.call(w.lead, path+"/spans/"+SpanID(1), "").Body),
+			`"input":null,"output":null,"attributes":{"session.id":"s1"}`,
+			`"resource":{"service.name":"shop"}`,
+		)
 		equal(t, "whose conversation", Must(w.lead.Conversation(ctx, TraceID(1)))(t).OutputSpanID, new(SpanID(0xab)))
 		equal(t, "suggestions", Must(w.lead.Suggestions(ctx))(t)["service"], []string{"shop"})
-		equal(t, "errors over time", Must(w.lead.Activity(ctx, domain.Filter{}))(t).Buckets, []domain.ActivityBucket{{Since: Epoch, Until: Epoch.Add(time.Second), Traces: 1, Errors: 1}})
+		equal(
+			t,
+			"errors over time",
+			Must(w.lead.Activity(ctx, domain.Filter{}))(t).Buckets,
+			[]domain.ActivityBucket{{Since: Epoch, Until: Epoch.Add(time.Second), Traces: 1, Errors: 1}},
+		)
 	})
 }
 
@@ -52,18 +85,32 @@ func TestSpansPageInOrderOfStart(t *testing.T) {
 	inWorlds(t, func(t *testing.T, w *world) {
 		var spans []Span
 		for id := range uint64(1200) { // many start together, and ids have either sign
-			spans = append(spans, Span{Trace: 1, ID: (id + 1) * 0x9e3779b97f4a7c15, Start: time.Duration(id%7) * time.Second, End: time.Minute})
+			spans = append(
+				spans,
+				Span{Trace: 1, ID: (id + 1) * 0x9e3779b97f4a7c15, Start: time.Duration(id%7) * time.Second, End: time.Minute},
+			)
 		}
 		w.send(spans...)
 		equal(t, "the default page", len(Must(w.lead.Trace(ctx, TraceID(1), domain.SpanQuery{}))(t).Spans), 200)
-		rows, seen := w.trace(1).Spans, map[string]bool{}
+		rows := w.trace(1).Spans
+		seen := map[string]bool{}
 		for _, row := range rows {
 			seen[row.ID] = true
 		}
 		equal(t, "spans given, and distinct", []int{len(rows), len(seen)}, []int{1200, 1200})
-		equal(t, "in order", slices.IsSortedFunc(rows, func(a, b domain.SpanRow) int { return int(a.OffsetUS - b.OffsetUS) }), true)
+		equal(
+			t,
+			"in order",
+			slices.IsSortedFunc(rows, func(a, b domain.SpanRow) int { return int(a.OffsetUS - b.OffsetUS) }),
+			true,
+		)
 		first := Must(w.lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600}))(t)
-		equal(t, "after a last page that is full", Must(w.lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600, After: *first.SpansNext}))(t).SpansNext, nil)
+		equal(
+			t,
+			"after a last page that is full",
+			Must(w.lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600, After: *first.SpansNext}))(t).SpansNext,
+			nil,
+		)
 	})
 }
 
@@ -77,18 +124,30 @@ func TestPagingWhileTracesArriveAndGo(t *testing.T) {
 			var got []string
 			for query, next := (domain.TraceQuery{Limit: 7}), uint64(100); ; next++ {
 				page := Must(w.lead.Traces(ctx, query))(t)
-				if got = append(got, idsOf(page)...); page.Older == nil {
+				got = append(got, idsOf(page)...)
+				if page.Older == nil {
 					break
 				}
-				if query.Before = *page.Older; byID {
+				query.Before = *page.Older
+				if byID {
 					query.Before = got[len(got)-1]
 				}
 				w.send(Chat(next, "a", "b"), Span{Trace: 1, ID: next, Parent: 1}) // a new trace, and news of an old one
 				Must(w.lead.DeleteTrace(ctx, got[len(got)-1]))(t)
 			}
 			equal(t, "the traces seen", got, want)
-			equal(t, "those after one", idsOf(Must(w.lead.Traces(ctx, domain.TraceQuery{After: TraceID(105)}))(t)), traceIDs(107, 106))
-			equal(t, "neighbours", Must(w.lead.Neighbours(ctx, TraceID(55), domain.Filter{}))(t), domain.Neighbours{Newer: new(TraceID(56)), Older: new(TraceID(53))})
+			equal(
+				t,
+				"those after one",
+				idsOf(Must(w.lead.Traces(ctx, domain.TraceQuery{After: TraceID(105)}))(t)),
+				traceIDs(107, 106),
+			)
+			equal(
+				t,
+				"neighbours",
+				Must(w.lead.Neighbours(ctx, TraceID(55), domain.Filter{}))(t),
+				domain.Neighbours{Newer: new(TraceID(56)), Older: new(TraceID(53))},
+			)
 		}
 	})
 }

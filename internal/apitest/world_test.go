@@ -79,7 +79,13 @@ func newWorld(t *testing.T, engine Engine) *world {
 // org is the same server, as the lead of a new org sees it.
 func (w *world) org(name string) *world {
 	other := *w
-	other.lead = w.as(Must(w.store.CreateKeyInOrg(ctx, name, domain.NewKey{Name: "Lead", Kind: domain.Person, Scopes: domain.ToAdminister}))(w.t))
+	other.lead = w.as(
+		Must(
+			w.store.CreateKeyInOrg(ctx, name, domain.NewKey{Name: "Lead", Kind: domain.Person, Scopes: domain.ToAdminister}),
+		)(
+			w.t,
+		),
+	)
 	return &other
 }
 
@@ -111,7 +117,8 @@ func (w *world) chats(first, last uint64) (ids []string) {
 	w.t.Helper()
 	var spans []Span
 	for number := first; number <= last; number++ {
-		spans, ids = append(spans, Chat(number, "question", "answer")), append(ids, TraceID(number))
+		spans = append(spans, Chat(number, "question", "answer"))
+		ids = append(ids, TraceID(number))
 	}
 	w.send(spans...)
 	return ids
@@ -168,7 +175,8 @@ func (w *world) allScores(query domain.ScoreQuery) (scores []domain.Score) {
 	w.t.Helper()
 	for {
 		page := Must(w.lead.Scores(ctx, query))(w.t)
-		if scores = append(scores, page.Scores...); page.Next == nil {
+		scores = append(scores, page.Scores...)
+		if page.Next == nil {
 			return scores
 		}
 		query.After = *page.Next

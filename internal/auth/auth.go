@@ -38,7 +38,10 @@ func (g *Guard) Admit(ctx context.Context, key string, needed domain.Permissions
 	}
 	caller, err := g.store.Authenticate(ctx, key)
 	if domain.HasCode(err, domain.Unauthorized) && !g.attempts.allow(addressOf(ctx), key) {
-		return caller, domain.Errorf(domain.RateLimited, "too many wrong keys have come from this address; a right one still works")
+		return caller, domain.Errorf(
+			domain.RateLimited,
+			"too many wrong keys have come from this address; a right one still works",
+		)
 	}
 	if err == nil && needed != nil {
 		err = caller.Scopes.Require(needed)

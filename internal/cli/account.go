@@ -40,7 +40,11 @@ func loadCredentials() (credentials, error) {
 		err = json.Unmarshal(encoded, &saved)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return saved, advise(fmt.Errorf("the saved login can't be read: %w", err), "Delete %s and run div login.", credentialsPath())
+		return saved, advise(
+			fmt.Errorf("the saved login can't be read: %w", err),
+			"Delete %s and run div login.",
+			credentialsPath(),
+		)
 	}
 	if saved.Keys == nil {
 		saved.Keys = map[string]string{}
@@ -99,20 +103,28 @@ type account struct {
 func findAccount() (found account, err error) {
 	var saved credentials
 	if variable(keyVariable) == "" || variable(urlVariable) == "" {
-		if saved, err = loadCredentials(); err != nil {
+		saved, err = loadCredentials()
+		if err != nil {
 			return found, err
 		}
 	}
 	found.url, err = saved.server()
-	if found.key, found.keyFrom = variable(keyVariable), keyVariable; found.key == "" {
-		found.key, found.keyFrom = saved.Keys[found.url], credentialsPath()
+	found.key = variable(keyVariable)
+	found.keyFrom = keyVariable
+	if found.key == "" {
+		found.key = saved.Keys[found.url]
+		found.keyFrom = credentialsPath()
 	}
 	return found, err
 }
 
 func (a account) client() (*client.Client, error) {
 	if a.key == "" {
-		return nil, advise(fmt.Errorf("you have no key for %s", a.url), "Run div login, or set %s to a key from the dashboard's Settings.", keyVariable)
+		return nil, advise(
+			fmt.Errorf("you have no key for %s", a.url),
+			"Run div login, or set %s to a key from the dashboard's Settings.",
+			keyVariable,
+		)
 	}
 	return client.New(a.url).WithKey(a.key), nil
 }

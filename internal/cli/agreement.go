@@ -26,7 +26,8 @@ or else people's majority. With --queue, first submitted answers are used.`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: completeArguments(offerScoreNames),
 		RunE: remote(func(ctx context.Context, r *run) (err error) {
-			if query.Name, err = r.name(query.Name); err != nil {
+			query.Name, err = r.name(query.Name)
+			if err != nil {
 				return err
 			}
 			if err := r.resolveQueue(ctx, &query.Queue); err != nil {
@@ -45,7 +46,13 @@ or else people's majority. With --queue, first submitted answers are used.`,
 }
 
 func printAgreement(out *screen.Screen, agreement domain.Agreement) {
-	out.Line(screen.List(screen.Bold.Of(agreement.Name), screen.Plain.Of(string(agreement.DataType)), prefixed("level", string(agreement.Level))))
+	out.Line(
+		screen.List(
+			screen.Bold.Of(agreement.Name),
+			screen.Plain.Of(string(agreement.DataType)),
+			prefixed("level", string(agreement.Level)),
+		),
+	)
 	var interval screen.Text
 	if agreement.AlphaLow != nil && agreement.AlphaHigh != nil {
 		interval = prefixed("95% interval", figure(agreement.AlphaLow)+" to "+figure(agreement.AlphaHigh))
@@ -57,16 +64,30 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 	))
 	out.Paragraphs(0, screen.Plain, agreement.Reading)
 	for _, other := range agreement.OtherTypes {
-		out.Line(screen.Yellow.F("This name also has %s scores, which are left out. See them with --data-type %s", other, other))
+		out.Line(
+			screen.Yellow.F("This name also has %s scores, which are left out. See them with --data-type %s", other, other),
+		)
 	}
 	if len(agreement.Pairs) > 0 {
 		out.Heading("People")
 		table := out.Table(
-			screen.Column{Title: "PAIR", CutTo: 14}, screen.Column{CutTo: 14},
-			screen.Column{Title: "ITEMS", Right: true}, screen.Column{Title: "SAME", Right: true}, screen.Column{Title: "KAPPA", Right: true},
+			screen.Column{Title: "PAIR", CutTo: 14},
+			screen.Column{CutTo: 14},
+			screen.Column{
+				Title: "ITEMS",
+				Right: true,
+			},
+			screen.Column{Title: "SAME", Right: true},
+			screen.Column{Title: "KAPPA", Right: true},
 		)
 		for _, pair := range agreement.Pairs {
-			table.Row(screen.Plain.Of(pair.A.Name), screen.Plain.Of(pair.B.Name), numberCell(pair.Items), screen.Plain.Of(percent(pair.Agreement)), screen.Plain.Of(figure(pair.Kappa)))
+			table.Row(
+				screen.Plain.Of(pair.A.Name),
+				screen.Plain.Of(pair.B.Name),
+				numberCell(pair.Items),
+				screen.Plain.Of(percent(pair.Agreement)),
+				screen.Plain.Of(figure(pair.Kappa)),
+			)
 		}
 		table.Print()
 	}
@@ -76,10 +97,20 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 }
 
 func printJudge(out *screen.Screen, judge domain.Judge) {
-	out.Heading("Judge "+judge.Author.Name, screen.Plain.Of(words.Count(judge.Items, "item")), prefixed("same", percent(judge.Agreement)), prefixed("kappa", figure(judge.Kappa)))
+	out.Heading(
+		"Judge "+judge.Author.Name,
+		screen.Plain.Of(words.Count(judge.Items, "item")),
+		prefixed("same", percent(judge.Agreement)),
+		prefixed("kappa", figure(judge.Kappa)),
+	)
 	if judge.MeanError != nil {
 		out.Line(screen.List(
-			prefixed("rank correlation", figure(judge.Spearman)), prefixed("mean error", figure(judge.MeanError)), prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
+			prefixed(
+				"rank correlation",
+				figure(judge.Spearman),
+			),
+			prefixed("mean error", figure(judge.MeanError)),
+			prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
 		))
 	}
 	out.Paragraphs(0, screen.Plain, judge.Reading)
@@ -90,7 +121,8 @@ func printJudge(out *screen.Screen, judge domain.Judge) {
 	for _, label := range judge.Confusion.Labels {
 		columns = append(columns, screen.Column{Title: domain.Clip(label.String(), 16), Right: true})
 	}
-	table := out.Table(append(columns, screen.Column{Title: "RECALL", Right: true}, screen.Column{Title: "PRECISION", Right: true})...)
+	table := out.Table(
+		append(columns, screen.Column{Title: "RECALL", Right: true}, screen.Column{Title: "PRECISION", Right: true})...)
 	classes := map[domain.Value]domain.ClassResult{}
 	for _, class := range judge.Classes {
 		classes[class.Label] = class
@@ -106,7 +138,12 @@ func printJudge(out *screen.Screen, judge domain.Judge) {
 			}
 			row = append(row, style.Of(words.Number(count)))
 		}
-		table.Row(append(row, screen.Plain.Of(percent(classes[label].Recall)), screen.Plain.Of(percent(classes[label].Precision)))...)
+		table.Row(
+			append(
+				row,
+				screen.Plain.Of(percent(classes[label].Recall)),
+				screen.Plain.Of(percent(classes[label].Precision)),
+			)...)
 	}
 	out.Line()
 	table.Print()

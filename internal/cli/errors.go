@@ -71,7 +71,8 @@ func describe(command *cobra.Command, err error) string {
 		return err.Error()
 	}
 	name := flagName(known.Field)
-	if renamed, ok := map[string]string{"span_id": "span", "data_type": "type", "lease_seconds": "lease"}[known.Field]; ok && !command.Flags().Changed(name) {
+	if renamed, ok := map[string]string{"span_id": "span", "data_type": "type", "lease_seconds": "lease"}[known.Field]; ok &&
+		!command.Flags().Changed(name) {
 		name = renamed
 	}
 	if rest, named := strings.CutPrefix(err.Error(), known.Field); named && command.Flags().Changed(name) {

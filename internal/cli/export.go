@@ -63,7 +63,8 @@ func export(ctx context.Context, r *run, query domain.ExportQuery, path string) 
 	}
 	bar := newProgress(r.notes, "Exporting", -1)
 	err = saveWhole(path, io.TeeReader(rows, bar))
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return rows.explain(err, path+" was not written")
 	}
 	r.note(success("Wrote %s to %s", humanize.Bytes(rows.size), path))
@@ -75,7 +76,8 @@ func printRows(rows io.Reader, escape bool) error {
 		_, err := io.Copy(os.Stdout, rows)
 		return err
 	}
-	in, out := bufio.NewReaderSize(rows, 64<<10), bufio.NewWriterSize(os.Stdout, 64<<10)
+	in := bufio.NewReaderSize(rows, 64<<10)
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
 	for {
 		line, err := in.ReadString('\n')
 		if errors.Is(err, io.EOF) {
@@ -116,7 +118,8 @@ type download struct {
 func (d *download) Read(buffer []byte) (int, error) {
 	n, err := d.body.Read(buffer)
 	if n > 0 {
-		d.size, d.midRow = d.size+uint64(n), buffer[n-1] != '\n'
+		d.size = d.size + uint64(n)
+		d.midRow = buffer[n-1] != '\n'
 	}
 	// A proxy that speaks HTTP/1.0 to the server passes a broken connection on as a proper end.
 	if errors.Is(err, io.EOF) && d.midRow {
@@ -130,7 +133,10 @@ func (d *download) Read(buffer []byte) (int, error) {
 
 func (d *download) explain(err error, outcome string) error {
 	if d.broken != nil {
-		return advise(fmt.Errorf("the export was cut off after %s, so %s: %w", humanize.Bytes(d.size), outcome, d.broken), "Run it again once the server is healthy.")
+		return advise(
+			fmt.Errorf("the export was cut off after %s, so %s: %w", humanize.Bytes(d.size), outcome, d.broken),
+			"Run it again once the server is healthy.",
+		)
 	}
 	return err
 }

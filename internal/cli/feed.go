@@ -41,7 +41,8 @@ func (f *feed) run(command *cobra.Command, args []string) error {
 	if flags.Changed("name") || flags.Changed("trace") || flags.Changed("author") {
 		return usageError(command, "--changes lists every change, so it can't go with --name, --trace or --author")
 	}
-	if f.printed.Store(f.start.After); f.resync {
+	f.printed.Store(f.start.After)
+	if f.resync {
 		f.printed.Store(needsResync)
 	}
 	// Left alone, these signals would end the process before it says how to resume.
@@ -59,7 +60,8 @@ func (f *feed) run(command *cobra.Command, args []string) error {
 	}
 	place := f.printed.Load()
 	resume := "To resume: " + f.commandFrom(command, place)
-	if err == nil || (errors.Is(err, context.Canceled) && f.follow && place != needsResync) { // Ctrl-C is how following ends
+	if err == nil ||
+		(errors.Is(err, context.Canceled) && f.follow && place != needsResync) { // Ctrl-C is how following ends
 		_, err = fmt.Fprintln(os.Stderr, resume)
 		return err
 	}
@@ -101,7 +103,13 @@ func (f *feed) print(ctx context.Context, r *run) error {
 		}
 	}
 	for {
-		page, err := fetchPage(ctx, r, f.follow, r.api.Changes, domain.ChangeQuery{After: f.printed.Load(), Limit: feedPage})
+		page, err := fetchPage(
+			ctx,
+			r,
+			f.follow,
+			r.api.Changes,
+			domain.ChangeQuery{After: f.printed.Load(), Limit: feedPage},
+		)
 		if err == nil {
 			err = out.changes(page.Changes)
 		}
@@ -122,7 +130,13 @@ func (f *feed) print(ctx context.Context, r *run) error {
 }
 
 // fetchPage makes a call. If patient, it goes on trying for as long as the server is away.
-func fetchPage[Query, Page any](ctx context.Context, r *run, patient bool, call func(context.Context, Query) (Page, error), query Query) (Page, error) {
+func fetchPage[Query, Page any](
+	ctx context.Context,
+	r *run,
+	patient bool,
+	call func(context.Context, Query) (Page, error),
+	query Query,
+) (Page, error) {
 	for away := false; ; away = true {
 		attempt, cancel := context.WithTimeout(ctx, feedTimeout)
 		page, err := call(attempt, query)

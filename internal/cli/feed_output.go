@@ -48,7 +48,8 @@ func (l *feedLines) add(value any, seq int64) error {
 	if err == nil && len(l.pending)+len(line) > atomicWrite {
 		err = l.flush()
 	}
-	l.pending, l.lastSeq = append(l.pending, line...), seq
+	l.pending = append(l.pending, line...)
+	l.lastSeq = seq
 	return err
 }
 
@@ -57,7 +58,8 @@ func (l *feedLines) flush() error {
 		return nil
 	}
 	_, err := os.Stdout.Write(l.pending)
-	if l.pending = l.pending[:0]; err == nil && l.lastSeq > 0 {
+	l.pending = l.pending[:0]
+	if err == nil && l.lastSeq > 0 {
 		l.printed.Store(l.lastSeq)
 	}
 	return err
@@ -71,9 +73,20 @@ type feedTable struct {
 }
 
 func newFeedTable(out *screen.Screen, printed *atomic.Int64) *feedTable {
-	return &feedTable{out, printed, scoreTable(out), out.Table(
-		screen.Column{Title: "   SEQ", Right: true}, screen.Column{Title: "AT", Spare: 1}, screen.Column{Title: "TRACE"}, screen.Column{Title: "CHANGE", CutTo: 24},
-	)}
+	return &feedTable{
+		out,
+		printed,
+		scoreTable(out),
+		out.Table(
+			screen.Column{
+				Title: "   SEQ",
+				Right: true,
+			},
+			screen.Column{Title: "AT", Spare: 1},
+			screen.Column{Title: "TRACE"},
+			screen.Column{Title: "CHANGE", CutTo: 24},
+		),
+	}
 }
 
 func (t *feedTable) scores(scores []domain.Score) error {
@@ -86,7 +99,12 @@ func (t *feedTable) scores(scores []domain.Score) error {
 
 func (t *feedTable) changes(changes []domain.Change) error {
 	for _, change := range changes {
-		t.changeTable.Row(screen.Plain.F("%d", change.Seq), screen.Dim.Of(change.At.Local().Format("Jan 02 15:04:05")), screen.Cyan.Of(change.TraceID), describeChange(change))
+		t.changeTable.Row(
+			screen.Plain.F("%d", change.Seq),
+			screen.Dim.Of(change.At.Local().Format("Jan 02 15:04:05")),
+			screen.Cyan.Of(change.TraceID),
+			describeChange(change),
+		)
 	}
 	t.changeTable.Stream()
 	err := t.out.Flush()
@@ -100,5 +118,9 @@ func describeChange(change domain.Change) screen.Text {
 	if change.Score == nil {
 		return screen.List(screen.Red.Of(string(change.Op)), screen.Dim.Of(domain.OrZero(change.ScoreID)))
 	}
-	return screen.List(nameAndValue(*change.Score), screen.Plain.Of(change.Score.Author.Name), screen.Dim.Of(domain.OrZero(change.Score.Comment)))
+	return screen.List(
+		nameAndValue(*change.Score),
+		screen.Plain.Of(change.Score.Author.Name),
+		screen.Dim.Of(domain.OrZero(change.Score.Comment)),
+	)
 }

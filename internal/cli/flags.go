@@ -36,7 +36,8 @@ func addParameterFlags(command *cobra.Command, query any, except ...string) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	for _, parameter := range client.Parameters(query) {
-		name, usage := flagName(parameter.Name), asUsage(parameter.Doc)
+		name := flagName(parameter.Name)
+		usage := asUsage(parameter.Doc)
 		switch {
 		case slices.Contains(except, parameter.Name):
 			continue

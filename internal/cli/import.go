@@ -55,8 +55,14 @@ func importFiles(ctx context.Context, r *run) error {
 		}
 	})
 	if total.Faults+total.RefusedSpans > 0 {
-		return advise(fmt.Errorf("not everything was imported: %s, %s", words.Count(total.Faults, "fault"), words.Count(total.RefusedSpans, "refused span")),
-			"Each is explained above. It is safe to import the same files again.")
+		return advise(
+			fmt.Errorf(
+				"not everything was imported: %s, %s",
+				words.Count(total.Faults, "fault"),
+				words.Count(total.RefusedSpans, "refused span"),
+			),
+			"Each is explained above. It is safe to import the same files again.",
+		)
 	}
 	return err
 }
@@ -70,7 +76,13 @@ func (i imported) describe() string {
 }
 
 func (i *imported) add(more imported) {
-	*i = imported{i.Spans + more.Spans, i.RefusedSpans + more.RefusedSpans, i.LogEvents + more.LogEvents, i.Skipped + more.Skipped, i.Faults + more.Faults}
+	*i = imported{
+		i.Spans + more.Spans,
+		i.RefusedSpans + more.RefusedSpans,
+		i.LogEvents + more.LogEvents,
+		i.Skipped + more.Skipped,
+		i.Faults + more.Faults,
+	}
 }
 
 // importer sends files, one at a time.
@@ -87,7 +99,9 @@ type importer struct {
 
 // importFile fails only if no other file would fare better.
 func (i *importer) importFile(ctx context.Context, path string) error {
-	i.path, i.counts, i.bar = path, imported{}, progress{}
+	i.path = path
+	i.counts = imported{}
+	i.bar = progress{}
 	if path == "-" {
 		i.path = "stdin"
 	}
@@ -110,7 +124,10 @@ func (i *importer) outcome() screen.Text {
 		line = warning("%s: only %s", i.path, i.counts.describe())
 	}
 	if i.counts.Skipped > 0 {
-		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", words.Count(i.counts.Skipped, "record")))
+		line = screen.List(
+			line,
+			screen.Dim.F("%s skipped: not spans or GenAI events", words.Count(i.counts.Skipped, "record")),
+		)
 	}
 	return line
 }
@@ -161,7 +178,8 @@ const mostFaults = 20
 
 func (i *importer) fault(place string, err error) {
 	i.bar.clear()
-	switch i.counts.Faults++; {
+	i.counts.Faults++
+	switch {
 	case i.counts.Faults <= mostFaults:
 		i.note(screen.Red.Of("✗ "), screen.Bold.Of(i.path+place+": "), screen.Plain.Of(err.Error()))
 	case i.counts.Faults == mostFaults+1:

@@ -25,7 +25,8 @@ func (i *importer) send(ctx context.Context, signal client.Signal, pieces []otlp
 	var request []byte // protobuf requests concatenate
 	records := 0
 	for _, piece := range pieces {
-		request, records = append(request, piece.Request...), records+piece.Records
+		request = append(request, piece.Request...)
+		records = records + piece.Records
 	}
 	refused, err := i.sendPatiently(ctx, signal, request)
 	switch unacceptable := domain.HasCode(err, domain.InvalidRequest) || domain.HasCode(err, domain.TooLarge); {
@@ -41,7 +42,8 @@ func (i *importer) send(ctx context.Context, signal client.Signal, pieces []otlp
 	case signal == client.Logs: // any application's log has other records too
 		i.counts.add(imported{LogEvents: records - refused.Count, Skipped: refused.Count})
 	default:
-		if i.counts.add(imported{Spans: records - refused.Count, RefusedSpans: refused.Count}); refused.Count > 0 {
+		i.counts.add(imported{Spans: records - refused.Count, RefusedSpans: refused.Count})
+		if refused.Count > 0 {
 			i.bar.clear()
 			i.warn("%s: %s", i.path, refused.Reason)
 		}
@@ -54,7 +56,8 @@ func (i *importer) sendPatiently(ctx context.Context, signal client.Signal, requ
 	for wait := firstRetry; ; wait = min(2*wait, longestRetry) {
 		refused, err := i.api.SendOTLP(ctx, signal, request)
 		// A server that has never answered is more likely at another address than restarting.
-		if i.reached = i.reached || !isUnreachable(err); !i.reached || !isTemporary(err) || time.Now().After(deadline) || ctx.Err() != nil {
+		i.reached = i.reached || !isUnreachable(err)
+		if !i.reached || !isTemporary(err) || time.Now().After(deadline) || ctx.Err() != nil {
 			return refused, err
 		}
 		if wait == firstRetry {

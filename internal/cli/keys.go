@@ -34,7 +34,13 @@ func listKeys(ctx context.Context, r *run) error {
 			screen.Column{Title: "SCOPES", CutTo: 25}, screen.Column{Title: "CREATED", Spare: 2},
 		)
 		for _, key := range list.Keys {
-			table.Row(screen.Cyan.Of(key.ID), screen.Bold.Of(key.Name), screen.Plain.Of(string(key.Kind)), screen.Plain.Of(key.Scopes.Join(", ")), screen.Dim.Of(r.out.When(key.CreatedAt)))
+			table.Row(
+				screen.Cyan.Of(key.ID),
+				screen.Bold.Of(key.Name),
+				screen.Plain.Of(string(key.Kind)),
+				screen.Plain.Of(key.Scopes.Join(", ")),
+				screen.Dim.Of(r.out.When(key.CreatedAt)),
+			)
 		}
 		table.Print()
 	})
@@ -58,8 +64,12 @@ func createKeyCommand() *cobra.Command {
 			if !known && (role != "" || scopes == "") {
 				return usageError(r.command, "--role must be one of %s; or give --scopes", strings.Join(roles, ", "))
 			}
-			request := domain.NewKey{Kind: cmp.Or(domain.AuthorKind(strings.ToLower(kind)), preset.Kind, domain.Person), Scopes: append(domain.SplitScopes(scopes), preset.Scopes...)}
-			if request.Name, err = r.name(name); err != nil {
+			request := domain.NewKey{
+				Kind:   cmp.Or(domain.AuthorKind(strings.ToLower(kind)), preset.Kind, domain.Person),
+				Scopes: append(domain.SplitScopes(scopes), preset.Scopes...),
+			}
+			request.Name, err = r.name(name)
+			if err != nil {
 				return err
 			}
 			key, err := r.api.CreateKey(ctx, request)
@@ -87,8 +97,12 @@ func showSecret(r *run, done string, key domain.Key, err error) error {
 // keyCommand makes a command that ends a key's secret, once the user has agreed to.
 func keyCommand(verb, short, question string, do func(ctx context.Context, r *run, id string) error) *cobra.Command {
 	command := &cobra.Command{
-		Use: verb + " KEY", Short: short, Long: short + ". KEY is its id or its name.", Example: "  div keys " + verb + ` "Reviewer A"`,
-		Args: takes(1, 1), ValidArgsFunction: completeArguments(offerKeys),
+		Use:               verb + " KEY",
+		Short:             short,
+		Long:              short + ". KEY is its id or its name.",
+		Example:           "  div keys " + verb + ` "Reviewer A"`,
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeArguments(offerKeys),
 		RunE: remote(func(ctx context.Context, r *run) error {
 			id, err := r.keyID(ctx, r.args[0])
 			if err == nil && r.mustAsk() {
@@ -105,18 +119,28 @@ func keyCommand(verb, short, question string, do func(ctx context.Context, r *ru
 }
 
 func rotateKeyCommand() *cobra.Command {
-	return keyCommand("rotate", "Give a key a new secret, and keep its author", "Rotate", func(ctx context.Context, r *run, id string) error {
-		key, err := r.api.RotateKey(ctx, id)
-		return showSecret(r, "Rotated the key of", key, err)
-	})
+	return keyCommand(
+		"rotate",
+		"Give a key a new secret, and keep its author",
+		"Rotate",
+		func(ctx context.Context, r *run, id string) error {
+			key, err := r.api.RotateKey(ctx, id)
+			return showSecret(r, "Rotated the key of", key, err)
+		},
+	)
 }
 
 func revokeKeyCommand() *cobra.Command {
-	return keyCommand("revoke", "Revoke a key, and keep its scores", "Revoke", func(ctx context.Context, r *run, id string) error {
-		deleted, err := r.api.RevokeKey(ctx, id)
-		if err != nil {
-			return err
-		}
-		return r.show(deleted, func() { r.out.Line(success("Revoked %s", r.args[0])) })
-	})
+	return keyCommand(
+		"revoke",
+		"Revoke a key, and keep its scores",
+		"Revoke",
+		func(ctx context.Context, r *run, id string) error {
+			deleted, err := r.api.RevokeKey(ctx, id)
+			if err != nil {
+				return err
+			}
+			return r.show(deleted, func() { r.out.Line(success("Revoked %s", r.args[0])) })
+		},
+	)
 }

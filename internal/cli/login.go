@@ -43,7 +43,12 @@ again gives the same author a new secret.`,
 		Args: takes(0, 0),
 		RunE: local(options.login),
 	}
-	command.Flags().StringVar(&options.address, "api-url", "", "the server's `address` (default $"+urlVariable+", the last login's, or "+defaultURL+")")
+	command.Flags().StringVar(
+		&options.address,
+		"api-url",
+		"",
+		"the server's `address` (default $"+urlVariable+", the last login's, or "+defaultURL+")",
+	)
 	command.Flags().BoolVar(&options.withKey, "with-key", false, "save a key that you have, read from standard input")
 	command.Flags().BoolVar(&options.noBrowser, "no-browser", false, "don't open the approval page")
 	return finish(command)
@@ -85,7 +90,10 @@ func (o *loginOptions) login(ctx context.Context, r *run) error {
 	} else if current.url != saved.Server {
 		r.warn("%s names another server. Commands go there until you unset it.", urlVariable)
 	}
-	return r.show(caller, func() { r.out.Line(success("Logged in to %s as ", saved.Server), screen.Bold.Of(caller.Author.Name)) })
+	return r.show(
+		caller,
+		func() { r.out.Line(success("Logged in to %s as ", saved.Server), screen.Bold.Of(caller.Author.Name)) },
+	)
 }
 
 // approval shows a code, and waits for the key that approving it makes.
@@ -95,12 +103,19 @@ func (o *loginOptions) approval(ctx context.Context, r *run, api *client.Client)
 		return "", err
 	}
 	host, _ := os.Hostname()
-	login, err := api.StartLogin(ctx, domain.LoginRequest{Computer: domain.Clip(cmp.Or(host, "a computer"), domain.MaxNameLength), ComputerID: id})
+	login, err := api.StartLogin(
+		ctx,
+		domain.LoginRequest{Computer: domain.Clip(cmp.Or(host, "a computer"), domain.MaxNameLength), ComputerID: id},
+	)
 	if err != nil {
 		return "", err
 	}
 	o.showCode(r, login.Code, cmp.Or(login.URL, api.BaseURL()+domain.LoginPath(login.Code)))
-	ctx, cancel := context.WithTimeoutCause(ctx, domain.LoginLifetime, errors.New("the code expired; run div login again for a new one"))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		domain.LoginLifetime,
+		errors.New("the code expired; run div login again for a new one"),
+	)
 	defer cancel()
 	for {
 		if err := pause(ctx, loginPoll); err != nil {
@@ -144,7 +159,8 @@ func readKey(ctx context.Context, r *run) (string, error) {
 	} else if words := wordsOf(os.Stdin); words.Scan() {
 		key = words.Text()
 	}
-	if key = strings.TrimSpace(key); key == "" {
+	key = strings.TrimSpace(key)
+	if key == "" {
 		return "", usageError(r.command, "no key came on standard input")
 	}
 	return key, nil

@@ -28,23 +28,41 @@ func listQueues(ctx context.Context, r *run) error {
 	}
 	return r.show(list, func() {
 		table := r.out.Table(
-			screen.Column{Title: "QUEUE", Spare: 3}, screen.Column{Title: "NAME", CutTo: 20}, screen.Column{Title: "DONE", Right: true},
-			screen.Column{Title: "PROGRESS", Spare: 4}, screen.Column{Title: "REVIEWS", Right: true, Spare: 2},
-			screen.Column{Title: "CRITERIA", CutTo: 16}, screen.Column{Title: "SETUP", CutTo: 18, Spare: 1},
+			screen.Column{
+				Title: "QUEUE",
+				Spare: 3,
+			},
+			screen.Column{Title: "NAME", CutTo: 20},
+			screen.Column{Title: "DONE", Right: true},
+			screen.Column{Title: "PROGRESS", Spare: 4},
+			screen.Column{Title: "REVIEWS", Right: true, Spare: 2},
+			screen.Column{Title: "CRITERIA", CutTo: 16},
+			screen.Column{Title: "SETUP", CutTo: 18, Spare: 1},
 		)
 		for _, queue := range list.Queues {
 			var bar screen.Text
 			if r.out.Terminal {
 				const cells = 10
 				filled := cells * queue.Counts.Done / max(queue.Counts.Items, 1)
-				bar = screen.Join(screen.Green.Of(strings.Repeat("━", filled)), screen.Dim.Of(strings.Repeat("─", cells-filled)))
+				bar = screen.Join(
+					screen.Green.Of(strings.Repeat("━", filled)),
+					screen.Dim.Of(strings.Repeat("─", cells-filled)),
+				)
 			}
 			table.Row(
-				screen.Cyan.Of(queue.ID), screen.Bold.Of(queue.Name), screen.Plain.Of(words.Number(queue.Counts.Done)+"/"+words.Number(queue.Counts.Items)),
-				bar, numberCell(queue.Counts.Reviews), screen.Plain.Of(strings.Join(queue.Criteria, ", ")), screen.Dim.Of(describeSetup(queue)),
+				screen.Cyan.Of(
+					queue.ID,
+				),
+				screen.Bold.Of(queue.Name),
+				screen.Plain.Of(words.Number(queue.Counts.Done)+"/"+words.Number(queue.Counts.Items)),
+				bar,
+				numberCell(queue.Counts.Reviews),
+				screen.Plain.Of(strings.Join(queue.Criteria, ", ")),
+				screen.Dim.Of(describeSetup(queue)),
 			)
 		}
-		if table.Print(); len(list.Queues) == 0 {
+		table.Print()
+		if len(list.Queues) == 0 {
 			r.note(screen.Plain.Of("No queues yet. A lead can make one with div queues create."))
 		}
 	})

@@ -48,7 +48,12 @@ QUEUE is its id or its name. - reads ids from standard input.`,
 }
 
 func addSampleFlag(command *cobra.Command, sample *float64) {
-	command.Flags().Float64Var(sample, "sample", 0, "take this `share` of the matching traces, from 0 to 1; the same ones each time")
+	command.Flags().Float64Var(
+		sample,
+		"sample",
+		0,
+		"take this `share` of the matching traces, from 0 to 1; the same ones each time",
+	)
 }
 
 func (o *newItems) add(ctx context.Context, r *run) error {
@@ -69,7 +74,8 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		if err != nil {
 			return err
 		}
-		total.Added, total.Already = total.Added+added.Added, total.Already+added.Already
+		total.Added = total.Added + added.Added
+		total.Already = total.Already + added.Already
 	}
 	return r.show(total, func() {
 		line := success("Added %s to %s", words.Count(total.Added, "item"), r.args[0])
@@ -84,7 +90,8 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 }
 
 func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
-	ids, sample := r.args[1:], given(r, "sample", o.sample)
+	ids := r.args[1:]
+	sample := given(r, "sample", o.sample)
 	switch byFilter := o.all || sample != nil || !o.filter.IsEmpty(); {
 	case byFilter == (len(ids) > 0):
 		return nil, usageError(r.command, "say what to add in one way: trace ids, or filters such as --errors, or --all")

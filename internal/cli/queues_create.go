@@ -37,13 +37,38 @@ from now on unless --since says otherwise.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
-	flags.StringSliceVar(&options.Criteria, "criteria", nil, "the score `names` that reviewers answer, with commas between")
+	flags.StringSliceVar(
+		&options.Criteria,
+		"criteria",
+		nil,
+		"the score `names` that reviewers answer, with commas between",
+	)
 	flags.IntVar(&options.ReviewsPerItem, "reviews-per-item", defaults.ReviewsPerItem, "how many people review each item")
-	flags.BoolVar(&options.Blind, "blind", defaults.Blind, "hide reviewers' answers from each other; --blind=false shows them")
-	flags.StringSliceVar(&options.Reviewers, "reviewers", nil, "the `authors` who may review, by id or name (default everyone)")
+	flags.BoolVar(
+		&options.Blind,
+		"blind",
+		defaults.Blind,
+		"hide reviewers' answers from each other; --blind=false shows them",
+	)
+	flags.StringSliceVar(
+		&options.Reviewers,
+		"reviewers",
+		nil,
+		"the `authors` who may review, by id or name (default everyone)",
+	)
 	flags.StringVar(&options.instructions, "instructions", "", "what reviewers read first, in `Markdown`")
-	flags.StringVar(&options.instructionsFile, "instructions-file", "", "read the instructions from this `file`; - is standard input")
-	flags.StringVar(&options.lease, "lease", (time.Duration(defaults.LeaseSeconds) * time.Second).String(), "the `time` that an abandoned item stays with its reviewer")
+	flags.StringVar(
+		&options.instructionsFile,
+		"instructions-file",
+		"",
+		"read the instructions from this `file`; - is standard input",
+	)
+	flags.StringVar(
+		&options.lease,
+		"lease",
+		(time.Duration(defaults.LeaseSeconds) * time.Second).String(),
+		"the `time` that an abandoned item stays with its reviewer",
+	)
 	flags.BoolVar(&options.hasRule, "rule", false, "add matching traces from now on; the flags below say which")
 	addSampleFlag(command, &options.sample)
 	options.rule.MaxItems = flags.Int("max-items", domain.DefaultRuleMaxItems, "stop once the rule has added this many")
@@ -63,7 +88,10 @@ func (o *newQueue) create(ctx context.Context, r *run) error {
 		return err
 	}
 	return r.show(queue, func() {
-		r.out.Line(success("Made the queue "), screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))))
+		r.out.Line(
+			success("Made the queue "),
+			screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))),
+		)
 		if queue.Rule == nil {
 			r.note(screen.Dim.F("Fill it with: div queues add %s --since 7d", queue.ID))
 		}
@@ -71,7 +99,8 @@ func (o *newQueue) create(ctx context.Context, r *run) error {
 }
 
 func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueChange, err error) {
-	if o.Name, err = r.name(o.Name); err != nil {
+	o.Name, err = r.name(o.Name)
+	if err != nil {
 		return change, err
 	}
 	lease, err := domain.ParseDuration(o.lease)
@@ -79,7 +108,8 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 		return change, usageError(r.command, "--lease %w", err)
 	}
 	if o.instructionsFile != "" {
-		if o.instructions, err = readText(o.instructionsFile); err != nil {
+		o.instructions, err = readText(o.instructionsFile)
+		if err != nil {
 			return change, err
 		}
 	}

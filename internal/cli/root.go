@@ -38,7 +38,15 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 			root.AddCommand(command)
 		}
 	}
-	group("traces", "Traces and scores:", tracesCommand(), traceCommand(), scoreCommand(), scoresCommand(), importCommand())
+	group(
+		"traces",
+		"Traces and scores:",
+		tracesCommand(),
+		traceCommand(),
+		scoreCommand(),
+		scoresCommand(),
+		importCommand(),
+	)
 	group("review", "Review and audit:", queuesCommand(), agreementCommand(), exportCommand())
 	group("access", "Access:", loginCommand(), logoutCommand(), whoamiCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")
@@ -88,8 +96,20 @@ func takes(least, most int) cobra.PositionalArgs {
 
 // listingParent makes a command that lists things, alone or as "list", and has other commands under it.
 func listingParent(parent *cobra.Command, short string, list action, others ...*cobra.Command) *cobra.Command {
-	parent.Args, parent.RunE = takes(0, 0), remote(list)
-	parent.AddCommand(finish(&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: short, Example: "  div " + parent.Use + " list --json", Args: parent.Args, RunE: parent.RunE}))
+	parent.Args = takes(0, 0)
+	parent.RunE = remote(list)
+	parent.AddCommand(
+		finish(
+			&cobra.Command{
+				Use:     "list",
+				Aliases: []string{"ls"},
+				Short:   short,
+				Example: "  div " + parent.Use + " list --json",
+				Args:    parent.Args,
+				RunE:    parent.RunE,
+			},
+		),
+	)
 	parent.AddCommand(others...)
 	return finish(parent)
 }

@@ -37,7 +37,8 @@ const lastWords = 500 * time.Millisecond
 // local makes a command's RunE from an action that may do without a key.
 func local(do action) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		ctx, done := command.Context(), make(chan error, 1)
+		ctx := command.Context()
+		done := make(chan error, 1)
 		r := &run{command: command, args: args, out: screen.New(os.Stdout), notes: screen.New(os.Stderr)}
 		r.json, _ = command.Flags().GetBool("json")
 		go func() {
@@ -67,10 +68,12 @@ func local(do action) func(*cobra.Command, []string) error {
 // remote makes a command's RunE from an action that calls the API.
 func remote(do action) func(*cobra.Command, []string) error {
 	return local(func(ctx context.Context, r *run) (err error) {
-		if r.account, err = findAccount(); err != nil {
+		r.account, err = findAccount()
+		if err != nil {
 			return err
 		}
-		if r.api, err = r.account.client(); err != nil {
+		r.api, err = r.account.client()
+		if err != nil {
 			return err
 		}
 		return do(ctx, r)

@@ -43,15 +43,29 @@ Setting the same name again replaces your value and comment.`,
 	}
 	command.Flags().StringVar(&score.SpanID, "span", "", "score the span with this `id`, and not the whole trace")
 	command.Flags().StringVar(&score.Comment, "comment", "", "say why, in `text` of up to 2,000 characters")
-	command.Flags().StringVar((*string)(&score.DataType), "type", "", "read the value as this `type`: numeric, boolean or categorical")
+	command.Flags().StringVar(
+		(*string)(&score.DataType),
+		"type",
+		"",
+		"read the value as this `type`: numeric, boolean or categorical",
+	)
 	command.Flags().StringVar(&unwanted, "delete", "", "delete the score with this `id`")
-	completeFlag(command, "type", cobra.FixedCompletions([]string{string(domain.Numeric), string(domain.Boolean), string(domain.Categorical)}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(
+		command,
+		"type",
+		cobra.FixedCompletions(
+			[]string{string(domain.Numeric), string(domain.Boolean), string(domain.Categorical)},
+			cobra.ShellCompDirectiveNoFileComp,
+		),
+	)
 	return finish(command)
 }
 
 func setScore(ctx context.Context, r *run, judgement domain.Judgement) (err error) {
-	judgement.Name, judgement.DataType = strings.TrimSpace(r.args[1]), domain.DataType(strings.ToLower(string(judgement.DataType)))
-	if judgement.Value, err = domain.ParseValue(r.args[2], judgement.DataType); err != nil {
+	judgement.Name = strings.TrimSpace(r.args[1])
+	judgement.DataType = domain.DataType(strings.ToLower(string(judgement.DataType)))
+	judgement.Value, err = domain.ParseValue(r.args[2], judgement.DataType)
+	if err != nil {
 		return err
 	}
 	score, err := r.api.SetScore(ctx, r.args[0], judgement)
@@ -66,7 +80,10 @@ func setScore(ctx context.Context, r *run, judgement domain.Judgement) (err erro
 		if score.SpanID != nil {
 			target = "span " + *score.SpanID
 		}
-		r.out.Line(success("%s ", verb), screen.List(screen.Join(nameAndValue(score), screen.Plain.Of(" on "+target)), screen.Dim.Of(score.ID)))
+		r.out.Line(
+			success("%s ", verb),
+			screen.List(screen.Join(nameAndValue(score), screen.Plain.Of(" on "+target)), screen.Dim.Of(score.ID)),
+		)
 	})
 }
 
@@ -83,7 +100,8 @@ func deleteScore(ctx context.Context, r *run, id string) error {
 
 // shieldNegativeNumbers keeps an argument like -1 from being read as a flag, by a space before it that ParseValue trims.
 func shieldNegativeNumbers(flags *pflag.FlagSet, args []string) []string {
-	args, negative := slices.Clone(args), regexp.MustCompile(`^-[\d.,]`)
+	args = slices.Clone(args)
+	negative := regexp.MustCompile(`^-[\d.,]`)
 	for i := 0; i < len(args); i++ {
 		name, isFlag := strings.CutPrefix(args[i], "--")
 		if flag := flags.Lookup(name); isFlag && flag != nil && flag.NoOptDefVal == "" {

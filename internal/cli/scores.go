@@ -43,7 +43,11 @@ then the changes since, which is all that it takes to keep a copy. However
 }
 
 // eachScorePage visits all pages of scores.
-func eachScorePage(query domain.ScoreQuery, fetch func(domain.ScoreQuery) (domain.ScorePage, error), visit func(domain.ScorePage) error) error {
+func eachScorePage(
+	query domain.ScoreQuery,
+	fetch func(domain.ScoreQuery) (domain.ScorePage, error),
+	visit func(domain.ScorePage) error,
+) error {
 	for query.Limit = 200; ; {
 		page, err := fetch(query)
 		if err == nil {
@@ -57,7 +61,8 @@ func eachScorePage(query domain.ScoreQuery, fetch func(domain.ScoreQuery) (domai
 }
 
 func listScores(ctx context.Context, r *run, query domain.ScoreQuery) error {
-	table, count := scoreTable(r.out), 0
+	table := scoreTable(r.out)
+	count := 0
 	fetch := func(query domain.ScoreQuery) (domain.ScorePage, error) { return r.api.Scores(ctx, query) }
 	err := eachScorePage(query, fetch, func(page domain.ScorePage) error {
 		for _, score := range page.Scores {
@@ -67,7 +72,8 @@ func listScores(ctx context.Context, r *run, query domain.ScoreQuery) error {
 				return err
 			}
 		}
-		if count += len(page.Scores); page.Next == nil {
+		count += len(page.Scores)
+		if page.Next == nil {
 			table.Print()
 		} else {
 			table.Stream()
@@ -82,15 +88,33 @@ func listScores(ctx context.Context, r *run, query domain.ScoreQuery) error {
 
 func scoreTable(out *screen.Screen) *screen.Table {
 	return out.Table(
-		screen.Column{Title: "SCORE", Spare: 5}, screen.Column{Title: "TRACE"}, screen.Column{Title: "SPAN", Spare: 3},
-		screen.Column{Title: "NAME", CutTo: 20}, screen.Column{Title: "VALUE", CutTo: 10}, screen.Column{Title: "AUTHOR", CutTo: 20, Spare: 1},
-		screen.Column{Title: "UPDATED", Spare: 4}, screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2},
+		screen.Column{Title: "SCORE", Spare: 5},
+		screen.Column{Title: "TRACE"},
+		screen.Column{Title: "SPAN", Spare: 3},
+		screen.Column{
+			Title: "NAME",
+			CutTo: 20,
+		},
+		screen.Column{Title: "VALUE", CutTo: 10},
+		screen.Column{Title: "AUTHOR", CutTo: 20, Spare: 1},
+		screen.Column{Title: "UPDATED", Spare: 4},
+		screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2},
 	)
 }
 
 func scoreRow(out *screen.Screen, score domain.Score) []screen.Text {
 	return []screen.Text{
-		screen.Dim.Of(score.ID), screen.Cyan.Of(score.TraceID), screen.Cyan.Of(domain.OrZero(score.SpanID)), screen.Bold.Of(score.Name), valueCell(score.Value),
-		screen.Plain.Of(score.Author.Name), screen.Dim.Of(out.When(score.UpdatedAt)), screen.Plain.Of(domain.OrZero(score.Comment)),
+		screen.Dim.Of(
+			score.ID,
+		),
+		screen.Cyan.Of(score.TraceID),
+		screen.Cyan.Of(domain.OrZero(score.SpanID)),
+		screen.Bold.Of(score.Name),
+		valueCell(score.Value),
+		screen.Plain.Of(
+			score.Author.Name,
+		),
+		screen.Dim.Of(out.When(score.UpdatedAt)),
+		screen.Plain.Of(domain.OrZero(score.Comment)),
 	}
 }

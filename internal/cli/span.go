@@ -26,8 +26,14 @@ func showSpan(ctx context.Context, r *run, trace, id string) error {
 func printSpan(out *screen.Screen, span domain.Span) {
 	out.Line(screen.List(screen.Bold.Of(span.Name), screen.Cyan.Of(span.ID)))
 	out.Line(screen.List(
-		kindCell(span.Kind), screen.Plain.Of(domain.OrZero(span.Model)), screen.Plain.Of(screen.Duration(span.DurationUS)),
-		prefixed("tokens", tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens))), prefixed("parent", domain.OrZero(span.ParentID)),
+		kindCell(span.Kind),
+		screen.Plain.Of(domain.OrZero(span.Model)),
+		screen.Plain.Of(screen.Duration(span.DurationUS)),
+		prefixed(
+			"tokens",
+			tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens)),
+		),
+		prefixed("parent", domain.OrZero(span.ParentID)),
 	))
 	if span.Status == domain.StatusError {
 		out.Line()
@@ -41,7 +47,10 @@ func printSpan(out *screen.Screen, span domain.Span) {
 		out.Heading("Events")
 	}
 	for _, event := range span.Events {
-		out.Line(screen.Plain.Of("  "), screen.List(screen.Yellow.Of(event.Name), screen.Dim.Of(event.Time.Format("15:04:05.000 MST"))))
+		out.Line(
+			screen.Plain.Of("  "),
+			screen.List(screen.Yellow.Of(event.Name), screen.Dim.Of(event.Time.Format("15:04:05.000 MST"))),
+		)
 		printAttributes(out, 4, event.Attributes)
 		out.Paragraphs(4, screen.Plain, readable(gjson.ParseBytes(event.Body)))
 	}
@@ -61,7 +70,9 @@ func printSpan(out *screen.Screen, span domain.Span) {
 	}
 	if span.DroppedAttributes > 0 {
 		out.Line()
-		out.Line(screen.Yellow.F("%s dropped by the app's SDK before sending", words.Count(span.DroppedAttributes, "attribute")))
+		out.Line(
+			screen.Yellow.F("%s dropped by the app's SDK before sending", words.Count(span.DroppedAttributes, "attribute")),
+		)
 	}
 }
 
@@ -114,7 +125,11 @@ func printPart(out *screen.Screen, part gjson.Result) {
 		label(screen.Yellow.Of("← result"), screen.Dim.Of(field("id")))
 		out.Paragraphs(indent+2, screen.Plain, readable(part.Get("response")))
 	case domain.PartBlob, domain.PartURI, domain.PartFile:
-		where := cmp.Or(field("uri"), field("file_id"), humanize.Bytes(uint64(base64.StdEncoding.DecodedLen(len(field("content"))))))
+		where := cmp.Or(
+			field("uri"),
+			field("file_id"),
+			humanize.Bytes(uint64(base64.StdEncoding.DecodedLen(len(field("content"))))),
+		)
 		label(screen.Blue.F("[%s]", cmp.Or(field("mime_type"), field("modality"), field("type"))), screen.Dim.Of(where))
 	default:
 		out.Paragraphs(indent, screen.Plain, readable(part))
@@ -131,7 +146,8 @@ func readable(value gjson.Result) string {
 	if value.Type == gjson.String {
 		return value.Str
 	}
-	formatted, layout := jsontext.Value(value.Raw), jsontext.WithIndent("  ")
+	formatted := jsontext.Value(value.Raw)
+	layout := jsontext.WithIndent("  ")
 	if len(formatted) <= shortValue {
 		layout = jsontext.SpaceAfterComma(true)
 	}
@@ -147,7 +163,8 @@ func printSection(out *screen.Screen, title string, attributes []byte, remark st
 }
 
 func printAttributes(out *screen.Screen, indent int, attributes []byte) {
-	object, margin := gjson.ParseBytes(attributes), screen.Plain.Of(strings.Repeat(" ", indent))
+	object := gjson.ParseBytes(attributes)
+	margin := screen.Plain.Of(strings.Repeat(" ", indent))
 	if !object.IsObject() {
 		return
 	}
@@ -157,7 +174,10 @@ func printAttributes(out *screen.Screen, indent int, attributes []byte) {
 			out.Line(margin, screen.Dim.Of(key.Str+": "), screen.Plain.Of(text))
 		case out.Terminal && len(value.Str) > longJSON && gjson.Valid(value.Str):
 			// It is nearly always the messages again, and would push them off the screen.
-			out.Line(margin, screen.Dim.F("%s: %s of JSON; a pipe or --json shows it", key.Str, humanize.Bytes(uint64(len(text)))))
+			out.Line(
+				margin,
+				screen.Dim.F("%s: %s of JSON; a pipe or --json shows it", key.Str, humanize.Bytes(uint64(len(text)))),
+			)
 		default:
 			out.Line(margin, screen.Dim.Of(key.Str+":"))
 			out.Paragraphs(indent+2, screen.Plain, text)

@@ -83,27 +83,60 @@ func showTrace(ctx context.Context, r *run, id string) error {
 func printSummary(out *screen.Screen, trace domain.Trace) {
 	out.Line(screen.List(screen.Bold.Of(trace.Name), screen.Cyan.Of(trace.ID)))
 	out.Line(screen.List(
-		screen.Plain.Of(screen.Duration(trace.DurationUS)), screen.Plain.Of(words.Count(trace.SpanCount, "span")),
-		errorCount(trace.ErrorCount), prefixed("tokens", tokens(trace.InputTokens, trace.OutputTokens)), prefixed("received", out.When(trace.ReceivedAt)),
+		screen.Plain.Of(screen.Duration(trace.DurationUS)),
+		screen.Plain.Of(words.Count(trace.SpanCount, "span")),
+		errorCount(
+			trace.ErrorCount,
+		),
+		prefixed("tokens", tokens(trace.InputTokens, trace.OutputTokens)),
+		prefixed("received", out.When(trace.ReceivedAt)),
 	))
 	out.Line()
 	expires := "never, or not while it is in a queue"
 	if trace.ExpiresAt != nil {
 		expires = trace.ExpiresAt.Format("2006-01-02 15:04 MST")
 	}
-	printFacts(out,
-		"Input", domain.OrZero(trace.InputPreview), "Output", domain.OrZero(trace.OutputPreview),
-		"Session", domain.OrZero(trace.SessionID), "User", domain.OrZero(trace.UserID), "Environment", domain.OrZero(trace.Environment), "Expires", expires,
+	printFacts(
+		out,
+		"Input",
+		domain.OrZero(trace.InputPreview),
+		"Output",
+		domain.OrZero(trace.OutputPreview),
+		"Session",
+		domain.OrZero(trace.SessionID),
+		"User",
+		domain.OrZero(trace.UserID),
+		"Environment",
+		domain.OrZero(trace.Environment),
+		"Expires",
+		expires,
 	)
 }
 
 func printAnnotations(out *screen.Screen, said domain.Annotations) {
 	table := out.Table(
-		screen.Column{Title: "SCORE", Spare: 2}, screen.Column{Title: "NAME", CutTo: 20}, screen.Column{Title: "VALUE", CutTo: 12},
-		screen.Column{Title: "AUTHOR", CutTo: 20}, screen.Column{Title: "SPAN", Spare: 1}, screen.Column{Title: "COMMENT", CutTo: 16},
+		screen.Column{
+			Title: "SCORE",
+			Spare: 2,
+		},
+		screen.Column{Title: "NAME", CutTo: 20},
+		screen.Column{Title: "VALUE", CutTo: 12},
+		screen.Column{
+			Title: "AUTHOR",
+			CutTo: 20,
+		},
+		screen.Column{Title: "SPAN", Spare: 1},
+		screen.Column{Title: "COMMENT", CutTo: 16},
 	)
 	row := func(id, name string, value domain.Value, author string, span, comment *string) {
-		table.Row(screen.Dim.Of(id), screen.Bold.Of(name), valueCell(value), screen.Plain.Of(author), screen.Cyan.Of(domain.OrZero(span)), screen.Plain.Of(domain.OrZero(comment)))
+		table.Row(
+			screen.Dim.Of(id),
+			screen.Bold.Of(name),
+			valueCell(value),
+			screen.Plain.Of(author),
+			screen.Cyan.Of(domain.OrZero(span)),
+			screen.Plain.Of(domain.OrZero(comment)),
+		)
 	}
 	for _, score := range said.Scores {
 		row(score.ID, score.Name, score.Value, score.Author.Name, score.SpanID, score.Comment)

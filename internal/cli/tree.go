@@ -53,9 +53,17 @@ func spanLabel(node spantree.Node) screen.Text {
 
 func printTree(out *screen.Screen, detail domain.TraceDetail) {
 	table := out.Table(
-		screen.Column{Title: "SPAN"}, screen.Column{Title: "NAME", CutTo: 36}, screen.Column{Title: "KIND", Spare: 1},
-		screen.Column{Title: "STATUS", Spare: 5}, screen.Column{Title: "MODEL", CutTo: 14, Spare: 4}, screen.Column{Title: "TOKENS", Right: true, Spare: 2},
-		screen.Column{Title: "TOOK", Right: true}, screen.Column{Title: "TIMELINE", Spare: 3},
+		screen.Column{Title: "SPAN"},
+		screen.Column{Title: "NAME", CutTo: 36},
+		screen.Column{Title: "KIND", Spare: 1},
+		screen.Column{
+			Title: "STATUS",
+			Spare: 5,
+		},
+		screen.Column{Title: "MODEL", CutTo: 14, Spare: 4},
+		screen.Column{Title: "TOKENS", Right: true, Spare: 2},
+		screen.Column{Title: "TOOK", Right: true},
+		screen.Column{Title: "TIMELINE", Spare: 3},
 	)
 	var rails rails
 	for _, node := range spantree.Arrange(detail.Spans) {
@@ -67,8 +75,18 @@ func printTree(out *screen.Screen, detail domain.TraceDetail) {
 			status = screen.Plain.Of(string(span.Status)) // a word to search for
 		}
 		table.Row(
-			screen.Cyan.Of(span.ID), screen.Join(screen.Dim.Of(rails.indent(node)), spanLabel(node)), kindCell(span.Kind), status, screen.Plain.Of(domain.OrZero(span.Model)),
-			screen.Plain.Of(tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens))), screen.Plain.Of(screen.Duration(span.DurationUS)), bar,
+			screen.Cyan.Of(
+				span.ID,
+			),
+			screen.Join(screen.Dim.Of(rails.indent(node)), spanLabel(node)),
+			kindCell(span.Kind),
+			status,
+			screen.Plain.Of(domain.OrZero(span.Model)),
+			screen.Plain.Of(
+				tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens)),
+			),
+			screen.Plain.Of(screen.Duration(span.DurationUS)),
+			bar,
 		)
 	}
 	table.Print()

@@ -20,8 +20,24 @@ func whoamiCommand() *cobra.Command {
 				return err
 			}
 			return r.show(caller, func() {
-				r.out.Line(screen.List(screen.Bold.Of(caller.Author.Name), screen.Plain.Of(string(caller.Author.Kind)), screen.Dim.Of(caller.Author.ID)))
-				printFacts(r.out, "Org", caller.Org.Name, "Scopes", caller.Scopes.Join(", "), "Server", r.account.url, "Key from", r.account.keyFrom)
+				r.out.Line(
+					screen.List(
+						screen.Bold.Of(caller.Author.Name),
+						screen.Plain.Of(string(caller.Author.Kind)),
+						screen.Dim.Of(caller.Author.ID),
+					),
+				)
+				printFacts(
+					r.out,
+					"Org",
+					caller.Org.Name,
+					"Scopes",
+					caller.Scopes.Join(", "),
+					"Server",
+					r.account.url,
+					"Key from",
+					r.account.keyFrom,
+				)
 			})
 		}),
 	})

@@ -41,7 +41,8 @@ func (e *UnreachableError) Unwrap() error { return e.Err }
 // ParseBaseURL checks a server's address, and returns it without a slash at the end.
 func ParseBaseURL(address string) (string, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" {
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" || parsed.User != nil ||
+		parsed.RawQuery != "" {
 		return "", errors.New("must be an address like http://127.0.0.1:7420 or https://divergent.example.com")
 	}
 	return strings.TrimRight(parsed.String(), "/"), nil
@@ -50,7 +51,8 @@ func ParseBaseURL(address string) (string, error) {
 // New makes a client, with no key yet, for the server at baseURL.
 func New(baseURL string) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost, transport.ResponseHeaderTimeout = 64, 2*time.Minute
+	transport.MaxIdleConnsPerHost = 64
+	transport.ResponseHeaderTimeout = 2 * time.Minute
 	return newClient(baseURL, transport)
 }
 
@@ -85,7 +87,10 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	request.Header.Set("User-Agent", "div/"+version.String())
 	request.Header.Set("Content-Type", contentType)
 	if c.key != "" {
-		request.Header.Set("Authorization", "Bearer "+url.PathEscape(c.key)) // a real key needs no escaping; a mistyped one may
+		request.Header.Set(
+			"Authorization",
+			"Bearer "+url.PathEscape(c.key),
+		) // a real key needs no escaping; a mistyped one may
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
@@ -98,7 +103,8 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 func (c *Client) open(ctx context.Context, method, path string, query, body any) (_ *http.Response, err error) {
 	var encoded []byte
 	if body != nil {
-		if encoded, err = json.Marshal(body); err != nil {
+		encoded, err = json.Marshal(body)
+		if err != nil {
 			return nil, domain.Errorf(domain.InvalidRequest, "text must be valid UTF-8, and numbers finite")
 		}
 	}

@@ -38,7 +38,14 @@ func (t handlerTransport) RoundTrip(request *http.Request) (*http.Response, erro
 		t.handler.ServeHTTP(w, request.Clone(request.Context()))
 	}()
 	<-w.started
-	return &http.Response{StatusCode: w.status, Status: http.StatusText(w.status), Header: w.sent, Body: reader, ContentLength: -1, Request: request}, nil
+	return &http.Response{
+		StatusCode:    w.status,
+		Status:        http.StatusText(w.status),
+		Header:        w.sent,
+		Body:          reader,
+		ContentLength: -1,
+		Request:       request,
+	}, nil
 }
 
 type pipedResponse struct {
@@ -53,7 +60,8 @@ func (w *pipedResponse) Header() http.Header { return w.header }
 
 func (w *pipedResponse) WriteHeader(status int) {
 	w.start.Do(func() {
-		w.status, w.sent = status, w.header.Clone()
+		w.status = status
+		w.sent = w.header.Clone()
 		close(w.started)
 	})
 }

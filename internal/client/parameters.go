@@ -33,13 +33,23 @@ func Parameters(query any) (parameters []Parameter) {
 		}
 		// A query that repeats a filter leaves describing it to the filter.
 		doc := field.Tag.Get("doc")
-		if filter, ok := reflect.TypeFor[domain.Filter]().FieldByName(field.Name); ok && (doc == "" || field.Type.Kind() == reflect.Bool) {
+		if filter, ok := reflect.TypeFor[domain.Filter]().FieldByName(
+			field.Name,
+		); ok &&
+			(doc == "" || field.Type.Kind() == reflect.Bool) {
 			doc = filter.Tag.Get("doc")
 		}
 		parameters = append(parameters, Parameter{
-			Name: name, Doc: doc, Required: field.Tag.Get("required") == "true", Default: field.Tag.Get("default"),
-			Choices: strings.FieldsFunc(field.Tag.Get("enum"), func(r rune) bool { return r == ',' }),
-			Min:     bound(field.Tag.Get("minimum")), Max: bound(field.Tag.Get("maximum")), Value: fields.FieldByIndex(field.Index),
+			Name:     name,
+			Doc:      doc,
+			Required: field.Tag.Get("required") == "true",
+			Default:  field.Tag.Get("default"),
+			Choices:  strings.FieldsFunc(field.Tag.Get("enum"), func(r rune) bool { return r == ',' }),
+			Min: bound(
+				field.Tag.Get("minimum"),
+			),
+			Max:   bound(field.Tag.Get("maximum")),
+			Value: fields.FieldByIndex(field.Index),
 		})
 	}
 	return parameters
@@ -77,7 +87,8 @@ func (p Parameter) Set(text string) error {
 		}
 	default:
 		if len(p.Choices) > 0 && text != "" {
-			if text = strings.ToLower(text); !slices.Contains(p.Choices, text) {
+			text = strings.ToLower(text)
+			if !slices.Contains(p.Choices, text) {
 				return fmt.Errorf("must be one of %s", strings.Join(p.Choices, ", "))
 			}
 		}

@@ -37,7 +37,11 @@ func (c *Client) Annotations(ctx context.Context, trace string) (domain.Annotati
 }
 
 // SetCorrection sets the answer that the caller expected.
-func (c *Client) SetCorrection(ctx context.Context, trace string, correction domain.NewCorrection) (domain.Correction, error) {
+func (c *Client) SetCorrection(
+	ctx context.Context,
+	trace string,
+	correction domain.NewCorrection,
+) (domain.Correction, error) {
 	return put[domain.Correction](ctx, c, at("traces", trace, "corrections"), correction)
 }
 

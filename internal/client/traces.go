@@ -75,7 +75,8 @@ func (c *Client) WholeTrace(ctx context.Context, trace string) (domain.TraceDeta
 		var page domain.TraceDetail
 		query.After = *whole.SpansNext
 		page, err = c.Trace(ctx, trace, query)
-		whole.Spans, whole.SpansNext = append(whole.Spans, page.Spans...), page.SpansNext
+		whole.Spans = append(whole.Spans, page.Spans...)
+		whole.SpansNext = page.SpansNext
 	}
 	return whole, err
 }

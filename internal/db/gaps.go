@@ -111,7 +111,8 @@ func gapOf(page []byte) []byte {
 	default:
 		return nil
 	}
-	start, end := header+2*int(binary.BigEndian.Uint16(page[3:])), int(binary.BigEndian.Uint16(page[5:]))
+	start := header + 2*int(binary.BigEndian.Uint16(page[3:]))
+	end := int(binary.BigEndian.Uint16(page[5:]))
 	if start > end || end > len(page) {
 		return nil
 	}

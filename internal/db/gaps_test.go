@@ -4,7 +4,8 @@ import "testing"
 
 func TestAPassVisitsEveryPageWhileTheFileGrows(t *testing.T) {
 	const pages = 3*pagesPerCall + 7
-	pass, visited := gapPass{last: pagesPerCall}, map[int64]int{}
+	pass := gapPass{last: pagesPerCall}
+	visited := map[int64]int{}
 	pass.restart.Store(true)
 	for call := range int64(6) {
 		for _, page := range pass.next(pages + call*1000) {

@@ -53,7 +53,8 @@ func (g *gate) leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	next := Interactive
-	if g.passed++; len(g.waiting[Interactive]) == 0 || (g.passed > maxPassed && len(g.waiting[Bulk]) > 0) {
+	g.passed++
+	if len(g.waiting[Interactive]) == 0 || (g.passed > maxPassed && len(g.waiting[Bulk]) > 0) {
 		next, g.passed = Bulk, 0
 	}
 	if len(g.waiting[next]) == 0 {

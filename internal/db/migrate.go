@@ -29,7 +29,11 @@ func (db *DB) migrate(ctx context.Context) error {
 		tx.Script(`CREATE TABLE IF NOT EXISTS schema_version (version BIGINT NOT NULL)`)
 		version := int(tx.Int(`SELECT COALESCE(max(version), 0) FROM schema_version`))
 		if version > len(files) {
-			return fmt.Errorf("it was written by a newer div (schema %d, and this one knows %d); nothing was changed, so upgrade div", version, len(files))
+			return fmt.Errorf(
+				"it was written by a newer div (schema %d, and this one knows %d); nothing was changed, so upgrade div",
+				version,
+				len(files),
+			)
 		}
 		for ; version < len(files); version++ {
 			script, err := db.render(files[version])

@@ -21,7 +21,8 @@ type postgresConn struct {
 const maxPending = 1000
 
 func (c *postgresConn) enqueue(query string, args []any) error {
-	if c.pending.Queue(numberParameters(query), args...); c.pending.Len() < maxPending {
+	c.pending.Queue(numberParameters(query), args...)
+	if c.pending.Len() < maxPending {
 		return nil
 	}
 	return c.send()
@@ -87,7 +88,8 @@ func (c *postgresConn) end(commit bool) (err error) {
 			return nil
 		}
 	}
-	if c.pending = (pgx.Batch{}); c.conn.Conn().PgConn().TxStatus() != 'I' {
+	c.pending = (pgx.Batch{})
+	if c.conn.Conn().PgConn().TxStatus() != 'I' {
 		_ = c.script("ROLLBACK")
 	}
 	return err

@@ -62,9 +62,14 @@ func openSQLite(ctx context.Context, path string) (engine, error) {
 	}
 	e := &sqliteEngine{pool: pool, readers: make(chan *sqliteConn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
 	// FULL syncs every commit. secure_delete zeroes what is deleted, so none of it stays in the file.
-	e.writer = &sqliteConn{pool: pool, gate: &e.gate, release: e.gate.leave, pragmas: `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+	e.writer = &sqliteConn{
+		pool:    pool,
+		gate:    &e.gate,
+		release: e.gate.leave,
+		pragmas: `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
 		PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;
-		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`}
+		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`,
+	}
 	for range cap(e.readers) {
 		reader := &sqliteConn{pool: pool, pragmas: `PRAGMA query_only = ON; PRAGMA cache_size = -2000`}
 		reader.release = func() { e.readers <- reader }
@@ -78,7 +83,12 @@ func openSQLite(ctx context.Context, path string) (engine, error) {
 
 func (e *sqliteEngine) useWAL(ctx context.Context) error {
 	var foreign bool
-	err := e.pool.QueryRowContext(ctx, `SELECT count(*) > 0 AND total(name = 'schema_version') = 0 FROM sqlite_schema`).Scan(&foreign)
+	err := e.pool.QueryRowContext(
+		ctx,
+		`SELECT count(*) > 0 AND total(name = 'schema_version') = 0 FROM sqlite_schema`,
+	).Scan(
+		&foreign,
+	)
 	if err != nil {
 		return err
 	}
@@ -88,7 +98,10 @@ func (e *sqliteEngine) useWAL(ctx context.Context) error {
 	// Changing the journal mode doesn't wait for a lock, so two first starts at once need the retry.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
 		_, err = e.pool.ExecContext(ctx, `PRAGMA page_size = 4096; PRAGMA journal_mode = WAL`)
-		if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code()&0xff != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+		if failure, ok := errors.AsType[*sqlite.Error](
+			err,
+		); !ok || failure.Code()&0xff != sqlite3.SQLITE_BUSY ||
+			time.Now().After(deadline) {
 			return err
 		}
 	}
@@ -124,8 +137,18 @@ func (e *sqliteEngine) scrub(ctx context.Context) error {
 	}
 	var busy bool
 	_, impatientErr := e.writer.conn.ExecContext(ctx, `PRAGMA busy_timeout = 20`)
-	err := e.writer.conn.QueryRowContext(context.WithoutCancel(ctx), `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
-	_, restoreErr := e.writer.conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds()))
+	err := e.writer.conn.QueryRowContext(
+		context.WithoutCancel(ctx),
+		`PRAGMA wal_checkpoint(TRUNCATE)`,
+	).Scan(
+		&busy,
+		new(int),
+		new(int),
+	)
+	_, restoreErr := e.writer.conn.ExecContext(
+		context.WithoutCancel(ctx),
+		fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds()),
+	)
 	if busy {
 		err = ErrBusy
 	}

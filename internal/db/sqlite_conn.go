@@ -31,8 +31,10 @@ func (c *sqliteConn) connect() error {
 	if err != nil {
 		return err
 	}
-	c.conn, c.statements = conn, map[string]*sql.Stmt{}
-	if _, err = conn.ExecContext(context.Background(), c.pragmas); err != nil {
+	c.conn = conn
+	c.statements = map[string]*sql.Stmt{}
+	_, err = conn.ExecContext(context.Background(), c.pragmas)
+	if err != nil {
 		c.disconnect()
 	}
 	return err
@@ -69,7 +71,8 @@ func (c *sqliteConn) end(commit bool) (err error) {
 	defer c.release()
 	c.caller = context.Background()
 	if commit {
-		if _, err = c.exec("COMMIT", nil); err == nil {
+		_, err = c.exec("COMMIT", nil)
+		if err == nil {
 			return nil
 		}
 	}
@@ -139,7 +142,10 @@ func (c *sqliteConn) insert(table string, columns []string, values []any) error 
 			continue
 		}
 		// OR FAIL spares SQLite a journal for undoing the one statement; the whole transaction is undone instead.
-		query := "INSERT OR FAIL INTO " + table + " (" + strings.Join(columns, ",") + ") VALUES " + strings.Repeat(row, rows)[1:]
+		query := "INSERT OR FAIL INTO " + table + " (" + strings.Join(
+			columns,
+			",",
+		) + ") VALUES " + strings.Repeat(row, rows)[1:]
 		for ; len(values) >= size; values = values[size:] {
 			if _, err := c.exec(query, values[:size]); err != nil {
 				return err

@@ -16,7 +16,8 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 	var values []any
 	terms := 0
 	for _, trace := range traces {
-		switch terms += len(trace.Terms); {
+		terms += len(trace.Terms)
+		switch {
 		case len(trace.Terms) == 0: // nothing finds it, and PostgreSQL would be given NULL
 		case tx.postgres:
 			values = append(values, org, trace.Trace, trace.Terms)
@@ -28,7 +29,9 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
 	} else {
 		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
-		tx.mergeTerms((terms + termsPerMergedPage - 1) / termsPerMergedPage) // rounded up, or small writes would never merge
+		tx.mergeTerms(
+			(terms + termsPerMergedPage - 1) / termsPerMergedPage,
+		) // rounded up, or small writes would never merge
 	}
 }
 

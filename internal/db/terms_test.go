@@ -12,7 +12,8 @@ import (
 // SQLite's own merging is off, so without ours the index would keep a segment for each write, and all that was deleted.
 func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 	const org, kept, rounds, everywhere = 1, 40, 400, 7
-	database, random := open(t, NewDatabase(t, SQLite)), rand.New(rand.NewPCG(1, 2))
+	database := open(t, NewDatabase(t, SQLite))
+	random := rand.New(rand.NewPCG(1, 2))
 	var early, late, segments, found int64
 	for round := range int64(rounds) {
 		trace := db.TraceTerms{Trace: round + 1, Terms: []int64{everywhere}}
@@ -25,7 +26,8 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 				tx.DeleteTerms(org, []int64{trace.Trace - kept})
 			}
 			size := tx.Int(`SELECT sum(length(block)) FROM trace_terms_data`)
-			if late = max(late, size); round < kept {
+			late = max(late, size)
+			if round < kept {
 				early = size
 			}
 			segments = max(segments, tx.Int(`SELECT count(DISTINCT segid) FROM trace_terms_idx`))
@@ -35,7 +37,14 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 		}))
 	}
 	if found != kept || segments > 24 || late > 3*early {
-		t.Errorf("%d of %d traces are found, in up to %d segments, and the index grew from %d to %d bytes", found, kept, segments, early, late)
+		t.Errorf(
+			"%d of %d traces are found, in up to %d segments, and the index grew from %d to %d bytes",
+			found,
+			kept,
+			segments,
+			early,
+			late,
+		)
 	}
 }
 
@@ -44,7 +53,10 @@ func TestSmallWritesMergeTheTermIndexToo(t *testing.T) {
 	for trace := range int64(60) {
 		Check(t, database.Write(t.Context(), db.Bulk, func(tx *db.Tx) error {
 			tx.AddTerms(1, []db.TraceTerms{{Trace: trace + 1, Terms: []int64{7, 100 + trace}}})
-			if segments := tx.Int(`SELECT count(DISTINCT segid) FROM trace_terms_idx`); segments > 16 || trace == 59 && segments == 0 {
+			if segments := tx.Int(
+				`SELECT count(DISTINCT segid) FROM trace_terms_idx`,
+			); segments > 16 ||
+				trace == 59 && segments == 0 {
 				return fmt.Errorf("%d small writes left %d segments", trace+1, segments)
 			}
 			return nil

@@ -83,7 +83,8 @@ func copyPages(ctx context.Context, from, to string, progress Progress) error {
 			return err
 		}
 		for more := true; more && err == nil; {
-			if more, err = backup.Step(1024); err == nil {
+			more, err = backup.Step(1024)
+			if err == nil {
 				err = ctx.Err()
 				progress(int64(backup.PageCount()-backup.Remaining()), int64(backup.PageCount()))
 			}
@@ -105,7 +106,8 @@ func CopyTable(from, to *Tx, table string, copied func(rows int)) {
 	var columns []string
 	var isBoolean []bool
 	from.Each(`SELECT name, type = 'BOOLEAN' FROM pragma_table_info(?)`, Args(table), func(row Row) error {
-		columns, isBoolean = append(columns, ""), append(isBoolean, false)
+		columns = append(columns, "")
+		isBoolean = append(isBoolean, false)
 		return row.Scan(&columns[len(columns)-1], &isBoolean[len(columns)-1])
 	})
 	var batch []any
@@ -115,7 +117,8 @@ func CopyTable(from, to *Tx, table string, copied func(rows int)) {
 		copied(len(batch) / max(1, len(columns)))
 		batch, size = batch[:0], 0
 	}
-	values, pointers := make([]any, len(columns)), make([]any, len(columns))
+	values := make([]any, len(columns))
+	pointers := make([]any, len(columns))
 	for i := range values {
 		pointers[i] = &values[i]
 	}
@@ -134,7 +137,8 @@ func CopyTable(from, to *Tx, table string, copied func(rows int)) {
 			case string:
 				size += len(typed)
 			}
-			batch, size = append(batch, value), size+32
+			batch = append(batch, value)
+			size = size + 32
 		}
 		if size >= batchBytes {
 			flush()

@@ -131,7 +131,8 @@ func In[T int64 | string | []byte](values []T) any {
 }
 
 func (tx *Tx) prepare(query string, args []any) (string, []any) {
-	if query, args = tx.expandLists(query, args); tx.observe != nil {
+	query, args = tx.expandLists(query, args)
+	if tx.observe != nil {
 		tx.observe(query)
 	}
 	return query, args

@@ -79,7 +79,8 @@ func (c Criterion) Accept(value Value) error {
 	case fits && c.DataType == Categorical:
 		fits = c.Rank(value.Text) >= 0
 	case fits && c.DataType == Numeric:
-		fits = (c.Min == nil || value.Number >= *c.Min) && (c.Max == nil || value.Number <= *c.Max) && c.onStep(value.Number)
+		fits = (c.Min == nil || value.Number >= *c.Min) && (c.Max == nil || value.Number <= *c.Max) &&
+			c.onStep(value.Number)
 	}
 	if !fits {
 		return Invalid("value", "for %s must be %s", c.Name, c.Accepts())

@@ -63,16 +63,23 @@ func TestAScoreTestReadsBackAsWritten(t *testing.T) {
 
 func TestALabelFitsEitherDatabase(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Repeat(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")), rapid.IntRange(1, 400).Draw(t, "times"))
+		text := strings.Repeat(
+			string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")),
+			rapid.IntRange(1, 400).Draw(t, "times"),
+		)
 		label := domain.Label(text)
-		if !utf8.ValidString(label) || strings.Contains(label, "\x00") || utf8.RuneCountInString(label) > domain.MaxLabelLength || domain.Label(label) != label {
+		if !utf8.ValidString(label) || strings.Contains(label, "\x00") ||
+			utf8.RuneCountInString(label) > domain.MaxLabelLength ||
+			domain.Label(label) != label {
 			t.Fatalf("%q became %q", text, label)
 		}
 	})
 }
 
 func TestAScaleOffersWhatItAccepts(t *testing.T) {
-	scale := domain.Criterion{CriterionRule: domain.CriterionRule{DataType: domain.Numeric, Min: new(-0.3), Max: new(0.35), Step: new(0.1)}}
+	scale := domain.Criterion{
+		CriterionRule: domain.CriterionRule{DataType: domain.Numeric, Min: new(-0.3), Max: new(0.35), Step: new(0.1)},
+	}
 	var offered []string
 	for _, choice := range scale.Choices() {
 		testkit.Check(t, scale.Accept(choice))
@@ -90,7 +97,10 @@ func TestEveryFilterSurvivesBecomingAnAuditScope(t *testing.T) {
 		parameters[name] = []string{name}
 	}
 	filter := domain.DecodeFilter(parameters)
-	if got := filter.Scope("stars").Filter(); !reflect.DeepEqual(got, filter) || len(domain.EncodeQuery(got)) != len(parameters) {
+	if got := filter.Scope(
+		"stars",
+	).Filter(); !reflect.DeepEqual(got, filter) ||
+		len(domain.EncodeQuery(got)) != len(parameters) {
 		t.Fatalf("got %+v, want %+v", got, filter)
 	}
 }

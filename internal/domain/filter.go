@@ -91,13 +91,17 @@ func ParseScoreTest(text string) (ScoreTest, error) {
 	}
 	match := scoreTest.FindStringSubmatch(text)
 	if match == nil {
-		return invalid("must be a name, one of >= <= > < == != and a value, like helpfulness>=0.5, verdict==good or correct==false")
+		return invalid(
+			"must be a name, one of >= <= > < == != and a value, like helpfulness>=0.5, verdict==good or correct==false",
+		)
 	}
-	test, operand := ScoreTest{Name: match[1], Op: match[2]}, match[3]
+	test := ScoreTest{Name: match[1], Op: match[2]}
+	operand := match[3]
 	var err error
 	switch quote := operand[0]; {
 	case test.Op == OpType:
-		if test.Value.Type = DataType(strings.ToLower(operand)); test.Value.Type == Numeric || test.Value.Type == Boolean || test.Value.Type == Categorical {
+		test.Value.Type = DataType(strings.ToLower(operand))
+		if test.Value.Type == Numeric || test.Value.Type == Boolean || test.Value.Type == Categorical {
 			return test, nil
 		}
 		return invalid("must name a type after the colon: numeric, boolean or categorical. To compare values, use ==")

@@ -7,4 +7,8 @@ import (
 
 // JSONOutput is how the API's types are written, and read back. What an app sent
 // may repeat a key, and that mustn't make its trace unreadable.
-var JSONOutput = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+var JSONOutput = json.JoinOptions(
+	jsontext.AllowDuplicateNames(true),
+	jsontext.AllowInvalidUTF8(true),
+	json.Deterministic(true),
+)

@@ -41,7 +41,10 @@ var (
 
 // Allow reports whether a key with these scopes has one of those needed.
 func (held Permissions) Allow(needed Permissions) bool {
-	return slices.ContainsFunc(held, func(scope Permission) bool { return scope == ScopeAdmin || slices.Contains(needed, scope) })
+	return slices.ContainsFunc(
+		held,
+		func(scope Permission) bool { return scope == ScopeAdmin || slices.Contains(needed, scope) },
+	)
 }
 
 // Require is Allow, with the error for the caller.
@@ -142,7 +145,10 @@ func (k NewKey) Clean() (NewKey, error) {
 	if len(k.Scopes) == 0 || slices.ContainsFunc(k.Scopes, unknown) {
 		return k, Invalid("scopes", "must list one or more of %s", AllScopes.Join(", "))
 	}
-	scopes := slices.DeleteFunc(slices.Clone(AllScopes), func(scope Permission) bool { return !slices.Contains(k.Scopes, scope) })
+	scopes := slices.DeleteFunc(
+		slices.Clone(AllScopes),
+		func(scope Permission) bool { return !slices.Contains(k.Scopes, scope) },
+	)
 	return NewKey{Name: name, Kind: k.Kind, Scopes: scopes}, nil
 }
 

@@ -28,7 +28,8 @@ func EncodeQuery(params any) url.Values {
 func DecodeFilter(values url.Values) (filter Filter) {
 	eachParameter(reflect.ValueOf(&filter).Elem(), func(name string, field reflect.Value) {
 		for _, value := range values[name] {
-			switch value = strings.TrimSpace(value); {
+			value = strings.TrimSpace(value)
+			switch {
 			case value == "":
 			case field.Kind() == reflect.Slice:
 				field.Set(reflect.Append(field, reflect.ValueOf(value)))

@@ -68,7 +68,8 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	if change.Rule.Given {
 		s.Rule = change.Rule.Value
 	}
-	if s.Name, err = CleanName("name", s.Name); err != nil {
+	s.Name, err = CleanName("name", s.Name)
+	if err != nil {
 		return s, err
 	}
 	if s.Rule != nil && s.Rule.MaxItems == nil {
@@ -96,7 +97,11 @@ func (s QueueSettings) check() error {
 	case s.ReviewsPerItem < 1 || s.ReviewsPerItem > MaxReviewsPerItem:
 		return Invalid("reviews_per_item", "must be a whole number from 1 to %d", MaxReviewsPerItem)
 	case s.ReviewsPerItem*len(s.Criteria) > MaxScoresPerTrace:
-		return Invalid("reviews_per_item", "times the number of criteria can be at most %d, the scores that a trace holds", MaxScoresPerTrace)
+		return Invalid(
+			"reviews_per_item",
+			"times the number of criteria can be at most %d, the scores that a trace holds",
+			MaxScoresPerTrace,
+		)
 	case s.LeaseSeconds < 1 || s.LeaseSeconds > MaxLeaseSeconds:
 		return Invalid("lease_seconds", "must be a whole number from 1 to %d", MaxLeaseSeconds)
 	case s.Rule != nil && *s.Rule.MaxItems < 1:
@@ -176,16 +181,19 @@ func (n NewItems) Targets() (targets []SpanRef, err error) {
 		return nil, Invalid("sample", "goes with filter")
 	}
 	for _, id := range n.Traces {
-		if id, err = ParseTraceID("traces", id); err != nil {
+		id, err = ParseTraceID("traces", id)
+		if err != nil {
 			return nil, err
 		}
 		targets = append(targets, SpanRef{Trace: id})
 	}
 	for _, ref := range n.Spans {
-		if ref.Trace, err = ParseTraceID("spans.trace", ref.Trace); err != nil {
+		ref.Trace, err = ParseTraceID("spans.trace", ref.Trace)
+		if err != nil {
 			return nil, err
 		}
-		if ref.Span, err = ParseSpanID("spans.span", ref.Span); err != nil {
+		ref.Span, err = ParseSpanID("spans.span", ref.Span)
+		if err != nil {
 			return nil, err
 		}
 		targets = append(targets, ref)

@@ -66,9 +66,14 @@ func (j Judgement) Clean() (_ Judgement, err error) {
 		return j, err
 	}
 	if j.DataType != "" && j.DataType != j.Value.Type {
-		return j, Invalid("data_type", "must be numeric, boolean or categorical, and match the value, which is %s", j.Value.Type)
+		return j, Invalid(
+			"data_type",
+			"must be numeric, boolean or categorical, and match the value, which is %s",
+			j.Value.Type,
+		)
 	}
-	if j.SpanID, err = ParseOptionalSpanID("span_id", j.SpanID); err != nil {
+	j.SpanID, err = ParseOptionalSpanID("span_id", j.SpanID)
+	if err != nil {
 		return j, err
 	}
 	return j, CheckComment("comment", j.Comment)
@@ -152,7 +157,8 @@ type NewCorrection struct {
 
 // Clean checks the correction, and puts its span id in lower case.
 func (c NewCorrection) Clean() (_ NewCorrection, err error) {
-	if c.SpanID, err = ParseOptionalSpanID("span_id", c.SpanID); err != nil {
+	c.SpanID, err = ParseOptionalSpanID("span_id", c.SpanID)
+	if err != nil {
 		return c, err
 	}
 	if c.Text == "" {

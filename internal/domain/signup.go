@@ -16,7 +16,8 @@ type LoginRequest struct {
 
 // Clean checks the request.
 func (r LoginRequest) Clean() (_ LoginRequest, err error) {
-	if r.Computer, err = CleanName("computer", r.Computer); err != nil {
+	r.Computer, err = CleanName("computer", r.Computer)
+	if err != nil {
 		return r, err
 	}
 	return r, checkText("computer_id", r.ComputerID, MaxNameLength)

@@ -21,7 +21,8 @@ func Clip(text string, limit int) string {
 		return text
 	}
 	for offset := range text {
-		if limit--; limit < 0 {
+		limit--
+		if limit < 0 {
 			return text[:offset]
 		}
 	}

@@ -13,14 +13,17 @@ var (
 
 	// Read as minutes, a retention of 3M would erase what someone meant to keep for months.
 	monthsOrMinutes    = regexp.MustCompile(`^[\d.]+M$`)
-	errMonthsOrMinutes = errors.New("has an M that could be minutes or months: write minutes like 30m, and months in days like 90d")
+	errMonthsOrMinutes = errors.New(
+		"has an M that could be minutes or months: write minutes like 30m, and months in days like 90d",
+	)
 )
 
 const maxDays = 100_000 // within what a time.Duration holds
 
 // ParseDuration reads a length of time such as 45s, 30m, 1h30m, 7d or 2w.
 func ParseDuration(text string) (time.Duration, error) {
-	if text = strings.ReplaceAll(text, " ", ""); monthsOrMinutes.MatchString(text) {
+	text = strings.ReplaceAll(text, " ", "")
+	if monthsOrMinutes.MatchString(text) {
 		return 0, errMonthsOrMinutes
 	}
 	text = strings.ToLower(text)
@@ -69,5 +72,8 @@ func ParseTime(field, text string, now time.Time) (time.Time, error) {
 			}
 		}
 	}
-	return time.Time{}, Invalid(field, "must be a length of time like 30m, 1h or 7d, a date with the year first like 2027-01-31, or an ISO 8601 time like 2027-01-31T14:30:00Z")
+	return time.Time{}, Invalid(
+		field,
+		"must be a length of time like 30m, 1h or 7d, a date with the year first like 2027-01-31, or an ISO 8601 time like 2027-01-31T14:30:00Z",
+	)
 }

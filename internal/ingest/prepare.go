@@ -71,7 +71,8 @@ func prepare(org int64, sent Sent, sources *sourceCache) *Trace {
 	decoded := -1
 	load := func(i int) *otlp.Span {
 		if i != decoded {
-			span, decoded = otlp.DecodeSpan(sent.Records[i].Data, sources.decode(sent.Records[i].Origin)), i
+			span = otlp.DecodeSpan(sent.Records[i].Data, sources.decode(sent.Records[i].Origin))
+			decoded = i
 		}
 		return &span
 	}
@@ -100,7 +101,8 @@ type sourceCache struct {
 
 func (c *sourceCache) decode(origin *otlp.Origin) *otlp.Source {
 	if origin != c.origin {
-		c.origin, c.source = origin, origin.Decode()
+		c.origin = origin
+		c.source = origin.Decode()
 	}
 	return c.source
 }

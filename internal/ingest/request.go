@@ -20,7 +20,9 @@ const MaxRequestBytes = 64 << 20
 const maxRepeatedBytes = 16 * MaxRequestBytes
 
 // ErrTooRepetitive refuses a request that would grow past all proportion when stored.
-var ErrTooRepetitive = errors.New("the request's resource and scope attributes, counted once for each span, come to more than 1 GiB")
+var ErrTooRepetitive = errors.New(
+	"the request's resource and scope attributes, counted once for each span, come to more than 1 GiB",
+)
 
 // Why single records are refused.
 const (
@@ -59,7 +61,11 @@ type signal struct {
 }
 
 // eachRecord cleans every record of a request, and counts those that it refuses.
-func (s signal) eachRecord(request []byte, refused Refusals, visit func(otlp.TraceID, otlp.SpanID, block.Record)) error {
+func (s signal) eachRecord(
+	request []byte,
+	refused Refusals,
+	visit func(otlp.TraceID, otlp.SpanID, block.Record),
+) error {
 	var sent, cleaned *otlp.Origin
 	var redactedInOrigin, repeated int
 	var failure error
@@ -72,12 +78,14 @@ func (s signal) eachRecord(request []byte, refused Refusals, visit func(otlp.Tra
 			refused[s.invalidID]++
 			return nil
 		}
-		if repeated += len(origin.Resource) + len(origin.Scope); repeated > maxRepeatedBytes {
+		repeated += len(origin.Resource) + len(origin.Scope)
+		if repeated > maxRepeatedBytes {
 			return ErrTooRepetitive
 		}
 		if origin != sent {
 			sent = origin
-			if cleaned, redactedInOrigin, err = origin.Clean(); err != nil {
+			cleaned, redactedInOrigin, err = origin.Clean()
+			if err != nil {
 				return err
 			}
 		}

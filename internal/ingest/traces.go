@@ -29,7 +29,8 @@ func ReadTraces(request []byte, refused Refusals) (traces []Sent, err error) {
 		place, known := places[trace]
 		if !known {
 			place = len(traces)
-			places[trace], traces = place, append(traces, Sent{ID: trace})
+			places[trace] = place
+			traces = append(traces, Sent{ID: trace})
 		}
 		traces[place].Records = append(traces[place].Records, record)
 	})
@@ -49,7 +50,8 @@ func (s *Sent) dropRepeats(refused Refusals) {
 		case len(kept) == domain.MaxSpansPerTrace:
 			refused[ReasonTraceFull]++
 		default:
-			seen[id], kept = true, append(kept, record)
+			seen[id] = true
+			kept = append(kept, record)
 		}
 	}
 	s.Records = kept
@@ -61,7 +63,8 @@ func Batches(traces []Sent) iter.Seq[[]Sent] {
 		start, spans, size := 0, 0, 0
 		for i, trace := range traces {
 			for _, record := range trace.Records {
-				spans, size = spans+1, size+len(record.Data)+len(record.Origin.Resource)
+				spans = spans + 1
+				size = size + len(record.Data) + len(record.Origin.Resource)
 			}
 			if spans >= BatchSpans || size >= batchBytes || i == len(traces)-1 {
 				if !yield(traces[start : i+1]) {

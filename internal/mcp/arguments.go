@@ -17,7 +17,11 @@ import (
 
 // schemaOf describes the struct that arguments points at.
 func schemaOf(arguments any) *jsonschema.Schema {
-	object := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
+	object := &jsonschema.Schema{
+		Type:                 "object",
+		Properties:           map[string]*jsonschema.Schema{},
+		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
 	for _, parameter := range client.Parameters(arguments) {
 		property := schemaOfType(parameter.Value.Type())
 		property.Description = parameter.Doc
@@ -28,12 +32,14 @@ func schemaOf(arguments any) *jsonschema.Schema {
 			property.Minimum = new(float64(*parameter.Min))
 		}
 		if parameter.Max != nil {
-			property.Maximum, property.Default = new(float64(*parameter.Max)), []byte(parameter.Default)
+			property.Maximum = new(float64(*parameter.Max))
+			property.Default = []byte(parameter.Default)
 		}
 		if parameter.Required {
 			object.Required = append(object.Required, parameter.Name)
 		}
-		object.Properties[parameter.Name], object.PropertyOrder = property, append(object.PropertyOrder, parameter.Name)
+		object.Properties[parameter.Name] = property
+		object.PropertyOrder = append(object.PropertyOrder, parameter.Name)
 	}
 	return object
 }
@@ -77,7 +83,11 @@ func readArguments(encoded []byte, into any) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return domain.Invalid(domain.Clip(name, 64), "is not an argument of this tool, which takes: [%s]", strings.Join(names, ", "))
+			return domain.Invalid(
+				domain.Clip(name, 64),
+				"is not an argument of this tool, which takes: [%s]",
+				strings.Join(names, ", "),
+			)
 		}
 	}
 	for _, parameter := range parameters {

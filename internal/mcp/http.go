@@ -20,11 +20,14 @@ func Handler(api *client.Client) http.Handler {
 		return api.WithKey("")
 	}
 	server := newServer(func(request *mcp.CallToolRequest) *client.Client { return withKey(request.Extra.Header) })
-	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
-		// That check refuses a reverse proxy on this machine. A page that rebinds DNS has no key, and is refused anyway.
-		DisableLocalhostProtection: true,
-	})
+	transport := mcp.NewStreamableHTTPHandler(
+		func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
+			// That check refuses a reverse proxy on this machine. A page that rebinds DNS has no key, and is refused anyway.
+			DisableLocalhostProtection: true,
+		},
+	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := withKey(r.Header).Me(r.Context()); err != nil {
 			refuse(w, domain.AsError(err))

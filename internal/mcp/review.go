@@ -23,7 +23,11 @@ type oneName struct {
 
 func reviewTools() []tool {
 	return []tool{
-		newTool(about{"list_queues", "List review queues", reads, domain.ToSeeQueues,
+		newTool(about{
+			"list_queues",
+			"List review queues",
+			reads,
+			domain.ToSeeQueues,
 			"List the queues in which people review traces, newest first, with each one's id, instructions, criteria and counts of items, done and reviews.",
 		}, func(api *client.Client, ctx context.Context, _ struct{}) (domain.Queues, error) {
 			return api.Queues(ctx)
@@ -33,10 +37,18 @@ func reviewTools() []tool {
 			"Put traces or spans in a queue for people to review: give `traces` or `spans`, or else a `filter`. " +
 				"The reply counts what was `added` and what was there `already`. Each item costs people's time, so try a filter with dry_run first.",
 		}, func(api *client.Client, ctx context.Context, in newItems) (domain.Added, error) {
-			return api.AddItems(ctx, in.Queue, domain.NewItems{Traces: in.Traces, Spans: in.Spans, Filter: in.Filter, Sample: in.Sample, DryRun: in.DryRun})
+			return api.AddItems(
+				ctx,
+				in.Queue,
+				domain.NewItems{Traces: in.Traces, Spans: in.Spans, Filter: in.Filter, Sample: in.Sample, DryRun: in.DryRun},
+			)
 		}),
 
-		newTool(about{"get_agreement", "Get agreement on a score name", reads, domain.ToAudit,
+		newTool(about{
+			"get_agreement",
+			"Get agreement on a score name",
+			reads,
+			domain.ToAudit,
 			"Find how far people agree on one score name, and whether machine judges match them. Gives Krippendorff's `alpha` over people's scores " +
 				"with its 95% interval (1 is perfect, 0 is chance) and a `reading` in words; Cohen's kappa for `pairs` of people; " +
 				"and `judges`, each machine author against the final label. An undefined figure is null. The other arguments filter the traces.",

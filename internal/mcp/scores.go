@@ -27,16 +27,28 @@ func scoreTools() []tool {
 				"Setting it again replaces your value and comment; other authors' scores are never touched. " +
 				"If the name has a criterion (see list_score_names), the value must fit it. A trace holds up to 200 scores.",
 		}, func(api *client.Client, ctx context.Context, in newScore) (domain.Score, error) {
-			return api.SetScore(ctx, in.Trace, domain.Judgement{Name: in.Name, Value: in.Value, SpanID: in.Span, Comment: in.Comment})
+			return api.SetScore(
+				ctx,
+				in.Trace,
+				domain.Judgement{Name: in.Name, Value: in.Value, SpanID: in.Span, Comment: in.Comment},
+			)
 		}),
 
-		newTool(about{"delete_score", "Delete a score", replaces, domain.ToScore,
+		newTool(about{
+			"delete_score",
+			"Delete a score",
+			replaces,
+			domain.ToScore,
 			"Delete one score from a trace. To change your own, call score_trace again instead. Deleting another author's takes traces:write.",
 		}, func(api *client.Client, ctx context.Context, in oneScore) (domain.Deleted, error) {
 			return api.DeleteScore(ctx, in.Trace, in.Score)
 		}),
 
-		newTool(about{"list_scores", "List scores", reads, domain.ToReadTraces,
+		newTool(about{
+			"list_scores",
+			"List scores",
+			reads,
+			domain.ToReadTraces,
 			"List scores with their values, comments and authors. For the next page, pass the reply's `next` as `after` until it is null. " +
 				"To keep a copy current, read every page, then call list_score_changes with `snapshot_seq` as `after`. " +
 				"Listing without `trace` takes traces:read.",
@@ -48,7 +60,11 @@ func scoreTools() []tool {
 				"no changes means that you are caught up. On the error cursor_expired, start over from list_scores.",
 		}, (*client.Client).Changes),
 
-		newTool(about{"list_score_names", "List score names", reads, domain.ToReadTraces,
+		newTool(about{
+			"list_score_names",
+			"List score names",
+			reads,
+			domain.ToReadTraces,
 			"List the score names that the team uses, with their types, recent values and criteria (the question to answer, and the values allowed). " +
 				"Call it before score_trace, so that your scores can be compared with people's.",
 		}, func(api *client.Client, ctx context.Context, _ struct{}) (domain.ScoreNames, error) {

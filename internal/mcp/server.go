@@ -26,19 +26,27 @@ A failure is {"error": {"code", "message"}}. Only the codes unavailable and rate
 type clientOf func(*mcp.CallToolRequest) *client.Client
 
 func newServer(callers clientOf) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "divergent", Title: "Divergent", Version: version.String()}, &mcp.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the list never changes, so clients needn't listen
-	})
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "divergent", Title: "Divergent", Version: version.String()},
+		&mcp.ServerOptions{
+			Instructions: instructions,
+			Capabilities: &mcp.ServerCapabilities{
+				Tools: &mcp.ToolCapabilities{},
+			}, // the list never changes, so clients needn't listen
+		},
+	)
 	for _, tools := range [][]tool{traceTools(), scoreTools(), reviewTools()} {
 		for _, tool := range tools {
-			server.AddTool(tool.description, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				data, err := tool.call(ctx, callers(request), request.Params.Arguments)
-				if err != nil {
-					data = failureOf(err)
-				}
-				return result(data, err != nil)
-			})
+			server.AddTool(
+				tool.description,
+				func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+					data, err := tool.call(ctx, callers(request), request.Params.Arguments)
+					if err != nil {
+						data = failureOf(err)
+					}
+					return result(data, err != nil)
+				},
+			)
 		}
 	}
 	return server
@@ -50,7 +58,11 @@ func result(data any, failed bool) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{IsError: failed, StructuredContent: json.RawMessage(encoded), Content: []mcp.Content{&mcp.TextContent{Text: string(encoded)}}}, nil
+	return &mcp.CallToolResult{
+		IsError:           failed,
+		StructuredContent: json.RawMessage(encoded),
+		Content:           []mcp.Content{&mcp.TextContent{Text: string(encoded)}},
+	}, nil
 }
 
 // failure is the API's own form of an error.

@@ -14,7 +14,8 @@ func barChart(values []int) []byte {
 		paper, grid, bar, lowestBar = 0, 1, 2, 3
 		margin, slot, gap, tallest  = 14, 40, 6, 120
 	)
-	width, baseline := 2*margin+slot*len(values), margin+tallest
+	width := 2*margin + slot*len(values)
+	baseline := margin + tallest
 	chart := image.NewPaletted(image.Rect(0, 0, width, baseline+margin), color.Palette{
 		paper: color.White, grid: color.Gray{Y: 0xdd},
 		bar: color.RGBA{R: 0x5b, G: 0x7f, B: 0xd6, A: 0xff}, lowestBar: color.RGBA{R: 0xe8, G: 0x9a, B: 0x3c, A: 0xff},
@@ -30,7 +31,8 @@ func barChart(values []int) []byte {
 		paint(image.Rect(margin, y, width-margin, y+1), grid)
 	}
 	for i, value := range values {
-		left, colour := margin+i*slot, uint8(bar)
+		left := margin + i*slot
+		colour := uint8(bar)
 		if value == slices.Min(values) {
 			colour = lowestBar
 		}

@@ -16,7 +16,8 @@ const plotSeed = 1
 
 // Generate makes the sample data, the same for the same arguments. The seed decides ids and timings.
 func Generate(now time.Time, seed uint64) Set {
-	plot, noise := newDice(plotSeed), newDice(seed)
+	plot := newDice(plotSeed)
+	noise := newDice(seed)
 	sessions := cast(loadConversations(), plot)
 	schedule(sessions, now, noise)
 	set := Set{Authors: authors(), Criteria: criteria(), Queue: queueSettings()}
@@ -69,7 +70,10 @@ func cast(conversations []conversation, plot dice) (sessions []session) {
 	add(shuffled(plot, conversations), true)
 	// Featured conversations go first here, so that they are far from their last playing.
 	current := shuffled(plot, conversations)
-	slices.SortStableFunc(current, func(a, b conversation) int { return cmp.Compare(min(b.Featured, 1), min(a.Featured, 1)) })
+	slices.SortStableFunc(
+		current,
+		func(a, b conversation) int { return cmp.Compare(min(b.Featured, 1), min(a.Featured, 1)) },
+	)
 	add(current, false)
 	featured := slices.DeleteFunc(current, func(c conversation) bool { return c.Featured == 0 })
 	slices.SortFunc(featured, func(a, b conversation) int { return cmp.Compare(b.Featured, a.Featured) })

@@ -37,7 +37,12 @@ func say(role, reasoning, text string) message {
 }
 
 func imagePart(png []byte) part {
-	return part{Type: domain.PartBlob, Modality: "image", MIMEType: "image/png", Content: base64.StdEncoding.EncodeToString(png)}
+	return part{
+		Type:     domain.PartBlob,
+		Modality: "image",
+		MIMEType: "image/png",
+		Content:  base64.StdEncoding.EncodeToString(png),
+	}
 }
 
 func (m message) text() (text string) {

@@ -38,9 +38,15 @@ func opinion(reviewer, seat int, r reply, plot dice) []domain.Answer {
 	}
 	switch arguable := r.But != ""; {
 	case arguable && r.Wrong && plot.chance(habits.excuses):
-		verdict.Value, verdict.Comment, points, reason = domain.Bool(true), r.But, r.Helpful+2, ""
+		verdict.Value = domain.Bool(true)
+		verdict.Comment = r.But
+		points = r.Helpful + 2
+		reason = ""
 	case arguable && !r.Wrong && plot.chance(habits.rejects):
-		verdict.Value, verdict.Comment, points, reason = domain.Bool(false), r.But, r.Helpful-1, ""
+		verdict.Value = domain.Bool(false)
+		verdict.Comment = r.But
+		points = r.Helpful - 1
+		reason = ""
 	case r.Wrong:
 		verdict.Comment, reason = reason, ""
 	}
@@ -67,7 +73,8 @@ func onScale(points int) domain.Value { return domain.Number(float64(min(max(poi
 
 // judgeScores is the work of a model that likes a confident answer, and so passes most wrong ones.
 func judgeScores(r reply, plot dice) []Score {
-	passes, points := !r.Wrong || plot.chance(0.7), r.Helpful
+	passes := !r.Wrong || plot.chance(0.7)
+	points := r.Helpful
 	comment := "The response makes a claim that the context does not support."
 	if passes {
 		comment = pick(plot, []string{

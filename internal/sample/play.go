@@ -43,7 +43,8 @@ type player struct {
 
 // play records a trace for each turn.
 func (s session) play(noise dice) (exchanges []exchange) {
-	sessionID, release := noise.id("ses_"), "2.4.0"
+	sessionID := noise.id("ses_")
+	release := "2.4.0"
 	if s.earlier {
 		release = "2.3.1"
 	}
@@ -59,21 +60,30 @@ func (s session) play(noise dice) (exchanges []exchange) {
 			question.Parts = append(question.Parts, imagePart(barChart(t.Chart)))
 		}
 		p := player{
-			session: s, recorder: &recorder{noise: noise, traceID: noise.bytes(16)}, convention: conventions[s.app.Convention],
-			messages: append(slices.Clone(past), question),
+			session:    s,
+			recorder:   &recorder{noise: noise, traceID: noise.bytes(16)},
+			convention: conventions[s.app.Convention],
+			messages:   append(slices.Clone(past), question),
 		}
 		answer := p.run(t)
 		p.describeRoot(p.root, s.app, sessionID, question, answer)
 		p.root.set("session.id", sessionID)
 		p.root.set("user.id", s.user)
-		if past = append(past, question); answer != nil {
+		past = append(past, question)
+		if answer != nil {
 			past = append(past, say(domain.RoleAssistant, "", answer.text()))
 		}
 		request := p.export(s.arrivals[i].Add(-noise.between(100*time.Millisecond, time.Second)),
 			attribute("service.name", s.app.Service), attribute("service.version", release),
 			attribute("deployment.environment.name", s.environment))
 		exchanges = append(exchanges, exchange{
-			Trace: Trace{ID: hex.EncodeToString(p.traceID), ReceivedAt: s.arrivals[i], Request: request}, turn: t, faults: p.faults,
+			Trace: Trace{
+				ID:         hex.EncodeToString(p.traceID),
+				ReceivedAt: s.arrivals[i],
+				Request:    request,
+			},
+			turn:   t,
+			faults: p.faults,
 		})
 	}
 	return exchanges
@@ -110,8 +120,17 @@ func (p *player) run(t turn) *message {
 func (p *player) callModel(output message) span {
 	const tokensPerTool = 70
 	call := modelCall{
-		app: p.app, model: p.model, input: p.messages, output: &output, outputTokens: tokens(output),
-		inputTokens: tokens(say(domain.RoleSystem, "", p.app.System)) + tokens(p.messages...) + tokensPerTool*len(p.app.Tools),
+		app:          p.app,
+		model:        p.model,
+		input:        p.messages,
+		output:       &output,
+		outputTokens: tokens(output),
+		inputTokens: tokens(
+			say(domain.RoleSystem, "", p.app.System),
+		) + tokens(
+			p.messages...) + tokensPerTool*len(
+			p.app.Tools,
+		),
 	}
 	s := p.start(p.root, "chat "+p.model.Name, clientSpan)
 	p.pass(250*time.Millisecond, 800*time.Millisecond) // until the first token

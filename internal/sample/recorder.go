@@ -36,7 +36,8 @@ func (r *recorder) pass(least, most time.Duration) { r.clock += r.noise.between(
 
 func (r *recorder) end(s span) {
 	r.pass(100*time.Microsecond, time.Millisecond)
-	s.EndTimeUnixNano, s.Status = uint64(r.clock), &tracepb.Status{Code: tracepb.Status_STATUS_CODE_OK}
+	s.EndTimeUnixNano = uint64(r.clock)
+	s.Status = &tracepb.Status{Code: tracepb.Status_STATUS_CODE_OK}
 }
 
 // fail ends a span as a Python exception does.
@@ -44,10 +45,22 @@ func (r *recorder) fail(s span, cause failure) {
 	r.end(s)
 	s.Status = &tracepb.Status{Code: tracepb.Status_STATUS_CODE_ERROR, Message: cause.Message}
 	s.set("error.type", cause.Type)
-	stack := "Traceback (most recent call last):\n  " + strings.ReplaceAll(cause.Stack, "\n", "\n  ") + "\n" + cause.String()
-	s.Events = append(s.Events, &tracepb.Span_Event{Name: "exception", TimeUnixNano: s.EndTimeUnixNano, Attributes: []*commonpb.KeyValue{
-		attribute("exception.type", cause.Type), attribute("exception.message", cause.Message), attribute("exception.stacktrace", stack),
-	}})
+	stack := "Traceback (most recent call last):\n  " + strings.ReplaceAll(
+		cause.Stack,
+		"\n",
+		"\n  ",
+	) + "\n" + cause.String()
+	s.Events = append(
+		s.Events,
+		&tracepb.Span_Event{Name: "exception", TimeUnixNano: s.EndTimeUnixNano, Attributes: []*commonpb.KeyValue{
+			attribute(
+				"exception.type",
+				cause.Type,
+			),
+			attribute("exception.message", cause.Message),
+			attribute("exception.stacktrace", stack),
+		}},
+	)
 }
 
 func (f failure) String() string { return f.Type + ": " + f.Message }

@@ -40,7 +40,8 @@ func judgeAll(exchanges []exchange, plot dice) {
 		}
 		// The lead has settled every other dispute, which leaves some for the visitor.
 		if e.disputed(correct) {
-			if disputes++; disputes%2 == 0 {
+			disputes++
+			if disputes%2 == 0 {
 				e.rule()
 			}
 		}
@@ -96,7 +97,10 @@ func (e *exchange) spotCheck(reviewer int, plot dice) {
 	}
 	answers := opinion(reviewer, 0, e.turn.Reply, plot)
 	for _, answer := range answers[:2] {
-		e.Scores = append(e.Scores, Score{reviewer, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}})
+		e.Scores = append(
+			e.Scores,
+			Score{reviewer, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}},
+		)
 	}
 	e.correctIfRejected(reviewer, answers[0])
 }

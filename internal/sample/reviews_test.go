@@ -16,7 +16,10 @@ func scoresOf(trace Trace) []Score {
 	scores := slices.Clone(trace.Scores)
 	for _, review := range trace.Reviews {
 		for _, answer := range review.Answers {
-			scores = append(scores, Score{review.Author, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}})
+			scores = append(
+				scores,
+				Score{review.Author, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}},
+			)
 		}
 	}
 	return scores
@@ -45,12 +48,14 @@ func TestEverythingFitsTheProductsRules(t *testing.T) {
 	_, err := set.Queue.Apply(domain.QueueChange{})
 	must(err)
 	for _, trace := range set.Traces {
-		spans, given := decode(t, trace), map[Score]bool{}
+		spans := decode(t, trace)
+		given := map[Score]bool{}
 		for _, score := range append(scoresOf(trace), trace.Rulings...) {
 			_, err := score.Clean()
 			must(err)
 			must(byName[score.Name].Accept(score.Value))
-			if score.SpanID != "" && !slices.ContainsFunc(spans, func(s otlp.Span) bool { return hex.EncodeToString(s.ID[:]) == score.SpanID }) {
+			if score.SpanID != "" &&
+				!slices.ContainsFunc(spans, func(s otlp.Span) bool { return hex.EncodeToString(s.ID[:]) == score.SpanID }) {
 				t.Errorf("%s has no span %s", trace.ID, score.SpanID)
 			}
 			slot := Score{score.Author, domain.Judgement{Name: score.Name, SpanID: score.SpanID}}
@@ -64,7 +69,9 @@ func TestEverythingFitsTheProductsRules(t *testing.T) {
 			must(err)
 		}
 		for _, review := range trace.Reviews {
-			if answered := review.Flag == "" && !review.Skip; !trace.Queued || review.Took <= 0 || answered != (review.Answers != nil) {
+			if answered := review.Flag == "" &&
+				!review.Skip; !trace.Queued || review.Took <= 0 ||
+				answered != (review.Answers != nil) {
 				t.Errorf("%s has the review %+v", trace.ID, review)
 			} else if answered {
 				must(domain.Review{Scores: review.Answers}.Check(set.Queue.Criteria))
@@ -118,7 +125,10 @@ func studyOf(t *testing.T, set Set, name string) *figures.Study {
 		for _, score := range scoresOf(trace) {
 			if score.Name == name {
 				target := figures.Target{Trace: trace.ReceivedAt.UnixMicro(), Span: score.SpanID}
-				data.Ratings = append(data.Ratings, figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value})
+				data.Ratings = append(
+					data.Ratings,
+					figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value},
+				)
 			}
 		}
 		for _, ruling := range trace.Rulings {

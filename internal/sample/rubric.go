@@ -31,7 +31,11 @@ func authors() []domain.NewKey {
 		harshReviewer:   reviewer("Generated reviewer B"),
 		hastyReviewer:   reviewer("Generated reviewer C"),
 		lead:            {Name: "Generated lead", Kind: domain.Person, Scopes: domain.Permissions{domain.ScopeAdmin}},
-		judge:           {Name: "Generated judge", Kind: domain.Machine, Scopes: domain.Permissions{domain.ScopeRead, domain.ScopeWrite}},
+		judge: {
+			Name:   "Generated judge",
+			Kind:   domain.Machine,
+			Scopes: domain.Permissions{domain.ScopeRead, domain.ScopeWrite},
+		},
 	}
 }
 
@@ -41,8 +45,12 @@ func criteria() []domain.Criterion {
 			DataType: domain.Boolean, Description: new("Is the answer true to the facts, the tool results and the request?"),
 		}},
 		{Name: helpfulness, CriterionRule: domain.CriterionRule{
-			DataType: domain.Numeric, Description: new("How far does it get the person? 1 is worse off, 5 needs nothing more."),
-			Min: new(1.0), Max: new(5.0), Step: new(1.0), Ordered: true,
+			DataType:    domain.Numeric,
+			Description: new("How far does it get the person? 1 is worse off, 5 needs nothing more."),
+			Min:         new(1.0),
+			Max:         new(5.0),
+			Step:        new(1.0),
+			Ordered:     true,
 		}},
 		{Name: tone, CriterionRule: domain.CriterionRule{
 			DataType: domain.Categorical, Description: new("How would it feel to get this reply?"), Categories: tones(),
@@ -63,8 +71,10 @@ var queueInstructions string
 
 func queueSettings() domain.QueueSettings {
 	settings := domain.DefaultQueueSettings()
-	settings.Name, settings.Instructions = "Sample: answer quality", new(queueInstructions)
-	settings.Criteria, settings.Reviewers = []string{correct, helpfulness, tone}, []string{}
+	settings.Name = "Sample: answer quality"
+	settings.Instructions = new(queueInstructions)
+	settings.Criteria = []string{correct, helpfulness, tone}
+	settings.Reviewers = []string{}
 	settings.ReviewsPerItem, settings.Blind = reviewsPerItem, true
 	return settings
 }

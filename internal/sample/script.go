@@ -110,7 +110,8 @@ func appendNode(encoded []byte, node *yaml.Node) (_ []byte, err error) {
 		if i > 0 {
 			encoded = append(encoded, separators[i%2])
 		}
-		if encoded, err = appendNode(encoded, child); err != nil {
+		encoded, err = appendNode(encoded, child)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -12,7 +12,12 @@ func (p *player) useTools(st step) span {
 	request.FinishReason = "tool_call"
 	asked := make([]part, len(st.Calls))
 	for i, call := range st.Calls {
-		asked[i] = part{Type: domain.PartToolCall, ID: p.noise.id("call_"), Name: call.Tool, Arguments: jsonText(p.fill(string(call.Args)))}
+		asked[i] = part{
+			Type:      domain.PartToolCall,
+			ID:        p.noise.id("call_"),
+			Name:      call.Tool,
+			Arguments: jsonText(p.fill(string(call.Args))),
+		}
 	}
 	request.Parts = append(request.Parts, asked...)
 	decision := p.callModel(request)

@@ -64,11 +64,13 @@ func TestEveryRequestIsAWholeTraceMarkedAsGenerated(t *testing.T) {
 }
 
 func TestTheProductUnderstandsEveryTrace(t *testing.T) {
-	kinds, unanswered := map[string]bool{}, 0
+	kinds := map[string]bool{}
+	unanswered := 0
 	for _, trace := range Generate(testNow, 7).Traces {
 		spans := decode(t, trace)
 		root := genai.Read(&spans[0])
-		if root.SessionID == "" || root.UserID == "" || root.Environment == "" || genai.Question(genai.Input(&spans[0])) == "" {
+		if root.SessionID == "" || root.UserID == "" || root.Environment == "" ||
+			genai.Question(genai.Input(&spans[0])) == "" {
 			t.Errorf("the root of %s lacks its question or some of %+v", trace.ID, root)
 		}
 		if genai.Output(&spans[0]) == nil {
@@ -121,13 +123,15 @@ func TestScriptsNameOnlyWhatTheirAppHas(t *testing.T) {
 
 func TestTheNewestDozenAreVaried(t *testing.T) {
 	traces := Generate(testNow, 7).Traces
-	questions, services := map[string]bool{}, map[string]bool{}
+	questions := map[string]bool{}
+	services := map[string]bool{}
 	var all strings.Builder
 	var image []byte
 	for _, trace := range traces[len(traces)-12:] {
 		root := decode(t, trace)[0]
 		input := root.Attributes.Text("gen_ai.input.messages")
-		questions[input+root.Attributes.Text("input.value")], services[root.Source.Resource.Text("service.name")] = true, true
+		questions[input+root.Attributes.Text("input.value")] = true
+		services[root.Source.Resource.Text("service.name")] = true
 		all.Write(trace.Request)
 		if _, blob, found := strings.Cut(input, `"image/png","content":`); found {
 			if err := json.NewDecoder(strings.NewReader(blob)).Decode(&image); err != nil {
@@ -152,7 +156,8 @@ func TestArrivalsFillTwoWeeksWithADailyRhythm(t *testing.T) {
 	byDay, byNight := 0, 0
 	for seed := range uint64(10) {
 		traces := Generate(testNow, seed).Traces
-		oldest, newest := testNow.Sub(traces[0].ReceivedAt), testNow.Sub(traces[len(traces)-1].ReceivedAt)
+		oldest := testNow.Sub(traces[0].ReceivedAt)
+		newest := testNow.Sub(traces[len(traces)-1].ReceivedAt)
 		if oldest < 12*24*time.Hour || oldest > 14*24*time.Hour || newest < time.Minute || newest > 10*time.Minute {
 			t.Errorf("seed %d: traces are from %v to %v old", seed, newest, oldest)
 		}

@@ -29,15 +29,26 @@ func Dashboard(ctx context.Context, options DashboardOptions, out io.Writer) err
 	}
 	defer listener.Close()
 	if options.SessionSecret == "" {
-		if options.SessionSecret, err = keptSecret(filepath.Join(options.DataDir, "session-secret")); err != nil {
+		options.SessionSecret, err = keptSecret(filepath.Join(options.DataDir, "session-secret"))
+		if err != nil {
 			return fmt.Errorf("keeping the session secret: %w; set DIVERGENT_SESSION_SECRET instead", err)
 		}
 	}
 	api := client.New(options.APIURL)
 	mux := http.NewServeMux()
-	mux.Handle("/", web.New(web.Options{API: api, APIURL: options.APIURL, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret}))
+	mux.Handle(
+		"/",
+		web.New(
+			web.Options{API: api, APIURL: options.APIURL, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret},
+		),
+	)
 	mux.Handle("GET /healthz", health(api.Healthy))
-	fmt.Fprintf(out, "The dashboard is running at %s, in front of %s\n", addressOf(listener, options.PublicURL), options.APIURL)
+	fmt.Fprintf(
+		out,
+		"The dashboard is running at %s, in front of %s\n",
+		addressOf(listener, options.PublicURL),
+		options.APIURL,
+	)
 	return run(ctx, listener, mux)
 }
 
@@ -47,7 +58,11 @@ func keptSecret(path string) (string, error) {
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
 		draft := path + "." + rand.Text()
 		defer os.Remove(draft)
-		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, []byte(rand.Text()+rand.Text()), 0o600), os.Link(draft, path))
+		err := errors.Join(
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(draft, []byte(rand.Text()+rand.Text()), 0o600),
+			os.Link(draft, path),
+		)
 		if err != nil && !errors.Is(err, os.ErrExist) {
 			return "", err
 		}

@@ -23,17 +23,22 @@ type metrics struct {
 func newMetrics() *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	create, seconds := promauto.With(registry), prometheus.ExponentialBuckets(0.001, 2.5, 11)
+	create := promauto.With(registry)
+	seconds := prometheus.ExponentialBuckets(0.001, 2.5, 11)
 	return &metrics{
 		registry: registry,
 		requests: create.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "divergent_request_duration_seconds", Help: "How long requests took, by interface, read or write, and status.", Buckets: seconds,
+			Name:    "divergent_request_duration_seconds",
+			Help:    "How long requests took, by interface, read or write, and status.",
+			Buckets: seconds,
 		}, []string{"interface", "access", "code"}),
 		spans: create.NewCounterVec(prometheus.CounterOpts{
 			Name: "divergent_spans_total", Help: "Spans received, by whether they were accepted or refused.",
 		}, []string{"result"}),
 		upkeep: create.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "divergent_upkeep_duration_seconds", Help: "How long each round of expiry or of queue rules took.", Buckets: seconds,
+			Name:    "divergent_upkeep_duration_seconds",
+			Help:    "How long each round of expiry or of queue rules took.",
+			Buckets: seconds,
 		}, []string{"job", "failed"}),
 	}
 }
@@ -41,7 +46,8 @@ func newMetrics() *metrics {
 // measure times a handler. promhttp's own wrapper would hide the connection's deadlines from it.
 func (m *metrics) measure(name string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		started, recorder := time.Now(), &statusRecorder{w, http.StatusOK}
+		started := time.Now()
+		recorder := &statusRecorder{w, http.StatusOK}
 		next.ServeHTTP(recorder, r)
 		access := "write"
 		if r.Method == http.MethodGet || r.Method == http.MethodHead {

@@ -45,13 +45,18 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 		}
 		defer stop()
 	}
-	data, err := store.Open(ctx, options.DB, store.Options{Retention: options.Retention, FeedRetention: options.FeedRetention})
+	data, err := store.Open(
+		ctx,
+		options.DB,
+		store.Options{Retention: options.Retention, FeedRetention: options.FeedRetention},
+	)
 	if err != nil {
 		return err
 	}
 	defer data.Close()
 	if options.SessionSecret == "" {
-		if options.SessionSecret, err = data.SessionSecret(ctx); err != nil {
+		options.SessionSecret, err = data.SessionSecret(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -85,7 +90,13 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	inProcess := client.InProcess(rest)
 
 	mux := http.NewServeMux()
-	mux.Handle("/", metrics.measure("dashboard", web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret})))
+	mux.Handle(
+		"/",
+		metrics.measure(
+			"dashboard",
+			web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret}),
+		),
+	)
 	mux.Handle("/api/", metrics.measure("api", rest))
 	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess)))
 	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {

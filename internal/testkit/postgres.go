@@ -27,22 +27,35 @@ type Postgres struct {
 func StartPostgres(settings ...string) (*Postgres, error) {
 	initdb, err := exec.LookPath("initdb")
 	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
-		initdb, err = slices.Max(debian), nil
+		initdb = slices.Max(debian)
+		err = nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("PostgreSQL is not installed; run make setup: %w", err)
 	}
 	p := &Postgres{bin: filepath.Dir(initdb)}
-	if p.Port, err = FreePort(); err != nil {
+	p.Port, err = FreePort()
+	if err != nil {
 		return nil, err
 	}
-	if p.dir, err = UnprivilegedDir(); err != nil {
+	p.dir, err = UnprivilegedDir()
+	if err != nil {
 		return nil, err
 	}
-	if err := p.run("initdb", "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C"); err != nil {
+	if err := p.run(
+		"initdb",
+		"--no-sync",
+		"--auth=trust",
+		"--username=postgres",
+		"--encoding=UTF8",
+		"--locale=C",
+	); err != nil {
 		return nil, err
 	}
-	config := fmt.Sprintf("port=%d\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nmax_connections=300\n", p.Port)
+	config := fmt.Sprintf(
+		"port=%d\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nmax_connections=300\n",
+		p.Port,
+	)
 	for _, setting := range settings {
 		config += setting + "\n"
 	}
@@ -94,7 +107,9 @@ func Unprivileged(program string, args ...string) *exec.Cmd {
 	if os.Geteuid() != 0 {
 		return exec.Command(program, args...)
 	}
-	return exec.Command("setpriv", append([]string{"--reuid=nobody", "--regid=nogroup", "--clear-groups", program}, args...)...)
+	return exec.Command(
+		"setpriv",
+		append([]string{"--reuid=nobody", "--regid=nogroup", "--clear-groups", program}, args...)...)
 }
 
 // UnprivilegedDir makes a temporary folder that an Unprivileged command can write in.
@@ -139,9 +154,14 @@ func NewDatabase(t testing.TB, engine Engine) string {
 }
 
 // OnBothEngines runs a test on SQLite and on PostgreSQL, in parallel with other tests.
+// With -short, as in `make check`, it runs on SQLite alone.
 func OnBothEngines(t *testing.T, test func(t *testing.T, engine Engine)) {
 	t.Parallel()
-	for _, engine := range []Engine{SQLite, PostgreSQL} {
+	engines := []Engine{SQLite, PostgreSQL}
+	if testing.Short() {
+		engines = []Engine{SQLite}
+	}
+	for _, engine := range engines {
 		t.Run(string(engine), func(t *testing.T) {
 			t.Parallel()
 			test(t, engine)

@@ -41,7 +41,8 @@ func Div(t testing.TB, home string, args ...string) *exec.Cmd {
 
 func inHome(home, binary string, args ...string) *exec.Cmd {
 	command := exec.Command(binary, args...)
-	command.Dir, command.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+	command.Dir = home
+	command.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	return command
 }
 
@@ -95,9 +96,17 @@ func Start(t testing.TB, args ...string) *Process {
 func StartBinary(t testing.TB, binary string, args ...string) *Process {
 	t.Helper()
 	addr := fmt.Sprintf("127.0.0.1:%d", Must(FreePort())(t))
-	p := &Process{Site: NewSite("http://" + addr), Home: t.TempDir(), Output: &Output{}, t: t, binary: binary, args: slices.Concat(args, []string{"--addr", addr})}
+	p := &Process{
+		Site:   NewSite("http://" + addr),
+		Home:   t.TempDir(),
+		Output: &Output{},
+		t:      t,
+		binary: binary,
+		args:   slices.Concat(args, []string{"--addr", addr}),
+	}
 	t.Cleanup(func() {
-		if p.Kill(); t.Failed() {
+		p.Kill()
+		if t.Failed() {
 			t.Logf("div %s wrote:\n%s", args[0], p.Output)
 		}
 	})
@@ -110,7 +119,8 @@ func StartBinary(t testing.TB, binary string, args ...string) *Process {
 func (p *Process) Restart() {
 	p.t.Helper()
 	starts := strings.Count(p.Output.String(), "listening")
-	command, exited := inHome(p.Home, p.binary, p.args...), make(chan struct{})
+	command := inHome(p.Home, p.binary, p.args...)
+	exited := make(chan struct{})
 	command.Stdout, command.Stderr = p.Output, p.Output
 	Check(p.t, command.Start())
 	p.Cmd, p.exited = command, exited

@@ -68,7 +68,11 @@ func (s Site) Send(t Failer, key string, spans ...Span) {
 func (s Site) SendCapture(t Failer, key string, capture captures.Capture) {
 	t.Helper()
 	for _, request := range capture.Requests {
-		if reply := Must(s.Try(http.MethodPost, "/v1/traces", key, request.Body, "Content-Type", request.ContentType))(t); reply.Status != http.StatusOK {
+		if reply := Must(
+			s.Try(http.MethodPost, "/v1/traces", key, request.Body, "Content-Type", request.ContentType),
+		)(
+			t,
+		); reply.Status != http.StatusOK {
 			t.Fatalf("sending %s: %d %q", capture.Name, reply.Status, reply.Body)
 		}
 	}
@@ -78,7 +82,11 @@ func (s Site) SendCapture(t Failer, key string, capture captures.Capture) {
 func AddKey(t Failer, lead *client.Client, name, role string) domain.Key {
 	t.Helper()
 	preset, _ := domain.RoleNamed(role)
-	return Must(lead.CreateKey(context.Background(), domain.NewKey{Name: name, Kind: preset.Kind, Scopes: preset.Scopes}))(t)
+	return Must(
+		lead.CreateKey(context.Background(), domain.NewKey{Name: name, Kind: preset.Kind, Scopes: preset.Scopes}),
+	)(
+		t,
+	)
 }
 
 // Authorized is an HTTP client that sends an Authorization header with every request.

@@ -29,7 +29,8 @@ func Code(code, info string) string {
 		`</span><button type="button" class="link" data-copy-from="pre">Copy</button></div><pre tabindex="0" dir="ltr"><code>`)
 	rest := strings.TrimSuffix(code, "\n")
 	language, _, _ := strings.Cut(info, " ")
-	if language = strings.ToLower(language); languages()[language] {
+	language = strings.ToLower(language)
+	if languages()[language] {
 		rest = highlight(&out, lexers.Get(language), rest)
 	}
 	return out.String() + html.EscapeString(rest) + `</code></pre></div>`

@@ -20,7 +20,8 @@ func Diff(before, after string) string {
 	encode := func(text string) (runes []rune) {
 		for _, word := range diffToken.FindAllString(text, -1) {
 			if _, known := standIns[word]; !known {
-				standIns[word], words = firstStandIn+rune(len(words)), append(words, word)
+				standIns[word] = firstStandIn + rune(len(words))
+				words = append(words, word)
 			}
 			runes = append(runes, standIns[word])
 		}

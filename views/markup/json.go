@@ -85,9 +85,17 @@ func writeMember(out *strings.Builder, label string, value gjson.Result, depth i
 		if depth < openDepth {
 			open = " open"
 		}
-		out.WriteString(`<details` + open + `><summary>` + label + `<span class="t-comment">` + size + `</span></summary><div>` + members.String() + `</div></details>`)
+		out.WriteString(
+			`<details` + open + `><summary>` + label + `<span class="t-comment">` + size + `</span></summary><div>` + members.String() + `</div></details>`,
+		)
 	case value.Type == gjson.String && len(value.Str) > longString:
-		out.WriteString(`<details class="long"><summary>` + label + `<bdi class="t-string">` + escape(Head(value.Str, 80)) + `…</bdi></summary><div class="t-string">` + Plain(value.Str) + `</div></details>`)
+		out.WriteString(
+			`<details class="long"><summary>` + label + `<bdi class="t-string">` + escape(
+				Head(value.Str, 80),
+			) + `…</bdi></summary><div class="t-string">` + Plain(
+				value.Str,
+			) + `</div></details>`,
+		)
 	case value.Type == gjson.String:
 		out.WriteString(`<div>` + label + `<bdi class="t-string">&#34;` + escape(value.Str) + `&#34;</bdi></div>`)
 	default:

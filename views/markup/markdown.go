@@ -38,7 +38,10 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 		)),
 		goldmark.WithExtensions(extension.Strikethrough, extension.Linkify,
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(goldhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(safeNodes{}, 1))),
+		goldmark.WithRendererOptions(
+			goldhtml.WithHardWraps(),
+			renderer.WithNodeRenderers(util.Prioritized(safeNodes{}, 1)),
+		),
 	)
 })
 
@@ -63,7 +66,8 @@ func tooCostly(text string) bool {
 	for line := range strings.Lines(text) {
 		markers := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
 		// Every row of a table is padded to the header's width.
-		if strings.Count(markers, ">")+strings.Count(markers, " ") > maxNesting || strings.Count(line, "|")*lines > maxCells {
+		if strings.Count(markers, ">")+strings.Count(markers, " ") > maxNesting ||
+			strings.Count(line, "|")*lines > maxCells {
 			return true
 		}
 	}
@@ -71,7 +75,16 @@ func tooCostly(text string) bool {
 }
 
 // Each block finds its own direction, and a table that scrolls can be reached by keyboard.
-var blocks = strings.NewReplacer("<p>", `<p dir="auto">`, "<ul>", `<ul dir="auto">`, "<ol>", `<ol dir="auto">`, "<table>", `<table tabindex="0">`)
+var blocks = strings.NewReplacer(
+	"<p>",
+	`<p dir="auto">`,
+	"<ul>",
+	`<ul dir="auto">`,
+	"<ol>",
+	`<ol dir="auto">`,
+	"<table>",
+	`<table tabindex="0">`,
+)
 
 // safeNodes replaces goldmark's rendering of everything that holds a URL, and of code and headings.
 type safeNodes struct{}
@@ -104,7 +117,8 @@ func openLink(address string) string {
 
 func renderLink(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	link := node.(*ast.Link)
-	address, title := string(link.Destination), ""
+	address := string(link.Destination)
+	title := ""
 	if len(link.Title) > 0 {
 		title = " “" + html.EscapeString(string(link.Title)) + "”"
 	}
@@ -148,7 +162,11 @@ func Image(address string) string {
 	case inlineImage.MatchString(address):
 		return `<img class="inline-image" alt="An image in the message" src="` + html.EscapeString(address) + `">`
 	case webAddress.MatchString(address):
-		return `<span class="remote-image">Remote image, not loaded: ` + openLink(address) + html.EscapeString(address) + `</a></span>`
+		return `<span class="remote-image">Remote image, not loaded: ` + openLink(
+			address,
+		) + html.EscapeString(
+			address,
+		) + `</a></span>`
 	default:
 		return `<span class="remote-image">Image, not loaded: ` + foldBase64(html.EscapeString(address)) + `</span>`
 	}

@@ -13,7 +13,9 @@ import (
 var (
 	allowedTags = strings.Fields(`html head body div p span a img ul ol li em strong del ins code pre blockquote hr br
 		table thead tbody tr th td details summary bdi button`)
-	allowedAttributes = strings.Fields(`class dir href title target rel alt src tabindex align start open type data-copy-from`)
+	allowedAttributes = strings.Fields(
+		`class dir href title target rel alt src tabindex align start open type data-copy-from`,
+	)
 )
 
 // shown parses HTML as a browser would, fails on anything that could run or fetch, and returns its text.
@@ -43,13 +45,26 @@ func shown(t testing.TB, markup string) string {
 }
 
 var staysVisible = []string{
-	`<script>alert(1)</script>`, `<context>notes</context>`, `<!-- a comment -->`, `<b hx-get="/x">bold</b>`, `<https://example.com>`,
-	`[click](javascript:alert(1))`, `[1]: https://example.com/source`, "a title\n===", `5 < 6 & 7 > 2`,
+	`<script>alert(1)</script>`,
+	`<context>notes</context>`,
+	`<!-- a comment -->`,
+	`<b hx-get="/x">bold</b>`,
+	`<https://example.com>`,
+	`[click](javascript:alert(1))`,
+	`[1]: https://example.com/source`,
+	"a title\n===",
+	`5 < 6 & 7 > 2`,
 }
 
 func TestMarkdownLeavesTagsAndOddLinksAsText(t *testing.T) {
 	for _, text := range staysVisible {
-		if got := strings.Join(strings.Fields(shown(t, markup.Markdown(text))), " "); got != strings.Join(strings.Fields(text), " ") {
+		if got := strings.Join(
+			strings.Fields(shown(t, markup.Markdown(text))),
+			" ",
+		); got != strings.Join(
+			strings.Fields(text),
+			" ",
+		) {
 			t.Errorf("%q shows as %q", text, got)
 		}
 	}
@@ -82,10 +97,20 @@ func TestRunawayMarkdownIsShownAsItIs(t *testing.T) {
 }
 
 func TestJSONKeepsDigitsAndDiffMarksWords(t *testing.T) {
-	if got := shown(t, markup.JSON(`{"<id>":[9007199254740993,"<b>"]}`)); !strings.Contains(got, "9007199254740993") || !strings.Contains(got, `"<b>"`) {
+	if got := shown(
+		t,
+		markup.JSON(`{"<id>":[9007199254740993,"<b>"]}`),
+	); !strings.Contains(got, "9007199254740993") ||
+		!strings.Contains(got, `"<b>"`) {
 		t.Errorf("the JSON shows as %q", got)
 	}
-	if got := markup.Diff("It leaves at noon.", "It leaves at <dawn>."); !strings.Contains(got, "<del>noon</del><ins>&lt;dawn&gt;</ins>") {
+	if got := markup.Diff(
+		"It leaves at noon.",
+		"It leaves at <dawn>.",
+	); !strings.Contains(
+		got,
+		"<del>noon</del><ins>&lt;dawn&gt;</ins>",
+	) {
 		t.Errorf("the diff is %s", got)
 	}
 }
@@ -94,14 +119,21 @@ func FuzzNothingComesAlive(f *testing.F) {
 	for _, text := range staysVisible {
 		f.Add(text)
 	}
-	f.Add("```\"><img src=x>\ncode\n```\n![x](data:image/svg+xml;base64,AA) [a](HTTP://x \"t\") www.example.com ![[b](http://y)](http://z)")
+	f.Add(
+		"```\"><img src=x>\ncode\n```\n![x](data:image/svg+xml;base64,AA) [a](HTTP://x \"t\") www.example.com ![[b](http://y)](http://z)",
+	)
 	f.Add(strings.Repeat("é", 5000))
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "")
 		shown(t, markup.Markdown(text))
 		shown(t, markup.Image(text))
 		shown(t, markup.Diff("before", text))
-		if want := strings.ReplaceAll(text, "\x00", "\ufffd"); shown(t, markup.Plain(text)) != want && !strings.Contains(text, "\r") {
+		if want := strings.ReplaceAll(
+			text,
+			"\x00",
+			"\ufffd",
+		); shown(t, markup.Plain(text)) != want &&
+			!strings.Contains(text, "\r") {
 			t.Errorf("plain text changed: %q", text)
 		}
 	})

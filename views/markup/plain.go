@@ -49,7 +49,8 @@ func foldBase64(markup string) string {
 		if i < len(markup) {
 			c = markup[i]
 		}
-		if !inTag && ('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '=') {
+		if !inTag &&
+			('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '=') {
 			continue
 		}
 		if i-start >= base64Length {

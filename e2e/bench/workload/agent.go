@@ -22,7 +22,8 @@ type Span struct {
 // span starts one of a trace's spans. Each follows the one before, and the root covers them all.
 func (f *Facts) span(index int, name string) Span {
 	const step, betweenTraces = 400 * time.Millisecond, 100 * time.Millisecond
-	span, id := ptrace.NewSpan(), f.SpanID(index)
+	span := ptrace.NewSpan()
+	id := f.SpanID(index)
 	span.SetTraceID(f.ID)
 	span.SetSpanID(id)
 	span.SetName(name)
@@ -87,15 +88,24 @@ func (f *Facts) Agent() (spans []Span) {
 	write.retrieval(next("search documents"), question, documents)
 
 	instructions := prose(f.Seed.random(int(crc32.ChecksumIEEE([]byte(f.Name))), forSystemPrompt), 450)
-	history := []message{{role: "system", text: fmt.Sprint(instructions, " Context: ", documents)}, {role: "user", text: question}}
+	history := []message{
+		{role: "system", text: fmt.Sprint(instructions, " Context: ", documents)},
+		{role: "user", text: question},
+	}
 	for len(spans) < f.Spans-2 {
-		call := message{"assistant", prose(random, 40), fmt.Sprintf("call_%016x", random.Uint64()), pick(random, []string{"search_orders", "read_page", "run_query"})}
+		call := message{
+			"assistant",
+			prose(random, 40),
+			fmt.Sprintf("call_%016x", random.Uint64()),
+			pick(random, []string{"search_orders", "read_page", "run_query"}),
+		}
 		result := message{"tool", prose(random, 700), call.callID, call.tool}
 		write.chat(next("chat "+f.Model), history, call)
 		write.tool(next("execute_tool "+call.tool), call, result)
 		history = append(history, call, result)
 	}
-	root, answer := f.span(0, f.Name), message{role: "assistant", text: prose(random, 2000)}
+	root := f.span(0, f.Name)
+	answer := message{role: "assistant", text: prose(random, 2000)}
 	if f.Failed {
 		spans[len(spans)-1].fail("the tool timed out after 30s")
 		root.fail("a tool failed")
@@ -125,7 +135,12 @@ func (f *Facts) Tiny(index int) Span {
 
 // Step writes one small model call of a long-running agent.
 func (f *Facts) Step(index int) Span {
-	random, span := f.Seed.random(f.Number<<20|index, forText), f.span(index, "chat "+f.Model)
-	genAI{}.chat(span, []message{{role: "user", text: prose(random, 80)}}, message{role: "assistant", text: prose(random, 80)})
+	random := f.Seed.random(f.Number<<20|index, forText)
+	span := f.span(index, "chat "+f.Model)
+	genAI{}.chat(
+		span,
+		[]message{{role: "user", text: prose(random, 80)}},
+		message{role: "assistant", text: prose(random, 80)},
+	)
 	return span
 }

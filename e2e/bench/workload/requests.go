@@ -34,7 +34,8 @@ func Split(traces []Facts) iter.Seq[Span] {
 			}
 			for len(running) > 0 {
 				for i, spans := range running {
-					if running[i] = spans[1:]; !yield(spans[0]) {
+					running[i] = spans[1:]
+					if !yield(spans[0]) {
 						return
 					}
 				}
@@ -62,7 +63,8 @@ func Requests(spans iter.Seq[Span]) iter.Seq[ptrace.Traces] {
 	return func(yield func(ptrace.Traces) bool) {
 		var batch []Span
 		for span := range spans {
-			if batch = append(batch, span); len(batch) == SpansPerRequest {
+			batch = append(batch, span)
+			if len(batch) == SpansPerRequest {
 				if !yield(Request(batch)) {
 					return
 				}
@@ -77,7 +79,8 @@ func Requests(spans iter.Seq[Span]) iter.Seq[ptrace.Traces] {
 
 // Request moves spans into one export, under a resource for each service and environment.
 func Request(spans []Span) ptrace.Traces {
-	request, scopes := ptrace.NewTraces(), map[[2]string]ptrace.ScopeSpans{}
+	request := ptrace.NewTraces()
+	scopes := map[[2]string]ptrace.ScopeSpans{}
 	for _, span := range spans {
 		origin := [2]string{span.Of.Service, span.Of.Environment}
 		if _, known := scopes[origin]; !known {

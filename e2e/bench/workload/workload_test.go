@@ -50,13 +50,15 @@ func TestASeedAlwaysGivesTheSameWorkload(t *testing.T) {
 }
 
 func TestAgentTracesHaveTheStatedShape(t *testing.T) {
-	traces, encoder := seed.Traces(16_000), testkit.Must(zstd.NewWriter(nil))(t)
+	traces := seed.Traces(16_000)
+	encoder := testkit.Must(zstd.NewWriter(nil))(t)
 	var spans, sent, compressed, failed, secrets, openInference float64
 	words := map[string]bool{}
 	for _, trace := range traces {
 		written := trace.Agent()
 		root := written[len(written)-1]
-		if len(written) != trace.Spans || !root.ParentSpanID().IsEmpty() || trace.Failed != (root.Status().Code() == ptrace.StatusCodeError) {
+		if len(written) != trace.Spans || !root.ParentSpanID().IsEmpty() ||
+			trace.Failed != (root.Status().Code() == ptrace.StatusCodeError) {
 			t.Fatalf("trace %d differs from its facts", trace.Number)
 		}
 		if trace.Failed {
@@ -86,7 +88,9 @@ func TestAgentTracesHaveTheStatedShape(t *testing.T) {
 
 func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
 	traces := seed.Traces(4096)
-	requestsOf, ended, sent := map[int]map[int]bool{}, map[int]bool{}, 0
+	requestsOf := map[int]map[int]bool{}
+	ended := map[int]bool{}
+	sent := 0
 	for span := range workload.Split(traces) {
 		number := span.Of.Number
 		if ended[number] {
@@ -95,12 +99,18 @@ func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
 		if requestsOf[number] == nil {
 			requestsOf[number] = map[int]bool{}
 		}
-		requestsOf[number][sent/workload.SpansPerRequest], ended[number] = true, span.ParentSpanID().IsEmpty()
+		requestsOf[number][sent/workload.SpansPerRequest] = true
+		ended[number] = span.ParentSpanID().IsEmpty()
 		sent++
 	}
 	for _, trace := range traces {
 		if len(requestsOf[trace.Number]) < 3 || !ended[trace.Number] {
-			t.Fatalf("trace %d is in %d requests; root sent: %t", trace.Number, len(requestsOf[trace.Number]), ended[trace.Number])
+			t.Fatalf(
+				"trace %d is in %d requests; root sent: %t",
+				trace.Number,
+				len(requestsOf[trace.Number]),
+				ended[trace.Number],
+			)
 		}
 	}
 	for request := range workload.Requests(workload.Split(traces)) {
@@ -111,7 +121,8 @@ func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
 }
 
 func TestScoresAndRareValuesAreInProportion(t *testing.T) {
-	types, rare := map[domain.DataType]int{}, 0
+	types := map[domain.DataType]int{}
+	rare := 0
 	for _, trace := range seed.Traces(100_000) {
 		for _, score := range trace.Scores() {
 			types[testkit.Must(score.Clean())(t).Value.Type]++
@@ -120,7 +131,11 @@ func TestScoresAndRareValuesAreInProportion(t *testing.T) {
 			rare++
 		}
 	}
-	if want := (map[domain.DataType]int{domain.Numeric: 12_500, domain.Boolean: 5000, domain.Categorical: 2500}); !reflect.DeepEqual(types, want) || rare != 5 {
+	if want := (map[domain.DataType]int{domain.Numeric: 12_500, domain.Boolean: 5000, domain.Categorical: 2500}); !reflect.DeepEqual(
+		types,
+		want,
+	) ||
+		rare != 5 {
 		t.Errorf("got scores %v and %d rare models, want %v and 5", types, rare, want)
 	}
 }

@@ -17,8 +17,26 @@ import (
 )
 
 var csvHeader = []string{
-	"trace_id", "span_id", "trace_name", "received_at", "session_id", "user_id", "environment", "sample", "input", "output",
-	"name", "author", "author_id", "author_kind", "data_type", "value", "comment", "correction", "ruling", "final_label",
+	"trace_id",
+	"span_id",
+	"trace_name",
+	"received_at",
+	"session_id",
+	"user_id",
+	"environment",
+	"sample",
+	"input",
+	"output",
+	"name",
+	"author",
+	"author_id",
+	"author_kind",
+	"data_type",
+	"value",
+	"comment",
+	"correction",
+	"ruling",
+	"final_label",
 }
 
 // writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
@@ -48,9 +66,18 @@ func writeCSVHeader(w io.Writer) error {
 // score beside it gets a line too, as does a trace of which nothing was said.
 func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 	target := []string{
-		row.TraceID, domain.OrZero(row.SpanID), textCell(row.TraceName), row.ReceivedAt.Format(time.RFC3339),
-		textCell(domain.OrZero(row.SessionID)), textCell(domain.OrZero(row.UserID)), textCell(domain.OrZero(row.Environment)),
-		strconv.FormatBool(row.Sample), textCell(genai.Question(row.Input)), textCell(genai.Answer(row.Output)),
+		row.TraceID,
+		domain.OrZero(row.SpanID),
+		textCell(row.TraceName),
+		row.ReceivedAt.Format(time.RFC3339),
+		textCell(
+			domain.OrZero(row.SessionID),
+		),
+		textCell(domain.OrZero(row.UserID)),
+		textCell(domain.OrZero(row.Environment)),
+		strconv.FormatBool(row.Sample),
+		textCell(genai.Question(row.Input)),
+		textCell(genai.Answer(row.Output)),
 	}
 	var records [][]string
 	add := func(score domain.Score) {
@@ -67,8 +94,20 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 			}
 		}
 		records = append(records, slices.Concat(target, []string{
-			textCell(score.Name), textCell(score.Author.Name), score.Author.ID, string(score.Author.Kind), string(cmp.Or(score.DataType, ruling.Type)),
-			valueCell(score.Value), textCell(domain.OrZero(score.Comment)), textCell(correction), valueCell(ruling), valueCell(row.FinalLabels[score.Name]),
+			textCell(
+				score.Name,
+			),
+			textCell(score.Author.Name),
+			score.Author.ID,
+			string(score.Author.Kind),
+			string(cmp.Or(score.DataType, ruling.Type)),
+			valueCell(
+				score.Value,
+			),
+			textCell(domain.OrZero(score.Comment)),
+			textCell(correction),
+			valueCell(ruling),
+			valueCell(row.FinalLabels[score.Name]),
 		}))
 	}
 	for _, score := range row.Scores {
@@ -111,7 +150,8 @@ func textCell(text string) string {
 	if len(text) > maxCellUnits {
 		units := 0
 		for offset, r := range text {
-			if units += utf16.RuneLen(r); units > maxCellUnits {
+			units += utf16.RuneLen(r)
+			if units > maxCellUnits {
 				text = text[:offset] + cutMark
 				break
 			}

@@ -37,7 +37,8 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx", "\r=A1": "'\r=A1", "＝A1": "'＝A1",
 		"a=1": "a=1", "a,\"b\"\nc\rd": "a,\"b\"\nc\rd",
 	} {
-		author, value := domain.Author{Name: text}, domain.Category(text)
+		author := domain.Author{Name: text}
+		value := domain.Category(text)
 		line := cells(t, domain.ExportRow{
 			TraceName: text, SessionID: &text, UserID: &text, Environment: &text, FinalLabels: map[string]domain.Value{text: value},
 			Scores:      []domain.Score{{Name: text, Author: author, Value: value, Comment: &text}},
@@ -53,7 +54,10 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 
 func TestWhatHasNoScoreBesideItStillGetsALine(t *testing.T) {
 	lines := cells(t, domain.ExportRow{
-		Corrections: []domain.Correction{{Text: strings.Repeat("😀", 20_000)}}, Rulings: []domain.Ruling{{Name: "stars", Value: domain.Number(-2)}},
+		Corrections: []domain.Correction{
+			{Text: strings.Repeat("😀", 20_000)},
+		},
+		Rulings: []domain.Ruling{{Name: "stars", Value: domain.Number(-2)}},
 	})
 	if len(lines) != 2 || lines[1]["ruling"] != "-2" {
 		t.Fatalf("got %.300v", lines)

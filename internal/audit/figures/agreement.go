@@ -71,7 +71,11 @@ func (s *Study) pairs(tally *stats.Tally) []domain.Pair {
 		slices.Sort(partners)
 		rows[a] = make([]domain.Pair, len(partners))
 		for i, b := range partners {
-			rows[a][i] = domain.Pair{A: *s.authors[a], B: *s.authors[b], Comparison: s.compare(tally, shared[b], withMatrices)}
+			rows[a][i] = domain.Pair{
+				A:          *s.authors[a],
+				B:          *s.authors[b],
+				Comparison: s.compare(tally, shared[b], withMatrices),
+			}
 			shared[b] = shared[b][:0]
 		}
 	}

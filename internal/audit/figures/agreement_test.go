@@ -29,7 +29,20 @@ func TestAgreementOfTheWorkedExample(t *testing.T) {
 func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 	words := workedExample()
 	for author, row := range words {
-		words[author] = strings.NewReplacer("1", "never", "2", "seldom", "3", "at-times", "4", "often", "5", "always").Replace(row)
+		words[author] = strings.NewReplacer(
+			"1",
+			"never",
+			"2",
+			"seldom",
+			"3",
+			"at-times",
+			"4",
+			"often",
+			"5",
+			"always",
+		).Replace(
+			row,
+		)
 	}
 	words[person("E")] = "unlisted"
 	got := study(t, "", words.data().under(ranks("never", "seldom", "at-times", "often", "always"))).Agreement()
@@ -39,15 +52,32 @@ func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 
 func TestPairsArePeopleWhoShareAnItem(t *testing.T) {
 	data := rows{
-		person("a"):  strings.Repeat("true ", 25) + strings.Repeat("false ", 25),
-		person("b"):  strings.Repeat("true ", 20) + strings.Repeat("false ", 5) + strings.Repeat("true ", 10) + strings.Repeat("false ", 15),
+		person("a"): strings.Repeat("true ", 25) + strings.Repeat("false ", 25),
+		person("b"): strings.Repeat(
+			"true ",
+			20,
+		) + strings.Repeat(
+			"false ",
+			5,
+		) + strings.Repeat(
+			"true ",
+			10,
+		) + strings.Repeat(
+			"false ",
+			15,
+		),
 		person("c"):  strings.Repeat(". ", 50) + "true",
 		machine("m"): "true",
 	}.data()
-	wantEqual(t, "pairs", study(t, "", data).Agreement().Pairs, []domain.Pair{{A: *person("a"), B: *person("b"), Comparison: domain.Comparison{
-		Items: 50, Agreement: new(0.7), Kappa: new(0.4),
-		Confusion: &domain.Confusion{Labels: values("true false"), Counts: [][]int{{20, 5}, {10, 15}}},
-	}}})
+	wantEqual(
+		t,
+		"pairs",
+		study(t, "", data).Agreement().Pairs,
+		[]domain.Pair{{A: *person("a"), B: *person("b"), Comparison: domain.Comparison{
+			Items: 50, Agreement: new(0.7), Kappa: new(0.4),
+			Confusion: &domain.Confusion{Labels: values("true false"), Counts: [][]int{{20, 5}, {10, 15}}},
+		}}},
+	)
 }
 
 func TestReadingsOfAlpha(t *testing.T) {
@@ -89,7 +119,11 @@ func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
 		person("a"):  strings.Repeat("true ", 90) + strings.Repeat("false ", 10),
 		machine("m"): strings.Repeat("true ", 98) + "false false",
 	}.data()).Agreement().Judges[0]
-	wantWords(t, judge.Reading, "92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is false.")
+	wantWords(
+		t,
+		judge.Reading,
+		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is false.",
+	)
 }
 
 func TestJudgesMeetTheFinalLabel(t *testing.T) {
@@ -97,7 +131,12 @@ func TestJudgesMeetTheFinalLabel(t *testing.T) {
 	judges := study(t, "", rows{
 		person("a"): "x x x . y", person("b"): "x y x . y", machine("m"): "x x x y y", machine("n"): ". x",
 	}.data().ruled(". . y y 1")).Agreement().Judges
-	wantEqual(t, "confusion", *judges[0].Confusion, domain.Confusion{Labels: values("x y"), Counts: [][]int{{1, 0}, {1, 2}}})
+	wantEqual(
+		t,
+		"confusion",
+		*judges[0].Confusion,
+		domain.Confusion{Labels: values("x y"), Counts: [][]int{{1, 0}, {1, 2}}},
+	)
 	wantEqual(t, "with nothing to compare", judges[1].Comparison, domain.Comparison{})
 	wantWords(t, judges[1].Reading, "nothing to compare")
 }

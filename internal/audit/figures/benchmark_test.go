@@ -17,7 +17,8 @@ type crowd struct {
 
 func (c crowd) data() (data Data) {
 	random := rand.New(rand.NewPCG(1, 1))
-	authors, judge := make([]*domain.Author, c.people), machine("judge")
+	authors := make([]*domain.Author, c.people)
+	judge := machine("judge")
 	for i := range authors {
 		authors[i] = person(fmt.Sprint(i))
 	}
@@ -37,7 +38,10 @@ func (c crowd) data() (data Data) {
 			rate(judge)
 		}
 	}
-	random.Shuffle(len(data.Ratings), func(i, j int) { data.Ratings[i], data.Ratings[j] = data.Ratings[j], data.Ratings[i] })
+	random.Shuffle(
+		len(data.Ratings),
+		func(i, j int) { data.Ratings[i], data.Ratings[j] = data.Ratings[j], data.Ratings[i] },
+	)
 	return data
 }
 

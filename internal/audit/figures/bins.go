@@ -86,7 +86,10 @@ func allWhole(numbers []float64) bool {
 func (s *Study) valueBins(points []float64, others int) (bins []domain.Bin, binOf func(float64) int) {
 	for _, point := range points {
 		value := s.scale.valueAt(point)
-		bins = append(bins, domain.Bin{Label: value.String(), Score: domain.ScoreTest{Name: s.subject.Name, Op: "==", Value: value}.String()})
+		bins = append(
+			bins,
+			domain.Bin{Label: value.String(), Score: domain.ScoreTest{Name: s.subject.Name, Op: "==", Value: value}.String()},
+		)
 	}
 	if others > 0 {
 		bins = append(bins, domain.Bin{Label: fmt.Sprintf("%d others", others)})
@@ -109,7 +112,10 @@ func (s *Study) rangeBins(lowest, highest float64) (bins []domain.Bin, binOf fun
 		if test.Below == highest {
 			test.Op, test.Below = ">=", 0
 		}
-		bins = append(bins, domain.Bin{Label: test.Value.String() + " to " + domain.Number(edges[i+1]).String(), Score: test.String()})
+		bins = append(
+			bins,
+			domain.Bin{Label: test.Value.String() + " to " + domain.Number(edges[i+1]).String(), Score: test.String()},
+		)
 	}
 	return bins, func(point float64) int {
 		index, found := slices.BinarySearch(starts, point)

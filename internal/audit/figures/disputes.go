@@ -19,7 +19,10 @@ func (s *Study) Disputes() []Disputed {
 	for i := range s.items {
 		item := &s.items[i]
 		if slices.ContainsFunc(item.people, func(m mark) bool { return m.code != item.people[0].code }) {
-			disputes = append(disputes, Disputed{Target: item.Target, Width: width(item.people, positions), Ruled: item.ruling != noCode})
+			disputes = append(
+				disputes,
+				Disputed{Target: item.Target, Width: width(item.people, positions), Ruled: item.ruling != noCode},
+			)
 		}
 	}
 	slices.SortFunc(disputes, func(a, b Disputed) int {
@@ -64,7 +67,8 @@ func (s *Study) extent() (low, high float64) {
 	if !s.scale.numeric {
 		return 0, float64(s.scale.ranked - 1)
 	}
-	low, high = math.Inf(1), math.Inf(-1)
+	low = math.Inf(1)
+	high = math.Inf(-1)
 	if s.criterion != nil && s.criterion.Min != nil {
 		low = *s.criterion.Min
 	}
@@ -74,7 +78,8 @@ func (s *Study) extent() (low, high float64) {
 	people, _ := s.usage()
 	for code, point := range s.scale.points {
 		if people[code] > 0 {
-			low, high = min(low, point), max(high, point)
+			low = min(low, point)
+			high = max(high, point)
 		}
 	}
 	return low, high

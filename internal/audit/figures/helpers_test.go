@@ -79,7 +79,13 @@ func ranks(categories ...string) domain.CriterionRule {
 	return rule
 }
 
-var oneToFive = domain.CriterionRule{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0), Step: new(1.0), Ordered: true}
+var oneToFive = domain.CriterionRule{
+	DataType: domain.Numeric,
+	Min:      new(1.0),
+	Max:      new(5.0),
+	Step:     new(1.0),
+	Ordered:  true,
+}
 
 func study(t failer, level domain.Level, data Data) *Study {
 	t.Helper()

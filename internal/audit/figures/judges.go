@@ -57,7 +57,8 @@ func (s *Study) classes(tally *stats.Tally) []domain.ClassResult {
 func (s *Study) rankedPoints(answers []stats.Answers) (finals, given []float64) {
 	for _, pair := range answers {
 		if s.scale.hasRank(pair.A) && s.scale.hasRank(pair.B) {
-			finals, given = append(finals, s.scale.points[pair.A]), append(given, s.scale.points[pair.B])
+			finals = append(finals, s.scale.points[pair.A])
+			given = append(given, s.scale.points[pair.B])
 		}
 	}
 	return finals, given

@@ -24,7 +24,8 @@ func (s *Study) Overview() domain.Overview {
 		}
 		period := domain.TrendPeriod{Since: bounds[i], Until: until}
 		period.People, period.Machines = s.summarise(rest[:within], bins)
-		overview.Trend, rest = append(overview.Trend, period), rest[within:]
+		overview.Trend = append(overview.Trend, period)
+		rest = rest[within:]
 	}
 	return overview
 }
@@ -39,7 +40,13 @@ func (s *Study) summarise(items []item, bins binning) (people, machines domain.S
 			ofMachines = append(ofMachines, s.worth(m.code, bins))
 		}
 	}
-	return domain.Summary{N: len(ofPeople), Mean: stats.Mean(ofPeople)}, domain.Summary{N: len(ofMachines), Mean: stats.Mean(ofMachines)}
+	return domain.Summary{
+			N:    len(ofPeople),
+			Mean: stats.Mean(ofPeople),
+		}, domain.Summary{
+			N:    len(ofMachines),
+			Mean: stats.Mean(ofMachines),
+		}
 }
 
 // worth is what a value adds to a mean. For labels, the mean is the first bin's share.

@@ -8,7 +8,16 @@ const maxPeriods = 31
 const day = 24 * time.Hour
 
 var (
-	clockPeriods = [...]time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour, day, 7 * day}
+	clockPeriods = [...]time.Duration{
+		time.Minute,
+		5 * time.Minute,
+		15 * time.Minute,
+		time.Hour,
+		3 * time.Hour,
+		6 * time.Hour,
+		day,
+		7 * day,
+	}
 	monthPeriods = [...]int{1, 3, 12}
 )
 
@@ -18,12 +27,17 @@ func periodBounds(first, last time.Time) []time.Time {
 	first = first.UTC()
 	for _, length := range clockPeriods {
 		// Truncate counts from a Monday at midnight UTC, so weeks start then too.
-		if bounds := cover(first.Truncate(length), last, func(t time.Time) time.Time { return t.Add(length) }); bounds != nil {
+		if bounds := cover(
+			first.Truncate(length),
+			last,
+			func(t time.Time) time.Time { return t.Add(length) },
+		); bounds != nil {
 			return bounds
 		}
 	}
 	for i, months := 0, 0; ; i++ {
-		if months *= 10; i < len(monthPeriods) {
+		months *= 10
+		if i < len(monthPeriods) {
 			months = monthPeriods[i]
 		}
 		elapsed := first.Year()*12 + int(first.Month()-time.January)
@@ -39,7 +53,8 @@ func cover(start, last time.Time, next func(time.Time) time.Time) []time.Time {
 	bounds := []time.Time{start}
 	for range maxPeriods {
 		start = next(start)
-		if bounds = append(bounds, start); start.After(last) {
+		bounds = append(bounds, start)
+		if start.After(last) {
 			return bounds
 		}
 	}

@@ -14,14 +14,23 @@ import (
 
 var valueKinds = []*rapid.Generator[domain.Value]{
 	rapid.Map(rapid.Bool(), domain.Bool),
-	rapid.Map(rapid.SampledFrom([]string{"good", "bad", "true", "1", "0,5", " padded ", `"quoted"`, "=x", "良い"}), domain.Category),
+	rapid.Map(
+		rapid.SampledFrom([]string{"good", "bad", "true", "1", "0,5", " padded ", `"quoted"`, "=x", "良い"}),
+		domain.Category,
+	),
 	rapid.Map(rapid.StringMatching(`[a-z]{1,2}`), domain.Category),
 	rapid.Map(rapid.IntRange(1, 5), func(n int) domain.Value { return domain.Number(float64(n)) }),
 	rapid.Map(rapid.Float64Range(-1, 1), domain.Number),
 	rapid.Map(rapid.Float64(), domain.Number),
-	rapid.Map(rapid.IntRange(-20, 20), func(n int) domain.Value { return domain.Number(float64(n) / 20 * math.MaxFloat64) }),
+	rapid.Map(
+		rapid.IntRange(-20, 20),
+		func(n int) domain.Value { return domain.Number(float64(n) / 20 * math.MaxFloat64) },
+	),
 	rapid.Map(rapid.IntRange(0, 30), func(n int) domain.Value { return domain.Number(1e9 + float64(n)/(1<<23)) }),
-	rapid.Map(rapid.IntRange(0, 30), func(n int) domain.Value { return domain.Number(float64(n) * math.SmallestNonzeroFloat64) }),
+	rapid.Map(
+		rapid.IntRange(0, 30),
+		func(n int) domain.Value { return domain.Number(float64(n) * math.SmallestNonzeroFloat64) },
+	),
 }
 
 const drawnItems = 24
@@ -43,7 +52,8 @@ func drawData(t *rapid.T) (Data, domain.Level) {
 	}
 	levels := []domain.Level{domain.Nominal, domain.Ordinal, domain.Interval}
 	if value.Draw(t, "example").Type == domain.Categorical {
-		data, levels = data.under(ranks("good", "a", "bad", "b")), levels[:2]
+		data = data.under(ranks("good", "a", "bad", "b"))
+		levels = levels[:2]
 	}
 	return data, rapid.SampledFrom(levels).Draw(t, "level")
 }
@@ -68,7 +78,8 @@ func TestReorderingChangesNothing(t *testing.T) {
 		for target, ruling := range data.Rulings {
 			moved.Rulings[Target{Trace: traces[target.Trace]}] = ruling
 		}
-		before, after := study(t, level, data), study(t, level, moved)
+		before := study(t, level, data)
+		after := study(t, level, moved)
 		wantEqual(t, "agreement", after.Agreement(), before.Agreement())
 		wantEqual(t, "overview", after.Overview(), before.Overview())
 		wantEqual(t, "reviewers", after.Reviewers(nil), before.Reviewers(nil))
@@ -80,7 +91,8 @@ func TestRenamingRatersChangesNothing(t *testing.T) {
 		data, level := drawData(t)
 		figures := func() []any {
 			s := study(t, level, data)
-			agreement, pairs := s.Agreement(), map[string][]any{}
+			agreement := s.Agreement()
+			pairs := map[string][]any{}
 			for _, pair := range agreement.Pairs {
 				pairs[min(pair.A.ID, pair.B.ID)+max(pair.A.ID, pair.B.ID)] = []any{pair.Items, pair.Agreement, pair.Kappa}
 			}
@@ -98,7 +110,10 @@ func TestMachinesNeverEnterPeoplesFigures(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data, level := drawData(t)
 		with := study(t, level, data)
-		data.Ratings = slices.DeleteFunc(data.Ratings, func(rating Rating) bool { return rating.Author.Kind == domain.Machine })
+		data.Ratings = slices.DeleteFunc(
+			data.Ratings,
+			func(rating Rating) bool { return rating.Author.Kind == domain.Machine },
+		)
 		without := study(t, level, data)
 		wantEqual(t, "alpha", alphaOf(with.Agreement()), alphaOf(without.Agreement()))
 		wantEqual(t, "pairs", with.Agreement().Pairs, without.Agreement().Pairs)
@@ -114,7 +129,8 @@ func TestPairsMatchTheirDefinition(t *testing.T) {
 			for _, a := range data.Ratings {
 				for _, b := range data.Ratings {
 					if a.Target == b.Target && *a.Author == pair.A && *b.Author == pair.B {
-						ofA, ofB = append(ofA, a.Value), append(ofB, b.Value)
+						ofA = append(ofA, a.Value)
+						ofB = append(ofB, b.Value)
 					}
 				}
 			}
@@ -133,7 +149,8 @@ func TestPairsMatchTheirDefinition(t *testing.T) {
 			same, byChance = same/items, byChance/items/items
 			wantEqual(t, "items", pair.Items, len(ofA))
 			wantFigure(t, "agreement", pair.Agreement, same)
-			if wantEqual(t, "kappa is null", pair.Kappa == nil, byChance == 1); byChance < 1 {
+			wantEqual(t, "kappa is null", pair.Kappa == nil, byChance == 1)
+			if byChance < 1 {
 				wantFigure(t, "kappa", pair.Kappa, (same-byChance)/(1-byChance))
 			}
 		}
@@ -159,7 +176,8 @@ func TestEveryFigureIsFinite(t *testing.T) {
 func TestEachBinsFilterKeepsJustThatBin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data, level := drawData(t)
-		bins, binned := study(t, level, data).Overview().Bins, 0
+		bins := study(t, level, data).Overview().Bins
+		binned := 0
 		for _, bin := range bins {
 			binned += bin.People + bin.Machines
 			if bin.Score == "" {

@@ -50,16 +50,26 @@ func readAlpha(r stats.Reliability, unranked int) (reading string) {
 	case r.Alpha == nil:
 		reading = "Alpha is undefined, because only one value was used: there is no telling agreement from chance."
 	case r.Items < enoughItems:
-		reading = fmt.Sprintf("Too little data to go by: %s scored by two or more people, where a conclusion needs %d or more.",
-			words.Count(r.Items, "item"), enoughItems)
+		reading = fmt.Sprintf(
+			"Too little data to go by: %s scored by two or more people, where a conclusion needs %d or more.",
+			words.Count(r.Items, "item"),
+			enoughItems,
+		)
 	default:
 		reading = alphaVerdicts[gradeOf(*r.Alpha)]
 		if r.Low != nil && max(gradeOf(*r.Low), poor) != max(gradeOf(*r.High), poor) {
-			reading += fmt.Sprintf(" Its interval, %.2f to %.2f, is too wide to be sure of that; more items would narrow it.", *r.Low, *r.High)
+			reading += fmt.Sprintf(
+				" Its interval, %.2f to %.2f, is too wide to be sure of that; more items would narrow it.",
+				*r.Low,
+				*r.High,
+			)
 		}
 	}
 	if unranked > 0 {
-		reading += fmt.Sprintf(" This leaves out %s with a category that the criterion doesn't rank.", words.Count(unranked, "score"))
+		reading += fmt.Sprintf(
+			" This leaves out %s with a category that the criterion doesn't rank.",
+			words.Count(unranked, "score"),
+		)
 	}
 	return reading
 }
@@ -86,17 +96,28 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 	first := answers[0]
 	switch {
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.A != first.A }):
-		return fmt.Sprintf("Every final label is %s, so there is no telling yet whether it can tell items apart.", s.scale.value(first.A).JSON())
+		return fmt.Sprintf(
+			"Every final label is %s, so there is no telling yet whether it can tell items apart.",
+			s.scale.value(first.A).JSON(),
+		)
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.B != first.B }):
-		return fmt.Sprintf("It gave %s to every item, so it tells you nothing: matching the final label on %s of them is no better than chance.",
-			s.scale.value(first.B).JSON(), words.Percent(*judge.Agreement, 0))
+		return fmt.Sprintf(
+			"It gave %s to every item, so it tells you nothing: matching the final label on %s of them is no better than chance.",
+			s.scale.value(first.B).JSON(),
+			words.Percent(*judge.Agreement, 0),
+		)
 	case judge.Items < enoughItems:
 		return fmt.Sprintf("Too little data to go by: %s with a final label, where a conclusion needs %d or more.",
 			words.Count(judge.Items, "item"), enoughItems)
 	case s.scale.numeric && s.subject.Level != domain.Nominal:
 		return rankVerdicts[gradeOf(*judge.Spearman)] + readErrors(judge)
 	default:
-		return fmt.Sprintf(labelVerdicts[gradeOf(*kappa)], words.Percent(*judge.Agreement, 0)) + readWeakestClass(judge.Classes)
+		return fmt.Sprintf(
+			labelVerdicts[gradeOf(*kappa)],
+			words.Percent(*judge.Agreement, 0),
+		) + readWeakestClass(
+			judge.Classes,
+		)
 	}
 }
 
@@ -122,7 +143,12 @@ func readWeakestClass(classes []domain.ClassResult) (reading string) {
 	for _, class := range classes {
 		if class.Items >= fewestItems && *class.Recall < weakest {
 			weakest = *class.Recall
-			reading = fmt.Sprintf(" It finds %.0f of the %d items whose final label is %s.", weakest*float64(class.Items), class.Items, class.Label.JSON())
+			reading = fmt.Sprintf(
+				" It finds %.0f of the %d items whose final label is %s.",
+				weakest*float64(class.Items),
+				class.Items,
+				class.Label.JSON(),
+			)
 		}
 	}
 	return reading

@@ -20,7 +20,9 @@ func (s *Study) Reviewers(efforts []Effort) domain.ReviewerReport {
 	byID := map[string]*workload{}
 	workloadOf := func(author *domain.Author) *workload {
 		if byID[author.ID] == nil {
-			byID[author.ID] = &workload{ReviewerStats: domain.ReviewerStats{Author: *author, Mix: make([]int, len(bins.bins))}}
+			byID[author.ID] = &workload{
+				ReviewerStats: domain.ReviewerStats{Author: *author, Mix: make([]int, len(bins.bins))},
+			}
 		}
 		return byID[author.ID]
 	}

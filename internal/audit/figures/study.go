@@ -98,14 +98,18 @@ func (s *Study) arrange(entries []entry, data Data) {
 			}
 		}
 		if data.Standing != nil {
-			people = slices.DeleteFunc(append(people[:0], data.Standing[group[0].Target]...), func(value domain.Value) bool { return value.Type != s.subject.DataType })
+			people = slices.DeleteFunc(
+				append(people[:0], data.Standing[group[0].Target]...),
+				func(value domain.Value) bool { return value.Type != s.subject.DataType },
+			)
 		}
 		ruling := data.Rulings[group[0].Target]
 		if ruling.Type != s.subject.DataType {
 			ruling = domain.Value{}
 		}
 		s.items[i] = item{Target: group[0].Target, ruling: noCode, final: noCode}
-		if finals[i] = FinalLabel(ruling, people); !finals[i].IsNull() {
+		finals[i] = FinalLabel(ruling, people)
+		if !finals[i].IsNull() {
 			points = append(points, s.scale.point(finals[i]))
 		}
 	}
@@ -123,7 +127,8 @@ func (s *Study) arrange(entries []entry, data Data) {
 	}
 	for i, group := range groups {
 		item := &s.items[i]
-		item.people, item.machines = marksOf(group, true), marksOf(group, false)
+		item.people = marksOf(group, true)
+		item.machines = marksOf(group, false)
 		if !finals[i].IsNull() {
 			item.final = s.scale.code(s.scale.point(finals[i]))
 		}
@@ -148,7 +153,8 @@ func (s *Study) isPerson(author int32) bool { return s.authors[author].Kind == d
 
 // usage counts the scores that have each code.
 func (s *Study) usage() (people, machines []int) {
-	people, machines = make([]int, s.scale.size()), make([]int, s.scale.size())
+	people = make([]int, s.scale.size())
+	machines = make([]int, s.scale.size())
 	for i := range s.items {
 		for _, m := range s.items[i].people {
 			people[m.code]++

@@ -89,23 +89,39 @@ func TestFinalLabel(t *testing.T) {
 }
 
 func TestDisputesComeWidestFirst(t *testing.T) {
-	a, b := person("a"), person("b")
+	a := person("a")
+	b := person("b")
 	data := rows{a: "2 2 3 3 4", b: "3 4 3 4 .", person("c"): ". 4", machine("m"): "5 5 5 5 1"}.data().ruled("2 . . true")
 	span := Target{Trace: 3, Span: "ab"}
 	data.Ratings = append(data.Ratings, Rating{span, a, domain.Number(2)}, Rating{span, b, domain.Number(3)})
 	wantEqual(t, "on the criterion's scale", study(t, "", data.under(oneToFive)).Disputes(), []Disputed{
-		{Target{Trace: 1}, 0.333333333333, false}, {Target{Trace: 3}, 0.25, false}, {span, 0.25, false}, {Target{}, 0.25, true},
+		{
+			Target{Trace: 1},
+			0.333333333333,
+			false,
+		},
+		{Target{Trace: 3}, 0.25, false},
+		{span, 0.25, false},
+		{Target{}, 0.25, true},
 	})
 	wantEqual(t, "as labels", study(t, domain.Nominal, data).Disputes(), []Disputed{
 		{Target{Trace: 3}, 1, false}, {span, 1, false}, {Target{}, 1, true}, {Target{Trace: 1}, 0.666666666667, false},
 	})
 	ranked := rows{a: "low low", b: "unlisted mid"}.data().under(ranks("low", "mid", "high"))
-	wantEqual(t, "by rank", study(t, "", ranked).Disputes(), []Disputed{{Target{}, 1, false}, {Target{Trace: 1}, 0.5, false}})
+	wantEqual(
+		t,
+		"by rank",
+		study(t, "", ranked).Disputes(),
+		[]Disputed{{Target{}, 1, false}, {Target{Trace: 1}, 0.5, false}},
+	)
 }
 
 func TestReviewers(t *testing.T) {
 	data := rows{
-		person("a"): "true true false true", person("b"): "true false false", person("c"): "false", machine("m"): "true true true true",
+		person("a"):  "true true false true",
+		person("b"):  "true false false",
+		person("c"):  "false",
+		machine("m"): "true true true true",
 	}.data().ruled("true false")
 	report := study(t, "", data).Reviewers([]Effort{
 		{Author: person("a"), Reviews: 3, Skips: 1, Seconds: []float64{30, 10, 500}},
@@ -117,5 +133,10 @@ func TestReviewers(t *testing.T) {
 		Author: *person("a"), Scores: 4, Reviews: 3, Skips: 1, MedianSeconds: new(30.0), Mix: []int{3, 1},
 		WithPeers: domain.Share{N: 4, Share: new(0.5)}, WithRulings: domain.Share{N: 2, Share: new(0.5)},
 	})
-	wantEqual(t, "one who only skipped", report.Reviewers[3], domain.ReviewerStats{Author: *person("d"), Skips: 2, Mix: []int{0, 0}})
+	wantEqual(
+		t,
+		"one who only skipped",
+		report.Reviewers[3],
+		domain.ReviewerStats{Author: *person("d"), Skips: 2, Mix: []int{0, 0}},
+	)
 }

@@ -15,9 +15,11 @@ func chooseSubject(query domain.AuditQuery, data Data) (domain.Subject, *domain.
 	if query.DataType != "" && !slices.Contains(dataTypes[:], query.DataType) {
 		return domain.Subject{}, nil, domain.Invalid("data_type", "must be numeric, boolean or categorical")
 	}
-	used, deciding := map[domain.DataType]int{}, map[domain.DataType]int{}
+	used := map[domain.DataType]int{}
+	deciding := map[domain.DataType]int{}
 	for _, rating := range data.Ratings {
-		if used[rating.Value.Type]++; rating.Author.Kind == domain.Person {
+		used[rating.Value.Type]++
+		if rating.Author.Kind == domain.Person {
 			deciding[rating.Value.Type]++
 		}
 	}
@@ -26,7 +28,9 @@ func chooseSubject(query domain.AuditQuery, data Data) (domain.Subject, *domain.
 	}
 	criterion := data.Criterion
 	subject := domain.Subject{
-		Name: query.Name, DataType: cmp.Or(query.DataType, defaultType(criterion, deciding)), OtherTypes: []domain.DataType{},
+		Name:       query.Name,
+		DataType:   cmp.Or(query.DataType, defaultType(criterion, deciding)),
+		OtherTypes: []domain.DataType{},
 	}
 	for _, dataType := range dataTypes {
 		if used[dataType] > 0 && dataType != subject.DataType {

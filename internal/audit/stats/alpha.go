@@ -67,7 +67,8 @@ func tabulate(items [][]float64, metric Metric) *ratingTable {
 	}
 	for i, values := range items {
 		item := &table.items[i]
-		item.from, item.ratings = int32(len(table.cells)), float64(len(values))
+		item.from = int32(len(table.cells))
+		item.ratings = float64(len(values))
 		for j, value := range values {
 			if j == 0 || value != values[j-1] {
 				index, _ := slices.BinarySearch(distinct, value)
@@ -88,7 +89,8 @@ func pairable(items [][]float64) (sorted [][]float64, all []float64) {
 	for _, values := range items {
 		size += len(values)
 	}
-	sorted, all = make([][]float64, 0, len(items)), make([]float64, 0, size)
+	sorted = make([][]float64, 0, len(items))
+	all = make([]float64, 0, size)
 	for _, values := range items {
 		if len(values) >= 2 {
 			all = append(all, values...)
@@ -132,7 +134,8 @@ func (t *ratingTable) alpha(copies []int32) (alpha float64, defined bool) {
 	}
 	var ratings, observed float64
 	for i := range t.items {
-		item, weight := &t.items[i], float64(copies[i])
+		item := &t.items[i]
+		weight := float64(copies[i])
 		ratings += weight * item.ratings
 		if t.metric == Ordinal {
 			observed += weight * t.disagreementWithin(item)

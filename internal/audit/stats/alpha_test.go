@@ -123,7 +123,8 @@ func naiveAlpha(items [][]float64, metric Metric) *float64 {
 		}
 		return sum / float64(len(values)-1)
 	}
-	observed, expected := 0.0, perRating(all)
+	observed := 0.0
+	expected := perRating(all)
 	for _, values := range items {
 		observed += perRating(values)
 	}

@@ -53,6 +53,7 @@ func resample(copies []int32, random *rand.PCG) {
 // quantile interpolates between the two nearest of the sorted values.
 func quantile(sorted []float64, share float64) float64 {
 	whole, fraction := math.Modf(share * float64(len(sorted)-1))
-	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	below := sorted[int(whole)]
+	above := sorted[min(int(whole)+1, len(sorted)-1)]
 	return below + fraction*(above-below)
 }

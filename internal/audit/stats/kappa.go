@@ -27,7 +27,9 @@ func (t *Tally) Count(answers []Answers) {
 	for _, label := range t.used {
 		t.margins[label] = Margin{}
 	}
-	t.items, t.same, t.used = len(answers), 0, t.used[:0]
+	t.items = len(answers)
+	t.same = 0
+	t.used = t.used[:0]
 	for _, pair := range answers {
 		t.margin(pair.A).A++
 		t.margin(pair.B).B++
@@ -74,7 +76,8 @@ func (t *Tally) Kappa() *float64 {
 // first rater's, and a column for each as the second's.
 func (t *Tally) Matrix(answers []Answers) [][]int {
 	size := len(t.used)
-	rows, counts := make([][]int, size), make([]int, size*size)
+	rows := make([][]int, size)
+	counts := make([]int, size*size)
 	for place, label := range t.Labels() {
 		t.places[label] = int32(place)
 		rows[place] = counts[place*size : (place+1)*size : (place+1)*size]

@@ -8,7 +8,8 @@ import (
 // Spearman is the rank correlation of two lists of the same length. Tied values
 // share their mean rank. It is undefined if either list has only one value.
 func Spearman(a, b []float64) *float64 {
-	ranksA, ranksB := centredRanks(a), centredRanks(b)
+	ranksA := centredRanks(a)
+	ranksB := centredRanks(b)
 	var products, squaresA, squaresB float64
 	for i := range ranksA {
 		products += ranksA[i] * ranksB[i]

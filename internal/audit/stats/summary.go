@@ -21,7 +21,8 @@ func Median(values []float64) *float64 {
 	if !slices.IsSorted(values) {
 		values = slices.Sorted(slices.Values(values))
 	}
-	below, above := values[(len(values)-1)/2], values[len(values)/2]
+	below := values[(len(values)-1)/2]
+	above := values[len(values)/2]
 	if sum := below + above; !math.IsInf(sum, 0) {
 		return new(sum / 2)
 	}
@@ -47,7 +48,8 @@ func Mean(values []float64) *float64 {
 // MeanErrors gives the mean of given minus wanted, and the mean of its size.
 // Each is nil if it is too large for a float64.
 func MeanErrors(given, wanted []float64) (signed, absolute *float64) {
-	halves, sizes := make([]float64, len(given)), make([]float64, len(given))
+	halves := make([]float64, len(given))
+	sizes := make([]float64, len(given))
 	for i := range given {
 		halves[i] = given[i]/2 - wanted[i]/2 // the whole difference may overflow
 		sizes[i] = math.Abs(halves[i])

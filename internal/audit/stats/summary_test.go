@@ -49,7 +49,8 @@ func naiveSpearman(a, b []float64) *float64 {
 	}
 	var ab, aa, bb float64
 	for i := range a {
-		x, y := fromMean(a, i), fromMean(b, i)
+		x := fromMean(a, i)
+		y := fromMean(b, i)
 		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
 	}
 	if aa*bb == 0 {
@@ -65,7 +66,8 @@ func TestSpearman(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(0, 20).Draw(t, "size")
 		list := rapid.SliceOfN(rapid.SampledFrom([]float64{-3, 0, 0.5, 2, 9, 1e300}), size, size)
-		a, b := list.Draw(t, "a"), list.Draw(t, "b")
+		a := list.Draw(t, "a")
+		b := list.Draw(t, "b")
 		wantFigure(t, "rho", Spearman(a, b), naiveSpearman(a, b))
 	})
 }

@@ -29,7 +29,8 @@ func New(file *os.File) *Screen {
 	s := &Screen{Terminal: IsTerminal(file), out: bufio.NewWriterSize(file, 32<<10)}
 	if s.Terminal {
 		width, _, _ := term.GetSize(int(file.Fd()))
-		s.Width, s.color = cmp.Or(width, 80), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		s.Width = cmp.Or(width, 80)
+		s.color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return s
 }
@@ -95,7 +96,8 @@ func breakAt(line string, width int) int {
 		if r == ' ' && used > width/2 {
 			afterWord = offset
 		}
-		if used += runewidth.RuneWidth(r); used > width {
+		used += runewidth.RuneWidth(r)
+		if used > width {
 			return cmp.Or(afterWord, offset)
 		}
 	}

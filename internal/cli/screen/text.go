@@ -104,7 +104,8 @@ func (t Text) cut(width int) Text {
 		if size >= width {
 			return append(kept, run{part.style, runewidth.Truncate(part.text, width-1, "") + "…"})
 		}
-		kept, width = append(kept, part), width-size
+		kept = append(kept, part)
+		width = width - size
 	}
 	return kept
 }

@@ -29,11 +29,14 @@ func Arrange(spans []domain.SpanRow) []Node {
 		places[spans[i].ID] = i
 	}
 	const top = -1
-	parents, notes := make([]int, len(spans)), make([]string, len(spans))
+	parents := make([]int, len(spans))
+	notes := make([]string, len(spans))
 	for i := range spans {
 		parent, known := places[domain.OrZero(spans[i].ParentID)]
-		if parents[i] = parent; !known {
-			if parents[i] = top; spans[i].ParentID != nil {
+		parents[i] = parent
+		if !known {
+			parents[i] = top
+			if spans[i].ParentID != nil {
 				notes[i] = ParentMissing
 			}
 		}
@@ -63,7 +66,8 @@ func Arrange(spans []domain.SpanRow) []Node {
 	}
 	for push(top, 0); len(stack) > 0; {
 		node := stack[len(stack)-1]
-		nodes, stack = append(nodes, node), stack[:len(stack)-1]
+		nodes = append(nodes, node)
+		stack = stack[:len(stack)-1]
 		push(places[node.Span.ID], node.Depth+1)
 	}
 	return nodes

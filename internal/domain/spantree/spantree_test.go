@@ -19,7 +19,8 @@ func TestEverySpanIsListedOnceUnderItsParent(t *testing.T) {
 		parents := rapid.SliceOfN(rapid.IntRange(0, 12), 1, 10).Draw(t, "parents")
 		spans := make([]domain.SpanRow, len(parents))
 		for i, parent := range parents {
-			if spans[i].ID = strconv.Itoa(i + 1); parent > 0 {
+			spans[i].ID = strconv.Itoa(i + 1)
+			if parent > 0 {
 				spans[i].ParentID = new(strconv.Itoa(parent))
 			}
 		}
@@ -32,7 +33,8 @@ func TestEverySpanIsListedOnceUnderItsParent(t *testing.T) {
 			if (node.Note != "") != (node.Depth == 0 && node.Span.ParentID != nil) || seen[node.Span.ID] {
 				t.Fatalf("span %s is at depth %d with the note %q, or is there twice", node.Span.ID, node.Depth, node.Note)
 			}
-			path, seen[node.Span.ID] = append(path[:node.Depth], node.Span.ID), true
+			path = append(path[:node.Depth], node.Span.ID)
+			seen[node.Span.ID] = true
 		}
 		if len(seen) != len(spans) {
 			t.Fatalf("%d of %d spans are listed", len(seen), len(spans))

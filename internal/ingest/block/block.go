@@ -38,7 +38,14 @@ type Record struct {
 
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(2*TargetBytes), zstd.WithLowerEncoderMem(true)))
+		return must(
+			zstd.NewWriter(
+				nil,
+				zstd.WithEncoderLevel(zstd.SpeedFastest),
+				zstd.WithWindowSize(2*TargetBytes),
+				zstd.WithLowerEncoderMem(true),
+			),
+		)
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder { return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))) })
 	buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -66,7 +73,8 @@ func Encode(records []Record) []byte {
 		if record.Redacted != current.Redacted {
 			plain = appendBytes(plain, redactedField, protowire.AppendVarint(nil, uint64(record.Redacted)))
 		}
-		plain, current = appendBytes(plain, recordField, record.Data), record
+		plain = appendBytes(plain, recordField, record.Data)
+		current = record
 	}
 	all := encoder().EncodeAll(plain, plain) // into the same buffer, so that the result can be allocated at its size
 	compressed := bytes.Clone(all[len(plain):])

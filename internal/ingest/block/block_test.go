@@ -26,7 +26,9 @@ func TestRecordsComeBackAsTheyWent(t *testing.T) {
 		want := rapid.SliceOfN(record, 1, 8).Draw(t, "records")
 		got := testkit.Must(block.Decode(block.Encode(want)))(t)
 		if !slices.EqualFunc(got, want, func(a, b block.Record) bool {
-			return bytes.Equal(a.Data, b.Data) && bytes.Equal(a.Origin.Resource, b.Origin.Resource) && bytes.Equal(a.Origin.Scope, b.Origin.Scope) && a.Redacted == b.Redacted
+			return bytes.Equal(a.Data, b.Data) && bytes.Equal(a.Origin.Resource, b.Origin.Resource) &&
+				bytes.Equal(a.Origin.Scope, b.Origin.Scope) &&
+				a.Redacted == b.Redacted
 		}) {
 			t.Fatal("the records changed")
 		}
@@ -39,7 +41,10 @@ func TestDamageIsNeverReadAsContent(t *testing.T) {
 	for i := range encoded {
 		damaged := bytes.Clone(encoded)
 		damaged[i] ^= 0x40
-		if records, err := block.Decode(damaged); err == nil && (len(records) != 1 || !bytes.Equal(records[0].Data, content)) {
+		if records, err := block.Decode(
+			damaged,
+		); err == nil &&
+			(len(records) != 1 || !bytes.Equal(records[0].Data, content)) {
 			t.Errorf("a change to byte %d was read as %+v", i, records)
 		}
 	}

@@ -21,13 +21,15 @@ func TestCaptures(t *testing.T) {
 				failures := 0
 				for _, want := range trace.Spans {
 					facts := checkSpan(t, spans[want.ID], want)
-					session, user = cmp.Or(session, facts.SessionID), cmp.Or(user, facts.UserID)
+					session = cmp.Or(session, facts.SessionID)
+					user = cmp.Or(user, facts.UserID)
 					environment = cmp.Or(environment, facts.Environment)
 					if facts.Status == domain.StatusError {
 						failures++
 					}
 				}
-				if session != domain.OrZero(trace.SessionID) || user != domain.OrZero(trace.UserID) || environment != domain.OrZero(trace.Environment) {
+				if session != domain.OrZero(trace.SessionID) || user != domain.OrZero(trace.UserID) ||
+					environment != domain.OrZero(trace.Environment) {
 					t.Errorf("session %q, user %q, environment %q", session, user, environment)
 				}
 				if failures != trace.ErrorCount {
@@ -68,7 +70,8 @@ func checkContent(t *testing.T, name string, content *domain.Content, roles, con
 	rest := encoded
 	for _, want := range contains {
 		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
+		_, rest, found = strings.Cut(rest, want)
+		if !found {
 			t.Errorf("%s: %q is missing or out of order in %s", name, want, encoded)
 			return
 		}

@@ -67,7 +67,8 @@ func (s source) outputOf(value node) *domain.Content {
 		return documentContent(value)
 	}
 	content := parser{role: domain.RoleAssistant, expected: s.kind == domain.KindGeneration}.content(value)
-	if s.kind == domain.KindTool && content != nil && (len(content.Messages) != 1 || content.Messages[0].Role != domain.RoleTool) {
+	if s.kind == domain.KindTool && content != nil &&
+		(len(content.Messages) != 1 || content.Messages[0].Role != domain.RoleTool) {
 		return valueContent(value) // a tool that fetches a chat isn't holding one
 	}
 	return content

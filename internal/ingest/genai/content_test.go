@@ -79,20 +79,31 @@ func TestAMillionValuesStayText(t *testing.T) {
 }
 
 func TestTheWholeRequestStandsInForDroppedMessages(t *testing.T) {
-	span := spanWith(t, attrs{"input.value": `{"messages":[` + system + `,` + hello + `]}`, "llm.input_messages.0.message.role": "system"})
+	span := spanWith(
+		t,
+		attrs{"input.value": `{"messages":[` + system + `,` + hello + `]}`, "llm.input_messages.0.message.role": "system"},
+	)
 	span.DroppedAttributes = 3
 	wantJSON(t, genai.Input(span), chat(system, hello))
 }
 
 func TestEmptyTextBesideToolCalls(t *testing.T) {
-	span := spanWith(t, attrs{"ai.response.text": "", "ai.response.toolCalls": `[{"toolCallId":"c1","toolName":"find","input":{"n":9007199254740993}}]`})
+	span := spanWith(
+		t,
+		attrs{
+			"ai.response.text":      "",
+			"ai.response.toolCalls": `[{"toolCallId":"c1","toolName":"find","input":{"n":9007199254740993}}]`,
+		},
+	)
 	wantJSON(t, genai.Output(span), chat(turn("assistant", call)))
 }
 
 func TestEvents(t *testing.T) {
 	const details = "gen_ai.client.inference.operation.details"
 	yes := turn("assistant", says("Yes"))
-	calls := []any{attrs{"id": "c1", "type": "function", "function": attrs{"name": "find", "arguments": `{"n":9007199254740993}`}}}
+	calls := []any{
+		attrs{"id": "c1", "type": "function", "function": attrs{"name": "find", "arguments": `{"n":9007199254740993}`}},
+	}
 	for name, test := range map[string]struct {
 		operation     string
 		events        []otlp.Event
@@ -145,10 +156,15 @@ func TestEvents(t *testing.T) {
 // Quadratic work on these would outlast the test's timeout.
 func TestManyMessages(t *testing.T) {
 	const count = 100_000
-	flattened, events := &otlp.Span{}, &otlp.Span{}
-	hi, event := valueOf(t, "Hi"), logRecord(t, "gen_ai.user.message", attrs{"content": "Hi"})
+	flattened := &otlp.Span{}
+	events := &otlp.Span{}
+	hi := valueOf(t, "Hi")
+	event := logRecord(t, "gen_ai.user.message", attrs{"content": "Hi"})
 	for i := range count {
-		flattened.Attributes = append(flattened.Attributes, otlp.Attribute{Key: fmt.Sprintf("llm.input_messages.%d.message.content", count-i), Value: hi})
+		flattened.Attributes = append(
+			flattened.Attributes,
+			otlp.Attribute{Key: fmt.Sprintf("llm.input_messages.%d.message.content", count-i), Value: hi},
+		)
 		events.Events = append(events.Events, event)
 	}
 	listed := spanWith(t, attrs{"gen_ai.input.messages": "[" + strings.Repeat(hello+",", count-1) + hello + "]"})

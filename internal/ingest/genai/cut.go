@@ -131,7 +131,8 @@ func (c claim) at(level int) int { return min(c.size, max(c.least, level)) }
 func cutMessages(messages []domain.Message, budget int) (kept []domain.Message) {
 	shares := ration{spare: budget}
 	for i, message := range messages {
-		message.Role, message.Name = domain.Clip(message.Role, maxCutLabel), domain.Clip(message.Name, maxCutLabel)
+		message.Role = domain.Clip(message.Role, maxCutLabel)
+		message.Name = domain.Clip(message.Name, maxCutLabel)
 		frame := frameSize(message) + min(i, 1)
 		if frame > shares.spare {
 			break
@@ -149,14 +150,16 @@ func cutMessages(messages []domain.Message, budget int) (kept []domain.Message) 
 			admitted++
 		}
 		whole := admitted == len(message.Parts)
-		if message.Parts = message.Parts[:admitted]; whole || admitted > 0 {
+		message.Parts = message.Parts[:admitted]
+		if whole || admitted > 0 {
 			kept = append(kept, message)
 		}
 		if !whole {
 			break
 		}
 	}
-	level, claims := shares.level(), shares.claims
+	level := shares.level()
+	claims := shares.claims
 	for _, message := range kept {
 		for i, part := range message.Parts {
 			if allowed := claims[0].at(level); allowed < len(part) {

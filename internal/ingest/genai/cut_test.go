@@ -48,7 +48,10 @@ func TestCutTakesFromTheLargestStrings(t *testing.T) {
 			t.Errorf("%s was touched", small)
 		}
 	}
-	if data, err := base64.StdEncoding.DecodeString(gjson.Get(got, "messages.1.parts.1.content").Str); err != nil || len(data) < 400 {
+	if data, err := base64.StdEncoding.DecodeString(
+		gjson.Get(got, "messages.1.parts.1.content").Str,
+	); err != nil ||
+		len(data) < 400 {
 		t.Errorf("the image has %d bytes: %v", len(data), err)
 	}
 	wantJSON(t, content, whole)
@@ -69,7 +72,8 @@ func TestCutOfAHugeMessage(t *testing.T) {
 	text := strings.Repeat("a line of text\n", 1<<20)
 	cut, truncated := genai.Cut(genai.Input(spanWith(t, attrs{"gen_ai.prompt.0.content": text})), domain.MaxContentBytes)
 	size := len(encode(t, cut))
-	if !truncated || size > domain.MaxContentBytes || size < domain.MaxContentBytes-16 || !strings.HasPrefix(text, genai.Question(cut)) {
+	if !truncated || size > domain.MaxContentBytes || size < domain.MaxContentBytes-16 ||
+		!strings.HasPrefix(text, genai.Question(cut)) {
 		t.Errorf("cut to %d bytes", size)
 	}
 }
@@ -89,7 +93,11 @@ func TestCutAlwaysFits(t *testing.T) {
 		return encoded
 	})
 	message := rapid.Custom(func(r *rapid.T) domain.Message {
-		return domain.Message{Role: rapid.String().Draw(r, "role"), Name: rapid.String().Draw(r, "name"), Parts: rapid.SliceOfN(raw, 0, 4).Draw(r, "parts")}
+		return domain.Message{
+			Role:  rapid.String().Draw(r, "role"),
+			Name:  rapid.String().Draw(r, "name"),
+			Parts: rapid.SliceOfN(raw, 0, 4).Draw(r, "parts"),
+		}
 	})
 	rapid.Check(t, func(r *rapid.T) {
 		content := &domain.Content{Value: raw.Draw(r, "value")}

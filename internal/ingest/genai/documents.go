@@ -45,7 +45,8 @@ func readDocument(item node) []byte {
 	var score node
 	fields := fieldsOf(item)
 	if item.IsArray() && item.Get("#").Int() == 2 { // LangChain pairs a document with its score
-		fields, score = fieldsOf(item.Get("0")), item.Get("1")
+		fields = fieldsOf(item.Get("0"))
+		score = item.Get("1")
 	} else if inner := fieldsOf(fields.get("node", "document")); inner != nil && !fields.hasMore("node", "document", "score", "class_name") {
 		fields, score = inner, fields.get("score")
 	}

@@ -52,7 +52,8 @@ type rule struct {
 
 // rules merges the conventions' keys, so that one pass over a span's attributes serves them all.
 var rules = func() map[string]rule {
-	merged, trust := map[string]rule{}, int16(0)
+	merged := map[string]rule{}
+	trust := int16(0)
 	for i, convention := range slices.Backward(conventions) {
 		for stated, keys := range convention.keys {
 			for _, key := range slices.Backward(keys) {
@@ -148,7 +149,8 @@ func Read(span *otlp.Span) Facts {
 		}
 	}
 	facts.Model = cmp.Or(facts.Model, facts.RequestModel)
-	facts.InputTokens, facts.OutputTokens = plausible(facts.InputTokens), plausible(facts.OutputTokens)
+	facts.InputTokens = plausible(facts.InputTokens)
+	facts.OutputTokens = plausible(facts.OutputTokens)
 	return facts
 }
 

@@ -72,7 +72,12 @@ func TestKind(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	resource := attrs{"service.name": "shop", "deployment.environment": "old", "deployment.environment.name": "prod", "session.id": "shared"}
+	resource := attrs{
+		"service.name":                "shop",
+		"deployment.environment":      "old",
+		"deployment.environment.name": "prod",
+		"session.id":                  "shared",
+	}
 	type labels struct{ model, requested, session, user, environment string }
 	for name, test := range map[string]struct {
 		attributes attrs
@@ -90,7 +95,8 @@ func TestLabels(t *testing.T) {
 		span := spanWith(t, test.attributes)
 		span.Source.Resource = spanWith(t, resource).Attributes
 		facts := genai.Read(span)
-		if got := (labels{facts.Model, facts.RequestModel, facts.SessionID, facts.UserID, facts.Environment}); got != test.want || facts.Service != "shop" {
+		if got := (labels{facts.Model, facts.RequestModel, facts.SessionID, facts.UserID, facts.Environment}); got != test.want ||
+			facts.Service != "shop" {
 			t.Errorf("%s: got %+v", name, facts)
 		}
 	}
@@ -99,7 +105,10 @@ func TestLabels(t *testing.T) {
 func TestStatus(t *testing.T) {
 	exception := []otlp.Event{spanEvent(t, "exception", attrs{"exception.message": "boom", "exception.type": "Error"})}
 	errorType := spanWith(t, attrs{"error.type": "api_error"}).Attributes
-	langfuse := spanWith(t, attrs{"langfuse.observation.level": "ERROR", "langfuse.observation.status_message": "overloaded"})
+	langfuse := spanWith(
+		t,
+		attrs{"langfuse.observation.level": "ERROR", "langfuse.observation.status_message": "overloaded"},
+	)
 	for _, test := range []struct {
 		span    otlp.Span
 		status  domain.SpanStatus
@@ -112,7 +121,12 @@ func TestStatus(t *testing.T) {
 		{otlp.Span{StatusCode: otlp.StatusError, Attributes: errorType}, domain.StatusError, "api_error"},
 		{otlp.Span{StatusCode: otlp.StatusOK, Events: exception}, domain.StatusOK, ""},
 	} {
-		if status, message := genai.Read(&test.span).Status, genai.StatusMessage(&test.span); status != test.status || message != test.message {
+		if status, message := genai.Read(
+			&test.span,
+		).Status, genai.StatusMessage(
+			&test.span,
+		); status != test.status ||
+			message != test.message {
 			t.Errorf("got %s %q, want %s %q", status, message, test.status, test.message)
 		}
 	}

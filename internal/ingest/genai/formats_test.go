@@ -97,11 +97,26 @@ var responses = map[string][2]string{
 		`{"instructions":"Be brief.","output":[{"type":"web_search_call","id":"w"},{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Yes","annotations":[]}]}]}`,
 		chat(turn("assistant", `{"type":"web_search_call","id":"w"}`, says("Yes"))),
 	},
-	"Anthropic":             {`{"type":"message","role":"assistant","content":[{"type":"text","text":"Yes","citations":null}]}`, chat(turn("assistant", says("Yes")))},
-	"blocks with no role":   {`[{"type":"text","text":"Yes"},{"type":"tool_use","id":"c1","name":"find","input":{"n":9007199254740993}}]`, chat(turn("assistant", says("Yes"), call))},
-	"Bedrock":               {`{"output":{"message":{"role":"assistant","content":[{"text":"Yes"}]}},"stopReason":"end_turn"}`, chat(turn("assistant", says("Yes")))},
-	"Gemini":                {`{"candidates":[{"content":{"role":"model","parts":[{"text":"Yes"}]}}]}`, chat(turn("assistant", says("Yes")))},
-	"LangChain":             {`{"generations":[[{"text":"Yes","message":{"type":"ai","content":"Yes"}}]]}`, chat(turn("assistant", says("Yes")))},
+	"Anthropic": {
+		`{"type":"message","role":"assistant","content":[{"type":"text","text":"Yes","citations":null}]}`,
+		chat(turn("assistant", says("Yes"))),
+	},
+	"blocks with no role": {
+		`[{"type":"text","text":"Yes"},{"type":"tool_use","id":"c1","name":"find","input":{"n":9007199254740993}}]`,
+		chat(turn("assistant", says("Yes"), call)),
+	},
+	"Bedrock": {
+		`{"output":{"message":{"role":"assistant","content":[{"text":"Yes"}]}},"stopReason":"end_turn"}`,
+		chat(turn("assistant", says("Yes"))),
+	},
+	"Gemini": {
+		`{"candidates":[{"content":{"role":"model","parts":[{"text":"Yes"}]}}]}`,
+		chat(turn("assistant", says("Yes"))),
+	},
+	"LangChain": {
+		`{"generations":[[{"text":"Yes","message":{"type":"ai","content":"Yes"}}]]}`,
+		chat(turn("assistant", says("Yes"))),
+	},
 	"a structured answer":   {`{"content":"Yes","confidence":0.9}`, `{"value":{"content":"Yes","confidence":0.9}}`},
 	"an answer with a list": {`{"choices":["red","blue"]}`, `{"value":{"choices":["red","blue"]}}`},
 	"an answer with a role": {`{"name":"Ada","role":"engineer"}`, `{"value":{"name":"Ada","role":"engineer"}}`},

@@ -13,10 +13,22 @@ import (
 )
 
 var fuzzedKeys = []string{
-	"input.value", "output.value", "gen_ai.input.messages", "gen_ai.system_instructions", "gen_ai.retrieval.documents",
-	"gen_ai.prompt.0.content", "gen_ai.completion", "llm.input_messages.0.message.contents.0.message_content.image.image.url",
-	"llm.invocation_parameters", "ai.response.toolCalls", "ai.response.providerMetadata", "langfuse.observation.usage_details",
-	"mlflow.llm.model", "mlflow.chat.tokenUsage", "mlflow.spanOutputs", "content",
+	"input.value",
+	"output.value",
+	"gen_ai.input.messages",
+	"gen_ai.system_instructions",
+	"gen_ai.retrieval.documents",
+	"gen_ai.prompt.0.content",
+	"gen_ai.completion",
+	"llm.input_messages.0.message.contents.0.message_content.image.image.url",
+	"llm.invocation_parameters",
+	"ai.response.toolCalls",
+	"ai.response.providerMetadata",
+	"langfuse.observation.usage_details",
+	"mlflow.llm.model",
+	"mlflow.chat.tokenUsage",
+	"mlflow.spanOutputs",
+	"content",
 }
 
 func FuzzSpan(f *testing.F) {
@@ -32,18 +44,29 @@ func FuzzSpan(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key, kind uint8, value []byte, limit uint16) {
 		kinds := []string{"chat", "execute_tool", "retrieval", ""}
 		// Bytes, unlike strings, reach the readers uncleaned.
-		span := spanWith(t, attrs{fuzzedKeys[int(key)%len(fuzzedKeys)]: value, "gen_ai.operation.name": kinds[int(kind)%len(kinds)], "ai.usage.inputTokens": 1})
+		span := spanWith(
+			t,
+			attrs{
+				fuzzedKeys[int(key)%len(fuzzedKeys)]: value,
+				"gen_ai.operation.name":              kinds[int(kind)%len(kinds)],
+				"ai.usage.inputTokens":               1,
+			},
+		)
 		span.Events = []otlp.Event{
 			{Name: "gen_ai.tool.message", Attributes: span.Attributes},
 			{Name: "gen_ai.choice", Body: span.Attributes.Get("content")},
 		}
 		facts := genai.Read(span)
-		if min(facts.InputTokens, facts.OutputTokens) < -1 || max(facts.InputTokens, facts.OutputTokens) > 1e12 || !utf8.ValidString(facts.Model) {
+		if min(facts.InputTokens, facts.OutputTokens) < -1 || max(facts.InputTokens, facts.OutputTokens) > 1e12 ||
+			!utf8.ValidString(facts.Model) {
 			t.Errorf("facts %+v", facts)
 		}
 		for _, content := range []*domain.Content{genai.Input(span), genai.Output(span)} {
 			whole := encode(t, content)
-			if slices.ContainsFunc(gjson.Get(whole, "messages.#.parts|@flatten").Array(), func(part gjson.Result) bool { return !part.IsObject() }) {
+			if slices.ContainsFunc(
+				gjson.Get(whole, "messages.#.parts|@flatten").Array(),
+				func(part gjson.Result) bool { return !part.IsObject() },
+			) {
 				t.Errorf("a part isn't an object: %s", whole)
 			}
 			if !utf8.ValidString(genai.Question(content)) || !utf8.ValidString(genai.Answer(content)) {

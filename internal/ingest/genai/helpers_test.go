@@ -89,7 +89,8 @@ func capturedSpans(t testing.TB, capture captures.Capture) map[string]*otlp.Span
 		body := request.Body
 		if request.ContentType == "application/json" {
 			var err error
-			if body, err = otlp.TracesFromJSON(body); err != nil {
+			body, err = otlp.TracesFromJSON(body)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

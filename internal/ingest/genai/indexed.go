@@ -29,11 +29,13 @@ func indexed(attributes otlp.Attributes, prefix string) []otlp.Attributes {
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.index, b.index), a.position-b.position) })
 	var elements []otlp.Attributes
-	flat, start := make(otlp.Attributes, len(entries)), 0
+	flat := make(otlp.Attributes, len(entries))
+	start := 0
 	for i, entry := range entries {
 		flat[i] = otlp.Attribute{Key: entry.rest, Value: attributes[entry.position].Value}
 		if i+1 == len(entries) || entries[i+1].index != entry.index {
-			elements, start = append(elements, flat[start:i+1]), i+1
+			elements = append(elements, flat[start:i+1])
+			start = i + 1
 		}
 	}
 	return elements

@@ -52,7 +52,8 @@ func langfuseFacts(span *otlp.Span, facts Facts) Facts {
 		facts.Status = domain.StatusError
 	}
 	// Langfuse's buckets don't overlap: cached and reasoning tokens are taken out of input and output.
-	input, output := int64(unknown), int64(unknown)
+	input := int64(unknown)
+	output := int64(unknown)
 	gjson.Parse(span.Attributes.Text(langfuseUsage)).ForEach(func(key, count node) bool {
 		switch bucket := key.Str; {
 		case strings.Contains(bucket, "total"):

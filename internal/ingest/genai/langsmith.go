@@ -40,7 +40,8 @@ func langSmithFacts(span *otlp.Span, facts Facts) Facts {
 	}
 	if facts.InputTokens == unknown && facts.OutputTokens == unknown {
 		usage := gjson.Parse(span.Attributes.Text(langSmithUsage))
-		facts.InputTokens, facts.OutputTokens = jsonCount(usage.Get("input_tokens")), jsonCount(usage.Get("output_tokens"))
+		facts.InputTokens = jsonCount(usage.Get("input_tokens"))
+		facts.OutputTokens = jsonCount(usage.Get("output_tokens"))
 	}
 	return facts
 }

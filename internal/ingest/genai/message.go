@@ -34,7 +34,8 @@ func (p parser) content(value node) *domain.Content {
 }
 
 func (p parser) messages(value node) []domain.Message {
-	if p.depth++; p.depth > maxWrappers {
+	p.depth++
+	if p.depth > maxWrappers {
 		return nil
 	}
 	if value.IsArray() {
@@ -58,9 +59,11 @@ func (p parser) list(array node) (messages []domain.Message) {
 		fields := fieldsOf(item)
 		message, whole := p.message(item, fields)
 		if !whole && item.IsArray() {
-			if message, whole = langChainPair(item); !whole {
+			message, whole = langChainPair(item)
+			if !whole {
 				if batch := p.messages(item); len(batch) > 0 {
-					messages, understood = append(messages, batch...), true
+					messages = append(messages, batch...)
+					understood = true
 					continue
 				}
 			}
@@ -74,14 +77,18 @@ func (p parser) list(array node) (messages []domain.Message) {
 		}
 		if !known {
 			part := readPart(item, fieldsOf(item))
-			if known = part != nil && item.IsObject(); !known {
+			known = part != nil && item.IsObject()
+			if !known {
 				part = keptPart(item)
 			}
 			message = domain.Message{Role: p.role, Parts: []domain.Part{part}}
 		}
 		understood = understood || known
 		// What comes without a message of its own belongs to the turn beside it.
-		if last := len(messages) - 1; last >= 0 && (joinable || !whole) && messages[last].Role == message.Role && message.Role != domain.RoleTool {
+		if last := len(
+			messages,
+		) - 1; last >= 0 && (joinable || !whole) && messages[last].Role == message.Role &&
+			message.Role != domain.RoleTool {
 			messages[last].Parts = append(messages[last].Parts, message.Parts...)
 		} else {
 			messages = append(messages, message)
@@ -123,7 +130,9 @@ func (p parser) message(value node, fields object) (domain.Message, bool) {
 	return domain.Message{}, false
 }
 
-var rolelessFields = append([]string{"content", "parts", "tool_calls", "refusal", "reasoning_content"}, messageLabels...)
+var rolelessFields = append(
+	[]string{"content", "parts", "tool_calls", "refusal", "reasoning_content"},
+	messageLabels...)
 
 // messageOf reads the fields of a message whose role is settled.
 func messageOf(role string, value node, fields object) domain.Message {
@@ -131,7 +140,8 @@ func messageOf(role string, value node, fields object) domain.Message {
 	if thought := fields.take("reasoning_content", "reasoning", "thinking"); !isEmpty(thought) {
 		message.Parts = append(message.Parts, reasoningPart(thought).done())
 	}
-	content, callID := fields.take("content", "text"), fields.take("tool_call_id", "toolCallId")
+	content := fields.take("content", "text")
+	callID := fields.take("tool_call_id", "toolCallId")
 	if message.Role == domain.RoleTool && !callID.Exists() {
 		callID = fields.take("id")
 	}
@@ -146,7 +156,17 @@ func messageOf(role string, value node, fields object) domain.Message {
 
 // messageLabels are fields that describe a message, and aren't what it says.
 var messageLabels = []string{
-	"role", "type", "id", "index", "model", "status", "usage", "finish_reason", "stop_reason", "response_metadata", "usage_metadata",
+	"role",
+	"type",
+	"id",
+	"index",
+	"model",
+	"status",
+	"usage",
+	"finish_reason",
+	"stop_reason",
+	"response_metadata",
+	"usage_metadata",
 }
 
 // appendBody adds a message's content, which for a tool's message is the response to a call.

@@ -11,9 +11,32 @@ var (
 // callSettings are the fields of a request or response that a reader can do
 // without. Beside any other, messages are only part of the app's own data.
 var callSettings = []string{
-	"model", "modelId", "tools", "tool_choice", "toolConfig", "temperature", "top_p", "max_tokens", "max_completion_tokens",
-	"max_output_tokens", "stream", "stream_options", "response_format", "stop", "n", "seed", "inferenceConfig", "generationConfig",
-	"id", "object", "created", "created_at", "status", "usage", "stopReason", "metrics",
+	"model",
+	"modelId",
+	"tools",
+	"tool_choice",
+	"toolConfig",
+	"temperature",
+	"top_p",
+	"max_tokens",
+	"max_completion_tokens",
+	"max_output_tokens",
+	"stream",
+	"stream_options",
+	"response_format",
+	"stop",
+	"n",
+	"seed",
+	"inferenceConfig",
+	"generationConfig",
+	"id",
+	"object",
+	"created",
+	"created_at",
+	"status",
+	"usage",
+	"stopReason",
+	"metrics",
 }
 
 // envelope reads the messages out of a whole request or response.
@@ -38,7 +61,8 @@ func (p parser) envelope(fields object) []domain.Message {
 		return nil
 	}
 	messages := p.messages(body)
-	if len(messages) == 0 && p.expected && isString(body) && (len(system) > 0 || !fields.hasMore(callSettings...) || fields.has("model")) {
+	if len(messages) == 0 && p.expected && isString(body) &&
+		(len(system) > 0 || !fields.hasMore(callSettings...) || fields.has("model")) {
 		messages = []domain.Message{{Role: p.role, Parts: appendParts(nil, body)}}
 	}
 	if len(messages) == 0 {

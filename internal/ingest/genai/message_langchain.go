@@ -28,7 +28,8 @@ func langChainArguments(fields object) object {
 // as a constructor call, or dumped with a type tag. The role is empty for anything else.
 func langChainMessage(fields object) (role string, inner object) {
 	class := fields.get("type").Str
-	if inner = langChainArguments(fields); inner != nil {
+	inner = langChainArguments(fields)
+	if inner != nil {
 		for name := range items(fields.get("id")) {
 			class = name.Str
 		}

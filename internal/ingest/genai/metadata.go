@@ -4,8 +4,17 @@ package genai
 // libraries let an app attach. The app chooses the keys, so these are trusted last.
 var appMetadata = convention{
 	keys: factKeys{
-		sessionID: metadataKeys("session_id", "sessionId", "thread_id", "threadId", "conversation_id", "conversationId", "chat_id", "chatId"),
-		userID:    metadataKeys("user_id", "userId"),
+		sessionID: metadataKeys(
+			"session_id",
+			"sessionId",
+			"thread_id",
+			"threadId",
+			"conversation_id",
+			"conversationId",
+			"chat_id",
+			"chatId",
+		),
+		userID: metadataKeys("user_id", "userId"),
 	},
 }
 

@@ -42,15 +42,18 @@ func mlflowFacts(span *otlp.Span, facts Facts) Facts {
 	if facts.RequestModel == "" && present(span.Attributes.Get(mlflowType)) {
 		facts.RequestModel = label(span.Attributes.Get("model")) // all that a failed call has
 	}
-	facts.Model, facts.RequestModel = mlflowLabel(facts.Model), mlflowLabel(facts.RequestModel)
-	facts.SessionID, facts.UserID = mlflowLabel(facts.SessionID), mlflowLabel(facts.UserID)
+	facts.Model = mlflowLabel(facts.Model)
+	facts.RequestModel = mlflowLabel(facts.RequestModel)
+	facts.SessionID = mlflowLabel(facts.SessionID)
+	facts.UserID = mlflowLabel(facts.UserID)
 	facts.Environment = mlflowLabel(facts.Environment)
 
 	usage := gjson.Parse(span.Attributes.Text(mlflowUsage))
 	if !usage.IsObject() {
 		return facts
 	}
-	facts.InputTokens, facts.OutputTokens = jsonCount(usage.Get("input_tokens")), jsonCount(usage.Get("output_tokens"))
+	facts.InputTokens = jsonCount(usage.Get("input_tokens"))
+	facts.OutputTokens = jsonCount(usage.Get("output_tokens"))
 	if mlflowLabel(span.Attributes.Text("mlflow.message.format")) == "anthropic" {
 		facts.InputTokens = withAnthropicCache(facts.InputTokens, gjson.Get(span.Attributes.Text(mlflowOutputs), "usage"))
 	}

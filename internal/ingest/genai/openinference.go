@@ -87,8 +87,11 @@ func openInferenceOutput(span source) *domain.Content {
 	var documents [][]byte
 	for _, prefix := range []string{"retrieval.documents.", "reranker.output_documents."} {
 		for _, found := range indexed(span.Attributes, prefix) {
-			documents = append(documents, document(verbatim(found.Get("document.content")), verbatim(found.Get("document.id")),
-				decoded(found.Get("document.score")), loose(found.Get("document.metadata"))))
+			documents = append(
+				documents,
+				document(verbatim(found.Get("document.content")), verbatim(found.Get("document.id")),
+					decoded(found.Get("document.score")), loose(found.Get("document.metadata"))),
+			)
 		}
 	}
 	if len(documents) > 0 {
@@ -107,10 +110,13 @@ func openInferenceMessages(attributes otlp.Attributes, prefix, role string) (mes
 			Role: roleNamed(cmp.Or(text(fields.Get("message.role")), role)),
 			Name: text(fields.Get("message.name")),
 		}
-		content, callID := verbatim(fields.Get("message.content")), verbatim(fields.Get("message.tool_call_id"))
+		content := verbatim(fields.Get("message.content"))
+		callID := verbatim(fields.Get("message.tool_call_id"))
 		blocks := indexed(fields, "message.contents.")
-		if !content.Exists() && callID.Exists() && len(blocks) > 0 && blocks[0].Text("message_content.type") == domain.PartText {
-			content, blocks = verbatim(blocks[0].Get("message_content.text")), blocks[1:]
+		if !content.Exists() && callID.Exists() && len(blocks) > 0 &&
+			blocks[0].Text("message_content.type") == domain.PartText {
+			content = verbatim(blocks[0].Get("message_content.text"))
+			blocks = blocks[1:]
 		}
 		message.Parts = appendBody(nil, message.Role, callID, content)
 		for _, block := range blocks {
@@ -121,7 +127,10 @@ func openInferenceMessages(attributes otlp.Attributes, prefix, role string) (mes
 			calls = append(calls, openInferenceCall(call))
 		}
 		if name := verbatim(fields.Get("message.function_call_name")); name.Exists() {
-			calls = append(calls, toolCallPart(node{}, name, verbatim(fields.Get("message.function_call_arguments_json"))).done())
+			calls = append(
+				calls,
+				toolCallPart(node{}, name, verbatim(fields.Get("message.function_call_arguments_json"))).done(),
+			)
 		}
 		message.Parts = appendCalls(message.Parts, calls)
 		messages = append(messages, message)
@@ -130,7 +139,8 @@ func openInferenceMessages(attributes otlp.Attributes, prefix, role string) (mes
 }
 
 func openInferencePart(block otlp.Attributes) domain.Part {
-	kind, content := block.Text("message_content.type"), verbatim(block.Get("message_content.text"))
+	kind := block.Text("message_content.type")
+	content := verbatim(block.Get("message_content.text"))
 	var part builder
 	switch image := first(block, "message_content.image.image.url", "message_content.image.url"); {
 	case present(block.Get("tool_call.function.name")):

@@ -22,13 +22,23 @@ var openLLMetry = convention{
 		domain.KindSpan:       {"workflow", "task", "embedding"},
 	}.reader(),
 	input: func(span source) *domain.Content {
-		if messages := openLLMetryMessages(span.Attributes, domain.RoleUser, "gen_ai.prompt.", "llm.prompts."); messages != nil {
+		if messages := openLLMetryMessages(
+			span.Attributes,
+			domain.RoleUser,
+			"gen_ai.prompt.",
+			"llm.prompts.",
+		); messages != nil {
 			return messages
 		}
 		return span.inputOf(decoded(span.Attributes.Get("traceloop.entity.input")))
 	},
 	output: func(span source) *domain.Content {
-		if messages := openLLMetryMessages(span.Attributes, domain.RoleAssistant, "gen_ai.completion.", "llm.completions."); messages != nil {
+		if messages := openLLMetryMessages(
+			span.Attributes,
+			domain.RoleAssistant,
+			"gen_ai.completion.",
+			"llm.completions.",
+		); messages != nil {
 			return messages
 		}
 		return span.outputOf(decoded(span.Attributes.Get("traceloop.entity.output")))

@@ -62,7 +62,8 @@ func appendOpenAICalls(parts []domain.Part, calls node) []domain.Part {
 		if inner := fieldsOf(outer.get("function", "custom")); inner != nil {
 			function = inner
 		}
-		name, arguments := function.get("name", "toolName"), function.get("arguments", "args", "input")
+		name := function.get("name", "toolName")
+		arguments := function.get("arguments", "args", "input")
 		if name.Exists() || arguments.Exists() {
 			parts = append(parts, toolCallPart(outer.get("id", "toolCallId"), name, arguments).done())
 		} else if !isEmpty(call) {
@@ -78,15 +79,21 @@ func responsesItem(item node, fields object) (domain.Message, bool) {
 	role := domain.RoleAssistant
 	switch kind := fields.get("type").Str; {
 	case kind == "function_call" || kind == "custom_tool_call":
-		part = toolCallPart(fields.get("call_id", "callId", "id"), fields.get("name"), fields.get("arguments", "input")).done()
+		part = toolCallPart(
+			fields.get("call_id", "callId", "id"),
+			fields.get("name"),
+			fields.get("arguments", "input"),
+		).done()
 	case kind == "function_call_output" || kind == "custom_tool_call_output" || kind == "function_call_result":
-		role, part = domain.RoleTool, toolResponsePart(fields.get("call_id", "callId"), fields.get("output")).done()
+		role = domain.RoleTool
+		part = toolResponsePart(fields.get("call_id", "callId"), fields.get("output")).done()
 	case kind == domain.PartReasoning && fields.has("summary"):
 		part = responsesReasoning(item, fields)
 	case kind != domain.PartToolCall && strings.HasSuffix(kind, "_call") && fields.has("id", "call_id"):
 		part = keptPart(item) // a tool that the provider ran
 	case strings.HasSuffix(kind, "_call_output"):
-		role, part = domain.RoleTool, keptPart(item)
+		role = domain.RoleTool
+		part = keptPart(item)
 	default:
 		return domain.Message{}, false
 	}

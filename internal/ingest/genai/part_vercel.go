@@ -17,11 +17,13 @@ func vercelPart(kind string, fields object) builder {
 }
 
 func vercelToolResult(fields object) builder {
-	result, isError := fields.take("output", "result"), fields.take("isError").Bool()
+	result := fields.take("output", "result")
+	isError := fields.take("isError").Bool()
 	if tagged := fieldsOf(result); fields.has("output") && tagged.has("value") && !tagged.hasMore("type", "value") {
 		switch tagged.get("type").Str {
 		case "error-text", "error-json":
-			result, isError = tagged.get("value"), true
+			result = tagged.get("value")
+			isError = true
 		case "text", "json", "content":
 			result = tagged.get("value")
 		}

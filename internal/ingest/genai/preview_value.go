@@ -42,7 +42,8 @@ func (f textFinder) text(value node, depth int) string {
 		return f.text(value.Get("0"), depth+1)
 	}
 	fields := fieldsOf(value)
-	if !isEmpty(fields.get("args")) && !isEmpty(fields.get("kwargs")) && fieldsOf(fields.get("kwargs")).find(f.keys) != nil {
+	if !isEmpty(fields.get("args")) && !isEmpty(fields.get("kwargs")) &&
+		fieldsOf(fields.get("kwargs")).find(f.keys) != nil {
 		return f.text(fields.get("kwargs"), depth+1)
 	}
 	for _, key := range f.keys {
@@ -69,7 +70,8 @@ func readable(value node) string {
 		container, position := decoder.StackIndex(decoder.StackDepth())
 		switch token.Kind() {
 		case '"':
-			if item = token.String(); container == '{' && position%2 == 1 {
+			item = token.String()
+			if container == '{' && position%2 == 1 {
 				key = item
 				continue
 			}
@@ -77,7 +79,8 @@ func readable(value node) string {
 				continue
 			}
 		case '0', 't', 'f':
-			if item = token.String(); container == '{' {
+			item = token.String()
+			if container == '{' {
 				item = key + ": " + item
 			}
 		}

@@ -61,7 +61,8 @@ func addCounts(a, b int64) int64 {
 // libraries include them already. The others are known by their scope, or give
 // themselves away by figures that add up no other way.
 func (f *findings) inputWithCache(span *otlp.Span) int64 {
-	input, cache := f.count(inputTokens), f.counts[cacheReadTokens]+f.counts[cacheWriteTokens]
+	input := f.count(inputTokens)
+	cache := f.counts[cacheReadTokens] + f.counts[cacheWriteTokens]
 	if input == unknown || cache == 0 {
 		return input
 	}
@@ -77,5 +78,8 @@ func withAnthropicCache(input int64, usage node) int64 {
 	if input != jsonCount(usage.Get("input_tokens")) {
 		return input
 	}
-	return addCounts(input, addCounts(jsonCount(usage.Get("cache_read_input_tokens")), jsonCount(usage.Get("cache_creation_input_tokens"))))
+	return addCounts(
+		input,
+		addCounts(jsonCount(usage.Get("cache_read_input_tokens")), jsonCount(usage.Get("cache_creation_input_tokens"))),
+	)
 }

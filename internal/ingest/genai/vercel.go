@@ -46,13 +46,22 @@ func vercelAnthropicCache(span *otlp.Span, facts Facts) Facts {
 		facts.InputTokens = withAnthropicCache(facts.InputTokens, usage)
 		return facts
 	}
-	read := max(jsonCount(anthropic.Get("cacheReadInputTokens")), tokenCount(span.Attributes.Get("ai.usage.cachedInputTokens")))
-	facts.InputTokens = addCounts(facts.InputTokens, addCounts(read, jsonCount(anthropic.Get("cacheCreationInputTokens"))))
+	read := max(
+		jsonCount(anthropic.Get("cacheReadInputTokens")),
+		tokenCount(span.Attributes.Get("ai.usage.cachedInputTokens")),
+	)
+	facts.InputTokens = addCounts(
+		facts.InputTokens,
+		addCounts(read, jsonCount(anthropic.Get("cacheCreationInputTokens"))),
+	)
 	return facts
 }
 
 func vercelInput(span source) *domain.Content {
-	if content := messagesIn(loose(first(span.Attributes, "ai.prompt.messages", "ai.prompt")), domain.RoleUser); content != nil {
+	if content := messagesIn(
+		loose(first(span.Attributes, "ai.prompt.messages", "ai.prompt")),
+		domain.RoleUser,
+	); content != nil {
 		return content
 	}
 	if values := span.Attributes.Get("ai.values"); values.Kind == otlp.Array {
@@ -73,7 +82,9 @@ func vercelOutput(span source) *domain.Content {
 	if thought := verbatim(span.Attributes.Get("ai.response.reasoning")); thought.Exists() {
 		parts = append(parts, reasoningPart(thought).done())
 	}
-	if answer := verbatim(first(span.Attributes, "ai.response.text", "ai.response.object", "ai.result.text", "ai.result.object")); answer.Exists() {
+	if answer := verbatim(
+		first(span.Attributes, "ai.response.text", "ai.response.object", "ai.result.text", "ai.result.object"),
+	); answer.Exists() {
 		parts = append(parts, valuePart(answer))
 	}
 	parts = appendOpenAICalls(parts, loose(first(span.Attributes, "ai.response.toolCalls", "ai.result.toolCalls")))

@@ -56,7 +56,8 @@ func clean(encoded []byte, message *messageType) ([]byte, int, error) {
 func (c *cleaner) message(encoded []byte, message *messageType, nesting int, secret bool) (out []byte, changed bool) {
 	switch message {
 	case arrayType, mapType:
-		if nesting++; nesting > MaxNesting {
+		nesting++
+		if nesting > MaxNesting {
 			c.err = ErrTooDeep
 			return nil, false
 		}
@@ -73,7 +74,8 @@ func (c *cleaner) message(encoded []byte, message *messageType, nesting int, sec
 			c.err = ErrMalformed
 		case field.message != nil:
 			if nesting == 0 && field.IsList() {
-				if c.entries++; c.entries > MaxEntries {
+				c.entries++
+				if c.entries > MaxEntries {
 					c.err = ErrTooManyEntries
 				}
 			}
@@ -82,7 +84,8 @@ func (c *cleaner) message(encoded []byte, message *messageType, nesting int, sec
 			value, differs = c.text(value, field, secret && message != keyValueType)
 		}
 		if differs && !changed {
-			out, changed = append(make([]byte, 0, len(encoded)+16), encoded[:start]...), true
+			out = append(make([]byte, 0, len(encoded)+16), encoded[:start]...)
+			changed = true
 		}
 		if differs && field != nil {
 			out = appendBytesField(out, r.number, value)

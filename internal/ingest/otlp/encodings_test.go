@@ -95,7 +95,11 @@ func plainMap(attributes otlp.Attributes) map[string]any {
 
 func anyValue(depth int) *rapid.Generator[any] {
 	choices := []*rapid.Generator[any]{
-		rapid.String().AsAny(), rapid.Int64().AsAny(), rapid.Float64().AsAny(), rapid.Bool().AsAny(), rapid.SliceOfN(rapid.Byte(), 1, 9).AsAny(),
+		rapid.String().AsAny(),
+		rapid.Int64().AsAny(),
+		rapid.Float64().AsAny(),
+		rapid.Bool().AsAny(),
+		rapid.SliceOfN(rapid.Byte(), 1, 9).AsAny(),
 		rapid.SampledFrom([]any{nil, math.NaN(), math.Inf(1), math.Inf(-1)}),
 	}
 	if depth > 0 {
@@ -122,10 +126,14 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 		}
 		traces, span := newSpan()
 		resource := traces.ResourceSpans().At(0)
-		scope, event, link := resource.ScopeSpans().At(0).Scope(), span.Events().AppendEmpty(), span.Links().AppendEmpty()
+		scope := resource.ScopeSpans().At(0).Scope()
+		event := span.Events().AppendEmpty()
+		link := span.Links().AppendEmpty()
 		id := rapid.SliceOfN(rapid.ByteRange(1, 255), 16, 16).Draw(r, "ids")
-		start, name := rapid.Int64Range(1, math.MaxInt64-9).Draw(r, "start"), rapid.String().Draw(r, "name")
-		dropped, code := rapid.Uint32().Draw(r, "dropped"), rapid.IntRange(0, 2).Draw(r, "status")
+		start := rapid.Int64Range(1, math.MaxInt64-9).Draw(r, "start")
+		name := rapid.String().Draw(r, "name")
+		dropped := rapid.Uint32().Draw(r, "dropped")
+		code := rapid.IntRange(0, 2).Draw(r, "status")
 		span.SetSpanID(pcommon.SpanID(id[:8]))
 		span.SetParentSpanID(pcommon.SpanID(id[8:]))
 		span.SetName(name)
@@ -138,8 +146,26 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 		event.SetName(name + "?")
 		event.SetTimestamp(pcommon.Timestamp(start + 1))
 		link.SetTraceID(pcommon.TraceID(id))
-		want := describe(id[:8], id[8:], name, start, start+9, int(dropped), code, name+"!", name+"/", name+"?", start+1, fmt.Sprintf("%x", id),
-			fill(span.Attributes()), fill(event.Attributes()), fill(link.Attributes()), fill(resource.Resource().Attributes()))
+		want := describe(
+			id[:8],
+			id[8:],
+			name,
+			start,
+			start+9,
+			int(dropped),
+			code,
+			name+"!",
+			name+"/",
+			name+"?",
+			start+1,
+			fmt.Sprintf("%x", id),
+			fill(
+				span.Attributes(),
+			),
+			fill(event.Attributes()),
+			fill(link.Attributes()),
+			fill(resource.Resource().Attributes()),
+		)
 
 		for encoding, codec := range encodings {
 			request, _ := codec.MarshalTraces(traces)
@@ -148,9 +174,26 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 				r.Fatalf("%s: %d spans, %v", encoding, len(spans), err)
 			}
 			s := spans[0]
-			got := describe(s.ID[:], s.ParentID[:], s.Name, s.Start, s.End, s.DroppedAttributes, s.StatusCode, s.StatusMessage, s.Source.ScopeName,
-				s.Events[0].Name, s.Events[0].Time, s.Links[0].TraceID,
-				plainMap(s.Attributes), plainMap(s.Events[0].Attributes), plainMap(s.Links[0].Attributes), plainMap(s.Source.Resource))
+			got := describe(
+				s.ID[:],
+				s.ParentID[:],
+				s.Name,
+				s.Start,
+				s.End,
+				s.DroppedAttributes,
+				s.StatusCode,
+				s.StatusMessage,
+				s.Source.ScopeName,
+				s.Events[0].Name,
+				s.Events[0].Time,
+				s.Links[0].TraceID,
+				plainMap(
+					s.Attributes,
+				),
+				plainMap(s.Events[0].Attributes),
+				plainMap(s.Links[0].Attributes),
+				plainMap(s.Source.Resource),
+			)
 			if got != want {
 				r.Fatalf("%s:\n got %s\nwant %s", encoding, got, want)
 			}

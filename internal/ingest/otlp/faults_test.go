@@ -45,7 +45,11 @@ func TestInvalidUTF8IsReplaced(t *testing.T) {
 	span.Attributes().PutStr("k\xff", "v\xff")
 	request, _ := (&ptrace.ProtoMarshaler{}).MarshalTraces(traces)
 	fromProtobuf, protobufErr := read(request)
-	fromJSON, jsonErr := readJSON(jsonRequest(`{"name":"a` + "\xff" + `\u0000b","attributes":[{"key":"k\ud800","value":{"stringValue":"v` + "\xff" + `"}}]}`))
+	fromJSON, jsonErr := readJSON(
+		jsonRequest(
+			`{"name":"a` + "\xff" + `\u0000b","attributes":[{"key":"k\ud800","value":{"stringValue":"v` + "\xff" + `"}}]}`,
+		),
+	)
 	if err := errors.Join(protobufErr, jsonErr); err != nil {
 		t.Fatal(err)
 	}
@@ -79,13 +83,34 @@ func TestABadIDSpoilsOnlyItsSpan(t *testing.T) {
 		trace, span, parent string
 		valid               bool
 	}{
-		{trace, span, "", true}, {trace, span, span, true}, {trace, span, strings.Repeat("0", 16), true},
-		{"", span, "", false}, {trace, "", "", false}, {strings.Repeat("0", 32), span, "", false}, {trace, strings.Repeat("0", 16), "", false},
-		{span, span, "", false}, {trace, "not hexadecimal!", "", false}, {"CvdlGRbNQ92ESOshHIAxnA==", span, "", false}, {trace, span, "abcd", false},
+		{trace, span, "", true},
+		{trace, span, span, true},
+		{trace, span, strings.Repeat("0", 16), true},
+		{
+			"",
+			span,
+			"",
+			false,
+		},
+		{trace, "", "", false},
+		{strings.Repeat("0", 32), span, "", false},
+		{trace, strings.Repeat("0", 16), "", false},
+		{
+			span,
+			span,
+			"",
+			false,
+		},
+		{trace, "not hexadecimal!", "", false},
+		{"CvdlGRbNQ92ESOshHIAxnA==", span, "", false},
+		{trace, span, "abcd", false},
 	}
 	var spans []string
 	for _, test := range tests {
-		spans = append(spans, fmt.Sprintf(`{"traceId":%q,"spanId":%q,"parentSpanId":%q}`, test.trace, test.span, test.parent))
+		spans = append(
+			spans,
+			fmt.Sprintf(`{"traceId":%q,"spanId":%q,"parentSpanId":%q}`, test.trace, test.span, test.parent),
+		)
 	}
 	request, err := otlp.TracesFromJSON(jsonRequest(spans...))
 	if err != nil {
@@ -105,7 +130,9 @@ func TestABadIDSpoilsOnlyItsSpan(t *testing.T) {
 }
 
 func TestASpanNeverEndsBeforeItStarts(t *testing.T) {
-	spans, err := readJSON(jsonRequest(`{"startTimeUnixNano":"9","endTimeUnixNano":"5"}`, `{"endTimeUnixNano":9}`, `{"startTimeUnixNano":9}`))
+	spans, err := readJSON(
+		jsonRequest(`{"startTimeUnixNano":"9","endTimeUnixNano":"5"}`, `{"endTimeUnixNano":9}`, `{"startTimeUnixNano":9}`),
+	)
 	if err != nil || len(spans) != 3 {
 		t.Fatal(err)
 	}
@@ -140,11 +167,15 @@ func TestCleaningRedactsEveryPartOfASpan(t *testing.T) {
 	request, _ := (&ptrace.ProtoMarshaler{}).MarshalTraces(traces)
 	var cleaned []byte
 	var redacted int
-	if err := otlp.Each(request, func(_ *otlp.Origin, record []byte) { cleaned, redacted, _ = otlp.CleanSpan(record) }); err != nil {
+	if err := otlp.Each(
+		request,
+		func(_ *otlp.Origin, record []byte) { cleaned, redacted, _ = otlp.CleanSpan(record) },
+	); err != nil {
 		t.Fatal(err)
 	}
 	attributes := string(otlp.DecodeSpan(cleaned, nil).Attributes.AppendJSON(nil))
-	if redacted != 4 || strings.Contains(string(cleaned), secret) || attributes != `{"http.request.header.authorization":["[redacted]"],"password":{"type":"string"}}` {
+	if redacted != 4 || strings.Contains(string(cleaned), secret) ||
+		attributes != `{"http.request.header.authorization":["[redacted]"],"password":{"type":"string"}}` {
 		t.Errorf("redacted %d, leaving %q", redacted, cleaned)
 	}
 }

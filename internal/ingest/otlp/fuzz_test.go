@@ -41,7 +41,8 @@ func checkRecords(t *testing.T, request []byte) error {
 			t.Errorf("cleaning twice made %q of %q: %v", again, cleaned, err)
 		}
 		span := otlp.DecodeSpan(cleaned, nil)
-		if span.Start < 0 || span.End < span.Start || !utf8.ValidString(span.Name) || !utf8.ValidString(span.StatusMessage) {
+		if span.Start < 0 || span.End < span.Start || !utf8.ValidString(span.Name) ||
+			!utf8.ValidString(span.StatusMessage) {
 			t.Errorf("decoded %+v", span)
 		}
 		checkJSON(t, span.Attributes.AppendJSON(nil))
@@ -68,8 +69,10 @@ func FuzzProtobuf(f *testing.F) {
 	})
 }
 
-var nestedSeed = jsonRequest(`{"status":{"code":"STATUS_CODE_ERROR"},"attributes":[{"key":"password","value":{"arrayValue":{"values":[` +
-	`{"doubleValue":"NaN"},{"bytesValue":"/w=="},{"kvlistValue":{"values":[{"key":"a","value":{"intValue":"1"}}]}}]}}}]}`)
+var nestedSeed = jsonRequest(
+	`{"status":{"code":"STATUS_CODE_ERROR"},"attributes":[{"key":"password","value":{"arrayValue":{"values":[` +
+		`{"doubleValue":"NaN"},{"bytesValue":"/w=="},{"kvlistValue":{"values":[{"key":"a","value":{"intValue":"1"}}]}}]}}}]}`,
+)
 
 func FuzzJSON(f *testing.F) {
 	addCaptures(f, "application/json")

@@ -35,7 +35,11 @@ func transcode(data []byte, root *messageType) ([]byte, error) {
 		return nil, nil
 	}
 	t := transcoder{
-		in:  jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
+		in: jsontext.NewDecoder(
+			bytes.NewBuffer(data),
+			jsontext.AllowInvalidUTF8(true),
+			jsontext.AllowDuplicateNames(true),
+		),
 		out: make([]byte, 0, len(data)),
 	}
 	if err := t.message(root, 0); errors.Is(err, ErrTooDeep) {
@@ -149,7 +153,8 @@ func (t *transcoder) text(field *fieldType) error {
 	if bytes.ContainsAny(encoded, "-_") { // protobuf's JSON allows either
 		alphabet = base64.RawURLEncoding
 	}
-	if t.out, err = alphabet.AppendDecode(t.out, bytes.TrimRight(encoded, "=")); err != nil {
+	t.out, err = alphabet.AppendDecode(t.out, bytes.TrimRight(encoded, "="))
+	if err != nil {
 		return t.mismatch("base64")
 	}
 	return nil

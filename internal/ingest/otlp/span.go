@@ -56,7 +56,8 @@ type Link struct {
 // Decode reads a cleaned origin.
 func (o *Origin) Decode() *Source {
 	source := &Source{Resource: decodeAttributes(o.Resource, 1), ScopeAttributes: decodeAttributes(o.Scope, 3)}
-	source.ScopeName, source.ScopeVersion = asString(lastField(o.Scope, 1)), asString(lastField(o.Scope, 2))
+	source.ScopeName = asString(lastField(o.Scope, 1))
+	source.ScopeVersion = asString(lastField(o.Scope, 2))
 	return source
 }
 

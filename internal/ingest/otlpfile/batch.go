@@ -54,17 +54,20 @@ type batcher struct {
 
 func (b *batcher) flush() {
 	b.stopped = b.stopped || !b.yield(b.batch)
-	b.batch, b.size = Batch{}, 0
+	b.batch = Batch{}
+	b.size = 0
 }
 
 func (b *batcher) grow(size int) {
-	if b.size += size; b.size >= batchBytes {
+	b.size += size
+	if b.size >= batchBytes {
 		b.flush()
 	}
 }
 
 func (b *batcher) fault(place string, err error) {
-	b.batch.Faults, b.faults = append(b.batch.Faults, Fault{place, err}), b.faults+1
+	b.batch.Faults = append(b.batch.Faults, Fault{place, err})
+	b.faults = b.faults + 1
 	b.grow(batchBytes / 1000)
 }
 
@@ -83,7 +86,10 @@ func (b *batcher) add(place string, request []byte, signalOf func(record []byte)
 		if b.batch.Pieces == nil {
 			b.batch.Pieces = map[client.Signal][]Piece{}
 		}
-		b.batch.Pieces[signal] = append(b.batch.Pieces[signal], Piece{place, appendField(nil, firstField, resourceGroup), count})
+		b.batch.Pieces[signal] = append(
+			b.batch.Pieces[signal],
+			Piece{place, appendField(nil, firstField, resourceGroup), count},
+		)
 		b.grow(len(resourceGroup))
 		records, count = records[:0], 0
 	}
@@ -97,7 +103,10 @@ func (b *batcher) add(place string, request []byte, signalOf func(record []byte)
 		if from != origin || carries != signal || len(records)+len(record) > pieceBytes {
 			cut()
 		}
-		origin, signal, records, count = from, carries, appendField(records, secondField, record), count+1
+		origin = from
+		signal = carries
+		records = appendField(records, secondField, record)
+		count = count + 1
 	})
 }
 

@@ -102,16 +102,21 @@ func (f *jsonFile) readExport() error {
 		}
 		switch name := token.String(); name {
 		case "resourceSpans", "resource_spans":
-			known, err = true, f.readResources(name, client.Traces, otlp.TracesFromJSON)
+			known = true
+			err = f.readResources(name, client.Traces, otlp.TracesFromJSON)
 		case "resourceLogs", "resource_logs":
-			known, err = true, f.readResources(name, client.Logs, otlp.LogsFromJSON)
+			known = true
+			err = f.readResources(name, client.Logs, otlp.LogsFromJSON)
 		case "resourceMetrics", "resource_metrics":
-			known, err = true, f.decoder.SkipValue()
+			known = true
+			err = f.decoder.SkipValue()
 			f.batch.Skipped++
 		default:
-			unknown, err = true, f.decoder.SkipValue()
+			unknown = true
+			err = f.decoder.SkipValue()
 		}
-		if f.lines.unparsed = 0; err != nil {
+		f.lines.unparsed = 0
+		if err != nil {
 			return err
 		}
 	}
@@ -132,7 +137,8 @@ func (f *jsonFile) readResources(name string, signal client.Signal, transcode fu
 	for f.decoder.PeekKind() != ']' {
 		line := f.lines.line
 		resource, err := f.decoder.ReadValue()
-		if f.lines.unparsed = 0; err != nil {
+		f.lines.unparsed = 0
+		if err != nil {
 			return err
 		}
 		export := slices.Concat(opening, resource, []byte("]}"))

@@ -54,10 +54,12 @@ func (l *lineReader) Read(buffer []byte) (int, error) {
 	if len(bytes.TrimSpace(data)) > 0 {
 		l.line = l.newlines + 1
 	}
-	if l.midLine = !bytes.HasSuffix(data, []byte("\n")); !l.midLine {
+	l.midLine = !bytes.HasSuffix(data, []byte("\n"))
+	if !l.midLine {
 		l.newlines++
 	}
-	l.started, l.unparsed = true, l.unparsed+len(data)
+	l.started = true
+	l.unparsed = l.unparsed + len(data)
 	return l.in.Discard(copy(buffer, data))
 }
 

@@ -66,7 +66,8 @@ func (b *batcher) readLengthPrefixed(in *bufio.Reader) {
 		record := &io.LimitedReader{R: in, N: int64(size)}
 		faults := b.faults
 		b.readFile(record, place)
-		if _, _ = io.Copy(io.Discard, record); record.N > 0 {
+		_, _ = io.Copy(io.Discard, record)
+		if record.N > 0 {
 			if b.faults == faults {
 				b.fault(place, unreadable(io.ErrUnexpectedEOF))
 			}

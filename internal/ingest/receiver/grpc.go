@@ -45,7 +45,8 @@ func (r *Receiver) exportGRPC(request *http.Request, signal signal, refused inge
 	if _, err := io.ReadFull(request.Body, header[:]); err != nil {
 		return &failure{http.StatusBadRequest, "the call has no message"}
 	}
-	encoding, length := "", int64(binary.BigEndian.Uint32(header[1:]))
+	encoding := ""
+	length := int64(binary.BigEndian.Uint32(header[1:]))
 	if header[0] != 0 {
 		encoding = request.Header.Get("Grpc-Encoding")
 	}

@@ -40,7 +40,13 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 		}
 		// Many clients read nothing until they have sent everything, and would see only a broken connection.
 		_ = control.EnableFullDuplex()
-		reply(w, failed.status, contentType, numberAndText(failed.code(), failed.message), map[string]any{"code": failed.code(), "message": failed.message})
+		reply(
+			w,
+			failed.status,
+			contentType,
+			numberAndText(failed.code(), failed.message),
+			map[string]any{"code": failed.code(), "message": failed.message},
+		)
 		_ = control.Flush()
 		_, _ = io.CopyN(io.Discard, request.Body, 2*ingest.MaxRequestBytes)
 	})
@@ -59,12 +65,18 @@ func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType 
 	}
 	memory := reservation{memory: r.memory}
 	defer memory.release()
-	body, err := memory.read(request.Context(), request.Body, request.Header.Get("Content-Encoding"), request.ContentLength)
+	body, err := memory.read(
+		request.Context(),
+		request.Body,
+		request.Header.Get("Content-Encoding"),
+		request.ContentLength,
+	)
 	if err != nil {
 		return err
 	}
 	if contentType == jsonType {
-		if body, err = signal.fromJSON(body); err != nil {
+		body, err = signal.fromJSON(body)
+		if err != nil {
 			return unreadable(err)
 		}
 	}
@@ -98,12 +110,20 @@ func exportResponse(signal signal, refused ingest.Refusals) []byte {
 	if refused.Total() == 0 {
 		return nil
 	}
-	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), numberAndText(uint64(refused.Total()), explain(signal, refused)))
+	return protowire.AppendBytes(
+		protowire.AppendTag(nil, 1, protowire.BytesType),
+		numberAndText(uint64(refused.Total()), explain(signal, refused)),
+	)
 }
 
 func exportResponseJSON(signal signal, refused ingest.Refusals) map[string]any {
 	if refused.Total() == 0 {
 		return nil
 	}
-	return map[string]any{"partialSuccess": map[string]string{signal.rejectedField: strconv.Itoa(refused.Total()), "errorMessage": explain(signal, refused)}}
+	return map[string]any{
+		"partialSuccess": map[string]string{
+			signal.rejectedField: strconv.Itoa(refused.Total()),
+			"errorMessage":       explain(signal, refused),
+		},
+	}
 }

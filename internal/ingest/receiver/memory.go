@@ -23,8 +23,14 @@ const (
 )
 
 var (
-	errTooLarge = &failure{http.StatusRequestEntityTooLarge, "a request can be up to 64 MiB after decompression; send smaller batches"}
-	errBusy     = &failure{http.StatusServiceUnavailable, "the server has as much in hand as its memory allows; try again shortly"}
+	errTooLarge = &failure{
+		http.StatusRequestEntityTooLarge,
+		"a request can be up to 64 MiB after decompression; send smaller batches",
+	}
+	errBusy = &failure{
+		http.StatusServiceUnavailable,
+		"the server has as much in hand as its memory allows; try again shortly",
+	}
 )
 
 // memory bounds the request bodies in flight. Ordinary ones share a budget. One
@@ -94,7 +100,8 @@ func (r *reservation) read(ctx context.Context, body io.Reader, encoding string,
 	defer plain.Close()
 	for data := make([]byte, 0, size); ; {
 		n, err := plain.Read(data[len(data):cap(data)])
-		switch data = data[:len(data)+n]; {
+		data = data[:len(data)+n]
+		switch {
 		case len(data) > ingest.MaxRequestBytes:
 			return nil, errTooLarge
 		case errors.Is(err, io.EOF):
@@ -102,7 +109,8 @@ func (r *reservation) read(ctx context.Context, body io.Reader, encoding string,
 		case err != nil:
 			return nil, &failure{http.StatusBadRequest, "the body could not be read: " + err.Error()}
 		case len(data) == cap(data):
-			if size *= 2; size > ordinaryBytes {
+			size *= 2
+			if size > ordinaryBytes {
 				size = ingest.MaxRequestBytes + 1 // pages that are never written cost nothing
 			}
 			if err := r.grow(ctx, size); err != nil {
@@ -121,7 +129,8 @@ func decompress(body io.Reader, encoding string) (plain io.ReadCloser, err error
 		plain, err = gzip.NewReader(body)
 	case "zstd":
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(ordinaryBytes)); err == nil {
+		decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(ordinaryBytes))
+		if err == nil {
 			plain = decoder.IOReadCloser()
 		}
 	default:

@@ -9,7 +9,8 @@ import (
 
 func TestMoreThanMemoryAllowsIsToldToRetry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shared, body := newMemory(), make([]byte, ordinaryBytes+1)
+		shared := newMemory()
+		body := make([]byte, ordinaryBytes+1)
 		read := func(size int, declared int64) (*reservation, error) {
 			held := &reservation{memory: shared}
 			_, err := held.read(t.Context(), bytes.NewReader(body[:size]), "", declared)

@@ -61,7 +61,8 @@ func (a *alphabet) occursIn(text string) bool {
 func (a *alphabet) longestRun(text string) (longest int) {
 	for at := 0; at < len(text); at++ {
 		end := a.skip(text, at)
-		longest, at = max(longest, end-at), end
+		longest = max(longest, end-at)
+		at = end
 	}
 	return longest
 }

@@ -5,7 +5,9 @@ import "strings"
 // findField finds the value after a credential's name and a colon or an equals
 // sign: in JSON, escaped JSON, Python's dictionaries, headers, queries and settings.
 func findField(text string, at int) stretch {
-	nameEnd, quote, escapes := spaces.skipBack(text, at), byte(0), 0
+	nameEnd := spaces.skipBack(text, at)
+	quote := byte(0)
+	escapes := 0
 	if nameEnd > 0 && (text[nameEnd-1] == '"' || text[nameEnd-1] == '\'') {
 		quote = text[nameEnd-1]
 		escapes = nameEnd - 1 - backslash.skipBack(text, nameEnd-1)
@@ -85,7 +87,8 @@ func settingValue(text string, from int, secrecy secrecy) stretch {
 		end = settingChars.skip(text, from)
 	}
 	value := strings.TrimRight(text[from:end], ".")
-	isCode := end < len(text) && (text[end] == '(' || text[end] == '[') || strings.HasPrefix(value, "$") && !strings.Contains(value[1:], "$")
+	isCode := end < len(text) && (text[end] == '(' || text[end] == '[') ||
+		strings.HasPrefix(value, "$") && !strings.Contains(value[1:], "$")
 	if len(value) < 6 || isCode || !looksGenerated(value) {
 		return stretch{}
 	}
@@ -104,7 +107,8 @@ func cookiesAt(text string, from int) stretch {
 		if nameEnd == next || !strings.HasPrefix(text[nameEnd:], "=") {
 			break
 		}
-		if end = cookieChars.skip(text, nameEnd); !strings.HasPrefix(text[end:], "; ") {
+		end = cookieChars.skip(text, nameEnd)
+		if !strings.HasPrefix(text[end:], "; ") {
 			break
 		}
 	}

@@ -57,7 +57,8 @@ func findURLPassword(text string, at int) stretch {
 	end := at
 	// An @ that should have been escaped, in the user's name or the password.
 	for next := userChars.skip(text, end+1); strings.HasPrefix(text[next:], "@") && !strings.ContainsAny(text[end:next], "?,;'"); {
-		end, next = next, userChars.skip(text, next+1)
+		end = next
+		next = userChars.skip(text, next+1)
 	}
 	user, password, _ := strings.Cut(text[start:end], ":")
 	port := digits.skip(password, 0)

@@ -27,12 +27,43 @@ var endings = func() (byLastLetter [26][]ending) {
 			byLastLetter[last] = append(byLastLetter[last], like)
 		}
 	}
-	add(ending{secrecy: credential},
-		"password", "pgpassword", "passwd", "passphrase", "secret",
-		"apikey", "secretkey", "accesskey", "privatekey", "subscriptionkey", "accountkey", "masterkey", "signingkey", "encryptionkey",
-		"apitoken", "accesstoken", "refreshtoken", "authtoken", "idtoken", "sessiontoken", "securitytoken", "bearertoken",
-		"bottoken", "privatetoken", "oauthtoken", "csrftoken", "xsrftoken", "githubtoken", "hftoken",
-		"proxyauthorization", "httpauthorization", "headerauthorization", "authorizationheader", "xauthorization")
+	add(
+		ending{secrecy: credential},
+		"password",
+		"pgpassword",
+		"passwd",
+		"passphrase",
+		"secret",
+		"apikey",
+		"secretkey",
+		"accesskey",
+		"privatekey",
+		"subscriptionkey",
+		"accountkey",
+		"masterkey",
+		"signingkey",
+		"encryptionkey",
+		"apitoken",
+		"accesstoken",
+		"refreshtoken",
+		"authtoken",
+		"idtoken",
+		"sessiontoken",
+		"securitytoken",
+		"bearertoken",
+		"bottoken",
+		"privatetoken",
+		"oauthtoken",
+		"csrftoken",
+		"xsrftoken",
+		"githubtoken",
+		"hftoken",
+		"proxyauthorization",
+		"httpauthorization",
+		"headerauthorization",
+		"authorizationheader",
+		"xauthorization",
+	)
 	add(ending{secrecy: credential, alone: true}, "authorization")
 	add(ending{secrecy: cookie}, "cookie", "cookies")
 	add(ending{secrecy: doubtful, alone: true}, "token", "auth", "xtoken")
@@ -57,7 +88,8 @@ func endsIn(text, word string) bool {
 }
 
 func isHeader(key string) bool {
-	return strings.Contains(key, ".header.") || strings.Contains(key, ".headers.") || strings.HasPrefix(key, "rpc.grpc.request.metadata.")
+	return strings.Contains(key, ".header.") || strings.Contains(key, ".headers.") ||
+		strings.HasPrefix(key, "rpc.grpc.request.metadata.")
 }
 
 // secrecyOf judges the name at the end of text.

@@ -53,7 +53,14 @@ func quote(text string) string {
 func check(t *testing.T, text, want string) {
 	t.Helper()
 	got, count := redact.Text(text)
-	if wantCount := strings.Count(want, redact.Mark) - strings.Count(text, redact.Mark); got != want || count != wantCount {
+	if wantCount := strings.Count(
+		want,
+		redact.Mark,
+	) - strings.Count(
+		text,
+		redact.Mark,
+	); got != want ||
+		count != wantCount {
 		t.Errorf("Text(%.300q)\n got %.300q, %d\nwant %.300q, %d", text, got, count, want, wantCount)
 	}
 	if again, count := redact.Text(got); again != got || count != 0 {
@@ -76,7 +83,8 @@ func TestTokensAreRedactedWhereverTheyStand(t *testing.T) {
 
 // secretsInContext have the secret between « and ».
 func secretsInContext() []string {
-	header, footer := "-----BEGIN RSA "+"PRIVATE KEY-----", "-----END RSA "+"PRIVATE KEY-----"
+	header := "-----BEGIN RSA " + "PRIVATE KEY-----"
+	footer := "-----END RSA " + "PRIVATE KEY-----"
 	lines := "\n" + filler(64) + "\n" + filler(64) + "\n"
 	return []string{
 		"curl -H 'Authorization: Bearer «" + filler(24) + "»'",
@@ -186,7 +194,8 @@ func TestNoCaptureIsRedacted(t *testing.T) {
 			var err error
 			body := request.Body
 			if request.ContentType == "application/json" {
-				if body, err = otlp.TracesFromJSON(body); err != nil {
+				body, err = otlp.TracesFromJSON(body)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

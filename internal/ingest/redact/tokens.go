@@ -27,7 +27,15 @@ var shapes = slices.Concat(
 	each(shape{body: lowerBase32, least: 26, exact: true}, "div_"), // this product
 	// OpenAI and its imitators, Anthropic, OpenRouter, Langfuse
 	each(shape{body: urlSafe, least: 20, unbroken: 16}, "sk-"),
-	each(shape{body: urlSafe, least: 20, unbroken: 10}, "sk-proj-", "sk-svcacct-", "sk-admin-", "sk-ant-", "sk-or-", "sk-lf-"),
+	each(
+		shape{body: urlSafe, least: 20, unbroken: 10},
+		"sk-proj-",
+		"sk-svcacct-",
+		"sk-admin-",
+		"sk-ant-",
+		"sk-or-",
+		"sk-lf-",
+	),
 	// AWS, Bedrock, Google
 	each(shape{body: upperAlnum, least: 16, exact: true}, "AKIA", "ASIA"),
 	each(shape{body: base64Std, least: 40}, "bedrock-api-key-"),
@@ -39,7 +47,17 @@ var shapes = slices.Concat(
 	each(shape{body: word, least: 30, unbroken: 16}, "github_pat_"),
 	each(shape{body: urlSafe, least: 20}, "glpat-", "gldt-", "glrt-", "glptt-", "pypi-AgE", "dckr_pat_"),
 	// Slack, Stripe
-	each(shape{body: urlSafe, least: 16, unbroken: 8}, "xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xoxc-", "xapp-1-"),
+	each(
+		shape{body: urlSafe, least: 16, unbroken: 8},
+		"xoxb-",
+		"xoxp-",
+		"xoxa-",
+		"xoxr-",
+		"xoxs-",
+		"xoxe-",
+		"xoxc-",
+		"xapp-1-",
+	),
 	each(shape{body: alnum, least: 16}, "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"),
 	// Hugging Face, Groq, Replicate, Shopify, DigitalOcean, Linear, Notion
 	each(shape{body: alnum, least: 30}, "hf_", "gsk_", "r8_", "shpat_", "shpss_", "dop_v1_", "lin_api_", "ntn_"),

@@ -20,9 +20,14 @@ func drawRows(t *rapid.T) (rows []rollup.Row) {
 	for id := 1; id <= count; id++ {
 		start := rapid.Int64Range(1, 3).Draw(t, "start")
 		rows = append(rows, rollup.Row{
-			ID: rollup.SpanID(id), Parent: rollup.SpanID(rapid.IntRange(0, count+1).Draw(t, "parent")), Name: fmt.Sprint("span ", id),
-			Start: start, End: start + rapid.Int64Range(0, 2).Draw(t, "duration"),
-			Usage: rollup.Usage{Input: rapid.SampledFrom([]int64{-1, 0, 1 << id}).Draw(t, "tokens"), Output: -1},
+			ID: rollup.SpanID(
+				id,
+			),
+			Parent: rollup.SpanID(rapid.IntRange(0, count+1).Draw(t, "parent")),
+			Name:   fmt.Sprint("span ", id),
+			Start:  start,
+			End:    start + rapid.Int64Range(0, 2).Draw(t, "duration"),
+			Usage:  rollup.Usage{Input: rapid.SampledFrom([]int64{-1, 0, 1 << id}).Draw(t, "tokens"), Output: -1},
 		})
 	}
 	return rows
@@ -48,7 +53,8 @@ func naiveTotal(rows []rollup.Row) (total int64) {
 func TestEachCallCountsOnceInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 100 {
-			rows, ledger := drawRows(t), rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}}
+			rows := drawRows(t)
+			ledger := rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}}
 			for _, row := range rapid.Permutation(rows).Draw(t, "order") {
 				ledger.Add(&row)
 			}
@@ -72,7 +78,10 @@ func TestAStoredSummaryMergesToTheSameWhole(t *testing.T) {
 			add(&part, row)
 			merged.Merge(&part)
 			state := merged.AppendState(nil)
-			merged.Name.Claim, merged.Session.Claim, merged.Services, merged.Models = rollup.Claim{}, rollup.Claim{}, nil, nil
+			merged.Name.Claim = rollup.Claim{}
+			merged.Session.Claim = rollup.Claim{}
+			merged.Services = nil
+			merged.Models = nil
 			testkit.Check(t, merged.ReadState(state))
 		}
 		if !reflect.DeepEqual(merged, whole) {

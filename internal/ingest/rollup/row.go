@@ -54,7 +54,13 @@ func NewRow(span *otlp.Span, facts genai.Facts) Row {
 
 // Places in these lists are stored, so add only at the end.
 var (
-	kinds    = []domain.SpanKind{domain.KindSpan, domain.KindGeneration, domain.KindTool, domain.KindAgent, domain.KindRetrieval}
+	kinds = []domain.SpanKind{
+		domain.KindSpan,
+		domain.KindGeneration,
+		domain.KindTool,
+		domain.KindAgent,
+		domain.KindRetrieval,
+	}
 	statuses = [4]domain.SpanStatus{domain.StatusUnset, domain.StatusOK, domain.StatusError}
 )
 
@@ -65,7 +71,8 @@ func (r *Row) Class() int64 {
 
 // SetClass undoes Class.
 func (r *Row) SetClass(class int64) {
-	r.Kind, r.Status = kinds[int(class)/len(statuses)], statuses[int(class)%len(statuses)]
+	r.Kind = kinds[int(class)/len(statuses)]
+	r.Status = statuses[int(class)%len(statuses)]
 }
 
 // Present is the row as the API gives it, in a trace that started at traceStart.

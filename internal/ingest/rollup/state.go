@@ -14,7 +14,8 @@ import (
 func (s *Summary) AppendState(dst []byte) []byte {
 	var previous Claim
 	for _, pick := range s.picks() {
-		if dst = binary.AppendVarint(dst, pick.Rank); pick.Rank != 0 {
+		dst = binary.AppendVarint(dst, pick.Rank)
+		if pick.Rank != 0 {
 			dst = binary.AppendVarint(dst, pick.First-previous.First)
 			dst = binary.AppendVarint(dst, pick.Second-previous.Second)
 			dst = binary.BigEndian.AppendUint64(dst, uint64(pick.Span))
@@ -41,7 +42,8 @@ func (s *Summary) ReadState(state []byte) error {
 	}
 	var previous Claim
 	for _, pick := range s.picks() {
-		if pick.Rank = varint(); pick.Rank == 0 {
+		pick.Rank = varint()
+		if pick.Rank == 0 {
 			continue
 		}
 		pick.First = previous.First + varint()
@@ -49,7 +51,8 @@ func (s *Summary) ReadState(state []byte) error {
 		if len(state) < 8 {
 			return errDamaged
 		}
-		pick.Span, state = SpanID(binary.BigEndian.Uint64(state)), state[8:]
+		pick.Span = SpanID(binary.BigEndian.Uint64(state))
+		state = state[8:]
 		previous = pick.Claim
 	}
 	services := int(varint())
@@ -57,6 +60,7 @@ func (s *Summary) ReadState(state []byte) error {
 	if services < 0 || services >= len(labels) {
 		return errDamaged
 	}
-	s.Services, s.Models = labels[:services], labels[services:len(labels)-1]
+	s.Services = labels[:services]
+	s.Models = labels[services : len(labels)-1]
 	return nil
 }

@@ -21,7 +21,10 @@ func EventHolds(event otlp.Event, folded string) bool {
 }
 
 func valuesHold(attributes otlp.Attributes, folded string) bool {
-	return slices.ContainsFunc(attributes, func(attribute otlp.Attribute) bool { return holds(attribute.Value.Text(), folded) })
+	return slices.ContainsFunc(
+		attributes,
+		func(attribute otlp.Attribute) bool { return holds(attribute.Value.Text(), folded) },
+	)
 }
 
 func holds(text, folded string) bool {

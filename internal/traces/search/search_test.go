@@ -14,17 +14,22 @@ import (
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 func finds(query, text string) bool {
-	wanted, held := search.For(1), search.For(1)
+	wanted := search.For(1)
+	held := search.For(1)
 	wanted.AddQuery(query)
 	held.AddText(text)
-	return len(wanted.List()) > 0 && !slices.ContainsFunc(wanted.List(), func(term int64) bool { return !slices.Contains(held.List(), term) })
+	return len(wanted.List()) > 0 &&
+		!slices.ContainsFunc(wanted.List(), func(term int64) bool { return !slices.Contains(held.List(), term) })
 }
 
 func TestAnyWordOfATextFindsItInEitherCase(t *testing.T) {
 	word := rapid.StringMatching(`[a-zA-Z0-9ßäİıα-ωА-я]{1,6}|[一-龥ぁ-ゖ가-힣]{1,6}`)
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(word, 1, 20).Draw(t, "words")
-		text := strings.Join(words, rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between"))
+		text := strings.Join(
+			words,
+			rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between"),
+		)
 		for _, word := range words {
 			if !finds(strings.ToUpper(word), text) || !finds(strings.ToLower(word), text) {
 				t.Fatalf("%q doesn't find %q", word, text)

@@ -69,7 +69,8 @@ func (t *Terms) List() []int64 {
 			slot = (slot + 1) & (len(seen) - 1)
 		}
 		if seen[slot] == 0 {
-			seen[slot], distinct = ^term, append(distinct, term)
+			seen[slot] = ^term
+			distinct = append(distinct, term)
 		}
 	}
 	return distinct
