@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/audit"
 )
 
 // auditScope reads which scores the visitor is looking at. On these pages name is the score's.
@@ -23,14 +23,14 @@ func (v *Visit) auditScope() domain.AuditScope {
 }
 
 // audit renders one of the tabs about a score name, inside the frame that they share.
-func (v *Visit) audit(tab string, body func(*first, views.AuditFrame) templ.Component) error {
+func (v *Visit) audit(tab string, body func(*first, audit.Frame) templ.Component) error {
 	var calls first
-	frame := views.AuditFrame{
+	frame := audit.Frame{
 		Tab: tab, Query: domain.AuditQuery{AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level"))},
 		Names: take(v.api.NameUsages(v.ctx))(&calls).Names, Queues: take(v.api.Queues(v.ctx))(&calls).Queues,
 	}
 	if calls.err != nil || len(frame.Names) == 0 {
-		return v.show(&calls, views.AuditPage(frame, views.NothingToAudit()))
+		return v.show(&calls, audit.Page(frame, audit.NothingToAudit()))
 	}
 	if frame.Query.Name == "" {
 		frame.Query.Name = slices.MaxFunc(frame.Names, func(a, b domain.NameUsage) int { return a.People - b.People }).Name
@@ -38,14 +38,14 @@ func (v *Visit) audit(tab string, body func(*first, views.AuditFrame) templ.Comp
 	content := body(&calls, frame)
 	frame.Problem = inputError(calls.err)
 	if frame.Problem != nil {
-		return v.renderStatus(frame.Problem.Code.Status(), views.AuditPage(frame, templ.NopComponent))
+		return v.renderStatus(frame.Problem.Code.Status(), audit.Page(frame, templ.NopComponent))
 	}
-	return v.show(&calls, views.AuditPage(frame, content))
+	return v.show(&calls, audit.Page(frame, content))
 }
 
 // Audit shows one name's distribution, trend, agreement and judges.
 func (v *Visit) Audit() error {
-	return v.audit("/audit", func(calls *first, frame views.AuditFrame) templ.Component {
+	return v.audit("/audit", func(calls *first, frame audit.Frame) templ.Component {
 		// Each reads every score of the name, so they go side by side.
 		var overview domain.Overview
 		var group errgroup.Group
@@ -55,26 +55,26 @@ func (v *Visit) Audit() error {
 		})
 		agreement := take(v.api.Agreement(v.ctx, frame.Query))(calls)
 		calls.err = cmp.Or(calls.err, group.Wait())
-		return views.AuditOverview(frame, overview, agreement)
+		return audit.Overview(frame, overview, agreement)
 	})
 }
 
 // Disputes lists where people disagree, for a lead to rule on.
 func (v *Visit) Disputes() error {
-	return v.audit("/audit/disputes", func(calls *first, frame views.AuditFrame) templ.Component {
+	return v.audit("/audit/disputes", func(calls *first, frame audit.Frame) templ.Component {
 		query := domain.DisputeQuery{
 			AuditQuery: frame.Query,
 			Ruled:      v.QueryParam("ruled") == "true",
 			After:      v.QueryParam("after"),
 		}
-		return views.Disputes(query, take(v.api.Disputes(v.ctx, query))(calls), take(v.api.ScoreNames(v.ctx))(calls).Names)
+		return audit.Disputes(query, take(v.api.Disputes(v.ctx, query))(calls), take(v.api.ScoreNames(v.ctx))(calls).Names)
 	})
 }
 
 // Reviewers describes each person's work.
 func (v *Visit) Reviewers() error {
-	return v.audit("/audit/reviewers", func(calls *first, frame views.AuditFrame) templ.Component {
-		return views.Reviewers(frame, take(v.api.Reviewers(v.ctx, frame.Query))(calls))
+	return v.audit("/audit/reviewers", func(calls *first, frame audit.Frame) templ.Component {
+		return audit.Reviewers(frame, take(v.api.Reviewers(v.ctx, frame.Query))(calls))
 	})
 }
 
@@ -86,9 +86,9 @@ func (v *Visit) History() error {
 	}
 	page, err := v.api.History(v.ctx, query)
 	if problem := inputError(err); problem != nil {
-		return v.renderStatus(problem.Code.Status(), views.History(query, page, problem))
+		return v.renderStatus(problem.Code.Status(), audit.History(query, page, problem))
 	}
-	return v.show(&first{err}, views.History(query, page, nil))
+	return v.show(&first{err}, audit.History(query, page, nil))
 }
 
 // Export passes the API's stream on as a download.

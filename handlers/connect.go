@@ -1,12 +1,14 @@
 package handlers
 
-import "divergent/views"
+import (
+	"divergent/views/settings"
+)
 
 // Connect says how to send traces from an app.
 func (v *Visit) Connect() error {
 	sample, err := v.api.SampleStatus(v.ctx)
-	return v.show(&first{err}, views.Connect(sample))
+	return v.show(&first{err}, settings.Connect(sample))
 }
 
 // Tools says how to use the CLI, and how to connect an agent by MCP.
-func (v *Visit) Tools() error { return v.render(views.Tools()) }
+func (v *Visit) Tools() error { return v.render(settings.Tools()) }

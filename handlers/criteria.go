@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/settings"
 )
 
 // Criteria lists the criteria, with an editor for a new one or the one named.
@@ -18,7 +18,7 @@ func (v *Visit) Criteria() error {
 	); at >= 0 {
 		editing = criteria.Criteria[at]
 	}
-	return v.show(&first{err}, views.Criteria(criteria.Criteria, editing))
+	return v.show(&first{err}, settings.Criteria(criteria.Criteria, editing))
 }
 
 // SetCriterion saves the editor. Each kind of criterion has its own fields, and the others' are ignored.
@@ -26,9 +26,9 @@ func (v *Visit) SetCriterion() error {
 	calls := &first{domain.CheckScoreName("name", v.text("name"))}
 	rule := domain.CriterionRule{DataType: domain.Numeric, Description: domain.Optional(v.text("description"))}
 	switch v.FormValue("kind") {
-	case views.KindYesNo:
+	case settings.KindYesNo:
 		rule.DataType = domain.Boolean
-	case views.KindScale:
+	case settings.KindScale:
 		rule.Min = take(v.number("from"))(calls)
 		rule.Max = take(v.number("to"))(calls)
 		rule.Step = new(1.0)
@@ -36,7 +36,7 @@ func (v *Visit) SetCriterion() error {
 		if calls.err == nil && len(rule.Choices()) < 2 {
 			return domain.Invalid("to", "must be 1 to 10 above the scale's start")
 		}
-	case views.KindRange:
+	case settings.KindRange:
 		rule.Min = take(v.number("min"))(calls)
 		rule.Max = take(v.number("max"))(calls)
 		rule.Step = take(v.number("step"))(calls)

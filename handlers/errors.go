@@ -10,7 +10,7 @@ import (
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
 )
 
 // HandleError shows any handler's error. A script's request gets it as JSON,
@@ -27,7 +27,7 @@ func (s *Site) HandleError(err error, c echo.Context) {
 	case v.isHtmx():
 		_ = v.JSON(shown.Code.Status(), shown)
 	default:
-		_ = v.renderStatus(shown.Code.Status(), views.ErrorPage(shown))
+		_ = v.renderStatus(shown.Code.Status(), layout.ErrorPage(shown))
 	}
 }
 
@@ -59,11 +59,11 @@ func (v *Visit) askToSignIn() error {
 		if current, err := url.Parse(v.Request().Header.Get("HX-Current-URL")); err == nil {
 			query.Set("next", current.RequestURI())
 		}
-		v.Response().Header().Set("HX-Redirect", views.URL("/signin", query))
+		v.Response().Header().Set("HX-Redirect", layout.URL("/signin", query))
 		return v.NoContent(http.StatusUnauthorized)
 	}
 	if path := v.Request().URL.RequestURI(); v.Request().Method == http.MethodGet && path != "/" {
 		query.Set("next", path)
 	}
-	return v.Redirect(http.StatusSeeOther, views.URL("/signin", query))
+	return v.Redirect(http.StatusSeeOther, layout.URL("/signin", query))
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/settings"
 )
 
 // Settings opens on the first page that the visitor can use.
@@ -15,14 +15,14 @@ func (v *Visit) Settings() error {
 	return v.Redirect(http.StatusSeeOther, "/settings/criteria")
 }
 
-func (v *Visit) keyList(calls *first) views.KeyList {
-	return views.KeyList{Keys: take(v.api.Keys(v.ctx))(calls).Keys, Invites: take(v.api.Invites(v.ctx))(calls).Invites}
+func (v *Visit) keyList(calls *first) settings.KeyList {
+	return settings.KeyList{Keys: take(v.api.Keys(v.ctx))(calls).Keys, Invites: take(v.api.Invites(v.ctx))(calls).Invites}
 }
 
 // Keys lists people and keys.
 func (v *Visit) Keys() error {
 	var calls first
-	return v.show(&calls, views.Keys(v.keyList(&calls), v.QueryParam("role")))
+	return v.show(&calls, settings.Keys(v.keyList(&calls), v.QueryParam("role")))
 }
 
 // showSecret shows a key's new secret. It can't be shown again, so nothing that fails afterwards may hide it.
@@ -32,7 +32,7 @@ func (v *Visit) showSecret(key domain.Key, err error) error {
 	}
 	list := v.keyList(&first{})
 	list.Fresh = &key
-	return v.render(views.KeyTable(list))
+	return v.render(settings.KeyTable(list))
 }
 
 // CreateKey adds a reviewer, an evaluator, an app or a lead.
@@ -62,7 +62,7 @@ func (v *Visit) RevokeKey() error {
 // CreateInvite makes a link that one new reviewer can join by.
 func (v *Visit) CreateInvite() error {
 	invite, err := v.api.CreateInvite(v.ctx, domain.NewInvite{QueueID: v.FormValue("queue")})
-	return v.show(&first{err}, views.InviteLink(v.origin()+"/join/"+invite.Token, invite))
+	return v.show(&first{err}, settings.InviteLink(v.origin()+"/join/"+invite.Token, invite))
 }
 
 // DeleteInvite withdraws one.

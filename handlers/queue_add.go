@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/queues"
 )
 
 // AddItemsDialog asks which queue to add traces to: those selected, one span, or a whole filter.
 func (v *Visit) AddItemsDialog() error {
-	queues, err := v.api.Queues(v.ctx)
-	return v.show(&first{err}, views.AddItemsDialog(views.Addition{
-		Queues: slices.DeleteFunc(queues.Queues, func(queue domain.Queue) bool { return queue.Archived }),
+	all, err := v.api.Queues(v.ctx)
+	return v.show(&first{err}, queues.AddItemsDialog(queues.Addition{
+		Queues: slices.DeleteFunc(all.Queues, func(queue domain.Queue) bool { return queue.Archived }),
 		Traces: v.QueryParams()["trace"], SpanID: v.spanParam(), Filter: v.filter(),
 	}))
 }
@@ -32,5 +32,5 @@ func (v *Visit) AddItems() (err error) {
 		}
 	}
 	added, err := v.api.AddItems(v.ctx, v.FormValue("into"), items)
-	return v.show(&first{err}, views.ItemsAdded(added, v.FormValue("into"), items.DryRun))
+	return v.show(&first{err}, queues.ItemsAdded(added, v.FormValue("into"), items.DryRun))
 }

@@ -4,20 +4,21 @@ import (
 	"time"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
+	"divergent/views/queues"
 )
 
 // QueueForm is the form for a new queue, or for changing one.
 func (v *Visit) QueueForm() error {
 	calls := &first{v.caller.Scopes.Require(domain.ToAdminister)}
-	form := views.QueueEditor{
+	form := queues.Editor{
 		Queue: domain.Queue{QueueSettings: domain.DefaultQueueSettings()},
 		Names: take(v.api.ScoreNames(v.ctx))(calls).Names, Keys: take(v.api.Keys(v.ctx))(calls).Keys,
 	}
 	if id := v.Param("queue"); id != "" {
 		form.Queue = take(v.api.Queue(v.ctx, id))(calls)
 	}
-	return v.show(calls, views.QueueForm(form))
+	return v.show(calls, queues.Form(form))
 }
 
 // SaveQueue makes or changes a queue.
@@ -64,5 +65,5 @@ func (v *Visit) SaveQueue() error {
 	if problem := inputError(err); problem != nil && problem.Field == "name" {
 		problem.Field = "title"
 	}
-	return v.goTo(views.QueueURL(queue.ID, ""), err)
+	return v.goTo(layout.QueueURL(queue.ID, ""), err)
 }

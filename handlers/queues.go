@@ -2,19 +2,20 @@ package handlers
 
 import (
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
+	"divergent/views/queues"
 )
 
 // Queues lists the queues.
 func (v *Visit) Queues() error {
-	queues, err := v.api.Queues(v.ctx)
-	return v.show(&first{err}, views.Queues(queues.Queues))
+	all, err := v.api.Queues(v.ctx)
+	return v.show(&first{err}, queues.List(all.Queues))
 }
 
 // Queue shows one queue and, to those who may see it, who did what.
 func (v *Visit) Queue() error {
 	var calls first
-	page := views.QueuePage{Queue: take(v.api.Queue(v.ctx, v.Param("queue")))(&calls), State: v.QueryParam("state")}
+	page := queues.QueuePage{Queue: take(v.api.Queue(v.ctx, v.Param("queue")))(&calls), State: v.QueryParam("state")}
 	if v.caller.Can(domain.ToAudit) {
 		page.Progress = new(take(v.api.Progress(v.ctx, v.Param("queue")))(&calls))
 		page.Items = take(
@@ -23,11 +24,11 @@ func (v *Visit) Queue() error {
 			&calls,
 		)
 	}
-	return v.show(&calls, views.Queue(page))
+	return v.show(&calls, queues.Queue(page))
 }
 
 func (v *Visit) backToQueue(err error) error {
-	return v.goTo(views.QueueItemsURL(v.Param("queue"), v.QueryParam("state"), ""), err)
+	return v.goTo(layout.QueueItemsURL(v.Param("queue"), v.QueryParam("state"), ""), err)
 }
 
 // ArchiveQueue ends a queue, or brings it back.

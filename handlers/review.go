@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
+	"divergent/views/reading"
+	"divergent/views/review"
 )
 
 // Review shows the reviewer's next item or, to amend it, one that they name.
 func (v *Visit) Review() error {
 	page, err := v.reviewPage(v.QueryParam("item"))
-	return v.show(&first{err}, views.Review(page))
+	return v.show(&first{err}, review.Page(page))
 }
 
-func (v *Visit) reviewPage(itemID string) (page views.ReviewPage, _ error) {
+func (v *Visit) reviewPage(itemID string) (page review.Screen, _ error) {
 	var calls first
 	queueID := v.Param("queue")
 	page.Claim = take(v.api.Claim(v.ctx, queueID))(&calls)
@@ -28,7 +30,7 @@ func (v *Visit) reviewPage(itemID string) (page views.ReviewPage, _ error) {
 	}
 	spanID := domain.OrZero(page.Item.SpanID)
 	detail := take(v.api.WholeTrace(v.ctx, page.Item.TraceID))(&calls)
-	page.Tree = views.NewTree(detail, spanID)
+	page.Tree = reading.NewTree(detail, spanID)
 	page.Pane = v.pane(&calls, detail, spanID, page.Tree.PreviousCall())
 	if page.Queue.Blind {
 		// The API lets a lead see everything, but here they are a reviewer like any other.
@@ -50,10 +52,10 @@ func (v *Visit) reviewPage(itemID string) (page views.ReviewPage, _ error) {
 // advance shows the next item, unless what was done to this one failed.
 func (v *Visit) advance(err error) error {
 	if err != nil || !v.isHtmx() {
-		return v.goTo(views.QueueURL(v.Param("queue"), "/review"), err)
+		return v.goTo(layout.QueueURL(v.Param("queue"), "/review"), err)
 	}
 	page, err := v.reviewPage("")
-	return v.show(&first{err}, views.ReviewBody(page))
+	return v.show(&first{err}, review.Body(page))
 }
 
 // Submit stores the reviewer's answers.
@@ -94,5 +96,5 @@ func (v *Visit) Renew() error {
 	if err == nil && result.Item.LeaseUntil != nil {
 		return v.NoContent(http.StatusNoContent)
 	}
-	return v.show(&first{err}, views.LeaseLost())
+	return v.show(&first{err}, review.LeaseLost())
 }

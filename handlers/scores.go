@@ -6,7 +6,9 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
-	"divergent/views"
+	"divergent/views/audit"
+	"divergent/views/layout"
+	"divergent/views/review"
 )
 
 // answer reads a question's fields, whose names end in suffix. A choice is JSON,
@@ -54,11 +56,11 @@ func (v *Visit) SetScore() error {
 	calls := &first{err}
 	switch {
 	case !v.isHtmx():
-		return v.goTo(views.TraceURL(score.TraceID, judgement.SpanID, domain.Filter{}), err)
+		return v.goTo(layout.TraceURL(score.TraceID, judgement.SpanID, domain.Filter{}), err)
 	case v.FormValue("add") != "":
-		return v.show(calls, views.AddedScore(score, take(v.api.ScoreNames(v.ctx))(calls).Names))
+		return v.show(calls, review.AddedScore(score, take(v.api.ScoreNames(v.ctx))(calls).Names))
 	default:
-		return v.show(calls, views.ScoreSaved(score))
+		return v.show(calls, review.ScoreSaved(score))
 	}
 }
 
@@ -78,26 +80,26 @@ func (v *Visit) clearScore() error {
 			_, err = v.api.DeleteScore(v.ctx, score.TraceID, score.ID)
 		}
 	}
-	return v.show(&first{err}, views.Cleared("Deleted"))
+	return v.show(&first{err}, review.Cleared("Deleted"))
 }
 
 // DeleteScore deletes another author's score.
 func (v *Visit) DeleteScore() error {
 	_, err := v.api.DeleteScore(v.ctx, v.Param("trace"), v.Param("score"))
-	return v.show(&first{err}, views.Gone("Score deleted"))
+	return v.show(&first{err}, layout.Gone("Score deleted"))
 }
 
 // SetRuling gives, or withdraws, a lead's final word.
 func (v *Visit) SetRuling() error {
 	if v.FormValue("clear") != "" {
 		_, err := v.api.DeleteRuling(v.ctx, v.Param("trace"), v.spanParam(), v.text("name"))
-		return v.show(&first{unlessGone(err)}, views.Cleared("Withdrawn"))
+		return v.show(&first{unlessGone(err)}, review.Cleared("Withdrawn"))
 	}
 	judgement, err := v.judgement()
 	if err == nil {
 		_, err = v.api.SetRuling(v.ctx, v.Param("trace"), judgement)
 	}
-	return v.show(&first{err}, views.Ruled())
+	return v.show(&first{err}, audit.Ruled())
 }
 
 // unlessGone takes deleting what isn't there as done.
@@ -126,8 +128,8 @@ func (v *Visit) SetCorrection() error {
 	answer := genai.Answer(output)
 	if text == "" || text == strings.TrimSpace(strings.ReplaceAll(answer, "\r\n", "\n")) {
 		_, err := v.api.DeleteCorrection(v.ctx, traceID, spanID)
-		return v.show(&first{unlessGone(err)}, views.CorrectionSaved(answer, ""))
+		return v.show(&first{unlessGone(err)}, review.CorrectionSaved(answer, ""))
 	}
 	_, err := v.api.SetCorrection(v.ctx, traceID, domain.NewCorrection{SpanID: spanID, Text: text})
-	return v.show(&first{err}, views.CorrectionSaved(answer, text))
+	return v.show(&first{err}, review.CorrectionSaved(answer, text))
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/reading"
+	"divergent/views/review"
+	"divergent/views/traces"
 )
 
 const turnsOnAPage = 50
@@ -16,23 +18,23 @@ func (v *Visit) Session() error {
 	names := take(v.api.ScoreNames(v.ctx))(&calls).Names
 	for i := range page.Turns {
 		turn := &page.Turns[i]
-		turn.Scores = &views.ScorePanel{
+		turn.Scores = &review.ScorePanel{
 			Trace:       turn.Trace,
 			Names:       names,
 			Annotations: take(v.api.Annotations(v.ctx, turn.Trace.ID))(&calls),
 		}
 	}
-	return v.show(&calls, views.Session(page))
+	return v.show(&calls, traces.Session(page))
 }
 
 // EarlierTurns shows the turns before one, with nobody's scores, for the review screen.
 func (v *Visit) EarlierTurns() error {
 	var calls first
-	return v.show(&calls, views.EarlierTurns(v.turns(&calls)))
+	return v.show(&calls, traces.EarlierTurns(v.turns(&calls)))
 }
 
-func (v *Visit) turns(calls *first) views.SessionPage {
-	page := views.SessionPage{ID: v.QueryParam("id"), Before: v.QueryParam("before")}
+func (v *Visit) turns(calls *first) traces.SessionPage {
+	page := traces.SessionPage{ID: v.QueryParam("id"), Before: v.QueryParam("before")}
 	if page.ID == "" {
 		calls.err = domain.Errorf(domain.NotFound, "open a session from one of its traces")
 		return page
@@ -50,12 +52,12 @@ func (v *Visit) turns(calls *first) views.SessionPage {
 		conversation := take(v.api.Conversation(v.ctx, trace.ID))(calls)
 		page.Turns = append(
 			page.Turns,
-			views.Turn{
+			traces.Turn{
 				Trace:   trace.Trace,
-				Reading: views.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
+				Reading: reading.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
 			},
 		)
 	}
-	slices.SortStableFunc(page.Turns, func(a, b views.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
+	slices.SortStableFunc(page.Turns, func(a, b traces.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
 	return page
 }

@@ -4,7 +4,8 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
+	"divergent/views/settings"
 )
 
 // SignInPage asks for a key.
@@ -13,7 +14,7 @@ func (v *Visit) SignInPage() error {
 	if v.QueryParam("ended") != "" {
 		problem = "Your key was revoked or rotated. Sign in with a current one to carry on where you were."
 	}
-	return v.render(views.SignIn(localPath(v.QueryParam("next")), problem))
+	return v.render(settings.SignIn(localPath(v.QueryParam("next")), problem))
 }
 
 // SignIn checks a key with the API, and keeps it in the cookie.
@@ -29,7 +30,7 @@ func (v *Visit) SignIn() error {
 	}
 	if err != nil {
 		shown := v.explain(err)
-		return v.renderStatus(shown.Code.Status(), views.SignIn(next, views.Sentence(shown.Message)))
+		return v.renderStatus(shown.Code.Status(), settings.SignIn(next, layout.Sentence(shown.Message)))
 	}
 	return v.goTo(next, v.keepKey(key))
 }
@@ -44,7 +45,7 @@ func (v *Visit) SignOut() error {
 }
 
 // JoinPage asks an invited reviewer for their name. Opening it doesn't use the invitation, since chat apps open links.
-func (v *Visit) JoinPage() error { return v.render(views.Join(v.Param("token"))) }
+func (v *Visit) JoinPage() error { return v.render(settings.Join(v.Param("token"))) }
 
 // Join trades an invitation for a key, and signs in with it.
 func (v *Visit) Join() error {
@@ -52,24 +53,24 @@ func (v *Visit) Join() error {
 	if err == nil {
 		err = v.keepKey(joined.Key.Secret)
 	}
-	return v.show(&first{err}, views.Joined(joined))
+	return v.show(&first{err}, settings.Joined(joined))
 }
 
 // LoginPage asks whether to approve a `div login`.
 func (v *Visit) LoginPage() error {
 	code := v.text("code")
 	if code == "" {
-		return v.render(views.LoginCode("", ""))
+		return v.render(settings.LoginCode("", ""))
 	}
 	login, err := v.api.Login(v.ctx, code)
 	if domain.HasCode(err, domain.NotFound) {
-		return v.renderStatus(domain.NotFound.Status(), views.LoginCode(code, views.Sentence(err.Error())))
+		return v.renderStatus(domain.NotFound.Status(), settings.LoginCode(code, layout.Sentence(err.Error())))
 	}
-	return v.show(&first{err}, views.LoginApproval(login))
+	return v.show(&first{err}, settings.LoginApproval(login))
 }
 
 // ApproveLogin approves it.
 func (v *Visit) ApproveLogin() error {
 	login, err := v.api.ApproveLogin(v.ctx, v.text("code"))
-	return v.show(&first{err}, views.LoginApproved(login))
+	return v.show(&first{err}, settings.LoginApproved(login))
 }

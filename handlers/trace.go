@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/layout"
+	"divergent/views/reading"
+	"divergent/views/review"
+	"divergent/views/traces"
 )
 
 func (v *Visit) spanParam() string { return strings.ToLower(v.text("span")) }
@@ -17,14 +20,14 @@ func (v *Visit) Trace() error {
 		return err
 	}
 	var calls first
-	page := views.TracePage{Filter: v.filter(), Tree: views.NewTree(detail, v.spanParam())}
+	page := traces.TracePage{Filter: v.filter(), Tree: reading.NewTree(detail, v.spanParam())}
 	page.Pane = v.pane(&calls, detail, v.spanParam(), page.Tree.PreviousCall())
 	page.Tree.MarkScores(page.Pane.Scores.Annotations.Scores)
 	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Filter)
 	if inputError(err) == nil && !domain.HasCode(err, domain.NotFound) {
 		take(0, err)(&calls) // a link with a stale filter still opens its trace
 	}
-	return v.show(&calls, views.Trace(page))
+	return v.show(&calls, traces.Trace(page))
 }
 
 // Pane is what changes when another span is selected: its content, and its scores.
@@ -34,7 +37,7 @@ func (v *Visit) Pane() error {
 		return err
 	}
 	var calls first
-	return v.show(&calls, views.PaneSwap(v.pane(&calls, detail, v.spanParam(), v.QueryParam("previous"))))
+	return v.show(&calls, review.PaneSwap(v.pane(&calls, detail, v.spanParam(), v.QueryParam("previous"))))
 }
 
 // Reading is the content alone, with nobody's scores: for reviewing, and for showing long content in full.
@@ -44,9 +47,9 @@ func (v *Visit) Reading() error {
 		return err
 	}
 	var calls first
-	reading := v.reading(&calls, detail, v.spanParam(), v.QueryParam("previous"))
-	reading.Full = v.QueryParam("full") != ""
-	return v.show(&calls, views.ReadingView(reading))
+	content := v.reading(&calls, detail, v.spanParam(), v.QueryParam("previous"))
+	content.Full = v.QueryParam("full") != ""
+	return v.show(&calls, reading.View(content))
 }
 
 // traceFor loads a trace, with its spans only if its conversation is to be shown.
@@ -57,10 +60,10 @@ func (v *Visit) traceFor(traceID, spanID string) (domain.TraceDetail, error) {
 	return v.api.Trace(v.ctx, traceID, domain.SpanQuery{Limit: 1})
 }
 
-func (v *Visit) pane(calls *first, detail domain.TraceDetail, spanID, previousID string) views.Pane {
-	return views.Pane{
+func (v *Visit) pane(calls *first, detail domain.TraceDetail, spanID, previousID string) review.Pane {
+	return review.Pane{
 		Reading: v.reading(calls, detail, spanID, previousID),
-		Scores: views.ScorePanel{
+		Scores: review.ScorePanel{
 			Trace:  detail.Trace,
 			SpanID: spanID,
 			Names: take(
@@ -74,9 +77,9 @@ func (v *Visit) pane(calls *first, detail domain.TraceDetail, spanID, previousID
 }
 
 // reading loads a span, with the model call before it, or else the trace's conversation with its steps.
-func (v *Visit) reading(calls *first, detail domain.TraceDetail, spanID, previousID string) views.Reading {
+func (v *Visit) reading(calls *first, detail domain.TraceDetail, spanID, previousID string) reading.Reading {
 	traceID := detail.Trace.ID
-	reading := views.Reading{TraceID: traceID}
+	reading := reading.Reading{TraceID: traceID}
 	if spanID != "" {
 		reading.Span = new(take(v.api.Span(v.ctx, traceID, spanID))(calls))
 		if previousID != "" {
@@ -92,7 +95,7 @@ func (v *Visit) reading(calls *first, detail domain.TraceDetail, spanID, previou
 // Raw is a span as the API gives it.
 func (v *Visit) Raw() error {
 	span, err := v.api.Span(v.ctx, v.Param("trace"), v.spanParam())
-	return v.show(&first{err}, views.Raw(span))
+	return v.show(&first{err}, reading.Raw(span))
 }
 
 // Find lists the spans that hold some text, for the tree to mark.
@@ -107,5 +110,5 @@ func (v *Visit) Find() error {
 // DeleteTrace deletes a trace, and returns to the list.
 func (v *Visit) DeleteTrace() error {
 	_, err := v.api.DeleteTrace(v.ctx, v.Param("trace"))
-	return v.goTo(views.TracesURL(v.filter()), err)
+	return v.goTo(layout.TracesURL(v.filter()), err)
 }

@@ -4,7 +4,9 @@ import (
 	"net/http"
 
 	"divergent/internal/domain"
-	"divergent/views"
+	"divergent/views/filters"
+	"divergent/views/settings"
+	"divergent/views/traces"
 )
 
 // Home is the trace list.
@@ -14,27 +16,27 @@ func (v *Visit) filter() domain.Filter { return domain.DecodeFilter(v.QueryParam
 
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
-	list := views.TraceList{Filter: v.filter(), Before: v.QueryParam("before")}
+	list := traces.TraceList{Filter: v.filter(), Before: v.QueryParam("before")}
 	var err error
 	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
 	list.Problem = inputError(err)
 	if list.Problem != nil {
-		return v.renderStatus(list.Problem.Code.Status(), views.Traces(list))
+		return v.renderStatus(list.Problem.Code.Status(), traces.List(list))
 	}
 	calls := &first{err}
 	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
-		return v.show(calls, views.FirstRun())
+		return v.show(calls, settings.FirstRun())
 	}
 	if id := list.Filter.Queue; id != "" {
 		list.QueueName = take(v.api.Queue(v.ctx, id))(calls).Name
 	}
-	return v.show(calls, views.Traces(list))
+	return v.show(calls, traces.List(list))
 }
 
 // Activity is the list's chart. It loads after the rows, so that they never wait for it.
 func (v *Visit) Activity() error {
 	activity, err := v.api.Activity(v.ctx, v.filter())
-	return v.show(&first{err}, views.Activity(activity, v.filter()))
+	return v.show(&first{err}, traces.Activity(activity, v.filter()))
 }
 
 // Suggestions are the values that the filter fields offer.
@@ -42,7 +44,7 @@ func (v *Visit) Suggestions() error {
 	var calls first
 	return v.show(
 		&calls,
-		views.Suggestions(
+		filters.Suggestions(
 			take(v.api.Suggestions(v.ctx))(&calls),
 			take(v.api.ScoreNames(v.ctx))(&calls),
 			take(v.api.Authors(v.ctx))(&calls),
@@ -58,7 +60,7 @@ func (v *Visit) NewTraces() error {
 	if inputError(err) != nil || (err == nil && len(page.Traces) == 0) {
 		return v.NoContent(http.StatusNoContent) // the first, if that trace has expired
 	}
-	return v.show(&first{err}, views.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
+	return v.show(&first{err}, traces.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
 }
 
 // LoadSample loads the generated sample data.

@@ -15,7 +15,7 @@ import (
 	"divergent/internal/client"
 	"divergent/internal/domain"
 	"divergent/session"
-	"divergent/views"
+	"divergent/views/layout"
 )
 
 // Site is what all visits share.
@@ -78,10 +78,10 @@ func (v *Visit) render(component templ.Component) error {
 }
 
 func (v *Visit) renderStatus(status int, component templ.Component) error {
-	viewer := views.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin())}
+	viewer := layout.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin())}
 	page := templ.GetBuffer()
 	defer templ.ReleaseBuffer(page)
-	if err := component.Render(views.WithViewer(v.ctx, viewer), page); err != nil {
+	if err := component.Render(layout.WithViewer(v.ctx, viewer), page); err != nil {
 		return err
 	}
 	return v.HTMLBlob(status, page.Bytes())

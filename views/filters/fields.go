@@ -1,0 +1,69 @@
+// Package filters holds the fields and chips that choose traces, wherever a screen asks for some.
+package filters
+
+import (
+	"slices"
+
+	"divergent/internal/domain"
+)
+
+// Field is a filter that takes text. Its suggestions are the datalist "suggest-" + source.
+type Field struct {
+	Name, Label, Source, Example string
+}
+
+var filterFields = []Field{
+	{"name", "Trace name", "name", ""},
+	{"environment", "Environment", "environment", ""},
+	{"model", "Model", "model", ""},
+	{"service", "Service", "service", ""},
+	{"session", "Session", "session", ""},
+	{"user", "User", "user", ""},
+	{"scored_by", "Scored by", "author", "me, or a name"},
+	{"unscored_by", "Not scored by", "author", "me, or a name"},
+	{"since", "Since", "time", "30m, 7d or 2027-01-31"},
+	{"until", "Until", "time", "30m, 7d or 2027-01-31"},
+}
+
+// Chip is a filter in force, with the filter that is left without it.
+type Chip struct {
+	Label, Value string
+	Without      domain.Filter
+}
+
+// Chips lists a filter's parts. queueName, if known, stands for the queue's id.
+func Chips(filter domain.Filter, queueName string) (all []Chip) {
+	query := domain.EncodeQuery(filter)
+	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, []Field{
+		{Name: "score", Label: "Score"}, {Name: "score_by", Label: "That score is by"}, {Name: "queue", Label: "In queue"},
+		{Name: "errors", Label: "With errors"}, {Name: "disputed", Label: "Disputed"},
+	})
+	for _, field := range fields {
+		for i, value := range query[field.Name] {
+			rest := domain.EncodeQuery(filter)
+			rest[field.Name] = slices.Delete(rest[field.Name], i, i+1)
+			if field.Name == "errors" || field.Name == "disputed" {
+				value = ""
+			} else if field.Name == "queue" && queueName != "" {
+				value = queueName
+			}
+			all = append(all, Chip{field.Label, value, domain.DecodeFilter(rest)})
+		}
+	}
+	return all
+}
+
+func scoreExamples(name domain.ScoreName) (tests []string) {
+	values := name.Values
+	if name.Criterion != nil && len(name.Criterion.Choices()) > 0 {
+		values = name.Criterion.Choices()
+	}
+	if name.DataType == domain.Numeric && len(values) > 0 {
+		middle := values[len(values)/2].String()
+		return []string{name.Name + ">=" + middle, name.Name + "<" + middle}
+	}
+	for _, value := range values {
+		tests = append(tests, domain.ScoreTest{Name: name.Name, Op: "==", Value: value}.String())
+	}
+	return tests
+}

@@ -1,0 +1,57 @@
+package layout
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"divergent/internal/domain"
+)
+
+var boldOrCode = regexp.MustCompile("\\*\\*([^*\\s][^*]*)\\*\\*|`+([^`]+)`+")
+
+// unmarked drops Markdown's commonest marks from a preview.
+func unmarked(preview string) string { return boldOrCode.ReplaceAllString(preview, "$1$2") }
+
+// scoreChip sums up one name's scores on a trace.
+type scoreChip struct {
+	name, title string
+	mine        string
+	others      []string // distinct
+}
+
+const maxChips, maxChipValues = 3, 3
+
+// scoreChips groups scores by name, the viewer's names first.
+func scoreChips(ctx context.Context, scores []domain.Score) (shown []*scoreChip, more int) {
+	byName := map[string]*scoreChip{}
+	for _, score := range scores {
+		chip := byName[score.Name]
+		if chip == nil {
+			chip = &scoreChip{name: score.Name, title: score.Name}
+			byName[score.Name] = chip
+			shown = append(shown, chip)
+		}
+		label := ValueLabel(score.Value)
+		if score.DataType == domain.Numeric && len(label) > 6 {
+			label = Trimmed(score.Value.Number, 3)
+		}
+		chip.title += "\n" + authorName(
+			ctx,
+			score.Author,
+		) + ": " + ValueLabel(
+			score.Value,
+		) + Pick(
+			score.SpanID != nil,
+			" (on a span)",
+			"",
+		)
+		if IsMine(ctx, score.Author) && chip.mine == "" {
+			chip.mine = label
+		} else if !slices.Contains(chip.others, label) && len(chip.others) < maxChipValues {
+			chip.others = append(chip.others, label)
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b *scoreChip) int { return Pick(a.mine == "", 1, 0) - Pick(b.mine == "", 1, 0) })
+	return shown[:min(len(shown), maxChips)], max(len(shown)-maxChips, 0)
+}

@@ -1,0 +1,2 @@
+// Package queues holds the screens for listing, making and running queues.
+package queues

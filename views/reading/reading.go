@@ -1,0 +1,75 @@
+// Package reading shows what a trace holds: its conversation, its spans and their tree.
+package reading
+
+import (
+	"divergent/internal/domain"
+	"divergent/internal/ingest/genai"
+	"divergent/views/layout"
+	"divergent/views/markup"
+)
+
+// Reading is something to read: one span, or else a trace's conversation.
+type Reading struct {
+	TraceID        string
+	Span, Previous *domain.Span // Previous is the model call before Span
+	Conversation   domain.Conversation
+	Steps          []domain.Span
+	MoreSteps      int
+	LeadUp         []domain.Message // what the model was last told before it answered, where the steps don't show that
+	IsTurn         bool             // of a session, where the turns before it are already on the page
+	Full           bool
+}
+
+func (r Reading) spanID() string { return domain.OrZero(r.Span).ID }
+
+// Answer is the text that the span, or else the trace, ended with.
+func (r Reading) Answer() string {
+	if r.Span != nil {
+		return genai.Answer(r.Span.Output)
+	}
+	return genai.Answer(r.Conversation.Output)
+}
+
+// What a reading shows before it is asked for in full, so that a huge one can't freeze the tab.
+const (
+	pageBytes    = 400 << 10
+	TextBytes    = 24 << 10
+	leastBytes   = 2 << 10 // of a text that comes after the page's share is spent, such as the answer
+	imageBytes   = 2 << 20
+	listedAtMost = 200 // messages, parts, documents, attributes or events
+	clampedBytes = 1500
+)
+
+// allowance is what is left of that.
+type allowance struct {
+	fullURL string
+	full    bool
+	bytes   int
+}
+
+func (r Reading) allowance() *allowance {
+	return &allowance{
+		fullURL: layout.URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true"),
+		full:    r.Full,
+		bytes:   pageBytes,
+	}
+}
+
+// take returns as much of a text as may be shown.
+func (a *allowance) take(text string, limit int) string {
+	if !a.full {
+		text = markup.Head(text, max(min(limit, a.bytes), leastBytes))
+	}
+	a.bytes -= len(text)
+	return text
+}
+
+// rich reports whether there is room for Markdown and JSON trees, which cost far more than their text.
+func (a *allowance) rich() bool { return a.bytes > -4*pageBytes }
+
+func some[T any](a *allowance, items []T) []T {
+	if a.full {
+		return items
+	}
+	return items[:min(len(items), listedAtMost)]
+}

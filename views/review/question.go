@@ -1,0 +1,180 @@
+// Package review holds the controls for scoring, and the review screen.
+package review
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"divergent/internal/domain"
+	"divergent/views/layout"
+)
+
+// Question is the control for one score name.
+type Question struct {
+	domain.ScoreName
+	suffix   string // ends its fields' names, where one form holds several questions
+	Value    domain.Value
+	Comment  string
+	Answered bool // with a null value, "can't judge"
+}
+
+// choice is an answer that takes one click, or one key.
+type choice struct {
+	value       domain.Value
+	description string
+	keys        string
+}
+
+const maxUsedChoices = 8
+
+// choices are the criterion's values or, without one, those in use.
+func (q Question) choices() (all []choice) {
+	var values []domain.Value
+	switch low, high, whole := wholeRange(q.Values); {
+	case q.Criterion != nil:
+		values = q.Criterion.Choices()
+	case q.DataType == domain.Boolean:
+		values = domain.CriterionRule{DataType: domain.Boolean}.Choices()
+	case whole:
+		values = domain.CriterionRule{Min: &low, Max: &high, Step: new(1.0)}.Choices()
+	case q.DataType == domain.Categorical || len(q.Values) <= maxUsedChoices:
+		values = slices.Clone(q.Values)
+	}
+	if !q.Value.IsNull() && !q.isTyped(values) && !slices.Contains(values, q.Value) {
+		values = append(values, q.Value) // given before the criterion changed, or of another type
+	}
+	// On a scale of single digits, the key is the digit.
+	_, _, byValue := wholeRange(values)
+	for i, value := range values {
+		c := choice{value: value}
+		switch {
+		case byValue && value.Number <= 9:
+			c.keys = value.String()
+		case byValue && values[0].Number > 0:
+			c.keys = "0" // for 10
+		case !byValue && i < 9:
+			c.keys = strconv.Itoa(i + 1)
+		}
+		if value.Type == domain.Boolean {
+			c.keys = layout.ValueLabel(value)[:1] + " " + c.keys
+		} else if q.Criterion != nil && q.Criterion.Rank(value.Text) >= 0 {
+			c.description = domain.OrZero(q.Criterion.Categories[q.Criterion.Rank(value.Text)].Description)
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// wholeRange guesses the scale that some small whole numbers are on: 0 to 1, 1 to 5, or up to 10.
+func wholeRange(values []domain.Value) (low, high float64, whole bool) {
+	low = 1
+	for _, value := range values {
+		if value.Type != domain.Numeric || value.Number != math.Trunc(value.Number) || value.Number < 0 ||
+			value.Number > 10 {
+			return 0, 0, false
+		}
+		low = min(low, value.Number)
+		high = max(high, value.Number)
+	}
+	switch {
+	case high > 5:
+		high = 10
+	case high > 1 || low == 1:
+		high = 5
+	default:
+		high = 1
+	}
+	return low, high, len(values) > 0
+}
+
+// hasInput reports whether a value can be typed.
+func (q Question) hasInput() bool {
+	if q.Criterion != nil {
+		return len(q.Criterion.Choices()) == 0
+	}
+	return q.DataType != domain.Boolean
+}
+
+// isTyped reports whether the value shows in the input, where it must read back as itself.
+func (q Question) isTyped(choices []domain.Value) bool {
+	reread, err := domain.ParseValue(q.Value.String(), "")
+	return q.hasInput() && err == nil && reread == q.Value && !slices.Contains(choices, q.Value)
+}
+
+func (q Question) typed() string {
+	if slices.ContainsFunc(q.choices(), func(c choice) bool { return c.value == q.Value }) {
+		return ""
+	}
+	return q.Value.String()
+}
+
+func (q Question) placeholder() string {
+	if q.Criterion != nil {
+		return strings.TrimPrefix(q.Criterion.Accepts(), "a number ")
+	}
+	return layout.Pick(len(q.choices()) > 0, "other…", "a number or a word")
+}
+
+func (q Question) hasDescriptions() bool {
+	return slices.ContainsFunc(q.choices(), func(c choice) bool { return c.description != "" })
+}
+
+func questionFor(names []domain.ScoreName, score domain.Score) Question {
+	q := Question{
+		ScoreName: layout.ScoreNamed(names, score.Name),
+		Value:     score.Value,
+		Comment:   domain.OrZero(score.Comment),
+		Answered:  true,
+	}
+	if q.DataType == "" {
+		q.DataType = score.DataType
+		q.Values = []domain.Value{score.Value}
+	}
+	return q
+}
+
+// ScorePanel is the scores of a trace, or of one of its spans.
+type ScorePanel struct {
+	Trace       domain.Trace
+	SpanID      string
+	Names       []domain.ScoreName
+	Annotations domain.Annotations
+}
+
+func (p ScorePanel) isHere(spanID *string) bool { return domain.OrZero(spanID) == p.SpanID }
+
+// Scores are the viewer's own, or else everyone else's.
+func (p ScorePanel) Scores(ctx context.Context, mine bool) []domain.Score {
+	scores := slices.DeleteFunc(slices.Clone(p.Annotations.Scores), func(score domain.Score) bool {
+		return !p.isHere(score.SpanID) || layout.IsMine(ctx, score.Author) != mine
+	})
+	slices.SortStableFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.Name, b.Name) })
+	return scores
+}
+
+const questionsInView = 6
+
+// questions lists a control for each name in use. Unanswered ones past the first few are folded.
+func (p ScorePanel) questions(ctx context.Context) (shown, folded []Question) {
+	mine := p.Scores(ctx, true)
+	for _, name := range p.Names {
+		at := slices.IndexFunc(mine, func(score domain.Score) bool { return score.Name == name.Name })
+		switch isSample := strings.HasPrefix(name.Name, domain.SampleNames); {
+		case at >= 0:
+			shown = append(shown, questionFor(p.Names, mine[at]))
+			mine = slices.Delete(mine, at, at+1)
+		case isSample && !p.Trace.Sample:
+		case len(shown) < questionsInView:
+			shown = append(shown, Question{ScoreName: name})
+		default:
+			folded = append(folded, Question{ScoreName: name})
+		}
+	}
+	for _, score := range mine {
+		shown = append(shown, questionFor(p.Names, score))
+	}
+	return shown, folded
+}
