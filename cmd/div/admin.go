@@ -5,6 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"divergent/internal/access"
+	"divergent/internal/admin"
+
 	"github.com/spf13/cobra"
 
 	"divergent/internal/cli"
@@ -44,7 +47,7 @@ func createKeyCommand() *cobra.Command {
 				return err
 			}
 			defer data.Close()
-			key, err := data.CreateKeyInOrg(command.Context(), org, request)
+			key, err := access.Service{Store: data}.CreateKeyInOrg(command.Context(), org, request)
 			if err == nil {
 				_, err = fmt.Fprintln(command.OutOrStdout(), key.Secret)
 			}
@@ -95,7 +98,7 @@ func copyCommand() *cobra.Command {
 				"Copying",
 				"Copied. Start div serve with --db set to the PostgreSQL URL.",
 				func(progress db.Progress) error {
-					return store.Copy(command.Context(), from, to, progress)
+					return admin.Copy(command.Context(), from, to, progress)
 				},
 			)
 		},

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"divergent/internal/access"
 	"divergent/internal/domain"
 	"divergent/internal/server"
 	"divergent/internal/store"
@@ -186,7 +187,7 @@ func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
 func TestOverHTTPADatabaseThatIsDownCanBeRetried(t *testing.T) {
 	t.Parallel()
 	data := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "divergent.db"), store.Options{}))(t)
-	key := testkit.Must(data.FirstKey(t.Context()))(t)
+	key := testkit.Must(access.Service{Store: data}.FirstKey(t.Context()))(t)
 	site := httptest.NewServer(server.Handler(data, server.Options{SessionSecret: strings.Repeat("s", 32)}))
 	defer site.Close()
 	data.Close()

@@ -86,7 +86,8 @@ func allTraces(t *testing.T, api *client.Client, filter domain.Filter) map[strin
 func mustBeWhole(t *testing.T, api *client.Client, id string) {
 	t.Helper()
 	detail := testkit.Must(api.WholeTrace(t.Context(), id))(t)
-	if trace := detail.Trace; trace.Name != "agent" || trace.SpanCount != spansPerTrace || len(detail.Spans) != spansPerTrace ||
+	if trace := detail.Trace; trace.Name != "agent" || trace.SpanCount != spansPerTrace ||
+		len(detail.Spans) != spansPerTrace ||
 		trace.ErrorCount != 1 ||
 		trace.InputTokens != (spansPerTrace-1)*tokensPerCall {
 		t.Fatalf("a trace is half-written: %+v", detail)

@@ -1,4 +1,4 @@
-// Package api is the REST API. Each route states the scopes it needs, and the
+// Package api is what all REST routes share. Each route states the scopes it needs, and the
 // OpenAPI description is generated from the same table.
 package api
 
@@ -12,9 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"divergent/internal/auth"
 	"divergent/internal/domain"
-	"divergent/internal/store"
+
 	"divergent/internal/version"
 )
 
@@ -26,36 +25,32 @@ type Route struct {
 	Summary string
 }
 
-// keyless, as a route's needs, opens it to callers who have no key yet.
-var keyless = domain.Permissions{}
+// Keyless, as a route's needs, opens it to callers who have no key yet.
+var Keyless = domain.Permissions{}
 
 // IsKeyless reports whether the route can be called without a key.
 func (r Route) IsKeyless() bool { return r.Needs != nil && len(r.Needs) == 0 }
 
-// API serves everything under /api/.
-type API struct {
-	store     *store.Store
-	guard     *auth.Guard
-	publicURL string
-	mux       *http.ServeMux
-	huma      huma.API
-	routes    []Route
+// Guard finds whose key a request carries.
+type Guard interface {
+	Admit(ctx context.Context, key string, needed domain.Permissions) (domain.Caller, error)
 }
 
-// New makes the API. publicURL, if known, is where people reach the dashboard.
-func New(store *store.Store, guard *auth.Guard, publicURL string) *API {
-	a := &API{store: store, guard: guard, publicURL: publicURL, mux: http.NewServeMux()}
-	a.huma = humago.New(a.mux, config())
-	a.keyRoutes()
-	a.sampleRoutes()
-	a.signupRoutes()
-	a.traceRoutes()
-	a.scoreRoutes()
-	a.queueRoutes()
-	a.reviewRoutes()
-	a.auditRoutes()
+// API serves everything under /api/. Each feature adds its own routes.
+type API struct {
+	Huma   huma.API
+	guard  Guard
+	mux    *http.ServeMux
+	routes []Route
+}
+
+// New makes an API with no routes yet.
+func New(guard Guard) *API {
+	a := &API{guard: guard, mux: http.NewServeMux()}
+	a.Huma = humago.New(a.mux, config())
 	a.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		writeError(w, r, domain.Errorf(domain.NotFound, "there is no such call as %s %q; /api/openapi.json lists them all", r.Method, domain.Clip(r.URL.Path, 200)))
+		WriteError(w, r, domain.Errorf(domain.NotFound, "there is no such call as %s %q; /api/openapi.json lists them all",
+			r.Method, domain.Clip(r.URL.Path, 200)))
 	})
 	return a
 }
@@ -98,12 +93,13 @@ func config() huma.Config {
 
 type callerKey struct{}
 
-// operation describes a route to huma. Keys are checked before any input is read.
-func (a *API) operation(route Route) huma.Operation {
+// Operation describes a route to huma. Keys are checked before any input is read.
+func (a *API) Operation(route Route) huma.Operation {
 	a.routes = append(a.routes, route)
 	method, path, _ := strings.Cut(route.Pattern, " ")
 	op := huma.Operation{
-		OperationID: route.ID, Method: method, Path: path, Summary: route.Summary, Tags: []string{strings.Split(path, "/")[2]},
+		OperationID: route.ID, Method: method, Path: path, Summary: route.Summary,
+		Tags:          []string{strings.Split(path, "/")[2]},
 		DefaultStatus: http.StatusOK, MaxBodyBytes: maxBodyBytes, BodyReadTimeout: bodyTimeout,
 		SkipValidateBody: true, // the domain's own checks say more, and serve every interface
 	}
@@ -118,13 +114,13 @@ func (a *API) operation(route Route) huma.Operation {
 		var caller domain.Caller
 		var err error
 		if !route.IsKeyless() {
-			caller, err = a.guard.Admit(r.Context(), auth.Bearer(r.Header.Get("Authorization")), route.Needs)
+			caller, err = a.guard.Admit(r.Context(), Bearer(r.Header.Get("Authorization")), route.Needs)
 		}
 		if err == nil {
 			err = checkQuery(r.URL.RawQuery)
 		}
 		if err != nil {
-			writeError(w, r, err)
+			WriteError(w, r, err)
 			return
 		}
 		next(huma.WithValue(ctx, callerKey{}, caller))
@@ -146,7 +142,8 @@ func checkQuery(query string) error {
 	return nil
 }
 
-func callerOf(ctx context.Context) domain.Caller { return ctx.Value(callerKey{}).(domain.Caller) }
+// CallerOf is whose key the request carried.
+func CallerOf(ctx context.Context) domain.Caller { return ctx.Value(callerKey{}).(domain.Caller) }
 
 // Data wraps every successful reply.
 type Data[T any] struct {
@@ -158,17 +155,17 @@ type reply[T any] struct {
 	Body   Data[T]
 }
 
-// handle serves a route that answers 200.
-func handle[In, Out any](a *API, route Route, serve func(context.Context, domain.Caller, *In) (Out, error)) {
-	register(a, a.operation(route), func(ctx context.Context, caller domain.Caller, in *In) (Out, bool, error) {
+// Handle serves a route that answers 200.
+func Handle[In, Out any](a *API, route Route, serve func(context.Context, domain.Caller, *In) (Out, error)) {
+	register(a, a.Operation(route), func(ctx context.Context, caller domain.Caller, in *In) (Out, bool, error) {
 		out, err := serve(ctx, caller, in)
 		return out, false, err
 	})
 }
 
-// handleCreate serves a route that answers 201.
-func handleCreate[In, Out any](a *API, route Route, serve func(context.Context, domain.Caller, *In) (Out, error)) {
-	op := a.operation(route)
+// HandleCreate serves a route that answers 201.
+func HandleCreate[In, Out any](a *API, route Route, serve func(context.Context, domain.Caller, *In) (Out, error)) {
+	op := a.Operation(route)
 	op.DefaultStatus = http.StatusCreated
 	register(a, op, func(ctx context.Context, caller domain.Caller, in *In) (Out, bool, error) {
 		out, err := serve(ctx, caller, in)
@@ -176,17 +173,25 @@ func handleCreate[In, Out any](a *API, route Route, serve func(context.Context, 
 	})
 }
 
-// handleUpsert serves a route that answers 201 if it made something, and 200 if it replaced it.
-func handleUpsert[In, Out any](a *API, route Route, serve func(context.Context, domain.Caller, *In) (out Out, created bool, err error)) {
-	op := a.operation(route)
+// HandleUpsert serves a route that answers 201 if it made something, and 200 if it replaced it.
+func HandleUpsert[In, Out any](
+	a *API,
+	route Route,
+	serve func(context.Context, domain.Caller, *In) (out Out, created bool, err error),
+) {
+	op := a.Operation(route)
 	op.Responses = map[string]*huma.Response{}
 	register(a, op, serve)
 	op.Responses["201"] = &huma.Response{Description: "Created", Content: op.Responses["200"].Content}
 }
 
-func register[In, Out any](a *API, op huma.Operation, serve func(context.Context, domain.Caller, *In) (Out, bool, error)) {
-	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*reply[Out], error) {
-		out, created, err := serve(ctx, callerOf(ctx), in)
+func register[In, Out any](
+	a *API,
+	op huma.Operation,
+	serve func(context.Context, domain.Caller, *In) (Out, bool, error),
+) {
+	huma.Register(a.Huma, op, func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, created, err := serve(ctx, CallerOf(ctx), in)
 		if err != nil {
 			return nil, failureOf(ctx, err)
 		}
@@ -197,30 +202,11 @@ func register[In, Out any](a *API, op huma.Operation, serve func(context.Context
 	})
 }
 
-// noInput adapts a call that takes nothing but its caller.
-func noInput[Out any](serve func(context.Context, domain.Caller) (Out, error)) func(context.Context, domain.Caller, *struct{}) (Out, error) {
-	return func(ctx context.Context, caller domain.Caller, _ *struct{}) (Out, error) { return serve(ctx, caller) }
-}
-
-// byID adapts a call that takes the {id} in its path.
-func byID[Out any](serve func(context.Context, domain.Caller, string) (Out, error)) func(context.Context, domain.Caller, *InID) (Out, error) {
-	return func(ctx context.Context, caller domain.Caller, in *InID) (Out, error) {
-		return serve(ctx, caller, in.ID)
+// Bearer is the key in an Authorization header, or nothing.
+func Bearer(header string) string {
+	scheme, key, _ := strings.Cut(strings.TrimSpace(header), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
 	}
-}
-
-// withQuery adapts a call that takes its query parameters.
-func withQuery[Query, Out any](serve func(context.Context, domain.Caller, Query) (Out, error)) func(context.Context, domain.Caller, *Query) (Out, error) {
-	return func(ctx context.Context, caller domain.Caller, query *Query) (Out, error) {
-		return serve(ctx, caller, *query)
-	}
-}
-
-// InID is the {id} in a path.
-type InID struct {
-	ID string `path:"id"`
-}
-
-type inBody[T any] struct {
-	Body T
+	return strings.TrimSpace(key)
 }

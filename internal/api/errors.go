@@ -42,7 +42,8 @@ func failureOf(ctx context.Context, err error) *Failure {
 	return &Failure{shown}
 }
 
-func writeError(w http.ResponseWriter, r *http.Request, err error) {
+// WriteError answers with an error, for a route that writes its own reply.
+func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 	failure := failureOf(r.Context(), err)
 	for name, values := range failure.GetHeaders() {
 		w.Header()[name] = values
@@ -85,5 +86,6 @@ func fromHuma(op *huma.Operation, status int, message string, causes []error) *d
 	if len(known) == 0 {
 		known = []string{"none"}
 	}
-	return domain.Invalid(domain.Clip(name, 64), "is not a parameter of this call, which takes: %s", strings.Join(known, ", "))
+	return domain.Invalid(domain.Clip(name, 64), "is not a parameter of this call, which takes: %s",
+		strings.Join(known, ", "))
 }

@@ -12,7 +12,9 @@ import (
 type valueSchema struct{}
 
 func (valueSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeBoolean}, {Type: huma.TypeString}, {Type: "null"}}}
+	return &huma.Schema{
+		OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeBoolean}, {Type: huma.TypeString}, {Type: "null"}},
+	}
 }
 
 func init() { huma.DefaultArrayNullable = false } // an empty list is []
@@ -23,9 +25,13 @@ func allowNulls(spec *huma.OpenAPI, _ *huma.Operation) {
 	for name, schema := range registry.Map() {
 		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
 			property := schema.Properties[jsonName(field)]
-			nullable := field.Type.Kind() == reflect.Pointer || field.Type == reflect.TypeFor[domain.Clearable[domain.QueueRule]]()
+			nullable := field.Type.Kind() == reflect.Pointer ||
+				field.Type == reflect.TypeFor[domain.Clearable[domain.QueueRule]]()
 			if property != nil && property.Ref != "" && nullable {
-				schema.Properties[jsonName(field)] = &huma.Schema{Description: property.Description, OneOf: []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}}
+				schema.Properties[jsonName(field)] = &huma.Schema{
+					Description: property.Description,
+					OneOf:       []*huma.Schema{{Ref: property.Ref}, {Type: "null"}},
+				}
 			}
 		}
 	}

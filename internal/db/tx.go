@@ -96,8 +96,22 @@ func (tx *Tx) Lock(kind int32, id int64) {
 // Args is shorthand for a list of parameters.
 func Args(args ...any) []any { return args }
 
+// Querier is a transaction, or a type that embeds one.
+type Querier interface {
+	Each(query string, args []any, visit func(Row) error)
+}
+
+// One returns the query's only row, as scan reads it, and whether there was one.
+func One[T any](tx Querier, scan func(Row) (T, error), query string, args ...any) (row T, found bool) {
+	rows := All(tx, scan, query, args...)
+	if len(rows) == 0 {
+		return row, false
+	}
+	return rows[0], true
+}
+
 // All returns every row, as scan reads it.
-func All[T any](tx *Tx, scan func(Row) (T, error), query string, args ...any) (all []T) {
+func All[T any](tx Querier, scan func(Row) (T, error), query string, args ...any) (all []T) {
 	tx.Each(query, args, func(row Row) error {
 		item, err := scan(row)
 		if err == nil {
@@ -109,7 +123,7 @@ func All[T any](tx *Tx, scan func(Row) (T, error), query string, args ...any) (a
 }
 
 // Column returns the values of a query with one column.
-func Column[T any](tx *Tx, query string, args ...any) []T {
+func Column[T any](tx Querier, query string, args ...any) []T {
 	return All(tx, func(row Row) (value T, err error) {
 		err = row.Scan(&value)
 		return value, err

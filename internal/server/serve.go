@@ -11,12 +11,13 @@ import (
 	"sync"
 	"time"
 
-	"divergent/internal/api"
-	"divergent/internal/auth"
+	"divergent/internal/access"
 	"divergent/internal/client"
 	"divergent/internal/ingest/receiver"
 	"divergent/internal/mcp"
+	"divergent/internal/queues"
 	"divergent/internal/store"
+	"divergent/internal/traces/expiry"
 	"divergent/web"
 )
 
@@ -54,14 +55,15 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 		return err
 	}
 	defer data.Close()
+	keys := access.Service{Store: data}
 	if options.SessionSecret == "" {
-		options.SessionSecret, err = data.SessionSecret(ctx)
+		options.SessionSecret, err = keys.SessionSecret(ctx)
 		if err != nil {
 			return err
 		}
 	}
 	handler := routes(data, options, metrics)
-	key, err := data.FirstKey(ctx)
+	key, err := keys.FirstKey(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,8 +76,12 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	defer upkeep.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	upkeep.Go(func() { every(ctx, sweepInterval(options), "expiry", metrics.timed("expiry", data.Sweep)) })
-	upkeep.Go(func() { every(ctx, time.Second, "queue rules", metrics.timed("rules", data.RunRules)) })
+	upkeep.Go(func() {
+		every(ctx, sweepInterval(options), "expiry", metrics.timed("expiry", expiry.Service{Store: data}.Sweep))
+	})
+	upkeep.Go(func() {
+		every(ctx, time.Second, "queue rules", metrics.timed("rules", queues.Service{Store: data}.RunRules))
+	})
 	return run(ctx, listener, handler)
 }
 
@@ -85,8 +91,8 @@ func Handler(data *store.Store, options Options) http.Handler {
 }
 
 func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
-	guard := auth.NewGuard(data)
-	rest := api.New(data, guard, options.PublicURL)
+	guard := access.NewGuard(data)
+	rest := API(data, guard, options.PublicURL)
 	inProcess := client.InProcess(rest)
 
 	mux := http.NewServeMux()
@@ -103,7 +109,7 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 		mux.Handle(pattern, metrics.measure("otlp", handler))
 	}
 	mux.Handle("GET /healthz", health(func(ctx context.Context) bool { return data.Ping(ctx) == nil }))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, auth.WithAddress(r)) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, access.WithAddress(r)) })
 }
 
 // sweepInterval keeps expiry well within a minute, or within the retention if that is shorter.

@@ -1,32 +1,55 @@
 package store
 
-import "strings"
+import (
+	"strings"
 
-// exists is the SQL for whether a table has a row that goes with the outer one. The
+	"divergent/internal/domain"
+)
+
+// Exists is the SQL for whether a table has a row that goes with the outer one. The
 // offset keeps it a look-up for each row. Made into a join, and planned with no
 // statistics, as for a new org or name, it can read the whole table for each one.
-func exists(tableAndConditions string) string {
+func Exists(tableAndConditions string) string {
 	return `EXISTS (SELECT 1 FROM ` + tableAndConditions + ` LIMIT 1 OFFSET 0)`
 }
 
-// conditions gathers the parts of a WHERE clause.
-type conditions struct {
+// Conditions gathers the parts of a WHERE clause.
+type Conditions struct {
 	parts []string
-	args  []any
+	Args  []any
 }
 
-func where(condition string, args ...any) *conditions {
-	return (&conditions{}).and(condition, args...)
+// Where starts a clause.
+func Where(condition string, args ...any) *Conditions {
+	return (&Conditions{}).And(condition, args...)
 }
 
-func (c *conditions) and(condition string, args ...any) *conditions {
-	c.parts, c.args = append(c.parts, condition), append(c.args, args...)
+// And adds a condition.
+func (c *Conditions) And(condition string, args ...any) *Conditions {
+	c.parts, c.Args = append(c.parts, condition), append(c.Args, args...)
 	return c
 }
 
-func (c *conditions) sql() string { return strings.Join(c.parts, " AND ") }
+// SQL is the clause, without the word WHERE.
+func (c *Conditions) SQL() string { return strings.Join(c.parts, " AND ") }
 
-// with returns the parameters, followed by more.
-func (c *conditions) with(more ...any) []any {
-	return append(c.args[:len(c.args):len(c.args)], more...)
+// With returns the parameters, followed by more.
+func (c *Conditions) With(more ...any) []any {
+	return append(c.Args[:len(c.Args):len(c.Args)], more...)
+}
+
+// TimeRange narrows two exclusive bounds to since (inclusive) and until.
+func (tx *Tx) TimeRange(since, until string, after, before *int64) error {
+	from, err := domain.ParseTime("since", since, TimeOf(tx.Now))
+	if err != nil {
+		return err
+	}
+	to, err := domain.ParseTime("until", until, TimeOf(tx.Now))
+	if strings.TrimSpace(since) != "" {
+		*after = max(*after, from.UnixMicro()-1)
+	}
+	if strings.TrimSpace(until) != "" {
+		*before = min(*before, to.UnixMicro())
+	}
+	return err
 }

@@ -8,33 +8,36 @@ import (
 )
 
 // A cursor is a letter that says which list it is for, then its parts with dots between.
-func makeCursor(list string, numbers ...int64) *string {
+func MakeCursor(list string, numbers ...int64) *string {
 	for _, number := range numbers {
 		list += "." + strconv.FormatUint(uint64(number), 36)
 	}
 	return &list
 }
 
-func parseCursor(field, list, cursor string, numbers ...*int64) error {
+func ParseCursor(field, list, cursor string, numbers ...*int64) error {
 	parts := strings.Split(cursor, ".")
 	if parts[0] != list || len(parts) != len(numbers)+1 {
-		return errBadCursor(field)
+		return BadCursor(field)
 	}
 	for i, number := range numbers {
 		parsed, err := strconv.ParseUint(parts[i+1], 36, 64)
 		if err != nil {
-			return errBadCursor(field)
+			return BadCursor(field)
 		}
 		*number = int64(parsed)
 	}
 	return nil
 }
 
-func errBadCursor(field string) error {
+func BadCursor(field string) error {
 	return domain.Invalid(field, "must be the cursor that the page before gave")
 }
 
-// page cuts a result fetched with one row to spare, and reports whether that row was there.
-func page[T any](rows []T, limit int) (_ []T, more bool) {
+// Page cuts a result fetched with one row to spare, and reports whether that row was there.
+func Page[T any](rows []T, limit int) (_ []T, more bool) {
 	return rows[:min(len(rows), limit)], len(rows) > limit
 }
+
+// BatchRows is about how many rows one transaction deletes, while a reviewer's score may be waiting.
+const BatchRows = 1000

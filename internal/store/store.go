@@ -1,5 +1,5 @@
-// Package store keeps the product's data and enforces the rules that need it.
-// Exported methods own a transaction, and see only the caller's org. Scopes are
+// Package store is the transaction that every feature works in. It knows the
+// caller and their org, and which locks are held. Scopes are
 // the API's to check; what a blind queue hides is decided here.
 package store
 
@@ -24,9 +24,8 @@ type Options struct {
 
 // Store is the product's data in one database. Any number may share a PostgreSQL one.
 type Store struct {
-	db         *db.DB
-	options    Options
-	pending    pendingSpans
+	DB         *db.DB
+	Options    Options
 	unscrubbed atomic.Bool // whether deleted content may linger in the database's log
 }
 
@@ -40,113 +39,143 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 		options.Now = time.Now
 	}
 	database.OnStatement = options.OnStatement
-	s := &Store{db: database, options: options}
-	s.noteDeletion() // the last process may have been killed just after a delete
+	s := &Store{DB: database, Options: options}
+	s.NoteDeletion() // the last process may have been killed just after a delete
 	return s, nil
 }
 
 // Close waits for transactions to end, then closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return s.DB.Close() }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {
-	return s.db.Read(ctx, func(tx *db.Tx) error {
+	return s.DB.Read(ctx, func(tx *db.Tx) error {
 		tx.Exists(`SELECT 1 FROM schema_version`)
 		return nil
 	})
 }
 
-// tx is a transaction on behalf of one caller.
-type tx struct {
+// Tx is a transaction on behalf of one caller.
+type Tx struct {
 	*db.Tx
-	store  *Store
-	caller domain.Caller
-	org    int64
-	now    int64 // Unix microseconds
+	Store  *Store
+	Caller domain.Caller
+	Org    int64
+	Now    int64 // Unix microseconds
 }
 
-// access says which of an org's two locks a write takes. Ingest and reviewing
+// Locks says which of an org's two locks a write takes. Ingest and reviewing
 // don't wait for each other; the locks are always taken in this order, so
 // nothing deadlocks; and the second puts the feed in commit order.
-type access struct {
+type Locks struct {
 	traces, reviews bool
 	priority        db.Priority
 }
 
+// The locks that writes take. One that is in bulk lets a reviewer's write go first.
 var (
-	toIngest     = access{traces: true, priority: db.Bulk}
-	toReview     = access{reviews: true, priority: db.Interactive}
-	toReshape    = access{traces: true, reviews: true, priority: db.Interactive}
-	toReshapeAll = access{traces: true, reviews: true, priority: db.Bulk}
-	toTidy       = access{priority: db.Bulk}
+	NoLocks                    = Locks{}
+	LockReviewsInBulk          = Locks{reviews: true, priority: db.Bulk}
+	LockTraces                 = Locks{traces: true, priority: db.Bulk}
+	LockReviews                = Locks{reviews: true, priority: db.Interactive}
+	LockTracesAndReviews       = Locks{traces: true, reviews: true, priority: db.Interactive}
+	LockTracesAndReviewsInBulk = Locks{traces: true, reviews: true, priority: db.Bulk}
+	NoLocksInBulk              = Locks{priority: db.Bulk}
 )
 
+// The kinds of lock.
 const (
 	tracesLock = iota + 1
 	reviewsLock
-	instanceLock // for what belongs to no org
-	purgeLock
+	InstanceLock // for what belongs to no org
+	PurgeLock
 )
 
-// inOrg is the caller for what the server does by itself.
-func inOrg(org int64) domain.Caller {
+// Server is the caller for what the server does by itself.
+func Server(org int64) domain.Caller {
 	return domain.Caller{Org: domain.Org{ID: org}, Scopes: domain.ToAdminister}
 }
 
-func (s *Store) begin(inner *db.Tx, caller domain.Caller, locks access) *tx {
+// Begin takes locks in a database transaction, and makes it the caller's.
+func (s *Store) Begin(inner *db.Tx, caller domain.Caller, locks Locks) *Tx {
 	if locks.traces {
 		inner.Lock(tracesLock, caller.Org.ID)
 	}
 	if locks.reviews {
 		inner.Lock(reviewsLock, caller.Org.ID)
 	}
-	return &tx{Tx: inner, store: s, caller: caller, org: caller.Org.ID, now: s.options.Now().UnixMicro()}
+	return &Tx{Tx: inner, Store: s, Caller: caller, Org: caller.Org.ID, Now: s.Options.Now().UnixMicro()}
 }
 
-// as continues the transaction on behalf of another caller.
-func (tx *tx) as(caller domain.Caller) *tx {
+// As continues the transaction on behalf of another caller.
+func (tx *Tx) As(caller domain.Caller) *Tx {
 	other := *tx
-	other.caller, other.org = caller, caller.Org.ID
+	other.Caller, other.Org = caller, caller.Org.ID
 	return &other
 }
 
-func read[T any](ctx context.Context, s *Store, caller domain.Caller, work func(*tx) (T, error)) (result T, err error) {
-	err = s.db.Read(ctx, func(inner *db.Tx) (err error) {
-		result, err = work(s.begin(inner, caller, access{}))
+// Read runs work on one snapshot of the database.
+func Read[T any](ctx context.Context, s *Store, caller domain.Caller, work func(*Tx) (T, error)) (result T, err error) {
+	err = s.DB.Read(ctx, func(inner *db.Tx) (err error) {
+		result, err = work(s.Begin(inner, caller, Locks{}))
 		return err
 	})
 	return result, err
 }
 
-func write[T any](ctx context.Context, s *Store, caller domain.Caller, locks access, work func(*tx) (T, error)) (result T, err error) {
-	err = s.db.Write(ctx, locks.priority, func(inner *db.Tx) (err error) {
-		result, err = work(s.begin(inner, caller, locks))
+// Write runs work in a transaction, and returns only once that is on disk.
+func Write[T any](
+	ctx context.Context,
+	s *Store,
+	caller domain.Caller,
+	locks Locks,
+	work func(*Tx) (T, error),
+) (result T, err error) {
+	err = s.DB.Write(ctx, locks.priority, func(inner *db.Tx) (err error) {
+		result, err = work(s.Begin(inner, caller, locks))
 		return err
 	})
 	return result, err
 }
 
-// repeat runs step in one short transaction after another, until it has no more to do.
-func (s *Store) repeat(ctx context.Context, caller domain.Caller, locks access, step func(*tx) (more bool, err error)) error {
+// Repeat runs step in one short transaction after another, until it has no more to do.
+func (s *Store) Repeat(
+	ctx context.Context,
+	caller domain.Caller,
+	locks Locks,
+	step func(*Tx) (more bool, err error),
+) error {
 	for {
-		if more, err := write(ctx, s, caller, locks, step); err != nil || !more {
+		if more, err := Write(ctx, s, caller, locks, step); err != nil || !more {
 			return err
 		}
 	}
 }
 
-func timeOf(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }
+// TimeOf reads a time as it is stored.
+func TimeOf(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }
 
-func (tx *tx) toJSON(value any) string {
+// ToJSON writes a value for a JSON column.
+func (tx *Tx) ToJSON(value any) string {
 	encoded, err := json.Marshal(value)
 	tx.Fail(err)
 	return string(encoded)
 }
 
-// fromJSON reads a JSON column, where no text leaves value as it is.
-func fromJSON(stored string, value any) error {
+// FromJSON reads a JSON column, where no text leaves value as it is.
+func FromJSON(stored string, value any) error {
 	if stored == "" {
 		return nil
 	}
 	return json.Unmarshal([]byte(stored), value)
+}
+
+// Enter continues a transaction that has only now learned whose org it is in.
+func (tx *Tx) Enter(caller domain.Caller) *Tx { return tx.Store.Begin(tx.Tx, caller, LockReviews) }
+
+// Orgs lists every org's id.
+func (s *Store) Orgs(ctx context.Context) ([]int64, error) {
+	return Read(ctx, s, domain.Caller{}, func(tx *Tx) ([]int64, error) {
+		return db.Column[int64](tx, `SELECT id FROM orgs ORDER BY id`), nil
+	})
 }

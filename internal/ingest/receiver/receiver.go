@@ -8,24 +8,25 @@ import (
 	"log/slog"
 	"net/http"
 
-	"divergent/internal/auth"
+	"divergent/internal/api"
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/writer"
 	"divergent/internal/store"
 )
 
 // Receiver stores what exporters send.
 type Receiver struct {
-	store  *store.Store
-	guard  *auth.Guard
+	writer *writer.Service
+	guard  api.Guard
 	memory *memory
 	count  func(stored, refused int)
 }
 
 // New makes a receiver, which reports to count how many spans each request stored and had refused.
-func New(store *store.Store, guard *auth.Guard, count func(stored, refused int)) *Receiver {
-	return &Receiver{store: store, guard: guard, memory: newMemory(), count: count}
+func New(store *store.Store, guard api.Guard, count func(stored, refused int)) *Receiver {
+	return &Receiver{writer: &writer.Service{Store: store}, guard: guard, memory: newMemory(), count: count}
 }
 
 // signal is what differs between traces and logs.
@@ -50,7 +51,7 @@ func (r *Receiver) Routes() map[string]http.Handler {
 }
 
 func (r *Receiver) admit(request *http.Request) (domain.Caller, error) {
-	key := auth.Bearer(request.Header.Get("Authorization"))
+	key := api.Bearer(request.Header.Get("Authorization"))
 	if _, secret, ok := request.BasicAuth(); ok {
 		key = secret // Langfuse's SDKs send their secret key as a password
 	}
@@ -64,7 +65,7 @@ func (r *Receiver) storeTraces(ctx context.Context, org int64, request []byte, r
 	}
 	spans := refused.Total()
 	for batch := range ingest.Batches(traces) {
-		if err := r.store.AddSpans(ctx, org, ingest.PrepareAll(org, batch), refused); err != nil {
+		if err := r.writer.AddSpans(ctx, org, ingest.PrepareAll(org, batch), refused); err != nil {
 			return err
 		}
 		for _, trace := range batch {
@@ -80,7 +81,7 @@ func (r *Receiver) storeLogs(ctx context.Context, org int64, request []byte, ref
 	if err != nil {
 		return unreadable(err)
 	}
-	return r.store.AddLogs(ctx, org, logs, refused)
+	return r.writer.AddLogs(ctx, org, logs, refused)
 }
 
 // failure is an export's error, with the HTTP status that it gets.

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/domain"
+)
+
+// An export reads a batch, ends its transaction, and only then waits for the client.
+const (
+	exportTraces = 100
+	exportBytes  = 4 << 20
+)
+
+// Export calls emit with a row for each trace in scope, oldest first, and for each
+// span that has annotations. With a name, it keeps only what has that name; with a
+// Find, only its items. Traces that arrive meanwhile are left out.
+func (s Service) Export(
+	ctx context.Context,
+	caller domain.Caller,
+	scope domain.AuditScope,
+	emit func(*domain.ExportRow) error,
+) error {
+	selected, err := store.Read(
+		ctx,
+		s.Store,
+		caller,
+		func(tx *store.Tx) (*traces.Selection, error) { return selectExport(tx, scope) },
+	)
+	for more := true; more && err == nil; {
+		var rows []*domain.ExportRow
+		more, err = store.Read(ctx, s.Store, caller, func(tx *store.Tx) (bool, error) {
+			arrivals := nextToExport(tx, selected, scope.Name)
+			found, size := traces.WithKeys(tx, arrivals), 0
+			batch := loadExportBatch(tx, arrivals, found)
+			for _, trace := range slices.Backward(found) {
+				for _, row := range batch.rows(trace, scope) {
+					rows, size = append(rows, row), size+contentSize(row.Input)+contentSize(row.Output)
+					for _, correction := range row.Corrections {
+						size += len(correction.Text)
+					}
+				}
+				if selected.After = trace.Key; size > exportBytes {
+					break
+				}
+			}
+			return len(arrivals) > 0, nil
+		})
+		for _, row := range rows {
+			if err == nil {
+				err = emit(row)
+			}
+		}
+	}
+	return err
+}
+
+func selectExport(tx *store.Tx, scope domain.AuditScope) (*traces.Selection, error) {
+	selected, err := traces.Select(tx, scope.Filter())
+	if err != nil {
+		return nil, err
+	}
+	selected.Before = min(selected.Before, tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE org = ?`, tx.Org))
+	if scope.Name != "" {
+		return selected, domain.CheckScoreName("name", scope.Name)
+	}
+	return selected, nil
+}
+
+// nextToExport lists the next traces of a selection. With a name, only those with a score or a ruling of it.
+func nextToExport(tx *store.Tx, selected *traces.Selection, name string) []int64 {
+	if name == "" {
+		return traces.Keys(tx, selected, traces.OldestFirst, exportTraces)
+	}
+	named := tx.Visible().And(`s.name = ?`, name)
+	scored := traces.Keys(tx, selected.Among("scores s", "scores_by_name", named), traces.OldestFirst, exportTraces)
+	withRuling := selected.Among("rulings s", "", named)
+	if len(scored) == exportTraces {
+		withRuling.Before = scored[exportTraces-1]
+	}
+	both := slices.Concat(scored, traces.Keys(tx, withRuling, traces.OldestFirst, exportTraces))
+	slices.Sort(both)
+	first, _ := store.Page(slices.Compact(both), exportTraces)
+	return first
+}
+
+func contentSize(content *domain.Content) int {
+	size := len(domain.OrZero(content).Value)
+	for _, message := range domain.OrZero(content).Messages {
+		for _, part := range message.Parts {
+			size += len(part)
+		}
+	}
+	return size
+}

@@ -1,0 +1,113 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+
+	"divergent/internal/queues"
+	"divergent/internal/scores"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/audit/figures"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest/rollup"
+)
+
+// exportBatch is what can be read for many traces at once. Content and corrections
+// may be large, so they are read a trace at a time.
+type exportBatch struct {
+	*store.Tx
+	scores    map[string][]domain.Score // by trace id
+	rulings   map[string][]domain.Ruling
+	corrected []int64
+	logged    map[string]bool
+}
+
+func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *exportBatch {
+	b := &exportBatch{Tx: tx, scores: scores.ByTraceID(tx, arrivals), rulings: map[string][]domain.Ruling{}}
+	for _, ruling := range scores.RulingsOn(tx, arrivals...) {
+		b.rulings[ruling.TraceID] = append(b.rulings[ruling.TraceID], ruling)
+	}
+	ids := make([][]byte, len(found))
+	for i, trace := range found {
+		ids[i] = trace.ID
+	}
+	b.logged = traces.WithLogs(tx, ids)
+	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE org = ? AND trace IN (?)`,
+		tx.Org, db.In(arrivals))
+	return b
+}
+
+func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*domain.ExportRow) {
+	bySpan := map[string]*domain.ExportRow{}
+	rowFor := func(span *string) *domain.ExportRow {
+		if bySpan[domain.OrZero(span)] == nil {
+			bySpan[domain.OrZero(span)] = &domain.ExportRow{
+				TraceID: trace.HexID(), SpanID: span, TraceName: trace.Name.Value, ReceivedAt: store.TimeOf(trace.Key),
+				Sample:    trace.Sample,
+				SessionID: domain.Optional(trace.Session.Value), UserID: domain.Optional(trace.User.Value),
+				Environment: domain.Optional(trace.Environment.Value),
+			}
+		}
+		return bySpan[domain.OrZero(span)]
+	}
+	inScope := func(name string, dataType domain.DataType) bool {
+		return (scope.Name == "" || name == scope.Name) && (scope.DataType == "" || dataType == scope.DataType)
+	}
+	for _, score := range b.scores[trace.HexID()] {
+		if row := rowFor(score.SpanID); inScope(score.Name, score.DataType) {
+			row.Scores = append(row.Scores, score)
+		}
+	}
+	for _, ruling := range b.rulings[trace.HexID()] {
+		if row := rowFor(ruling.SpanID); inScope(ruling.Name, ruling.DataType) {
+			row.Rulings = append(row.Rulings, ruling)
+		}
+	}
+	if slices.Contains(b.corrected, trace.Key) {
+		for _, correction := range scores.CorrectionsOn(b.Tx, trace.Key) {
+			row := rowFor(correction.SpanID)
+			row.Corrections = append(row.Corrections, correction)
+		}
+	}
+	rowFor(nil)
+	targets := slices.Sorted(maps.Keys(bySpan))
+	if scope.Queue != "" {
+		targets = db.Column[string](b, `SELECT span_id FROM queue_items i
+			WHERE org = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY span_id`, b.Org, trace.Key, scope.Queue)
+	}
+	spans := traces.SpansOf(b.Tx, trace)
+	spans.HasNoLogs = !b.logged[string(trace.ID)]
+	for _, span := range targets {
+		row := rowFor(domain.Optional(span))
+		if scope.Name != "" && len(row.Scores)+len(row.Rulings) == 0 {
+			continue
+		}
+		input, output := trace.Input.Span, trace.Output.Span
+		if span != "" {
+			input, output = rollup.ParseID(span), rollup.ParseID(span)
+		}
+		conversation := spans.Conversation(input, output)
+		row.Input, row.Output, row.FinalLabels = conversation.Input, conversation.Output, finalLabels(row)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func finalLabels(row *domain.ExportRow) map[string]domain.Value {
+	people, labels := map[string][]domain.Value{}, map[string]domain.Value{}
+	for _, score := range row.Scores {
+		if labels[score.Name] = (domain.Value{}); score.Author.Kind == domain.Person {
+			people[score.Name] = append(people[score.Name], score.Value)
+		}
+	}
+	for _, ruling := range row.Rulings {
+		labels[ruling.Name] = ruling.Value
+	}
+	for name, ruling := range labels {
+		labels[name] = figures.FinalLabel(ruling, people[name])
+	}
+	return labels
+}

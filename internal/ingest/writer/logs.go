@@ -1,0 +1,98 @@
+package writer
+
+import (
+	"context"
+	"slices"
+
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/db"
+	"divergent/internal/ingest"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
+)
+
+// AddLogs stores GenAI log records, for their spans to take up whichever comes first.
+func (s *Service) AddLogs(ctx context.Context, org int64, logs []ingest.Log, refused ingest.Refusals) error {
+	for batch := range slices.Chunk(logs, ingest.BatchSpans) {
+		_, err := store.Write(ctx, s.Store, store.Server(org), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
+			addLogs(tx, batch, refused)
+			return struct{}{}, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
+	ids := make([][]byte, len(logs))
+	for i := range logs {
+		ids[i] = logs[i].Trace[:]
+	}
+	stored, deleted := traces.ByID(tx, ids), recentlyDeleted(tx, ids)
+	// Times are made unique, to keep the order of records that share a timestamp.
+	received := max(tx.Now, tx.Int(`SELECT max(latest) FROM arrival_clocks`))
+	touched := map[*traces.Row][]rollup.SpanID{}
+	for _, log := range logs {
+		id := log.Trace[:]
+		if deleted[string(id)] {
+			refused[ingest.ReasonDeleted]++
+			continue
+		}
+		received++
+		trace := stored[string(id)]
+		added := tx.Affected(`INSERT INTO span_logs (org, trace_id, span_id, fingerprint, received_at, joined, data)
+			VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+			tx.Org, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)
+		if added > 0 && trace != nil && !slices.Contains(touched[trace], log.Span) {
+			touched[trace] = append(touched[trace], log.Span)
+		}
+	}
+	tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, received, tx.Org)
+	var stale []staleTerms
+	for trace, spans := range touched {
+		readAgain(tx, trace, spans)
+		stale = append(stale, staleTerms{trace: trace})
+	}
+	reindex(tx, stale)
+}
+
+// joinLogs lets newly stored spans take up the log records that came before them.
+func joinLogs(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
+	tx.Exec(`UPDATE span_logs SET joined = TRUE WHERE org = ? AND trace_id = ? AND NOT joined`, tx.Org, trace.ID)
+	for chunk := range slices.Chunk(rows, db.MaxList) {
+		ids := make([]int64, len(chunk))
+		for i, row := range chunk {
+			ids[i] = int64(row.ID)
+		}
+		readAgain(tx, trace, db.Column[rollup.SpanID](tx,
+			`SELECT DISTINCT span_id FROM span_logs
+				WHERE org = ? AND trace_id = ? AND span_id IN (?)`, tx.Org, trace.ID, db.In(ids)))
+	}
+}
+
+// readAgain offers the trace the content of spans that have gained log records. Its terms are then stale.
+func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
+	reader := traces.SpansOf(tx, trace)
+	var rows []rollup.Row
+	for _, id := range ids {
+		if row, found := reader.Row(id); found {
+			rows = append(rows, row.Row)
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	var reread rollup.Summary
+	reread.PickContent(rows, func(i int) *otlp.Span {
+		if span := reader.Load(rows[i].ID); span != nil {
+			return &span.Span
+		}
+		return &otlp.Span{Source: &otlp.Source{}} // the transaction has failed
+	})
+	trace.Merge(&reread)
+	saveSummary(tx, trace)
+}

@@ -1,0 +1,173 @@
+package writer
+
+import (
+	"slices"
+
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
+	"divergent/internal/ingest/rollup"
+)
+
+var (
+	spanColumns = []string{
+		"org", "trace", "start_ns", "span_id", "parent_id", "duration_ns", "name", "model",
+		"class", "input_tokens", "output_tokens", "usage_below", "block",
+	}
+	blockColumns   = []string{"org", "trace", "block", "data"}
+	awaitedColumns = []string{"org", "trace", "span_id", "usage_below"}
+)
+
+// spanWriter gathers a batch's new rows, to insert them table by table.
+type spanWriter struct {
+	*store.Tx
+	refused                        ingest.Refusals
+	traces, spans, blocks, awaited []any
+	terms                          []db.TraceTerms
+	nodes                          map[int64]map[rollup.SpanID]*rollup.Node // of each small stored trace
+}
+
+// AddSpans writes one batch. Only sample data has arrivals of its own, by trace id.
+func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, sampleArrivals map[string]int64) {
+	ids := make([][]byte, len(batch))
+	for i, trace := range batch {
+		ids[i] = trace.ID[:]
+	}
+	stored, deleted, logged := traces.ByID(tx, ids), recentlyDeleted(tx, ids), traces.WithLogs(tx, ids)
+	// On SQLite arrival is the rowid, so it must be unique across orgs.
+	latest := tx.Int(`SELECT max(latest) FROM arrival_clocks`)
+
+	w := spanWriter{Tx: tx, refused: refused, nodes: nodesOfSmall(tx, stored)}
+	var finishing []func()
+	var stale []staleTerms
+	for _, sent := range batch {
+		id := sent.ID[:]
+		trace := stored[string(id)]
+		switch {
+		case deleted[string(id)]:
+			refused[ingest.ReasonDeleted] += len(sent.Rows)
+			continue
+		case trace != nil:
+			before := trace.Summary
+			if sent = w.extend(trace, sent); sent == nil {
+				continue
+			}
+			if saveSummary(tx, trace); !trace.SameTerms(&before) && !logged[string(id)] {
+				stale = append(stale, staleTerms{trace, sent})
+			}
+		case sampleArrivals != nil:
+			trace = w.create(sent, sampleArrivals[string(id)], true)
+		default:
+			latest = max(latest+1, tx.Now)
+			trace = w.create(sent, latest, false)
+		}
+		if logged[string(id)] {
+			finishing = append(finishing, func() { joinLogs(tx, trace, sent.Rows) })
+			stale = append(stale, staleTerms{trace: trace})
+		}
+	}
+	if len(w.traces) > 0 {
+		tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, latest, tx.Org)
+	}
+	tx.Insert("traces", traces.Columns, w.traces)
+	tx.Insert("spans", spanColumns, w.spans)
+	tx.Insert("span_blocks", blockColumns, w.blocks)
+	tx.Insert("awaited_spans", awaitedColumns, w.awaited)
+	tx.AddTerms(tx.Org, w.terms)
+	for _, finish := range finishing { // these read the spans just inserted
+		finish()
+	}
+	reindex(tx, stale)
+}
+
+func (w *spanWriter) create(sent *ingest.Trace, arrival int64, sample bool) *traces.Row {
+	trace := &traces.Row{Key: arrival, ID: sent.ID[:], Sample: sample}
+	w.addRows(trace, sent, &rollup.Ledger{Nodes: make(map[rollup.SpanID]*rollup.Node, len(sent.Rows))})
+	w.traces = append(append(w.traces, arrival, w.Org, trace.ID, max(arrival, w.Now), sample), trace.SummaryValues()...)
+	w.terms = append(w.terms, db.TraceTerms{Trace: arrival, Terms: sent.Terms})
+	return trace
+}
+
+// extend adds to a stored trace the spans that are new and have room. It returns those, or nil.
+func (w *spanWriter) extend(trace *traces.Row, sent *ingest.Trace) *ingest.Trace {
+	ledger := w.loadLedger(trace, sent.Rows)
+	var fresh []int
+	var awaited []int64
+	for i, row := range sent.Rows {
+		switch node := ledger.Node(row.ID); {
+		case node.Arrived:
+		case trace.Spans+len(fresh) >= domain.MaxSpansPerTrace:
+			w.refused[ingest.ReasonTraceFull]++
+		default:
+			if fresh = append(fresh, i); node.Below != nil {
+				awaited = append(awaited, int64(row.ID))
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	if len(fresh) < len(sent.Rows) {
+		sent = sent.Only(w.Org, fresh)
+	}
+	for ids := range slices.Chunk(awaited, db.MaxList) {
+		w.Exec(`DELETE FROM awaited_spans WHERE org = ? AND trace = ? AND span_id IN (?)`, w.Org, trace.Key, db.In(ids))
+	}
+	w.addRows(trace, sent, ledger)
+	return sent
+}
+
+func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *rollup.Ledger) {
+	for i := range sent.Rows {
+		ledger.Add(&sent.Rows[i])
+	}
+	// A block is numbered by how many spans the trace had before it.
+	org, arrival, blocks := any(w.Org), any(trace.Key), sent.Blocks
+	var block any
+	for i, row := range sent.Rows {
+		if len(blocks) > 0 && blocks[0].First == i {
+			block = int64(trace.Spans + i)
+			w.blocks, blocks = append(w.blocks, org, arrival, block, blocks[0].Data), blocks[1:]
+		}
+		node := ledger.Nodes[row.ID]
+		var below any
+		if node.Changed = false; node.Below != nil {
+			below = *node.Below
+		}
+		w.spans = append(w.spans, org, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
+			row.Name, row.Model, row.Class(), row.Usage.Input, row.Usage.Output, below, block)
+	}
+	for id, node := range ledger.Nodes {
+		switch {
+		case !node.Changed:
+		case node.Arrived:
+			w.Exec(`UPDATE spans `+w.UsingIndex("spans_by_id")+` SET usage_below = ?
+				WHERE org = ? AND trace = ? AND span_id = ?`, *node.Below, org, arrival, int64(id))
+		case trace.Spans == 0:
+			w.awaited = append(w.awaited, org, arrival, int64(id), *node.Below)
+		default:
+			w.Exec(`INSERT INTO awaited_spans (org, trace, span_id, usage_below) VALUES (?, ?, ?, ?)
+				ON CONFLICT (org, trace, span_id) DO UPDATE SET usage_below = excluded.usage_below`,
+				org, arrival, int64(id), *node.Below)
+		}
+	}
+	trace.Tokens = ledger.Total
+	trace.Merge(&sent.Summary)
+}
+
+// saveSummary stores a trace's changed summary.
+func saveSummary(tx *store.Tx, trace *traces.Row) {
+	tx.Exec(traces.UpdateSummary, append(trace.SummaryValues(), tx.Now, tx.Org, trace.Key)...)
+}
+
+func recentlyDeleted(tx *store.Tx, ids [][]byte) map[string]bool {
+	since := tx.Now - domain.RefuseDeletedFor.Microseconds()
+	if !tx.Exists(`SELECT 1 FROM deleted_traces WHERE org = ? AND deleted_at > ?`, tx.Org, since) {
+		return nil
+	}
+	return traces.IDSet(tx, `SELECT trace_id FROM deleted_traces
+		WHERE org = ? AND trace_id IN (?) AND deleted_at + 0 > ?`, tx.Org, db.In(ids), since)
+}

@@ -1,0 +1,102 @@
+// Package writer stores the spans and log records that package ingest has prepared.
+package writer
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"divergent/internal/store"
+
+	"divergent/internal/ingest"
+)
+
+// Service is the feature's API. Each method owns its transaction.
+type Service struct {
+	Store   *store.Store
+	pending pendingSpans
+}
+
+// AddSpans stores a batch, and adds the spans it refused to refused. When it
+// returns nil the rest are on disk and readable. Sending a span again changes nothing.
+//
+// Batches that queue up behind a write share the next one, and its sync.
+func (s *Service) AddSpans(ctx context.Context, org int64, traces []*ingest.Trace, refused ingest.Refusals) error {
+	mine := &spanBatch{traces: traces, refused: ingest.Refusals{}, wake: make(chan struct{})}
+	if !s.pending.join(org, mine) {
+		<-mine.wake
+	}
+	if !mine.written {
+		s.writeGroup(context.WithoutCancel(ctx), org) // others depend on it, so the caller can't cancel it
+	}
+	for reason, count := range mine.refused {
+		refused[reason] += count
+	}
+	return mine.err
+}
+
+func (s *Service) writeGroup(ctx context.Context, org int64) {
+	group := s.pending.next(org)
+	err := errors.New("the write was cut short")
+	defer func() { s.pending.finish(org, group, err) }()
+	_, err = store.Write(ctx, s.Store, store.Server(org), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
+		for _, batch := range group {
+			AddSpans(tx, batch.traces, batch.refused, nil)
+		}
+		return struct{}{}, nil
+	})
+}
+
+type spanBatch struct {
+	traces  []*ingest.Trace
+	refused ingest.Refusals
+	wake    chan struct{} // closed once it is written, or is first in line
+	written bool
+	err     error
+}
+
+// pendingSpans holds each org's line of batches. Whoever is first writes for those behind.
+type pendingSpans struct {
+	mu    sync.Mutex
+	lines map[int64][]*spanBatch
+}
+
+func (p *pendingSpans) join(org int64, batch *spanBatch) (first bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.lines == nil {
+		p.lines = map[int64][]*spanBatch{}
+	}
+	p.lines[org] = append(p.lines[org], batch)
+	return len(p.lines[org]) == 1
+}
+
+func (p *pendingSpans) next(org int64) []*spanBatch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	line, spans := p.lines[org], 0
+	for i, batch := range line {
+		for _, trace := range batch.traces {
+			spans += len(trace.Rows)
+		}
+		if spans > ingest.BatchSpans && i > 0 {
+			return line[:i]
+		}
+	}
+	return line
+}
+
+func (p *pendingSpans) finish(org int64, group []*spanBatch, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i, batch := range group {
+		if batch.written, batch.err = true, err; i > 0 {
+			close(batch.wake)
+		}
+	}
+	rest := p.lines[org][len(group):]
+	clear(p.lines[org][:len(group)]) // or the array would keep their requests in memory
+	if p.lines[org] = rest; len(rest) > 0 {
+		close(rest[0].wake)
+	}
+}

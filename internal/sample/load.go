@@ -1,0 +1,128 @@
+package sample
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"divergent/internal/access"
+	"divergent/internal/ingest/writer"
+	"divergent/internal/queues"
+	"divergent/internal/scores"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+	"divergent/internal/traces/expiry"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
+)
+
+// SampleStatus counts the org's sample traces.
+func (s Service) SampleStatus(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.SampleStatus, error) { return status(tx), nil })
+}
+
+func status(tx *store.Tx) domain.SampleStatus {
+	return domain.SampleStatus{Traces: int(tx.Int(`SELECT count(*)
+		FROM traces `+tx.UsingIndex("traces_in_sample")+` WHERE org = ? AND sample`, tx.Org))}
+}
+
+// LoadSample stores generated data by the same paths as real data, all or none. Loading it twice changes nothing.
+func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) (domain.SampleStatus, error) {
+	var sent []ingest.Sent
+	arrivals := map[string]int64{}
+	for _, trace := range set.Traces {
+		read, err := ingest.ReadTraces(trace.Request, ingest.Refusals{})
+		if err != nil {
+			return domain.SampleStatus{}, err
+		}
+		sent, arrivals[string(read[0].ID[:])] = append(sent, read[0]), trace.ReceivedAt.UnixMicro()
+	}
+	prepared := ingest.PrepareAll(caller.Org.ID, sent)
+	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {
+		if status := status(tx); status.Traces > 0 {
+			return status, nil
+		}
+		writer.AddSpans(tx, prepared, ingest.Refusals{}, arrivals)
+		for _, criterion := range set.Criteria {
+			scores.SetCriterion(tx, criterion)
+		}
+		authors := make([]*domain.Caller, len(set.Authors))
+		for i, request := range set.Authors {
+			authors[i] = &domain.Caller{Author: sampleAuthor(tx, request), Org: caller.Org, Scopes: domain.ToAdminister}
+		}
+		queue := queues.Insert(tx, set.Queue, true)
+		for _, trace := range set.Traces {
+			if err := annotateSample(tx, trace, authors, queue.ID); err != nil {
+				return domain.SampleStatus{}, err
+			}
+		}
+		return status(tx), nil
+	})
+}
+
+func sampleAuthor(tx *store.Tx, request domain.NewKey) domain.Author {
+	for _, author := range db.All(tx, store.ScanAuthor, `UPDATE api_keys SET revoked = FALSE
+		WHERE org = ? AND sample AND name = ? RETURNING id, name, kind`, tx.Org, request.Name) {
+		return author
+	}
+	request.Scopes = domain.Permissions{domain.ScopeReview}
+	return access.InsertKey(tx, request, nil)
+}
+
+func annotateSample(tx *store.Tx, generated Trace, authors []*domain.Caller, queueID string) error {
+	trace, err := traces.Find(tx, generated.ID)
+	if err != nil {
+		return err
+	}
+	for _, score := range generated.Scores {
+		_, scoreErr := scores.Set(tx.As(*authors[score.Author]), trace.Key, generated.ID, score.Judgement, nil)
+		err = errors.Join(err, scoreErr)
+	}
+	if generated.Queued {
+		err = errors.Join(err, addToQueue(tx, trace, generated.Reviews, authors, queueID))
+	}
+	for _, ruling := range generated.Rulings {
+		scores.SetRuling(tx.As(*authors[ruling.Author]), trace, ruling.Judgement)
+	}
+	for _, correction := range generated.Corrections {
+		scores.InsertCorrection(tx.As(*authors[correction.Author]), trace, correction.NewCorrection)
+	}
+	return err
+}
+
+// RemoveSample deletes the sample's traces, with whatever was said of them, and
+// its authors. Its queue and criteria go too, unless real work has come to use them.
+func (s Service) RemoveSample(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
+	defer s.Store.NoteDeletion()
+	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {
+		generated := db.All(tx, traces.Scan, traces.SelectRows+tx.UsingIndex("traces_in_sample")+` WHERE org = ?
+			AND sample`, tx.Org)
+		expiry.PublishForScored(tx, domain.TraceDeleted, generated)
+		expiry.Remove(tx, generated)
+		tx.Exec(`UPDATE api_keys SET revoked = TRUE WHERE org = ? AND sample`, tx.Org)
+		tx.Exec(`DELETE FROM queue_reviewers WHERE org = ? AND queue IN (SELECT id FROM queues
+			WHERE org = ? AND sample AND items = 0)`, tx.Org, tx.Org)
+		tx.Exec(`DELETE FROM queues WHERE org = ? AND sample AND items = 0`, tx.Org)
+		remaining := queues.All(tx)
+		for _, criterion := range scores.Criteria(tx) {
+			asksForIt := func(queue *queues.Row) bool { return slices.Contains(queue.Criteria, criterion.Name) }
+			if strings.HasPrefix(criterion.Name, domain.SampleNames) && !slices.ContainsFunc(remaining, asksForIt) &&
+				!tx.Exists(`SELECT 1 FROM scores WHERE org = ? AND name = ?`, tx.Org, criterion.Name) {
+				scores.DeleteCriterion(tx, criterion.Name)
+			}
+		}
+		return domain.SampleStatus{}, nil
+	})
+}
+
+func addToQueue(tx *store.Tx, trace *traces.Row, reviews []Review, authors []*domain.Caller, queueID string) error {
+	past := make([]queues.PastReview, len(reviews))
+	for i, review := range reviews {
+		past[i] = queues.PastReview{By: *authors[review.Author], Took: review.Took, Skip: review.Skip, Flag: review.Flag,
+			Answers: review.Answers}
+	}
+	return queues.AddReviewed(tx, trace, past, queueID)
+}

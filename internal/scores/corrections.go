@@ -1,0 +1,81 @@
+package scores
+
+import (
+	"context"
+
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+func CorrectionsOn(tx *store.Tx, keys ...int64) []domain.Correction {
+	wanted := tx.Visible().And(`s.trace IN (?)`, db.In(keys))
+	return db.All(tx, func(row db.Row) (correction domain.Correction, err error) {
+		var span string
+		var updated int64
+		err = row.Scan(&correction.TraceID, &span, &correction.Text, &updated, &correction.Author.ID,
+			&correction.Author.Name, &correction.Author.Kind)
+		correction.SpanID, correction.UpdatedAt = domain.Optional(span), store.TimeOf(updated)
+		return correction, err
+	}, `SELECT s.trace_id, s.span_id, s.answer, s.updated_at, k.id, k.name, k.kind
+		FROM corrections s JOIN api_keys k ON k.id = s.author
+		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.span_id, s.author`, wanted.Args...)
+}
+
+// SetCorrection sets the answer that the caller expected, and reports whether it is new.
+func (s Service) SetCorrection(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID string,
+	request domain.NewCorrection,
+) (correction domain.Correction, created bool, err error) {
+	if request, err = request.Clean(); err != nil {
+		return correction, false, err
+	}
+	correction, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Correction, error) {
+		trace, err := traces.FindTarget(tx, traceID, request.SpanID)
+		if err != nil {
+			return domain.Correction{}, err
+		}
+		created = !deleteCorrection(tx, trace, request.SpanID)
+		return InsertCorrection(tx, trace, request), nil
+	})
+	return correction, created, err
+}
+
+func InsertCorrection(tx *store.Tx, trace *traces.Row, request domain.NewCorrection) domain.Correction {
+	tx.Exec(`INSERT INTO corrections (org, trace, span_id, author, trace_id, updated_at, answer)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		tx.Org, trace.Key, request.SpanID, tx.Caller.Author.ID, trace.HexID(), tx.Now, request.Text)
+	return domain.Correction{TraceID: trace.HexID(), SpanID: domain.Optional(request.SpanID), Text: request.Text,
+		Author: tx.Caller.Author, UpdatedAt: store.TimeOf(tx.Now)}
+}
+
+func deleteCorrection(tx *store.Tx, trace *traces.Row, spanID string) (found bool) {
+	return tx.Affected(`DELETE FROM corrections WHERE org = ? AND trace = ? AND span_id = ? AND author = ?`,
+		tx.Org, trace.Key, spanID, tx.Caller.Author.ID) > 0
+}
+
+// DeleteCorrection deletes the caller's own correction.
+func (s Service) DeleteCorrection(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID, spanID string,
+) (domain.Deleted, error) {
+	spanID, err := domain.ParseOptionalSpanID("span_id", spanID)
+	if err != nil {
+		return domain.Deleted{}, err
+	}
+	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
+		trace, err := traces.Find(tx, traceID)
+		if err != nil {
+			return domain.Deleted{}, err
+		}
+		if !deleteCorrection(tx, trace, spanID) {
+			return domain.Deleted{}, domain.Errorf(domain.NotFound, "you have no correction here")
+		}
+		return domain.Deleted{Deleted: trace.HexID()}, nil
+	})
+}

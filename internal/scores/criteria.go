@@ -1,0 +1,109 @@
+package scores
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"divergent/internal/scores/history"
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+func scanCriterion(row db.Row) (criterion domain.Criterion, err error) {
+	var rule string
+	if err = row.Scan(&criterion.Name, &rule); err != nil {
+		return criterion, err
+	}
+	err = store.FromJSON(rule, &criterion.CriterionRule)
+	return criterion, err
+}
+
+// Criteria lists the org's criteria by name.
+func (s Service) Criteria(ctx context.Context, caller domain.Caller) (domain.Criteria, error) {
+	return store.Read(
+		ctx,
+		s.Store,
+		caller,
+		func(tx *store.Tx) (domain.Criteria, error) { return domain.Criteria{Criteria: Criteria(tx)}, nil },
+	)
+}
+
+func Criteria(tx *store.Tx) []domain.Criterion {
+	criteria := db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE org = ?`, tx.Org)
+	slices.SortFunc(
+		criteria,
+		func(a, b domain.Criterion) int { return strings.Compare(a.Name, b.Name) },
+	) // the engines collate differently
+	return criteria
+}
+
+// Criterion returns nil for a name that has none.
+func Criterion(tx *store.Tx, name string) *domain.Criterion {
+	for _, criterion := range db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE org = ? AND name = ?`,
+		tx.Org, domain.Label(name)) {
+		return &criterion
+	}
+	return nil
+}
+
+func CheckCriterion(tx *store.Tx, judgement domain.Judgement) error {
+	if criterion := Criterion(tx, judgement.Name); criterion != nil {
+		return criterion.Accept(judgement.Value)
+	}
+	return nil
+}
+
+// SetCriterion makes or replaces a criterion, and reports whether it is new. Stored scores don't change.
+func (s Service) SetCriterion(
+	ctx context.Context,
+	caller domain.Caller,
+	criterion domain.Criterion,
+) (created bool, err error) {
+	if err := domain.CheckScoreName("name", criterion.Name); err != nil {
+		return false, err
+	}
+	if err := criterion.Check(); err != nil {
+		return false, err
+	}
+	return store.Write(
+		ctx,
+		s.Store,
+		caller,
+		store.LockReviews,
+		func(tx *store.Tx) (bool, error) { return SetCriterion(tx, criterion), nil },
+	)
+}
+
+func SetCriterion(tx *store.Tx, criterion domain.Criterion) (created bool) {
+	e := history.Event{Op: domain.OpCriterionSet, Name: criterion.Name, NewValue: tx.ToJSON(criterion.CriterionRule)}
+	created = !tx.Get(`SELECT rule FROM criteria WHERE org = ? AND name = ?`,
+		db.Args(tx.Org, criterion.Name), &e.OldValue)
+	if e.OldValue != e.NewValue {
+		tx.Exec(`INSERT INTO criteria (org, name, rule) VALUES (?, ?, ?)
+			ON CONFLICT (org, name) DO UPDATE SET rule = excluded.rule`, tx.Org, e.Name, e.NewValue)
+		history.Record(tx, e)
+	}
+	return created
+}
+
+// DeleteCriterion lets a name take any value again.
+func (s Service) DeleteCriterion(ctx context.Context, caller domain.Caller, name string) (domain.Deleted, error) {
+	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
+		if !DeleteCriterion(tx, domain.Label(name)) {
+			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no criterion with this name")
+		}
+		return domain.Deleted{Deleted: name}, nil
+	})
+}
+
+func DeleteCriterion(tx *store.Tx, name string) (found bool) {
+	e := history.Event{Op: domain.OpCriterionDeleted, Name: name}
+	if found = tx.Get(`DELETE FROM criteria WHERE org = ? AND name = ? RETURNING rule`,
+		db.Args(tx.Org, name), &e.OldValue); found {
+		history.Record(tx, e)
+	}
+	return found
+}

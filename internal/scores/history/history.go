@@ -1,0 +1,126 @@
+// Package history records who changed what.
+package history
+
+import (
+	"context"
+	"math"
+
+	"divergent/internal/api"
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// Service is the feature's API. Each method owns its transaction.
+type Service struct {
+	Store *store.Store
+}
+
+// Event is a row of history. Its values are JSON.
+type Event struct {
+	Op                     domain.HistoryOp
+	Author                 string
+	TraceID, SpanID, Name  string
+	OldValue, NewValue     string
+	OldComment, NewComment string
+	ScoresDeleted          *int64
+}
+
+// Record appends to the history, as the caller's doing. Its time is made later than
+// every other event's, which needs the reviews lock.
+func Record(tx *store.Tx, e Event) {
+	tx.Exec(`INSERT INTO history (org, at, op, actor, author, trace_id, span_id, name, old_value, new_value, old_comment,
+		new_comment, scores_deleted)
+		VALUES (?, COALESCE((SELECT at + 1 FROM history WHERE org = ? AND at >= ?
+		ORDER BY at DESC LIMIT 1), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Org, tx.Org, tx.Now, tx.Now, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, e.SpanID, e.Name,
+		e.OldValue, e.NewValue, e.OldComment, e.NewComment, e.ScoresDeleted)
+}
+
+// History lists one page of events, newest first.
+func (s Service) History(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.HistoryQuery,
+) (domain.HistoryPage, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.HistoryPage, _ error) {
+		wanted, index, err := historyConditions(tx, query)
+		if err != nil {
+			return result, err
+		}
+		authors := tx.AuthorsByID()
+		events := db.All(tx, func(row db.Row) (shown domain.HistoryEvent, err error) {
+			var e Event
+			var at int64
+			var actor string
+			err = row.Scan(&at, &shown.Op, &actor, &e.Author, &e.TraceID, &e.SpanID, &e.Name, &e.OldValue, &e.NewValue,
+				&e.OldComment, &e.NewComment, &shown.ScoresDeleted)
+			shown.At, shown.Actor, shown.Author = store.TimeOf(at), authors[actor], authors[e.Author]
+			shown.TraceID, shown.SpanID, shown.Name = domain.Optional(
+				e.TraceID,
+			), domain.Optional(
+				e.SpanID,
+			), domain.Optional(
+				e.Name,
+			)
+			shown.OldValue, shown.NewValue = jsonOrNull(e.OldValue), jsonOrNull(e.NewValue)
+			shown.OldComment, shown.NewComment = domain.Optional(e.OldComment), domain.Optional(e.NewComment)
+			return shown, err
+		}, `SELECT at, op, actor, author, trace_id, span_id, name, old_value, new_value, old_comment, new_comment,
+			scores_deleted
+			FROM history `+index+` WHERE `+wanted.SQL()+` ORDER BY at DESC LIMIT ?`, wanted.With(query.Limit+1)...)
+		var more bool
+		if result.Events, more = store.Page(events, query.Limit); more {
+			result.Next = store.MakeCursor("h", result.Events[query.Limit-1].At.UnixMicro())
+		}
+		return result, nil
+	})
+}
+
+func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.Conditions, index string, err error) {
+	after, before := int64(math.MinInt64), int64(math.MaxInt64)
+	if query.After != "" {
+		if err := store.ParseCursor("after", "h", query.After, &before); err != nil {
+			return nil, "", err
+		}
+	}
+	if err := tx.TimeRange(query.Since, query.Until, &after, &before); err != nil {
+		return nil, "", err
+	}
+	wanted = store.Where(`org = ? AND at > ? AND at < ?`, tx.Org, after, before)
+	// From the least selective to the most, whose index is then the one used.
+	if query.Name != "" {
+		wanted.And(`name = ?`, domain.Label(query.Name))
+		index = tx.UsingIndex("history_by_name")
+	}
+	if query.Actor != "" {
+		wanted.And(`actor = ?`, tx.AuthorID(query.Actor))
+		index = tx.UsingIndex("history_by_actor")
+	}
+	if query.Author != "" {
+		wanted.And(`author = ?`, tx.AuthorID(query.Author))
+		index = tx.UsingIndex("history_by_author")
+	}
+	if query.Trace != "" {
+		query.Trace, err = domain.ParseTraceID("trace", query.Trace)
+		wanted.And(`trace_id = ?`, query.Trace)
+		index = tx.UsingIndex("history_by_trace")
+	}
+	return wanted, index, err
+}
+
+func jsonOrNull(stored string) []byte {
+	if stored == "" {
+		return []byte("null")
+	}
+	return []byte(stored)
+}
+
+// Routes adds the feature's calls to the API.
+func (s Service) Routes(a *api.API) {
+	api.Handle(a, api.Route{
+		ID: "list_history", Pattern: "GET /api/audit/history", Needs: domain.ToAudit,
+		Summary: "List who changed what, newest first",
+	}, api.WithQuery(s.History))
+}

@@ -1,0 +1,135 @@
+package scores
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+var scoreID = regexp.MustCompile(`^score_[0-9a-f]{20}$`)
+
+// Scores lists one page of scores by id. The first page's place in the feed travels in the cursor.
+func (s Service) Scores(ctx context.Context, caller domain.Caller, query domain.ScoreQuery) (domain.ScorePage, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.ScorePage, err error) {
+		seq, after, _ := strings.Cut(query.After, "-")
+		if query.After == "" {
+			result.SnapshotSeq = FeedSeq(tx)
+		} else if store.ParseCursor("after", "s", seq, &result.SnapshotSeq) != nil || !scoreID.MatchString(after) {
+			return result, store.BadCursor("after")
+		}
+		wanted, order := tx.Visible(), `s.id`
+		if query.Name != "" {
+			if err := domain.CheckScoreName("name", query.Name); err != nil {
+				return result, err
+			}
+			wanted.And(`s.name = ?`, query.Name)
+		}
+		if query.Author != "" {
+			wanted.And(`s.author = ?`, tx.AuthorID(query.Author))
+		}
+		if query.Trace != "" {
+			trace, err := traces.Find(tx, query.Trace)
+			if domain.HasCode(err, domain.NotFound) {
+				return result, nil
+			} else if err != nil {
+				return result, err
+			}
+			wanted.And(`s.trace = ?`, trace.Key)
+			order = `(s.id || '')` // an expression, so that the trace's few rows are sorted and no index on id is walked
+		}
+		wanted.And(order+` > ?`, after)
+		var more bool
+		result.Scores, more = store.Page(db.All(tx, scanScore,
+			selectScores+`WHERE `+wanted.SQL()+` ORDER BY `+order+` LIMIT ?`, wanted.With(query.Limit+1)...), query.Limit)
+		if more {
+			result.Next = new(*store.MakeCursor("s", result.SnapshotSeq) + "-" + result.Scores[query.Limit-1].ID)
+		}
+		return result, nil
+	})
+}
+
+// On lists the visible scores of some traces, oldest first.
+func On(tx *store.Tx, keys ...int64) []domain.Score {
+	wanted := tx.Visible().And(`s.trace IN (?)`, db.In(keys))
+	scores := db.All(tx, scanScore, selectScores+`WHERE `+wanted.SQL(), wanted.Args...)
+	slices.SortFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.ID, b.ID) })
+	return scores
+}
+
+func ByTraceID(tx *store.Tx, keys []int64) map[string][]domain.Score {
+	scores := map[string][]domain.Score{}
+	for _, score := range On(tx, keys...) {
+		scores[score.TraceID] = append(scores[score.TraceID], score)
+	}
+	return scores
+}
+
+// Annotations returns a trace's scores, corrections and rulings.
+func (s Service) Annotations(ctx context.Context, caller domain.Caller, traceID string) (domain.Annotations, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Annotations, error) {
+		trace, err := traces.Find(tx, traceID)
+		if err != nil {
+			return domain.Annotations{}, err
+		}
+		return domain.Annotations{
+			Scores: On(tx, trace.Key), Corrections: CorrectionsOn(tx, trace.Key), Rulings: RulingsOn(tx, trace.Key),
+			Blind: tx.Blinded() && tx.Exists(`SELECT 1 FROM traces s
+				WHERE s.org = ? AND s.trace = ? AND `+tx.UnderBlindReview(), tx.Org, trace.Key),
+		}, nil
+	})
+}
+
+// Names in use are read from the newest scores, and from the caller's own, which a busy judge can't crowd out.
+const (
+	recentScores  = 300
+	recentNames   = 30
+	valuesOfAName = 12
+)
+
+// ScoreNames lists every criterion, then the other names used lately.
+func (s Service) ScoreNames(ctx context.Context, caller domain.Caller) (domain.ScoreNames, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.ScoreNames, _ error) {
+		places := map[string]int{}
+		for _, criterion := range Criteria(tx) {
+			places[criterion.Name] = len(result.Names)
+			result.Names = append(result.Names,
+				domain.ScoreName{Name: criterion.Name, DataType: criterion.DataType, Criterion: &criterion})
+		}
+		criteria := len(result.Names)
+		note := func(row db.Row) error {
+			var name, dataType string
+			var value domain.Value
+			err := row.Scan(&name, &dataType, &value.Number, &value.Text)
+			value.Type = domain.DataType(dataType)
+			if _, known := places[name]; !known && len(result.Names) < criteria+recentNames {
+				places[name], result.Names = len(result.Names), append(result.Names,
+					domain.ScoreName{Name: name, DataType: value.Type})
+			}
+			if place, known := places[name]; known {
+				if used := &result.Names[place]; used.DataType == value.Type && len(used.Values) < valuesOfAName &&
+					!slices.Contains(used.Values, value) {
+					used.Values = append(used.Values, value)
+				}
+			}
+			return err
+		}
+		const values = `SELECT s.name, s.data_type, s.number, s.category FROM `
+		tx.Each(values+`scores s WHERE s.org = ? AND s.author = ? ORDER BY s.id DESC LIMIT ?`,
+			db.Args(tx.Org, caller.Author.ID, recentScores/3), note)
+		visible := tx.Visible()
+		tx.Each(values+`(SELECT * FROM scores WHERE org = ? ORDER BY id DESC LIMIT ?) s
+			WHERE `+visible.SQL(), append(db.Args(tx.Org, recentScores), visible.Args...), note)
+		for i := range result.Names {
+			slices.SortFunc(result.Names[i].Values, domain.Value.Compare)
+		}
+		slices.SortFunc(result.Names[criteria:], func(a, b domain.ScoreName) int { return strings.Compare(a.Name, b.Name) })
+		return result, nil
+	})
+}

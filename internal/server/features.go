@@ -1,0 +1,28 @@
+package server
+
+import (
+	"divergent/internal/access"
+	"divergent/internal/api"
+	"divergent/internal/audit"
+	"divergent/internal/queues"
+	"divergent/internal/sample"
+	"divergent/internal/scores"
+	"divergent/internal/scores/history"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+	"divergent/internal/traces/expiry"
+)
+
+// API is the one table of REST routes, which every feature adds to.
+func API(data *store.Store, guard *access.Guard, publicURL string) *api.API {
+	rest := api.New(guard)
+	access.Service{Store: data, PublicURL: publicURL}.Routes(rest, guard)
+	traces.Service{Store: data, ScoresOf: scores.ByTraceID}.Routes(rest)
+	expiry.Service{Store: data}.Routes(rest)
+	scores.Service{Store: data}.Routes(rest)
+	history.Service{Store: data}.Routes(rest)
+	queues.Service{Store: data}.Routes(rest)
+	audit.Service{Store: data}.Routes(rest)
+	sample.Service{Store: data}.Routes(rest)
+	return rest
+}

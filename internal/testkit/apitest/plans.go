@@ -1,0 +1,90 @@
+package apitest
+
+import (
+	"database/sql"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"divergent/internal/db"
+	. "divergent/internal/testkit"
+)
+
+// SQLite keeps no statistics here, so a statement has the same plan on an empty
+// database as on a full one, and a bad plan shows only as slowness in production.
+// So every statement that any test causes has its plan checked, once.
+var plansChecked sync.Map
+
+// checkPlans returns an observer of statements, and checks those it was shown when the test ends.
+func checkPlans(t *testing.T, path string) func(string) {
+	var mine sync.Map
+	t.Cleanup(func() {
+		database := Must(sql.Open("sqlite", path))(t)
+		defer database.Close()
+		for statement := range mine.Range {
+			for _, size := range []int{1, 64, db.MaxList} { // the plan can change with a list's length
+				oneLine := strings.Join(strings.Fields(statement.(string)), " ")
+				checkPlan(t, database, inList.ReplaceAllString(oneLine, "IN (?"+strings.Repeat(",?", size-1)+")"))
+				if !inList.MatchString(oneLine) {
+					break
+				}
+			}
+		}
+	})
+	return func(statement string) {
+		statement = inList.ReplaceAllString(statement, "IN (?)")
+		if _, seen := plansChecked.LoadOrStore(statement, true); !seen {
+			mine.Store(statement, true)
+		}
+	}
+}
+
+var (
+	inList = regexp.MustCompile(`IN \(\?[,?]*\)`)
+	// A step that reads a whole table, or all of an org's or a queue's part of one.
+	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(org=\?( AND queue=\?)?\))?$|AUTOMATIC`)
+	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
+	harmlessStep = regexp.MustCompile(
+		`^\w+ (orgs|arrival_clocks|api_keys|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
+			`|traces_in_sample|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
+	)
+	// Without a sort, these read from one end of an index, and stop.
+	readsOneEnd = regexp.MustCompile(
+		`WHERE (i\.)?org = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)` +
+			`|SELECT max\(position\)|^SELECT COALESCE\(max\(\w+\), 0\) \+ 1 FROM`,
+	)
+)
+
+// wideByNature starts the statements whose job is all of an org's rows, or a queue's.
+var wideByNature = []string{
+	"SELECT name, data_type, count(", // how many scores each name has
+	"SELECT author, count(",          // a queue's progress
+	"SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
+	"SELECT w.author, w.state, w.took",         // reviewers' effort
+	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
+}
+
+func checkPlan(t *testing.T, database *sql.DB, statement string) {
+	rows := Must(database.Query("EXPLAIN QUERY PLAN "+statement, make([]any, strings.Count(statement, "?"))...))(t)
+	defer rows.Close()
+	var steps []string
+	for rows.Next() {
+		var step string
+		Check(t, rows.Scan(new(int), new(int), new(int), &step))
+		steps = append(steps, step)
+	}
+	Check(t, rows.Err())
+	sorts := slices.ContainsFunc(steps, func(step string) bool { return strings.Contains(step, "FOR ORDER BY") })
+	if readsOneEnd.MatchString(statement) && !sorts ||
+		slices.ContainsFunc(wideByNature, func(start string) bool { return strings.HasPrefix(statement, start) }) {
+		return
+	}
+	if slices.ContainsFunc(
+		steps,
+		func(step string) bool { return wideStep.MatchString(step) && !harmlessStep.MatchString(step) },
+	) {
+		t.Errorf("this statement reads more than it needs: %.400s\n%s", statement, strings.Join(steps, "\n"))
+	}
+}

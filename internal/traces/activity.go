@@ -1,0 +1,103 @@
+package traces
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// These describe the newest traces only, so that they cost the same however many there are.
+const (
+	activityTraces   = 5000
+	activityBuckets  = 60
+	suggestionTraces = 1000
+	suggestionValues = 25
+)
+
+var bucketWidths = []time.Duration{
+	time.Second, 5 * time.Second, 15 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute,
+	time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour, 7 * 24 * time.Hour, 364 * 24 * time.Hour,
+}
+
+// Activity counts the traces that match a filter, and those with errors, over time.
+func (s Service) Activity(ctx context.Context, caller domain.Caller, filter domain.Filter) (domain.Activity, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (activity domain.Activity, _ error) {
+		selected, err := Select(tx, filter)
+		if err != nil {
+			return activity, err
+		}
+		var all []int64
+		if all, activity.Partial = store.Page(Keys(tx, selected, NewestFirst, activityTraces+1),
+			activityTraces); len(all) == 0 {
+			return activity, nil
+		}
+		oldest, newest := all[len(all)-1], all[0]
+		filter.Errors = true
+		if selected, err = Select(tx, filter); err != nil {
+			return activity, err
+		}
+		selected.After, selected.Before = oldest-1, newest+1
+		failed := Keys(tx, selected, NewestFirst, activityTraces)
+
+		width := bucketWidths[len(bucketWidths)-1].Microseconds()
+		for _, candidate := range slices.Backward(bucketWidths) {
+			if newest/candidate.Microseconds()-oldest/candidate.Microseconds() < activityBuckets {
+				width = candidate.Microseconds()
+			}
+		}
+		for start := oldest / width * width; start <= newest; start += width {
+			activity.Buckets = append(activity.Buckets,
+				domain.ActivityBucket{Since: store.TimeOf(start), Until: store.TimeOf(start + width)})
+		}
+		for _, arrival := range all {
+			activity.Buckets[arrival/width-oldest/width].Traces++
+		}
+		for _, arrival := range failed {
+			activity.Buckets[arrival/width-oldest/width].Errors++
+		}
+		activity.Traces, activity.Errors = len(all), len(failed)
+		return activity, nil
+	})
+}
+
+// Suggestions lists the values that the newest traces have for each filter. Reading
+// them from the traces, and not from a table of their own, means they go when the traces do.
+func (s Service) Suggestions(ctx context.Context, caller domain.Caller) (domain.Suggestions, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Suggestions, error) {
+		counts := map[string]map[string]int{"name": {}, "session": {}, "user": {}, "environment": {}, "service": {},
+			"model": {}}
+		for _, trace := range db.All(tx, Scan, SelectRows+`WHERE org = ? ORDER BY trace DESC LIMIT ?`,
+			tx.Org, suggestionTraces) {
+			counts["name"][trace.Name.Value]++
+			counts["session"][trace.Session.Value]++
+			counts["user"][trace.User.Value]++
+			counts["environment"][trace.Environment.Value]++
+			for _, service := range trace.Services {
+				counts["service"][service]++
+			}
+			for _, model := range trace.Models {
+				counts["model"][model]++
+			}
+		}
+		suggestions := domain.Suggestions{}
+		for filter, uses := range counts {
+			delete(uses, "")
+			suggestions[filter], _ = store.Page(mostUsed(uses), suggestionValues)
+		}
+		return suggestions, nil
+	})
+}
+
+func mostUsed[T cmp.Ordered](uses map[T]int) []T {
+	return slices.SortedFunc(
+		maps.Keys(uses),
+		func(a, b T) int { return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b)) },
+	)
+}

@@ -1,0 +1,130 @@
+// Package expiry removes traces, when someone deletes one or its retention runs out.
+package expiry
+
+import (
+	"context"
+
+	"divergent/internal/api"
+	"divergent/internal/queues"
+	"divergent/internal/scores"
+	"divergent/internal/scores/history"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+)
+
+// Service is the feature's API. Each method owns its transaction.
+type Service struct {
+	Store *store.Store
+}
+
+// DeleteTrace deletes a trace and all that was said of it. Its spans are refused for a day, so that a late batch doesn't bring it back.
+func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
+	trace, err := store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (*traces.Row, error) {
+		trace, err := traces.Find(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		scoreCount := tx.Int(`SELECT count(*) FROM scores WHERE org = ? AND trace = ?`, tx.Org, trace.Key)
+		Remove(tx, []*traces.Row{trace})
+		history.Record(tx, history.Event{Op: domain.OpTraceDeleted, TraceID: trace.HexID(), ScoresDeleted: &scoreCount})
+		tx.Exec(`INSERT INTO deleted_traces (org, trace_id, trace, deleted_at) VALUES (?, ?, ?, ?)
+			ON CONFLICT (org, trace_id) DO UPDATE SET trace = excluded.trace, deleted_at = excluded.deleted_at`,
+			tx.Org, trace.ID, trace.Key, tx.Now)
+		scores.Publish(tx, domain.TraceDeleted, trace.Key, domain.Score{TraceID: trace.HexID()})
+		return trace, nil
+	})
+	if err != nil {
+		return domain.Deleted{}, err
+	}
+	// The trace is gone whatever happens now, and the next sweep finishes what these can't.
+	ctx = context.WithoutCancel(ctx)
+	if trace.Spans > store.BatchRows {
+		_ = s.Store.Repeat(ctx, caller, store.NoLocksInBulk, func(tx *store.Tx) (bool, error) { return purge(tx), nil })
+	}
+	s.Store.NoteDeletion()
+	_ = s.Store.Scrub(ctx)
+	return domain.Deleted{Deleted: trace.HexID()}, nil
+}
+
+// Remove makes traces vanish, with their scores, history and queue items.
+// The spans of a large one are left for purge. It needs both locks.
+func Remove(tx *store.Tx, doomed []*traces.Row) {
+	var arrivals, small []int64
+	var ids [][]byte
+	var hexIDs []string
+	for _, trace := range doomed {
+		arrivals, ids, hexIDs = append(arrivals, trace.Key), append(ids, trace.ID), append(hexIDs, trace.HexID())
+		if trace.Spans <= store.BatchRows {
+			small = append(small, trace.Key)
+		} else {
+			tx.Exec(`INSERT INTO purges (org, trace) VALUES (?, ?)`, tx.Org, trace.Key)
+		}
+	}
+	queues.RemoveItemsOn(tx, arrivals)
+	deleteRowsOf(tx, arrivals, "traces", "scores", "rulings", "corrections", "disputed_traces")
+	deleteRowsOf(tx, small, "spans", "span_blocks", "awaited_spans")
+	tx.DeleteTerms(tx.Org, arrivals)
+	tx.Exec(`DELETE FROM span_logs WHERE org = ? AND trace_id IN (?)`, tx.Org, db.In(ids))
+	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE org = ? AND trace_id IN (?) AND op <> ?`,
+		tx.Org, db.In(hexIDs), string(domain.OpTraceDeleted))
+	tx.Exec(`UPDATE score_changes `+tx.UsingIndex("score_changes_with_comment")+` SET comment = ''
+		WHERE org = ? AND trace IN (?) AND comment <> ''`, tx.Org, db.In(arrivals))
+}
+
+// PublishForScored tells the feed of those traces that have scores.
+func PublishForScored(tx *store.Tx, op domain.ChangeOp, doomed []*traces.Row) {
+	arrivals := make([]int64, len(doomed))
+	for i, trace := range doomed {
+		arrivals[i] = trace.Key
+	}
+	scored := map[int64]bool{}
+	for _, arrival := range db.Column[int64](tx, `SELECT DISTINCT trace FROM scores WHERE org = ? AND trace IN (?)`,
+		tx.Org, db.In(arrivals)) {
+		scored[arrival] = true
+	}
+	for _, trace := range doomed {
+		if scored[trace.Key] {
+			scores.Publish(tx, op, trace.Key, domain.Score{TraceID: trace.HexID()})
+		}
+	}
+}
+
+func deleteRowsOf(tx *store.Tx, doomed []int64, tables ...string) {
+	for _, table := range tables {
+		tx.Exec(`DELETE FROM `+table+` WHERE org = ? AND trace IN (?)`, tx.Org, db.In(doomed))
+	}
+}
+
+// purge deletes one batch of a removed trace's spans, and reports whether there may be more.
+func purge(tx *store.Tx) (more bool) {
+	tx.Lock(store.PurgeLock, tx.Org)
+	var trace int64
+	if !tx.Get(`SELECT trace FROM purges WHERE org = ? LIMIT 1`, db.Args(tx.Org), &trace) {
+		return false
+	}
+	const blocksAtOnce = 8
+	for _, step := range []struct {
+		table, key string
+		limit      int
+	}{{"span_blocks", "block", blocksAtOnce}, {"spans", "start_ns, span_id", store.BatchRows}, {"awaited_spans",
+		"span_id", store.BatchRows}} {
+		if tx.Affected(`DELETE FROM `+step.table+` WHERE org = ? AND trace = ? AND (`+step.key+`) IN
+			(SELECT `+step.key+` FROM `+step.table+` WHERE org = ? AND trace = ? ORDER BY `+step.key+` LIMIT ?)`,
+			tx.Org, trace, tx.Org, trace, step.limit) > 0 {
+			return true
+		}
+	}
+	deleteRowsOf(tx, []int64{trace}, "purges")
+	return true
+}
+
+// Routes adds the feature's calls to the API.
+func (s Service) Routes(a *api.API) {
+	api.Handle(a, api.Route{
+		ID: "delete_trace", Pattern: "DELETE /api/traces/{trace}", Needs: domain.ToWrite,
+		Summary: "Delete a trace and all that was said of it",
+	}, api.ByTrace(s.DeleteTrace))
+}

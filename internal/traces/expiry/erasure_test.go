@@ -1,0 +1,170 @@
+package expiry_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "divergent/internal/testkit/apitest"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	. "divergent/internal/testkit"
+)
+
+const word = "zebrafish"
+
+// spreadWord makes a trace with the word in everything that a trace, or what is said of it, can hold.
+func spreadWord(w *World, trace uint64, children int) (queue string) {
+	root := Chat(trace, word, word)
+	root.Name = word
+	root.Error = word
+	root.Resource = Attributes{"service.name": word, "deployment.environment": word}
+	maps.Copy(root.Attributes, Attributes{"session.id": word, "user.id": word, "gen_ai.request.model": word})
+	spans := []Span{root}
+	for id := range uint64(children) {
+		spans = append(
+			spans,
+			Span{
+				Trace:      trace,
+				ID:         id + 2,
+				Parent:     1 << 40,
+				Name:       word,
+				Attributes: Attributes{"gen_ai.usage.input_tokens": 1},
+			},
+		)
+	}
+	w.SendSpans(spans...)
+	w.SendLogs(LogRecord{Trace: trace, Span: 1, Event: "gen_ai.user.message", Content: word},
+		LogRecord{Trace: trace, Span: 1 << 41, Event: "gen_ai.user.message", Content: word})
+	id := TraceID(trace)
+	judgement := domain.Judgement{Name: "correct", Value: domain.Bool(false), Comment: word}
+	Must(w.Lead.DeleteScore(ctx, id, Must(w.Lead.SetScore(ctx, id, judgement))(w.T).ID))(w.T)
+	Must(w.Lead.SetRuling(ctx, id, judgement))(w.T)
+	Must(w.Lead.SetCorrection(ctx, id, domain.NewCorrection{Text: word}))(w.T)
+	queue = w.Queue(domain.QueueChange{}, id)
+	item := w.Claim(w.Lead, queue)
+	Must(w.Lead.Flag(ctx, queue, item.ID, word))(w.T)
+	Must(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Reason: word}))(w.T)
+	Must(
+		w.Lead.Submit(
+			ctx,
+			queue,
+			item.ID,
+			domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}},
+		),
+	)(w.T)
+	return queue
+}
+
+func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		for trace, children := range []int{3, 2500, 3, 2500} { // a large trace goes in batches
+			queue := spreadWord(w, uint64(trace+1), children)
+			Contains(
+				t,
+				strings.Join(w.PlacesHolding(word), " "),
+				"corrections",
+				"history",
+				"queue_work",
+				"score_changes",
+				"span_blocks",
+				"span_logs",
+				"spans",
+				"traces",
+			)
+			var blocks [][]byte
+			w.InDatabase(func(tx *db.Tx) { blocks = db.Column[[]byte](tx, `SELECT data FROM span_blocks`) })
+			if trace < 2 {
+				Must(w.Lead.DeleteTrace(ctx, TraceID(uint64(trace+1))))(t)
+			} else {
+				Must(w.Lead.DeleteQueue(ctx, queue))(t)
+				w.Pass(Retention)
+			}
+			w.Pass(0)
+			Equal(t, "places with its text", w.PlacesHolding(word), nil)
+			Equal(t, "its block in the files", bytes.Contains(w.Files(), blocks[0][:100]), false)
+			Equal(t, "search", w.List(w.Lead, domain.Filter{Q: word}), nil)
+		}
+		w.SendLogs(LogRecord{Trace: 9, Span: 1, Event: "gen_ai.user.message", Content: word}) // of a trace that never comes
+		w.Pass(FeedRetention)
+		Equal(t, "tables with rows", slices.Sorted(maps.Keys(w.Tables())),
+			[]string{"api_keys", "arrival_clocks", "history", "orgs", "queue_reviewers", "queues", "schema_version"})
+	})
+}
+
+// As pages split and merge, SQLite moves rows about, and could leave copies in the gaps.
+func TestDeletedTextIsNotLeftAmongOtherRows(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	random := rand.New(rand.NewPCG(1, 2))
+	const traces = 300
+	text := func(trace int) string { return strings.Repeat(fmt.Sprintf("text%dend ", trace), 1+random.IntN(40)) }
+	w.Chats(1, traces)
+	for _, trace := range random.Perm(traces) {
+		span := Chat(uint64(trace+1), text(trace), text(trace))
+		span.ID = 2
+		span.Start = -time.Second
+		span.Name = text(trace)
+		w.SendSpans(span)
+		Must(
+			w.Lead.SetScore(
+				ctx,
+				TraceID(uint64(trace+1)),
+				domain.Judgement{Name: "a", Value: domain.Number(1), Comment: text(trace)},
+			),
+		)(t)
+	}
+	for _, trace := range random.Perm(traces)[:traces/2] {
+		Must(w.Lead.DeleteTrace(ctx, TraceID(uint64(trace+1))))(t)
+		w.Pass(0)
+		if bytes.Contains(w.Files(), fmt.Appendf(nil, "text%dend", trace)) {
+			t.Errorf("trace %d's text is still in the files", trace)
+		}
+	}
+	w.InDatabase(func(tx *db.Tx) {
+		Equal(t, "integrity", db.Column[string](tx, `PRAGMA integrity_check`), []string{"ok"})
+	})
+}
+
+func TestExpiryGoesByWhenATraceWasReceived(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.Chats(1, 1)
+		Equal(t, "expires_at", w.Trace(1).Trace.ExpiresAt, new(Epoch.Add(Retention)))
+		w.Pass(Retention - time.Second)
+		w.SendSpans(Span{Trace: 1, ID: 2, Parent: 1}, Chat(2, "a", "b"))
+		Equal(t, "just before", w.List(w.Lead, domain.Filter{}), TraceIDs(2, 1))
+		w.Pass(time.Second)
+		Equal(t, "on time", w.List(w.Lead, domain.Filter{}), TraceIDs(2))
+		w.Chats(1, 1)
+		Equal(t, "sent again", w.Trace(1).Trace.SpanCount, 1)
+	})
+}
+
+func TestExpiryLetsTheFileStopGrowing(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	random := rand.New(rand.NewPCG(3, 4))
+	var sizes []int
+	for round := range uint64(8) {
+		var spans []Span
+		for trace := range uint64(300) {
+			var prose []byte
+			for range 200 {
+				prose = fmt.Appendf(prose, "%x ", random.Uint32())
+			}
+			spans = append(spans, Chat(round*300+trace+1, string(prose), "b"))
+		}
+		w.SendSpans(spans...)
+		w.Pass(Retention/2 + time.Second)
+		sizes = append(sizes, len(w.Files()))
+	}
+	if sizes[7] > sizes[3]*5/4 {
+		t.Fatalf("the files keep growing: %v", sizes)
+	}
+}

@@ -1,0 +1,153 @@
+package traces
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/traces/search"
+)
+
+// Selection is a filter, ready to run: a range of arrivals, and the sets that a trace must be in.
+type Selection struct {
+	After, Before int64
+	sources       []source
+}
+
+// source is a set of traces: the rows of a table, aliased s, that pass some conditions.
+type source struct {
+	table  string
+	index  string // on SQLite, the index that yields the rows by trace
+	trace  string // the column that holds the trace
+	where  *store.Conditions
+	sparse string // an index that finds the rows directly, though not in order
+	terms  bool
+
+	excluded bool    // a trace must not be in it
+	rows     float64 // an estimate
+}
+
+func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
+	selected := &Selection{After: math.MinInt64, Before: math.MaxInt64}
+	if err := tx.TimeRange(filter.Since, filter.Until, &selected.After, &selected.Before); err != nil {
+		return nil, err
+	}
+	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
+		return nil, domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
+	}
+	if terms := termsOfFilter(tx.Org, filter); len(terms) > 0 {
+		column, condition, args := tx.MatchTerms(tx.Org, terms)
+		selected.sources = append(selected.sources,
+			source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true})
+	}
+	if len(filter.Score) > domain.MaxScoreFilters {
+		return nil, domain.Invalid("score", "can be given up to %d times", domain.MaxScoreFilters)
+	}
+	for _, text := range filter.Score {
+		test, err := domain.ParseScoreTest(text)
+		if err != nil {
+			return nil, err
+		}
+		selected.sources = append(selected.sources, scoreSource(tx, test, filter.ScoreBy))
+	}
+	if filter.ScoredBy != "" {
+		selected.sources = append(selected.sources, scoredBy(tx, filter.ScoredBy))
+	}
+	if filter.UnscoredBy != "" {
+		scored := scoredBy(tx, filter.UnscoredBy)
+		scored.excluded = true
+		selected.sources = append(selected.sources, scored)
+	}
+	if filter.Disputed {
+		disputed := source{table: "disputed_traces s", trace: "s.trace", where: store.Where(`s.org = ?`, tx.Org)}
+		if tx.Blinded() {
+			disputed.where.And(`NOT ` + tx.UnderBlindReview())
+		}
+		selected.sources = append(selected.sources, disputed)
+	}
+	if filter.Queue != "" {
+		if !tx.Exists(`SELECT 1 FROM queues WHERE org = ? AND id = ?`, tx.Org, domain.Label(filter.Queue)) {
+			return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
+		}
+		selected.sources = append(selected.sources, source{
+			table: "queue_items s", index: "queue_items_by_queue", trace: "s.trace", where: store.Where(`s.org = ?
+				AND s.queue = ?`, tx.Org, filter.Queue),
+		})
+	}
+	return selected, nil
+}
+
+func termsOfFilter(org int64, filter domain.Filter) []int64 {
+	terms := search.For(org)
+	terms.AddQuery(filter.Q)
+	for field, value := range map[search.Field]string{
+		search.Name: filter.Name, search.Session: filter.Session, search.User: filter.User,
+		search.Environment: filter.Environment, search.Service: filter.Service, search.Model: filter.Model,
+	} {
+		terms.Add(field, domain.Label(value))
+	}
+	if filter.Errors {
+		terms.Add(search.Errors, "true")
+	}
+	return terms.List()
+}
+
+func scoredBy(tx *store.Tx, who string) source {
+	return source{table: "scores s", index: "scores_by_author", trace: "s.trace", where: tx.Visible().And(`s.author = ?`,
+		tx.AuthorID(who))}
+}
+
+func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {
+	value := test.Value
+	passing := source{
+		table: "scores s", index: "scores_by_name", sparse: "scores_by_value", trace: "s.trace",
+		where: tx.Visible().And(`s.name = ? AND s.data_type = ?`, test.Name, string(value.Type)),
+	}
+	switch {
+	case test.Op == domain.OpType:
+	case test.Op == "==":
+		passing.where.And(`s.category = ? AND s.number = ?`, value.Text, value.Number)
+		passing.index, passing.sparse = "scores_by_value", ""
+	case test.Op == domain.OpRange:
+		passing.where.And(`s.category = '' AND s.number >= ? AND s.number < ?`, value.Number, test.Below)
+	case value.Type == domain.Categorical:
+		passing.where.And(`s.category <> ?`, value.Text)
+	case value.Type == domain.Boolean:
+		return scoreSource(tx, domain.ScoreTest{Name: test.Name, Op: "==", Value: domain.Bool(value.Number == 0)}, by)
+	default:
+		passing.where.And(`s.category = '' AND s.number `+test.Op+` ?`, value.Number)
+	}
+	switch kind := map[string]domain.AuthorKind{domain.People: domain.Person,
+		domain.Machines: domain.Machine}[strings.ToLower(by)]; {
+	case kind != "":
+		passing.where.And(`(SELECT kind FROM api_keys WHERE id = s.author) = ?`, string(kind))
+	case by != "":
+		passing.where.And(`s.author = ?`, tx.AuthorID(by))
+	}
+	return passing
+}
+
+// Keeps returns those of some traces that the selection keeps.
+func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
+	if len(arrivals) == 0 {
+		return nil
+	}
+	among := allTraces(tx)
+	among.where.And(`s.trace IN (?)`, db.In(arrivals))
+	return Keys(tx, &Selection{
+		After: max(selected.After, slices.Min(arrivals)-1), Before: min(selected.Before, slices.Max(arrivals)+1),
+		sources: append([]source{among}, selected.sources...),
+	}, NewestFirst, len(arrivals))
+}
+
+// Among narrows a copy of the selection to the traces of some rows, aliased s.
+// The index, if one is named, yields those rows by trace.
+func (s Selection) Among(table, index string, rows *store.Conditions) *Selection {
+	s.sources = append([]source{{table: table, index: index, trace: "s.trace", where: rows}}, s.sources...)
+	return &s
+}

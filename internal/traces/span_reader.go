@@ -1,0 +1,108 @@
+package traces
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
+)
+
+const selectSpans = `SELECT span_id, parent_id, start_ns, duration_ns, name, model, class, input_tokens, output_tokens,
+	block FROM spans `
+
+type SpanRow struct {
+	rollup.Row
+	block int64
+}
+
+func scanSpan(row db.Row) (span SpanRow, err error) {
+	var id, parent, duration, class int64
+	err = row.Scan(&id, &parent, &span.Start, &duration, &span.Name, &span.Model, &class, &span.Usage.Input,
+		&span.Usage.Output, &span.block)
+	span.ID, span.Parent, span.End = rollup.SpanID(id), rollup.SpanID(parent), span.Start+duration
+	span.SetClass(class)
+	return span, err
+}
+
+// StoredSpan is a span with its content, and its log records among its events.
+type StoredSpan struct {
+	otlp.Span
+	row      rollup.Row
+	redacted int
+}
+
+// SpanReader loads a trace's spans. It keeps the last span and block, which are often wanted again.
+type SpanReader struct {
+	*store.Tx
+	trace   *Row
+	last    *StoredSpan
+	block   int64
+	records []block.Record
+
+	HasNoLogs bool // where that is known, and saves looking
+}
+
+func SpansOf(tx *store.Tx, trace *Row) *SpanReader { return &SpanReader{Tx: tx, trace: trace} }
+
+func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
+	rows := db.All(r, scanSpan, selectSpans+r.UsingIndex("spans_by_id")+` WHERE org = ? AND trace = ? AND span_id = ?`,
+		r.Org, r.trace.Key, int64(id))
+	if len(rows) == 0 {
+		return SpanRow{}, false
+	}
+	return rows[0], true
+}
+
+// load returns nil if the trace has no such span.
+func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
+	if id == 0 {
+		return nil
+	}
+	if r.last != nil && r.last.row.ID == id {
+		return r.last
+	}
+	row, found := r.Row(id)
+	if !found {
+		return nil
+	}
+	if r.records == nil || r.block != row.block {
+		var data []byte
+		r.Get(`SELECT data FROM span_blocks WHERE org = ? AND trace = ? AND block = ?`,
+			db.Args(r.Org, r.trace.Key, row.block), &data)
+		records, err := block.Decode(data)
+		r.block, r.records = row.block, records
+		r.Fail(err)
+	}
+	for _, record := range r.records {
+		if _, recordID, _, _ := otlp.SpanIDs(record.Data); rollup.IDOf(recordID) == id {
+			r.last = &StoredSpan{otlp.DecodeSpan(record.Data, record.Origin.Decode()), row.Row, record.Redacted}
+			if !r.HasNoLogs {
+				r.addLogs(r.last)
+			}
+			return r.last
+		}
+	}
+	r.Fail(errors.New("a span is missing from its stored block"))
+	return nil
+}
+
+func (r *SpanReader) addLogs(span *StoredSpan) {
+	own := len(span.Events)
+	for _, data := range db.Column[[]byte](r, `SELECT data FROM span_logs WHERE org = ? AND trace_id = ? AND span_id = ?
+		ORDER BY received_at`,
+		r.Org, r.trace.ID, int64(span.row.ID)) {
+		records, err := block.Decode(data)
+		r.Fail(err)
+		for _, record := range records {
+			span.Events = append(span.Events, otlp.DecodeLog(record.Data))
+			span.redacted += record.Redacted
+		}
+	}
+	slices.SortStableFunc(span.Events[own:], func(a, b otlp.Event) int { return cmp.Compare(a.Time, b.Time) })
+}

@@ -1,0 +1,137 @@
+package traces
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"divergent/internal/store"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest/genai"
+	"divergent/internal/ingest/otlp"
+	"divergent/internal/ingest/rollup"
+)
+
+// Trace returns a trace with one page of its spans.
+func (s Service) Trace(
+	ctx context.Context,
+	caller domain.Caller,
+	id string,
+	query domain.SpanQuery,
+) (domain.TraceDetail, error) {
+	afterStart, afterID := int64(-1), int64(math.MinInt64)
+	if query.After != "" {
+		if err := store.ParseCursor("after", "p", query.After, &afterStart, &afterID); err != nil {
+			return domain.TraceDetail{}, err
+		}
+	}
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (detail domain.TraceDetail, _ error) {
+		trace, err := Find(tx, id)
+		if err != nil {
+			return detail, err
+		}
+		rows, more := store.Page(db.All(tx, scanSpan, selectSpans+`WHERE org = ? AND trace = ?
+			AND (start_ns, span_id) > (?, ?)
+			ORDER BY start_ns, span_id LIMIT ?`, tx.Org, trace.Key, afterStart, afterID, query.Limit+1), query.Limit)
+		detail.Trace, detail.Spans = present(tx, trace), make([]domain.SpanRow, len(rows))
+		for i := range rows {
+			detail.Spans[i] = rows[i].Present(trace.Start)
+		}
+		if more {
+			last := rows[len(rows)-1]
+			detail.SpansNext = store.MakeCursor("p", last.Start, int64(last.ID))
+		}
+		return detail, nil
+	})
+}
+
+// Span returns one span with all its content.
+func (s Service) Span(ctx context.Context, caller domain.Caller, traceID, spanID string) (domain.Span, error) {
+	spanID, err := domain.ParseSpanID("span", spanID)
+	if err != nil {
+		return domain.Span{}, err
+	}
+	var traceStart int64
+	span, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*StoredSpan, error) {
+		trace, err := Find(tx, traceID)
+		if err != nil {
+			return nil, err
+		}
+		traceStart = trace.Start
+		if span := SpansOf(tx, trace).Load(rollup.ParseID(spanID)); span != nil {
+			return span, nil
+		}
+		return nil, errNoSpan(spanID)
+	})
+	if err != nil {
+		return domain.Span{}, err
+	}
+	return span.present(traceStart), nil
+}
+
+func (s *StoredSpan) input() (*domain.Content, bool) {
+	return genai.Cut(genai.Input(&s.Span), domain.MaxContentBytes)
+}
+
+func (s *StoredSpan) output() (*domain.Content, bool) {
+	return genai.Cut(genai.Output(&s.Span), domain.MaxContentBytes)
+}
+
+// present reads the span's conventions, which is done on each read: only one
+// copy of a message is stored, and a better reading applies to old spans too.
+func (s *StoredSpan) present(traceStart int64) domain.Span {
+	asJSON := func(attributes otlp.Attributes) []byte {
+		return attributes.Clipped(domain.MaxContentBytes).AppendJSON(nil)
+	}
+	span := domain.Span{
+		SpanRow: s.row.Present(traceStart), Attributes: asJSON(s.Attributes), Resource: asJSON(s.Source.Resource),
+		Scope: domain.Scope{Name: s.Source.ScopeName, Version: s.Source.ScopeVersion,
+			Attributes: asJSON(s.Source.ScopeAttributes)},
+		StatusMessage: domain.Optional(genai.StatusMessage(&s.Span)), RedactedCount: s.redacted,
+		DroppedAttributes: s.DroppedAttributes,
+	}
+	span.Input, span.InputTruncated = s.input()
+	span.Output, span.OutputTruncated = s.output()
+	for _, event := range s.Events {
+		shown := domain.SpanEvent{Name: event.Name, Time: time.Unix(0, event.Time).UTC(),
+			Attributes: asJSON(event.Attributes)}
+		if event.Body.Kind != otlp.Null {
+			shown.Body = event.Body.AppendJSON(nil)
+		}
+		span.Events = append(span.Events, shown)
+	}
+	for _, link := range s.Links {
+		span.Links = append(span.Links, domain.SpanLink{TraceID: link.TraceID, SpanID: link.SpanID,
+			Attributes: asJSON(link.Attributes)})
+	}
+	return span
+}
+
+// Conversation returns a trace's own input and output.
+func (s Service) Conversation(ctx context.Context, caller domain.Caller, traceID string) (domain.Conversation, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Conversation, error) {
+		trace, err := Find(tx, traceID)
+		if err != nil {
+			return domain.Conversation{}, err
+		}
+		return SpansOf(tx, trace).Conversation(trace.Input.Span, trace.Output.Span), nil
+	})
+}
+
+func (r *SpanReader) Conversation(input, output rollup.SpanID) domain.Conversation {
+	conversation := domain.Conversation{InputSpanID: domain.Optional(input.String()),
+		OutputSpanID: domain.Optional(output.String())}
+	if span := r.Load(input); span != nil {
+		conversation.Input, conversation.InputTruncated = span.input()
+		conversation.RedactedCount = span.redacted
+	}
+	if span := r.Load(output); span != nil {
+		conversation.Output, conversation.OutputTruncated = span.output()
+		if output != input {
+			conversation.RedactedCount += span.redacted
+		}
+	}
+	return conversation
+}
