@@ -21,7 +21,7 @@ func adminCommand() *cobra.Command {
 		Use: "admin", GroupID: cli.ServerGroup, Short: "Work on a database directly, server running or not",
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(createKeyCommand(), backupCommand(), copyCommand())
+	command.AddCommand(createKeyCommand(), backupCommand(), checkCommand(), compactCommand(), copyCommand())
 	return command
 }
 
@@ -61,28 +61,6 @@ func createKeyCommand() *cobra.Command {
 	command.Flags().StringVar(&kind, "kind", "person", "person or machine")
 	command.Flags().StringVar(&scopes, "scopes", "", "any of "+domain.AllScopes.Join(","))
 	return command
-}
-
-func backupCommand() *cobra.Command {
-	var location string
-	command := &cobra.Command{
-		Use:     "backup FILE",
-		Short:   "Write a consistent copy of a live SQLite database to a new file",
-		Example: `  div admin backup --db ./review.db ./review-backup.db`,
-		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return withProgress(
-				command.ErrOrStderr(),
-				"Backing up",
-				"Backed up to "+args[0],
-				func(progress db.Progress) error {
-					return db.Backup(command.Context(), location, args[0], progress)
-				},
-			)
-		},
-	}
-	addDBFlag(command, &location)
-	return withVariables(command)
 }
 
 func copyCommand() *cobra.Command {

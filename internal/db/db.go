@@ -3,8 +3,8 @@
 package db
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -22,6 +22,8 @@ const (
 type engine interface {
 	beginRead(ctx context.Context) (connection, error)
 	beginWrite(ctx context.Context, priority Priority) (connection, error)
+	checkWritable(ctx context.Context) error
+	readers() int // how many transactions can read at once
 	scrub(ctx context.Context) error
 	close() error
 }
@@ -45,40 +47,69 @@ type Row interface {
 type DB struct {
 	engine   engine
 	postgres bool
+	longJobs chan struct{} // holds one for each that is running
+	damage   damageLog
 	gaps     gapPass
 
 	// OnStatement, if set before use, is shown each statement's text. Tests check query plans with it.
 	OnStatement func(query string)
 }
 
-// IsPostgres reports whether location is a PostgreSQL URL and not a file's path.
-func IsPostgres(location string) bool {
-	scheme, _, _ := strings.Cut(strings.ToLower(location), "://")
-	return scheme == "postgres" || scheme == "postgresql"
-}
-
-// Open opens a SQLite file or a PostgreSQL URL, and creates or migrates its schema.
+// Open opens a SQLite file or a PostgreSQL database, and creates or migrates its schema.
 func Open(ctx context.Context, location string) (*DB, error) {
-	location = strings.TrimSpace(location)
-	db := &DB{postgres: IsPostgres(location)}
-	var err error
-	switch {
-	case db.postgres:
-		db.engine, err = openPostgres(ctx, location)
-	case location == "" || strings.Contains(location, "://"):
-		err = errors.New("give a file's path or a postgres:// URL")
-	default:
-		db.engine, err = openSQLite(ctx, location)
-	}
-	if err == nil {
-		if err = db.migrate(ctx); err != nil {
-			_ = db.Close()
-		}
-	}
+	db, err := connect(ctx, location, openSQLite)
 	if err != nil {
 		return nil, fmt.Errorf("opening the database: %w", err)
 	}
+	if err := db.migrate(ctx); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("opening the database: %w", err)
+	}
+	if engine, ok := db.engine.(*postgresEngine); ok {
+		engine.serving.Store(true)
+	}
 	return db, nil
+}
+
+// OpenAsItIs opens an existing database to read it, and neither makes nor migrates anything.
+func OpenAsItIs(ctx context.Context, location string) (*DB, error) {
+	return connect(ctx, location, func(ctx context.Context, path string) (engine, error) {
+		if err := CheckSource(ctx, path); err != nil {
+			return nil, err
+		}
+		return newSQLiteEngine(path)
+	})
+}
+
+func connect(ctx context.Context, location string, open func(context.Context, string) (engine, error)) (*DB, error) {
+	location = strings.TrimSpace(location)
+	if err := checkLocation(location); err != nil {
+		return nil, err
+	}
+	postgres := IsPostgres(location)
+	if postgres {
+		open = openPostgres
+	}
+	engine, err := open(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	longJobs := min(max(engine.readers()/2, 1), maxLongJobs)
+	return &DB{engine: engine, postgres: postgres, longJobs: make(chan struct{}, longJobs)}, nil
+}
+
+// maxLongJobs also bounds the memory that such jobs hold.
+const maxLongJobs = 2
+
+// AwaitLongTurn waits until a job that reads a great deal may start. Only a few
+// run at once, so that short reads always find a connection. Call it outside any transaction.
+func (db *DB) AwaitLongTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case db.longJobs <- struct{}{}:
+		return func() { <-db.longJobs }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // Postgres reports which engine this is.
@@ -91,7 +122,7 @@ func (db *DB) Close() error { return db.engine.close() }
 func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
 	conn, err := db.engine.beginRead(ctx)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	return db.run(conn, work)
 }
@@ -100,22 +131,22 @@ func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
 func (db *DB) Write(ctx context.Context, priority Priority, work func(*Tx) error) error {
 	conn, err := db.engine.beginWrite(ctx, priority)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	return db.run(conn, work)
 }
 
 // Scrub drops the copies of deleted rows that linger in SQLite's write-ahead
 // log. It fails, harmlessly, while a long read needs the log.
-func (db *DB) Scrub(ctx context.Context) error { return db.engine.scrub(ctx) }
+func (db *DB) Scrub(ctx context.Context) error { return explain(db.engine.scrub(ctx)) }
 
 func (db *DB) run(conn connection, work func(*Tx) error) (err error) {
-	tx := &Tx{conn: conn, postgres: db.postgres, observe: db.OnStatement}
+	tx := &Tx{conn: conn, postgres: db.postgres, db: db}
 	commit := false // stays so if work panics
 	defer func() {
-		if endErr := conn.end(commit); err == nil {
-			err = endErr
-		}
+		endErr := conn.end(commit)
+		err = explain(cmp.Or(err, endErr))
+		db.damage.note(err)
 	}()
 	err = work(tx)
 	if tx.err != nil {

@@ -1,11 +1,13 @@
 package db_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -123,5 +125,86 @@ func TestSQLiteFilesArePrivateAndOurOwn(t *testing.T) {
 	Must(foreign.Exec(`CREATE TABLE notes (text)`))(t)
 	if _, err := db.Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "another program") {
 		t.Fatalf("got %v", err)
+	}
+}
+
+func TestConnectionSettingsNeverBecomeAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, location := range []string{
+		"host=127.0.0.1 port=x password=hunter2",
+		"Host=127.0.0.1;Database=div;Password=hunter2",
+		"Server=127.0.0.1; Pwd=hunter2",
+		`"host=127.0.0.1 password=hunter2"`,
+		"div:hunter2@127.0.0.1/div",
+		"postgres:/div:hunter2@127.0.0.1/div",
+		"jdbc:postgresql://127.0.0.1/div?password=hunter2",
+		"postgresql+psycopg://div:hunter2@127.0.0.1/div",
+		":memory:",
+	} {
+		_, err := db.Open(t.Context(), location)
+		if err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s gave %v", location, err)
+		}
+	}
+	if files := Must(os.ReadDir("."))(t); len(files) > 0 {
+		t.Errorf("it made %v", files)
+	}
+	for _, path := range []string{"year=2027/div.db", "me@work.db", "postgres.db", "hosts/div.db"} {
+		open(t, path)
+	}
+
+	const settings = "host=127.0.0.1 port=x"
+	Check(t, os.WriteFile(settings, nil, 0o600))
+	if _, err := db.Open(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "rename that file") {
+		t.Errorf("with a file of that name, got %v", err)
+	}
+}
+
+func TestShortReadsGoOnWhileLongJobsWait(t *testing.T) {
+	OnBothEngines(t, func(t *testing.T, engine Engine) {
+		database := open(t, NewDatabase(t, engine))
+		ctx, leave := context.WithCancel(t.Context())
+		var jobs errgroup.Group
+		var reading atomic.Int32
+		for range 40 {
+			jobs.Go(func() error {
+				done, err := database.AwaitLongTurn(ctx)
+				if err != nil {
+					return err
+				}
+				defer done()
+				return database.Read(ctx, func(*db.Tx) error {
+					reading.Add(1)
+					<-ctx.Done()
+					return ctx.Err()
+				})
+			})
+		}
+		Eventually(t, "two jobs are reading", func() bool { return reading.Load() >= 2 })
+		Check(t, database.Health(t.Context()))
+		if count := reading.Load(); count != 2 {
+			t.Errorf("%d long jobs ran at once", count)
+		}
+		leave()
+		if err := jobs.Wait(); !errors.Is(err, context.Canceled) {
+			t.Errorf("the jobs ended with %v", err)
+		}
+	})
+}
+
+func TestAReadStopsBetweenRowsWhenItsCallerLeaves(t *testing.T) {
+	database := open(t, NewDatabase(t, SQLite))
+	ctx, leave := context.WithCancel(t.Context())
+	rows := 0
+	err := database.Read(ctx, func(tx *db.Tx) error {
+		tx.Each(`SELECT name FROM sqlite_schema`, nil, func(db.Row) error {
+			rows++
+			leave()
+			return nil
+		})
+		return nil
+	})
+	if rows != 1 || !errors.Is(err, context.Canceled) {
+		t.Errorf("it read %d rows, and ended with %v", rows, err)
 	}
 }

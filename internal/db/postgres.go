@@ -2,62 +2,68 @@ package db
 
 import (
 	"context"
+	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/singleflight"
 )
 
 const (
-	connectTimeout   = 5 * time.Second
-	statementTimeout = time.Minute // so that a database that has gone silent becomes a 503
-	defaultMaxConns  = 16
+	connectTimeout  = 5 * time.Second
+	defaultMaxConns = 16
 )
 
 type postgresEngine struct {
-	pool *pgxpool.Pool
+	pool    *pgxpool.Pool
+	probes  singleflight.Group
+	serving atomic.Bool // whether the schema is ready
 }
 
-func openPostgres(ctx context.Context, url string) (engine, error) {
-	config, err := pgxpool.ParseConfig(url)
+func openPostgres(ctx context.Context, location string) (engine, error) {
+	config, err := pgxpool.ParseConfig(location)
 	if err != nil {
 		return nil, err
 	}
 	// Nothing may outlive a transaction, named statements included, or PgBouncer's transaction mode breaks.
-	if !strings.Contains(url, "default_query_exec_mode") {
+	if !strings.Contains(location, "default_query_exec_mode") {
 		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
-	if !strings.Contains(url, "pool_max_conns") {
+	if !strings.Contains(location, "pool_max_conns") {
 		config.MaxConns = defaultMaxConns
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
-	return postgresEngine{pool}, err
+	return &postgresEngine{pool: pool}, err
 }
 
 // begin waits for a connection until ctx ends. Its statements end with caller.
-func (e postgresEngine) begin(ctx, caller context.Context, statements ...string) (connection, error) {
-	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
-	defer cancel()
-	conn, err := e.pool.Acquire(ctx)
-	tx := &postgresConn{conn: conn, caller: caller}
-	// Compiling a query takes longer than any of ours takes to run.
-	for _, statement := range append(statements, "SET LOCAL jit = off") {
+func (e *postgresEngine) begin(ctx, caller context.Context, statements ...string) (connection, error) {
+	tx := &postgresConn{engine: e, caller: caller}
+	err := e.watched(ctx, func(ctx context.Context) (err error) {
+		tx.conn, err = e.pool.Acquire(ctx)
+		return err
+	})
+	for _, statement := range statements {
 		tx.pending.Queue(statement)
 	}
+	// Compiling a query takes longer than any of ours takes to run.
+	tx.pending.Queue("SET LOCAL jit = off")
 	return tx, err
 }
 
-func (e postgresEngine) beginRead(ctx context.Context) (connection, error) {
+func (e *postgresEngine) beginRead(ctx context.Context) (connection, error) {
 	return e.begin(ctx, ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 }
 
 // Writers take a lock and then read what the last holder committed, which needs
 // READ COMMITTED. The timeout frees that lock if a server vanishes holding it.
-func (e postgresEngine) beginWrite(ctx context.Context, _ Priority) (connection, error) {
+func (e *postgresEngine) beginWrite(ctx context.Context, _ Priority) (connection, error) {
 	return e.begin(
 		ctx,
 		context.WithoutCancel(ctx),
@@ -66,10 +72,28 @@ func (e postgresEngine) beginWrite(ctx context.Context, _ Priority) (connection,
 	)
 }
 
-// PostgreSQL's own vacuum reclaims deleted rows.
-func (postgresEngine) scrub(context.Context) error { return nil }
+func (e *postgresEngine) checkWritable(ctx context.Context) error {
+	ask := func(ctx context.Context) error {
+		var readOnly bool
+		err := e.pool.QueryRow(ctx, `SELECT current_setting('transaction_read_only') = 'on'`).Scan(&readOnly)
+		if readOnly {
+			return ErrReadOnly
+		}
+		return err
+	}
+	err := e.watched(ctx, ask)
+	if errors.Is(err, ErrReadOnly) {
+		return e.watched(ctx, ask) // on a new connection, since the pool has now been reset
+	}
+	return err
+}
 
-func (e postgresEngine) close() error {
+func (e *postgresEngine) readers() int { return int(e.pool.Stat().MaxConns()) }
+
+// PostgreSQL's own vacuum reclaims deleted rows.
+func (*postgresEngine) scrub(context.Context) error { return nil }
+
+func (e *postgresEngine) close() error {
 	e.pool.Close()
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 // postgresConn is a transaction. Statements whose results nobody waits for, BEGIN
 // among them, travel with the next one that is waited for, or with the COMMIT.
 type postgresConn struct {
+	engine  *postgresEngine
 	conn    *pgxpool.Conn
 	caller  context.Context
 	pending pgx.Batch
@@ -34,15 +35,16 @@ func (c *postgresConn) send() error {
 
 // afterPending sends the pending statements, and then does what can't travel with them.
 func (c *postgresConn) afterPending(next func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(c.caller, statementTimeout)
-	defer cancel()
-	if batch := c.pending; batch.Len() > 0 {
-		c.pending = pgx.Batch{}
-		if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
-			return err
+	batch := c.pending
+	c.pending = pgx.Batch{}
+	return c.engine.watched(c.caller, func(ctx context.Context) error {
+		if batch.Len() > 0 {
+			if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
+				return err
+			}
 		}
-	}
-	return next(ctx)
+		return next(ctx)
+	})
 }
 
 func (c *postgresConn) exec(query string, args []any) (affected int64, err error) {
@@ -84,11 +86,12 @@ func (c *postgresConn) end(commit bool) (err error) {
 	c.caller = context.Background()
 	if commit {
 		c.pending.Queue("COMMIT")
-		if err = c.send(); err == nil {
+		err = c.send()
+		if err == nil {
 			return nil
 		}
 	}
-	c.pending = (pgx.Batch{})
+	c.pending = pgx.Batch{}
 	if c.conn.Conn().PgConn().TxStatus() != 'I' {
 		_ = c.script("ROLLBACK")
 	}

@@ -12,23 +12,33 @@ import (
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // How long to wait for another process, such as `div admin`, that is writing.
 const busyTimeout = 10 * time.Second
 
+const (
+	pageBytes = 4096
+
+	// FULL syncs every commit. secure_delete zeroes what is deleted.
+	writerPragmas = `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
+		PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;
+		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`
+	readerPragmas = `PRAGMA query_only = ON; PRAGMA cache_size = -2000`
+
+	forbidGrowth = `PRAGMA max_page_count = 1` // SQLite raises this to the pages that it has
+	allowGrowth  = `PRAGMA max_page_count = 4294967294`
+)
+
 // sqliteEngine has one connection that writes, and a few beside it that read.
 type sqliteEngine struct {
-	pool    *sql.DB
-	gate    gate
-	writer  *sqliteConn
-	readers chan *sqliteConn
+	pool        *sql.DB
+	gate        gate
+	writer      *sqliteConn
+	idleReaders chan *sqliteConn
+	reserve     reserve
 }
-
-// ErrBusy reports that a long read kept Scrub from finishing.
-var ErrBusy = errors.New("the database is busy")
 
 func sqliteURL(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
@@ -48,10 +58,24 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
+// openSQLite opens a file for reading and writing, and makes it if need be.
 func openSQLite(ctx context.Context, path string) (engine, error) {
 	if err := createPrivate(path); err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
+	e, err := newSQLiteEngine(path)
+	if err != nil {
+		return nil, err
+	}
+	e.reserve.adjust(0) // even opening the log takes some room
+	if err := e.useWAL(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, explain(err)), e.close())
+	}
+	return e, nil
+}
+
+// newSQLiteEngine doesn't touch the file yet.
+func newSQLiteEngine(path string) (*sqliteEngine, error) {
 	location, err := sqliteURL(path)
 	if err != nil {
 		return nil, err
@@ -60,56 +84,42 @@ func openSQLite(ctx context.Context, path string) (engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &sqliteEngine{pool: pool, readers: make(chan *sqliteConn, min(max(4, runtime.GOMAXPROCS(0)), 16))}
-	// FULL syncs every commit. secure_delete zeroes what is deleted, so none of it stays in the file.
-	e.writer = &sqliteConn{
-		pool:    pool,
-		gate:    &e.gate,
-		release: e.gate.leave,
-		pragmas: `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-		PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;
-		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`,
-	}
-	for range cap(e.readers) {
-		reader := &sqliteConn{pool: pool, pragmas: `PRAGMA query_only = ON; PRAGMA cache_size = -2000`}
-		reader.release = func() { e.readers <- reader }
-		e.readers <- reader
-	}
-	if err := e.useWAL(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.close())
+	readers := min(max(4, runtime.GOMAXPROCS(0)), 16)
+	e := &sqliteEngine{pool: pool, idleReaders: make(chan *sqliteConn, readers), reserve: reserve{database: path}}
+	e.writer = &sqliteConn{pool: pool, gate: &e.gate, release: e.gate.leave, pragmas: writerPragmas}
+	for range readers {
+		reader := &sqliteConn{pool: pool, pragmas: readerPragmas}
+		reader.release = func() { e.idleReaders <- reader }
+		e.idleReaders <- reader
 	}
 	return e, nil
 }
 
 func (e *sqliteEngine) useWAL(ctx context.Context) error {
+	const isForeign = `SELECT count(*) > 0 AND total(name = 'schema_version') = 0 FROM sqlite_schema`
 	var foreign bool
-	err := e.pool.QueryRowContext(
-		ctx,
-		`SELECT count(*) > 0 AND total(name = 'schema_version') = 0 FROM sqlite_schema`,
-	).Scan(
-		&foreign,
-	)
-	if err != nil {
+	if err := e.pool.QueryRowContext(ctx, isForeign).Scan(&foreign); err != nil {
 		return err
 	}
 	if foreign {
 		return errors.New("this is another program's database")
 	}
 	// Changing the journal mode doesn't wait for a lock, so two first starts at once need the retry.
-	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		_, err = e.pool.ExecContext(ctx, `PRAGMA page_size = 4096; PRAGMA journal_mode = WAL`)
-		if failure, ok := errors.AsType[*sqlite.Error](
-			err,
-		); !ok || failure.Code()&0xff != sqlite3.SQLITE_BUSY ||
-			time.Now().After(deadline) {
+	deadline := time.Now().Add(busyTimeout)
+	for {
+		_, err := e.pool.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; PRAGMA journal_mode = WAL`, pageBytes))
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
 			return err
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
+func (e *sqliteEngine) readers() int { return cap(e.idleReaders) }
+
 func (e *sqliteEngine) beginRead(ctx context.Context) (connection, error) {
 	select {
-	case reader := <-e.readers:
+	case reader := <-e.idleReaders:
 		return reader, reader.begin(ctx, "BEGIN")
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -120,7 +130,60 @@ func (e *sqliteEngine) beginWrite(ctx context.Context, priority Priority) (conne
 	if err := e.gate.enter(ctx, priority); err != nil {
 		return nil, err
 	}
-	return e.writer, e.writer.begin(context.WithoutCancel(ctx), "BEGIN IMMEDIATE")
+	ctx = context.WithoutCancel(ctx)
+	if err := e.limitGrowth(ctx); err != nil {
+		e.gate.leave()
+		return nil, err
+	}
+	return e.writer, e.writer.begin(ctx, "BEGIN IMMEDIATE")
+}
+
+// limitGrowth keeps the next write from growing the file if the disk is full. The caller holds the gate.
+func (e *sqliteEngine) limitGrowth(ctx context.Context) error {
+	writer := e.writer
+	writer.caller = ctx
+	if err := writer.connect(); err != nil {
+		return err
+	}
+	pages, err := queryInt(writer, `PRAGMA page_count`)
+	if err != nil {
+		return err
+	}
+	wasLow := writer.lowOnDisk
+	writer.lowOnDisk = e.reserve.adjust(pages * pageBytes)
+	switch {
+	case writer.lowOnDisk:
+		_ = e.emptyLog(ctx) // so that each write has all the room there is; if a read is in the way, it has less
+		return writer.script(forbidGrowth)
+	case wasLow:
+		return writer.script(allowGrowth)
+	default:
+		return nil
+	}
+}
+
+// checkWritable fails if the file can't grow, and has little room inside it.
+func (e *sqliteEngine) checkWritable(ctx context.Context) error {
+	const enoughFreePages = 256
+	reader, err := e.beginRead(ctx)
+	if err != nil {
+		return err
+	}
+	pages, pagesErr := queryInt(reader, `PRAGMA page_count`)
+	freePages, freeErr := queryInt(reader, `PRAGMA freelist_count`)
+	if err := errors.Join(pagesErr, freeErr, reader.end(false)); err != nil {
+		return err
+	}
+	low := e.reserve.adjust(pages * pageBytes)
+	if low && freePages < enoughFreePages {
+		return ErrDiskFull
+	}
+	return nil
+}
+
+func queryInt(conn connection, query string) (value int64, err error) {
+	err = conn.query(query, nil, func(row Row) error { return row.Scan(&value) })
+	return value, err
 }
 
 func (e *sqliteEngine) scrub(ctx context.Context) error {
@@ -135,29 +198,33 @@ func (e *sqliteEngine) scrub(ctx context.Context) error {
 	if err := e.writer.connect(); err != nil {
 		return err
 	}
-	var busy bool
-	_, impatientErr := e.writer.conn.ExecContext(ctx, `PRAGMA busy_timeout = 20`)
-	err := e.writer.conn.QueryRowContext(
-		context.WithoutCancel(ctx),
-		`PRAGMA wal_checkpoint(TRUNCATE)`,
-	).Scan(
-		&busy,
-		new(int),
-		new(int),
-	)
-	_, restoreErr := e.writer.conn.ExecContext(
-		context.WithoutCancel(ctx),
-		fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds()),
-	)
-	if busy {
-		err = ErrBusy
+	return e.emptyLog(context.WithoutCancel(ctx))
+}
+
+// emptyLog copies the log into the file and truncates it, without waiting long for readers. The caller holds the gate.
+func (e *sqliteEngine) emptyLog(ctx context.Context) error {
+	conn := e.writer.conn
+	if _, err := conn.ExecContext(ctx, `PRAGMA busy_timeout = 20`); err != nil {
+		return err
 	}
-	return errors.Join(impatientErr, err, restoreErr)
+	err := truncateLog(ctx, conn)
+	_, restoreErr := conn.ExecContext(ctx, fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds()))
+	return errors.Join(err, restoreErr)
+}
+
+func truncateLog(ctx context.Context, conn *sql.Conn) error {
+	var busy bool
+	var logged, copied int
+	err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &copied)
+	if busy {
+		return ErrBusy
+	}
+	return err
 }
 
 func (e *sqliteEngine) close() error {
-	for range cap(e.readers) {
-		reader := <-e.readers
+	for range e.readers() {
+		reader := <-e.idleReaders
 		reader.disconnect()
 		defer reader.release() // a late caller gets an error from the closed pool, not an endless wait
 	}

@@ -8,13 +8,16 @@ import (
 
 // sqliteConn is a connection with its prepared statements. It opens when first needed.
 //
-// Statements run without the caller's context, which is checked between them:
-// watching one costs a goroutine for every statement, and they are short.
+// Statements run without the caller's context, which is checked between them and
+// between rows: watching one costs a goroutine for every statement.
 type sqliteConn struct {
 	pool    *sql.DB
 	pragmas string
 	release func()
-	gate    *gate // the writer's
+
+	// Only for the writer.
+	gate      *gate
+	lowOnDisk bool
 
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
@@ -127,6 +130,9 @@ func (c *sqliteConn) query(query string, args []any, each func(Row) error) error
 	}
 	defer rows.Close()
 	for rows.Next() {
+		if err := c.caller.Err(); err != nil {
+			return err
+		}
 		if err := each(rows); err != nil {
 			return err
 		}
@@ -135,6 +141,7 @@ func (c *sqliteConn) query(query string, args []any, each func(Row) error) error
 }
 
 func (c *sqliteConn) insert(table string, columns []string, values []any) error {
+	target := table + " (" + strings.Join(columns, ",") + ")"
 	row := ",(" + placeholders(len(columns)) + ")"
 	for _, rows := range []int{64, 8, 1} {
 		size := rows * len(columns)
@@ -142,10 +149,7 @@ func (c *sqliteConn) insert(table string, columns []string, values []any) error 
 			continue
 		}
 		// OR FAIL spares SQLite a journal for undoing the one statement; the whole transaction is undone instead.
-		query := "INSERT OR FAIL INTO " + table + " (" + strings.Join(
-			columns,
-			",",
-		) + ") VALUES " + strings.Repeat(row, rows)[1:]
+		query := "INSERT OR FAIL INTO " + target + " VALUES " + strings.Repeat(row, rows)[1:]
 		for ; len(values) >= size; values = values[size:] {
 			if _, err := c.exec(query, values[:size]); err != nil {
 				return err

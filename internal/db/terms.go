@@ -29,9 +29,8 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
 	} else {
 		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
-		tx.mergeTerms(
-			(terms + termsPerMergedPage - 1) / termsPerMergedPage,
-		) // rounded up, or small writes would never merge
+		// Rounded up, or small writes would never merge.
+		tx.mergeTerms((terms + termsPerMergedPage - 1) / termsPerMergedPage)
 	}
 }
 
@@ -59,7 +58,8 @@ func (tx *Tx) mergeTerms(pages int) {
 	for before := tx.Int(changes); pages > 0; pages -= pagesPerMerge {
 		tx.Exec(`INSERT INTO trace_terms (trace_terms, rank) VALUES ('merge', ?)`, pagesPerMerge)
 		after := tx.Int(changes)
-		if idle := after-before < 2; idle || tx.conn.(*sqliteConn).gate.awaited() {
+		nothingWasDue := after-before < 2
+		if nothingWasDue || tx.conn.(*sqliteConn).gate.awaited() {
 			return
 		}
 		before = after

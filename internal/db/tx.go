@@ -11,7 +11,7 @@ import (
 type Tx struct {
 	conn     connection
 	postgres bool
-	observe  func(query string)
+	db       *DB
 	err      error
 }
 
@@ -146,8 +146,8 @@ func In[T int64 | string | []byte](values []T) any {
 
 func (tx *Tx) prepare(query string, args []any) (string, []any) {
 	query, args = tx.expandLists(query, args)
-	if tx.observe != nil {
-		tx.observe(query)
+	if tx.db.OnStatement != nil {
+		tx.db.OnStatement(query)
 	}
 	return query, args
 }

@@ -1,0 +1,122 @@
+// Package integrity looks for damage in a database: in SQLite's pages, and in the content of each trace.
+package integrity
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+
+	"divergent/internal/db"
+	"divergent/internal/domain/words"
+	"divergent/internal/ingest/block"
+)
+
+const tracesAtOnce = 200
+
+// damageFound is db.ErrDamaged, in words for someone who has just been shown the faults.
+type damageFound struct{ faults int }
+
+func (d damageFound) Error() string {
+	return "the database is damaged, with " + words.Count(d.faults, "fault")
+}
+
+func (damageFound) Is(target error) bool { return errors.Is(target, db.ErrDamaged) }
+
+// Check reads a whole database, which may be in use, and changes nothing.
+// It reports each fault as it finds it, and fails with db.ErrDamaged if there was one.
+func Check(ctx context.Context, location string, report func(fault string)) error {
+	database, err := db.OpenAsItIs(ctx, location)
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+	c := &checker{report: report, last: traceKey{project: math.MinInt64}}
+	if !database.Postgres() {
+		faults, err := db.CheckPages(ctx, location)
+		if err != nil {
+			return err
+		}
+		for _, fault := range faults {
+			c.found("SQLite: %s", fault)
+		}
+	}
+	// In short transactions, so that a server beside it can go on emptying its log.
+	for !c.finished && err == nil {
+		err = database.Read(ctx, c.checkNextTraces)
+	}
+	if errors.Is(err, db.ErrDamaged) {
+		c.found("the list of traces is damaged, so some weren't checked")
+	} else if err != nil {
+		return err
+	}
+	if c.faults > 0 {
+		return damageFound{c.faults}
+	}
+	return nil
+}
+
+type checker struct {
+	report   func(fault string)
+	faults   int
+	last     traceKey
+	finished bool
+}
+
+type traceKey struct {
+	project, trace int64
+	id             []byte
+}
+
+func (c *checker) found(format string, args ...any) {
+	c.faults++
+	c.report(fmt.Sprintf(format, args...))
+}
+
+func (c *checker) checkNextTraces(tx *db.Tx) error {
+	project := projectColumn(tx)
+	scan := func(row db.Row) (key traceKey, err error) {
+		err = row.Scan(&key.project, &key.trace, &key.id)
+		return key, err
+	}
+	traces := db.All(tx, scan, `SELECT `+project+`, trace, trace_id FROM traces
+		WHERE (`+project+`, trace) > (?, ?) ORDER BY 1, 2 LIMIT ?`, c.last.project, c.last.trace, tracesAtOnce)
+	for _, trace := range traces {
+		if isDamaged(tx, project, trace) {
+			c.found("trace %s is damaged", hex.EncodeToString(trace.id))
+		}
+		c.last = trace
+	}
+	c.finished = len(traces) < tracesAtOnce
+	return nil
+}
+
+// projectColumn lets an old backup be checked without migrating it.
+func projectColumn(tx *db.Tx) string {
+	if tx.Int(`SELECT max(version) FROM schema_version`) == 1 {
+		return "org"
+	}
+	return "project"
+}
+
+// isDamaged reads all of a trace's spans and blocks. Each block carries a checksum.
+func isDamaged(tx *db.Tx, project string, trace traceKey) (damaged bool) {
+	decode := func(row db.Row) error {
+		var data []byte
+		if err := row.Scan(&data); err != nil {
+			return err
+		}
+		if _, err := block.Decode(data); err != nil {
+			damaged = true
+		}
+		return nil
+	}
+	inProject := ` WHERE ` + project + ` = ? AND `
+	pageErr := tx.SurviveDamage(func() {
+		tx.Int(`SELECT count(name) FROM spans`+inProject+`trace = ?`, trace.project, trace.trace)
+		tx.Each(`SELECT data FROM span_blocks`+inProject+`trace = ?`, db.Args(trace.project, trace.trace), decode)
+		tx.Each(`SELECT data FROM span_logs`+inProject+`trace_id = ?`, db.Args(trace.project, trace.id), decode)
+	})
+	return damaged || pageErr != nil
+}
