@@ -1,7 +1,6 @@
 package markup
 
 import (
-	"html"
 	"strings"
 	"sync"
 	"time"
@@ -24,34 +23,62 @@ var languages = sync.OnceValue(func() map[string]bool {
 
 // Code renders a block of code with a copy button, highlighted if info starts with a language's name.
 func Code(code, info string) string {
-	var out strings.Builder
-	out.WriteString(`<div class="code"><div class="code-bar"><span>` + html.EscapeString(info) +
-		`</span><button type="button" class="link" data-copy-from="pre">Copy</button></div><pre tabindex="0" dir="ltr"><code>`)
-	rest := strings.TrimSuffix(code, "\n")
-	language, _, _ := strings.Cut(info, " ")
-	language = strings.ToLower(language)
-	if languages()[language] {
-		rest = highlight(&out, lexers.Get(language), rest)
-	}
-	return out.String() + html.EscapeString(rest) + `</code></pre></div>`
+	w := &writer{source: code}
+	w.code([]stretch{{0, len(code)}}, info)
+	return w.out.String()
 }
 
-// highlight writes as much of the code as it can, and returns the rest.
-func highlight(out *strings.Builder, lexer chroma.Lexer, code string) (rest string) {
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
-	for deadline := time.Now().Add(highlightFor); err == nil && time.Now().Before(deadline); {
+func (w *writer) code(lines []stretch, info string) {
+	code := strings.TrimSuffix(w.joined(lines), "\n")
+	w.tag(`<div class="code"><div class="code-bar added"><span>` + visible(info) + `</span>`)
+	w.tag(`<button type="button" class="link" data-copy="` + escape(code) + `">Copy</button></div>`)
+	w.tag(`<pre tabindex="0" dir="ltr"><code>`)
+	for _, token := range highlight(code, info) {
+		lines = w.token(lines, len(token.Value), classOf(token.Type))
+	}
+	w.showLines(lines)
+	w.tag(`</code></pre></div>`)
+}
+
+// token shows the first length bytes of some lines, and returns what is left of them.
+func (w *writer) token(lines []stretch, length int, class string) []stretch {
+	if class != "" {
+		w.tag(`<span class="` + class + `">`)
+		defer w.tag(`</span>`)
+	}
+	for length > 0 {
+		line := &lines[0]
+		taken := min(length, line.stop-line.start)
+		w.hide(line.start)
+		w.show(line.start + taken)
+		line.start += taken
+		length -= taken
+		if line.start == line.stop {
+			lines = lines[1:]
+		}
+	}
+	return lines
+}
+
+// highlight splits as much of the code as it can into tokens.
+func highlight(code, info string) (tokens []chroma.Token) {
+	language, _, _ := strings.Cut(strings.ToLower(info), " ")
+	if !languages()[language] {
+		return nil
+	}
+	next, err := lexers.Get(language).Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
+	if err != nil {
+		return nil
+	}
+	for deadline := time.Now().Add(highlightFor); time.Now().Before(deadline); {
 		token := next()
 		if token == chroma.EOF || !strings.HasPrefix(code, token.Value) {
 			break
 		}
 		code = code[len(token.Value):]
-		if class := classOf(token.Type); class != "" {
-			out.WriteString(`<span class="` + class + `">` + html.EscapeString(token.Value) + `</span>`)
-		} else {
-			out.WriteString(html.EscapeString(token.Value))
-		}
+		tokens = append(tokens, token)
 	}
-	return code
+	return tokens
 }
 
 func classOf(token chroma.TokenType) string {

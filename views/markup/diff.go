@@ -11,6 +11,12 @@ import (
 // A word, or any one other character. Scripts without spaces change a character at a time.
 var diffToken = regexp.MustCompile(`(?s)[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{N}\p{M}]+|.`)
 
+var diffTags = map[diffmatchpatch.Operation]string{
+	diffmatchpatch.DiffDelete: "del",
+	diffmatchpatch.DiffInsert: "ins",
+	diffmatchpatch.DiffEqual:  "span",
+}
+
 // Diff shows how one text became another, word by word.
 func Diff(before, after string) string {
 	// The library compares runes, so each distinct word stands in as one, from above the surrogates.
@@ -31,7 +37,7 @@ func Diff(before, after string) string {
 	differ.DiffTimeout = 200 * time.Millisecond // after which the diff is coarser, and still right
 	var out strings.Builder
 	for _, change := range differ.DiffCleanupSemantic(differ.DiffMainRunes(encode(before), encode(after), false)) {
-		tag := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "del", diffmatchpatch.DiffInsert: "ins", diffmatchpatch.DiffEqual: "span"}[change.Type]
+		tag := diffTags[change.Type]
 		out.WriteString("<" + tag + ">")
 		for _, standIn := range change.Text {
 			out.WriteString(escape(words[standIn-firstStandIn]))

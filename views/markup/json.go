@@ -14,19 +14,19 @@ import (
 const MaxJSONBytes = 128 << 10
 
 const (
-	openDepth  = 4  // deeper than this starts folded
-	maxDepth   = 24 // deeper than this is shown as text
-	longString = 600
+	openDepth  = 4    // deeper than this starts folded
+	maxDepth   = 24   // deeper than this is shown as text
+	longString = 4000 // longer than this starts folded, so that the keys after it are in sight
 )
 
-// JSON renders valid JSON as a tree that folds. Numbers keep the digits they came with.
+// JSON renders valid JSON as a tree that folds, with every key and value. Numbers keep the digits they came with.
 func JSON(raw string) string {
 	if len(raw) > MaxJSONBytes {
 		return `<div class="json">` + Plain(raw) + `</div>`
 	}
 	var out strings.Builder
 	out.WriteString(`<div class="json" dir="ltr">`)
-	if value := gjson.Parse(raw); value.IsObject() && hasMembers(value) {
+	if value := gjson.Parse(raw); value.IsObject() && countMembers(value) > 0 {
 		writeMembers(&out, value, 0) // the outermost braces would only add a level
 	} else {
 		writeMember(&out, "", value, 0)
@@ -36,12 +36,8 @@ func JSON(raw string) string {
 
 // Indent is JSON as someone would want it copied.
 func Indent(raw string) string {
-	for decoder := jsontext.NewDecoder(strings.NewReader(raw), domain.JSONOutput); ; {
-		if _, err := decoder.ReadToken(); err != nil {
-			break
-		} else if decoder.StackDepth() > maxDepth {
-			return raw // it would be nearly all indentation
-		}
+	if isTooDeep(raw) {
+		return raw // it would be nearly all indentation
 	}
 	indented, err := jsontext.AppendFormat(nil, raw, domain.JSONOutput, jsontext.WithIndent("  "))
 	if err != nil {
@@ -50,55 +46,67 @@ func Indent(raw string) string {
 	return string(indented)
 }
 
-func hasMembers(value gjson.Result) (found bool) {
-	if value.Type == gjson.JSON {
-		value.ForEach(func(_, _ gjson.Result) bool {
-			found = true
+func isTooDeep(raw string) bool {
+	decoder := jsontext.NewDecoder(strings.NewReader(raw), domain.JSONOutput)
+	for decoder.StackDepth() <= maxDepth {
+		if _, err := decoder.ReadToken(); err != nil {
 			return false
-		})
+		}
 	}
-	return found
+	return true
 }
 
-func writeMembers(out *strings.Builder, value gjson.Result, depth int) (count int) {
-	value.ForEach(func(key, member gjson.Result) bool {
-		label := `<span class="t-comment">` + fmt.Sprint(count) + `</span> `
-		if value.IsObject() {
-			label = `<span class="t-name">` + escape(key.Str) + `</span>: `
+func countMembers(value gjson.Result) (count int) {
+	if value.Type == gjson.JSON {
+		for range value.ForEach {
+			count++
 		}
-		writeMember(out, label, member, depth)
-		count++
-		return true
-	})
+	}
 	return count
 }
 
-func writeMember(out *strings.Builder, label string, value gjson.Result, depth int) {
-	switch {
-	case hasMembers(value) && depth < maxDepth:
-		var members strings.Builder
-		size := fmt.Sprintf("[%d]", writeMembers(&members, value, depth+1))
+func writeMembers(out *strings.Builder, value gjson.Result, depth int) {
+	for key, member := range value.ForEach {
+		label := fmt.Sprintf(`<span class="t-comment">%d</span> `, key.Int())
 		if value.IsObject() {
-			size = "{" + strings.Trim(size, "[]") + "}"
+			label = `<bdi class="t-name">` + visible(key.Str) + `</bdi>: `
 		}
-		open := ""
+		writeMember(out, label, member, depth)
+	}
+}
+
+func writeMember(out *strings.Builder, label string, value gjson.Result, depth int) {
+	count := countMembers(value)
+	switch {
+	case count > 0 && depth < maxDepth:
+		size, open := fmt.Sprintf("[%d]", count), ""
+		if value.IsObject() {
+			size = fmt.Sprintf("{%d}", count)
+		}
 		if depth < openDepth {
 			open = " open"
 		}
-		out.WriteString(
-			`<details` + open + `><summary>` + label + `<span class="t-comment">` + size + `</span></summary><div>` + members.String() + `</div></details>`,
-		)
+		fmt.Fprintf(out, `<details%s><summary>%s<span class="t-comment">%s</span></summary><div>`, open, label, size)
+		writeMembers(out, value, depth+1)
+		out.WriteString(`</div></details>`)
 	case value.Type == gjson.String && len(value.Str) > longString:
-		out.WriteString(
-			`<details class="long"><summary>` + label + `<bdi class="t-string">` + escape(
-				Head(value.Str, 80),
-			) + `…</bdi></summary><div class="t-string">` + Plain(
-				value.Str,
-			) + `</div></details>`,
-		)
+		start := escape(Head(value.Str, 80))
+		fmt.Fprintf(out, `<details class="long"><summary>%s<bdi class="t-string">%s…</bdi></summary>`, label, start)
+		fmt.Fprintf(out, `<div class="t-string">%s</div></details>`, Plain(value.Str))
 	case value.Type == gjson.String:
-		out.WriteString(`<div>` + label + `<bdi class="t-string">&#34;` + escape(value.Str) + `&#34;</bdi></div>`)
+		fmt.Fprintf(out, `<div>%s<span class="t-string">"<bdi>%s</bdi>"</span></div>`, label, shortString(value.Str))
 	default:
-		out.WriteString(`<div>` + label + `<span class="t-number">` + escape(value.Raw) + `</span></div>`)
+		fmt.Fprintf(out, `<div>%s<span class="t-number">%s</span></div>`, label, visible(value.Raw))
 	}
+}
+
+// shortString is Plain without its blocks. A string in JSON often holds JSON, with escapes of its own.
+func shortString(text string) string {
+	w := &writer{source: text}
+	if looksLikeData(text) {
+		w.showUnescaped(len(text))
+	} else {
+		w.show(len(text))
+	}
+	return w.out.String()
 }
