@@ -23,29 +23,41 @@ func (v *Visit) auditScope() domain.AuditScope {
 }
 
 // audit renders one of the tabs about a score name, inside the frame that they share.
-func (v *Visit) audit(tab string, body func(*first, audit.Frame) templ.Component) error {
-	var calls first
-	frame := audit.Frame{
-		Tab: tab, Query: domain.AuditQuery{AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level"))},
-		Names: take(v.api.NameUsages(v.ctx))(&calls).Names, Queues: take(v.api.Queues(v.ctx))(&calls).Queues,
+func (v *Visit) audit(tab string, load func(audit.Frame) (templ.Component, error)) error {
+	usages, err := v.api.NameUsages(v.ctx)
+	if err != nil {
+		return err
 	}
-	if calls.err != nil || len(frame.Names) == 0 {
-		return v.show(&calls, audit.Page(frame, audit.NothingToAudit()))
+	all, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return err
+	}
+	frame := audit.Frame{
+		Tab:    tab,
+		Query:  domain.AuditQuery{AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level"))},
+		Names:  usages.Names,
+		Queues: all.Queues,
+	}
+	if len(frame.Names) == 0 {
+		return v.render(audit.Page(frame, audit.NothingToAudit()))
 	}
 	if frame.Query.Name == "" {
 		frame.Query.Name = slices.MaxFunc(frame.Names, func(a, b domain.NameUsage) int { return a.People - b.People }).Name
 	}
-	content := body(&calls, frame)
-	frame.Problem = inputError(calls.err)
+	content, err := load(frame)
+	frame.Problem = inputError(err)
 	if frame.Problem != nil {
 		return v.renderStatus(frame.Problem.Code.Status(), audit.Page(frame, templ.NopComponent))
 	}
-	return v.show(&calls, audit.Page(frame, content))
+	if err != nil {
+		return err
+	}
+	return v.render(audit.Page(frame, content))
 }
 
 // Audit shows one name's distribution, trend, agreement and judges.
 func (v *Visit) Audit() error {
-	return v.audit("/audit", func(calls *first, frame audit.Frame) templ.Component {
+	return v.audit("/audit", func(frame audit.Frame) (templ.Component, error) {
 		// Each reads every score of the name, so they go side by side.
 		var overview domain.Overview
 		var group errgroup.Group
@@ -53,28 +65,22 @@ func (v *Visit) Audit() error {
 			overview, err = v.api.Overview(v.ctx, frame.Query)
 			return err
 		})
-		agreement := take(v.api.Agreement(v.ctx, frame.Query))(calls)
-		calls.err = cmp.Or(calls.err, group.Wait())
-		return audit.Overview(frame, overview, agreement)
-	})
-}
-
-// Disputes lists where people disagree, for a lead to rule on.
-func (v *Visit) Disputes() error {
-	return v.audit("/audit/disputes", func(calls *first, frame audit.Frame) templ.Component {
-		query := domain.DisputeQuery{
-			AuditQuery: frame.Query,
-			Ruled:      v.QueryParam("ruled") == "true",
-			After:      v.QueryParam("after"),
+		agreement, agreementErr := v.api.Agreement(v.ctx, frame.Query)
+		if err := cmp.Or(agreementErr, group.Wait()); err != nil {
+			return nil, err
 		}
-		return audit.Disputes(query, take(v.api.Disputes(v.ctx, query))(calls), take(v.api.ScoreNames(v.ctx))(calls).Names)
+		return audit.Overview(frame, overview, agreement), nil
 	})
 }
 
 // Reviewers describes each person's work.
 func (v *Visit) Reviewers() error {
-	return v.audit("/audit/reviewers", func(calls *first, frame audit.Frame) templ.Component {
-		return audit.Reviewers(frame, take(v.api.Reviewers(v.ctx, frame.Query))(calls))
+	return v.audit("/audit/reviewers", func(frame audit.Frame) (templ.Component, error) {
+		report, err := v.api.Reviewers(v.ctx, frame.Query)
+		if err != nil {
+			return nil, err
+		}
+		return audit.Reviewers(frame, report), nil
 	})
 }
 
@@ -88,7 +94,10 @@ func (v *Visit) History() error {
 	if problem := inputError(err); problem != nil {
 		return v.renderStatus(problem.Code.Status(), audit.History(query, page, problem))
 	}
-	return v.show(&first{err}, audit.History(query, page, nil))
+	if err != nil {
+		return err
+	}
+	return v.render(audit.History(query, page, nil))
 }
 
 // Export passes the API's stream on as a download.

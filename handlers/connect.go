@@ -7,7 +7,10 @@ import (
 // Connect says how to send traces from an app.
 func (v *Visit) Connect() error {
 	sample, err := v.api.SampleStatus(v.ctx)
-	return v.show(&first{err}, settings.Connect(sample))
+	if err != nil {
+		return err
+	}
+	return v.render(settings.Connect(sample))
 }
 
 // Tools says how to use the CLI, and how to connect an agent by MCP.

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"slices"
 	"strings"
 
 	"divergent/internal/domain"
@@ -10,59 +9,100 @@ import (
 
 // Criteria lists the criteria, with an editor for a new one or the one named.
 func (v *Visit) Criteria() error {
-	criteria, err := v.api.Criteria(v.ctx)
-	var editing domain.Criterion
-	if at := slices.IndexFunc(
-		criteria.Criteria,
-		func(c domain.Criterion) bool { return c.Name == v.QueryParam("edit") },
-	); at >= 0 {
-		editing = criteria.Criteria[at]
+	all, err := v.api.Criteria(v.ctx)
+	if err != nil {
+		return err
 	}
-	return v.show(&first{err}, settings.Criteria(criteria.Criteria, editing))
+	var editing domain.Criterion
+	for _, criterion := range all.Criteria {
+		if criterion.Name == v.QueryParam("edit") {
+			editing = criterion
+		}
+	}
+	return v.render(settings.Criteria(all.Criteria, editing))
 }
 
-// SetCriterion saves the editor. Each kind of criterion has its own fields, and the others' are ignored.
+// SetCriterion saves the editor.
 func (v *Visit) SetCriterion() error {
-	calls := &first{domain.CheckScoreName("name", v.text("name"))}
-	rule := domain.CriterionRule{DataType: domain.Numeric, Description: domain.Optional(v.text("description"))}
+	if err := domain.CheckScoreName("name", v.text("name")); err != nil {
+		return err
+	}
+	rule, err := v.criterionRule()
+	if err != nil {
+		return err
+	}
+	rule.Description = domain.Optional(v.text("description"))
+	_, err = v.api.SetCriterion(v.ctx, v.text("name"), rule)
+	if err != nil {
+		return err
+	}
+	return v.goTo("/settings/criteria")
+}
+
+// criterionRule reads the fields of the kind that was chosen. The other kinds' fields are ignored.
+func (v *Visit) criterionRule() (domain.CriterionRule, error) {
 	switch v.FormValue("kind") {
 	case settings.KindYesNo:
-		rule.DataType = domain.Boolean
+		return domain.CriterionRule{DataType: domain.Boolean}, nil
 	case settings.KindScale:
-		rule.Min = take(v.number("from"))(calls)
-		rule.Max = take(v.number("to"))(calls)
-		rule.Step = new(1.0)
-		rule.Ordered = true
-		if calls.err == nil && len(rule.Choices()) < 2 {
-			return domain.Invalid("to", "must be 1 to 10 above the scale's start")
-		}
+		return v.scaleRule()
 	case settings.KindRange:
-		rule.Min = take(v.number("min"))(calls)
-		rule.Max = take(v.number("max"))(calls)
-		rule.Step = take(v.number("step"))(calls)
-		rule.Ordered = v.FormValue("ranks") != ""
+		return v.rangeRule()
 	default:
-		rule.DataType = domain.Categorical
-		rule.Ordered = v.FormValue("ordered") != ""
-		meanings := v.form()["meaning"]
-		for i, value := range v.form()["categories"] {
-			category := domain.CriterionCategory{Value: strings.TrimSpace(value)}
-			if i < len(meanings) {
-				category.Description = domain.Optional(strings.TrimSpace(meanings[i]))
-			}
-			if category.Value != "" || category.Description != nil {
-				rule.Categories = append(rule.Categories, category)
-			}
+		return v.categoriesRule(), nil
+	}
+}
+
+func (v *Visit) scaleRule() (rule domain.CriterionRule, err error) {
+	rule = domain.CriterionRule{DataType: domain.Numeric, Step: new(1.0), Ordered: true}
+	rule.Min, err = v.number("from")
+	if err != nil {
+		return rule, err
+	}
+	rule.Max, err = v.number("to")
+	if err != nil {
+		return rule, err
+	}
+	if len(rule.Choices()) < 2 {
+		return rule, domain.Invalid("to", "must be 1 to 10 above the scale's start")
+	}
+	return rule, nil
+}
+
+func (v *Visit) rangeRule() (rule domain.CriterionRule, err error) {
+	rule = domain.CriterionRule{DataType: domain.Numeric, Ordered: v.FormValue("ranks") != ""}
+	rule.Min, err = v.number("min")
+	if err != nil {
+		return rule, err
+	}
+	rule.Max, err = v.number("max")
+	if err != nil {
+		return rule, err
+	}
+	rule.Step, err = v.number("step")
+	return rule, err
+}
+
+func (v *Visit) categoriesRule() domain.CriterionRule {
+	rule := domain.CriterionRule{DataType: domain.Categorical, Ordered: v.FormValue("ordered") != ""}
+	meanings := v.form()["meaning"]
+	for i, value := range v.form()["categories"] {
+		category := domain.CriterionCategory{Value: strings.TrimSpace(value)}
+		if i < len(meanings) {
+			category.Description = domain.Optional(strings.TrimSpace(meanings[i]))
+		}
+		if category.Value != "" || category.Description != nil {
+			rule.Categories = append(rule.Categories, category)
 		}
 	}
-	if calls.err == nil {
-		take(v.api.SetCriterion(v.ctx, v.text("name"), rule))(calls)
-	}
-	return v.goTo("/settings/criteria", calls.err)
+	return rule
 }
 
 // DeleteCriterion deletes one. Its scores stay.
 func (v *Visit) DeleteCriterion() error {
 	_, err := v.api.DeleteCriterion(v.ctx, v.FormValue("name"))
-	return v.goTo("/settings/criteria", err)
+	if err != nil {
+		return err
+	}
+	return v.goTo("/settings/criteria")
 }

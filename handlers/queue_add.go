@@ -10,7 +10,10 @@ import (
 // AddItemsDialog asks which queue to add traces to: those selected, one span, or a whole filter.
 func (v *Visit) AddItemsDialog() error {
 	all, err := v.api.Queues(v.ctx)
-	return v.show(&first{err}, queues.AddItemsDialog(queues.Addition{
+	if err != nil {
+		return err
+	}
+	return v.render(queues.AddItemsDialog(queues.Addition{
 		Queues: slices.DeleteFunc(all.Queues, func(queue domain.Queue) bool { return queue.Archived }),
 		Traces: v.QueryParams()["trace"], SpanID: v.spanParam(), Filter: v.filter(),
 	}))
@@ -32,5 +35,8 @@ func (v *Visit) AddItems() (err error) {
 		}
 	}
 	added, err := v.api.AddItems(v.ctx, v.FormValue("into"), items)
-	return v.show(&first{err}, queues.ItemsAdded(added, v.FormValue("into"), items.DryRun))
+	if err != nil {
+		return err
+	}
+	return v.render(queues.ItemsAdded(added, v.FormValue("into"), items.DryRun))
 }

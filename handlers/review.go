@@ -13,49 +13,71 @@ import (
 // Review shows the reviewer's next item or, to amend it, one that they name.
 func (v *Visit) Review() error {
 	page, err := v.reviewPage(v.QueryParam("item"))
-	return v.show(&first{err}, review.Page(page))
+	if err != nil {
+		return err
+	}
+	return v.render(review.Page(page))
 }
 
-func (v *Visit) reviewPage(itemID string) (page review.Screen, _ error) {
-	var calls first
+func (v *Visit) reviewPage(itemID string) (page review.Screen, err error) {
 	queueID := v.Param("queue")
-	page.Claim = take(v.api.Claim(v.ctx, queueID))(&calls)
-	page.Queue = take(v.api.Queue(v.ctx, queueID))(&calls)
+	page.Claim, err = v.api.Claim(v.ctx, queueID)
+	if err != nil {
+		return page, err
+	}
+	page.Queue, err = v.api.Queue(v.ctx, queueID)
+	if err != nil {
+		return page, err
+	}
 	page.Item = page.Claim.Item
 	if itemID != "" {
-		page.Item = new(take(v.api.Item(v.ctx, queueID, itemID))(&calls).Item)
+		named, err := v.api.Item(v.ctx, queueID, itemID)
+		if err != nil {
+			return page, err
+		}
+		page.Item = &named.Item
 	}
-	if page.Item == nil || calls.err != nil {
-		return page, calls.err
+	if page.Item == nil {
+		return page, nil
 	}
 	spanID := domain.OrZero(page.Item.SpanID)
-	detail := take(v.api.WholeTrace(v.ctx, page.Item.TraceID))(&calls)
-	page.Tree = reading.NewTree(detail, spanID)
-	page.Pane = v.pane(&calls, detail, spanID, page.Tree.PreviousCall())
-	if page.Queue.Blind {
-		// The API lets a lead see everything, but here they are a reviewer like any other.
-		said, me := &page.Pane.Scores.Annotations, v.caller.Author
-		said.Scores = slices.DeleteFunc(said.Scores, func(score domain.Score) bool { return score.Author != me })
-		said.Corrections = slices.DeleteFunc(
-			said.Corrections,
-			func(correction domain.Correction) bool { return correction.Author != me },
-		)
-		said.Rulings = nil
-		// Values in use may be what others answered on this very item.
-		for i := range page.Pane.Scores.Names {
-			page.Pane.Scores.Names[i].Values = nil
-		}
+	detail, err := v.api.WholeTrace(v.ctx, page.Item.TraceID)
+	if err != nil {
+		return page, err
 	}
-	return page, calls.err
+	page.Tree = reading.NewTree(detail, spanID)
+	page.Pane, err = v.pane(detail, spanID, page.Tree.PreviousCall())
+	if err != nil {
+		return page, err
+	}
+	if page.Queue.Blind {
+		hideOthers(&page.Pane.Scores, v.caller.Author)
+	}
+	return page, nil
 }
 
-// advance shows the next item, unless what was done to this one failed.
-func (v *Visit) advance(err error) error {
-	if err != nil || !v.isHtmx() {
-		return v.goTo(layout.QueueURL(v.Param("queue"), "/review"), err)
+// hideOthers makes a lead, whom the API lets see everything, a reviewer like any other.
+func hideOthers(panel *review.ScorePanel, me domain.Author) {
+	said := &panel.Annotations
+	said.Scores = slices.DeleteFunc(said.Scores, func(score domain.Score) bool { return score.Author != me })
+	said.Corrections = slices.DeleteFunc(said.Corrections, func(c domain.Correction) bool { return c.Author != me })
+	said.Rulings = nil
+	// Values in use may be what others answered on this very item.
+	for i := range panel.Names {
+		panel.Names[i].Values = nil
+	}
+}
+
+// advance shows the next item.
+func (v *Visit) advance() error {
+	if !v.isHtmx() {
+		return v.goTo(layout.QueueURL(v.Param("queue"), "/review"))
 	}
 	page, err := v.reviewPage("")
-	return v.show(&first{err}, review.Body(page))
+	if err != nil {
+		return err
+	}
+	return v.render(review.Body(page))
 }
 
 // Submit stores the reviewer's answers.
@@ -75,26 +97,38 @@ func (v *Visit) Submit() error {
 		review.Scores = append(review.Scores, answer)
 	}
 	_, err := v.api.Submit(v.ctx, v.Param("queue"), v.Param("item"), review)
-	return v.advance(err)
+	if err != nil {
+		return err
+	}
+	return v.advance()
 }
 
 // Skip leaves the item to others.
 func (v *Visit) Skip() error {
 	_, err := v.api.Skip(v.ctx, v.Param("queue"), v.Param("item"), "")
-	return v.advance(unlessGone(err))
+	if unlessGone(err) != nil {
+		return err
+	}
+	return v.advance()
 }
 
 // Flag brings the item to a lead's notice.
 func (v *Visit) Flag() error {
 	_, err := v.api.Flag(v.ctx, v.Param("queue"), v.Param("item"), v.text("reason"))
-	return v.advance(err)
+	if err != nil {
+		return err
+	}
+	return v.advance()
 }
 
 // Renew keeps an open tab's lease.
 func (v *Visit) Renew() error {
 	result, err := v.api.Renew(v.ctx, v.Param("queue"), v.Param("item"))
-	if err == nil && result.Item.LeaseUntil != nil {
-		return v.NoContent(http.StatusNoContent)
+	if err != nil {
+		return err
 	}
-	return v.show(&first{err}, review.LeaseLost())
+	if result.Item.LeaseUntil == nil {
+		return v.render(review.LeaseLost())
+	}
+	return v.NoContent(http.StatusNoContent)
 }

@@ -1,12 +1,10 @@
 package handlers
 
 import (
-	"cmp"
 	"strings"
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
-	"divergent/views/audit"
 	"divergent/views/layout"
 	"divergent/views/review"
 )
@@ -26,13 +24,19 @@ func (v *Visit) answer(suffix string, dataType domain.DataType) (answer domain.A
 	return answer, false, nil
 }
 
-func (v *Visit) judgement() (judgement domain.Judgement, err error) {
-	judgement = domain.Judgement{Name: v.text("name"), SpanID: v.spanParam()}
-	var calls first
+func (v *Visit) judgement() (domain.Judgement, error) {
+	judgement := domain.Judgement{Name: v.text("name"), SpanID: v.spanParam()}
+	if err := domain.CheckScoreName("name", judgement.Name); err != nil {
+		return judgement, err
+	}
 	dataType := domain.DataType("")
 	if v.text("value") != "" {
 		// A criterion settles what typed text means: 5 may be a category, and yes is true.
-		for _, criterion := range take(v.api.Criteria(v.ctx))(&calls).Criteria {
+		all, err := v.api.Criteria(v.ctx)
+		if err != nil {
+			return judgement, err
+		}
+		for _, criterion := range all.Criteria {
 			if criterion.Name == judgement.Name {
 				dataType = criterion.DataType
 			}
@@ -40,7 +44,7 @@ func (v *Visit) judgement() (judgement domain.Judgement, err error) {
 	}
 	answer, _, err := v.answer("", dataType)
 	judgement.Value, judgement.Comment = answer.Value, answer.Comment
-	return judgement, cmp.Or(calls.err, domain.CheckScoreName("name", judgement.Name), err)
+	return judgement, err
 }
 
 // SetScore sets the reviewer's score of one name or, asked to clear it, deletes it.
@@ -53,53 +57,51 @@ func (v *Visit) SetScore() error {
 		return err
 	}
 	score, err := v.api.SetScore(v.ctx, v.Param("trace"), judgement)
-	calls := &first{err}
-	switch {
-	case !v.isHtmx():
-		return v.goTo(layout.TraceURL(score.TraceID, judgement.SpanID, domain.Filter{}), err)
-	case v.FormValue("add") != "":
-		return v.show(calls, review.AddedScore(score, take(v.api.ScoreNames(v.ctx))(calls).Names))
-	default:
-		return v.show(calls, review.ScoreSaved(score))
+	if err != nil {
+		return err
 	}
+	if !v.isHtmx() {
+		return v.goTo(layout.TraceURL(score.TraceID, judgement.SpanID, domain.Filter{}))
+	}
+	if v.FormValue("add") == "" {
+		return v.render(review.ScoreSaved(score))
+	}
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(review.AddedScore(score, names.Names))
 }
 
 // clearScore goes by name, so that it is right even if it was asked for before the score had an id.
 func (v *Visit) clearScore() error {
-	mine, err := v.api.Scores(
-		v.ctx,
-		domain.ScoreQuery{
-			Trace:  v.Param("trace"),
-			Name:   v.text("name"),
-			Author: domain.Me,
-			Limit:  domain.MaxScoresPerTrace,
-		},
-	)
+	mine, err := v.api.Scores(v.ctx, domain.ScoreQuery{
+		Trace:  v.Param("trace"),
+		Name:   v.text("name"),
+		Author: domain.Me,
+		Limit:  domain.MaxScoresPerTrace,
+	})
+	if err != nil {
+		return err
+	}
 	for _, score := range mine.Scores {
 		if score.Name == v.text("name") && domain.OrZero(score.SpanID) == v.spanParam() {
 			_, err = v.api.DeleteScore(v.ctx, score.TraceID, score.ID)
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return v.show(&first{err}, review.Cleared("Deleted"))
+	return v.render(review.Cleared("Deleted"))
 }
 
 // DeleteScore deletes another author's score.
 func (v *Visit) DeleteScore() error {
 	_, err := v.api.DeleteScore(v.ctx, v.Param("trace"), v.Param("score"))
-	return v.show(&first{err}, layout.Gone("Score deleted"))
-}
-
-// SetRuling gives, or withdraws, a lead's final word.
-func (v *Visit) SetRuling() error {
-	if v.FormValue("clear") != "" {
-		_, err := v.api.DeleteRuling(v.ctx, v.Param("trace"), v.spanParam(), v.text("name"))
-		return v.show(&first{unlessGone(err)}, review.Cleared("Withdrawn"))
+	if err != nil {
+		return err
 	}
-	judgement, err := v.judgement()
-	if err == nil {
-		_, err = v.api.SetRuling(v.ctx, v.Param("trace"), judgement)
-	}
-	return v.show(&first{err}, audit.Ruled())
+	return v.render(layout.Gone("Score deleted"))
 }
 
 // unlessGone takes deleting what isn't there as done.
@@ -112,24 +114,34 @@ func unlessGone(err error) error {
 
 // SetCorrection saves the answer that the reviewer expected. One that is empty, or changes nothing, is deleted.
 func (v *Visit) SetCorrection() error {
-	var calls first
 	traceID := v.Param("trace")
 	spanID := v.spanParam()
 	text := v.text("text")
-	var output *domain.Content
-	if spanID == "" {
-		output = take(v.api.Conversation(v.ctx, traceID))(&calls).Output
-	} else {
-		output = take(v.api.Span(v.ctx, traceID, spanID))(&calls).Output
-	}
-	if calls.err != nil {
-		return calls.err
+	output, err := v.output(traceID, spanID)
+	if err != nil {
+		return err
 	}
 	answer := genai.Answer(output)
 	if text == "" || text == strings.TrimSpace(strings.ReplaceAll(answer, "\r\n", "\n")) {
-		_, err := v.api.DeleteCorrection(v.ctx, traceID, spanID)
-		return v.show(&first{unlessGone(err)}, review.CorrectionSaved(answer, ""))
+		_, err = v.api.DeleteCorrection(v.ctx, traceID, spanID)
+		if unlessGone(err) != nil {
+			return err
+		}
+		return v.render(review.CorrectionSaved(answer, ""))
 	}
-	_, err := v.api.SetCorrection(v.ctx, traceID, domain.NewCorrection{SpanID: spanID, Text: text})
-	return v.show(&first{err}, review.CorrectionSaved(answer, text))
+	_, err = v.api.SetCorrection(v.ctx, traceID, domain.NewCorrection{SpanID: spanID, Text: text})
+	if err != nil {
+		return err
+	}
+	return v.render(review.CorrectionSaved(answer, text))
+}
+
+// output is what a span, or else the whole trace, ended with.
+func (v *Visit) output(traceID, spanID string) (*domain.Content, error) {
+	if spanID == "" {
+		conversation, err := v.api.Conversation(v.ctx, traceID)
+		return conversation.Output, err
+	}
+	span, err := v.api.Span(v.ctx, traceID, spanID)
+	return span.Output, err
 }

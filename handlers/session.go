@@ -13,51 +13,54 @@ const turnsOnAPage = 50
 
 // Session shows a conversation's traces as one chat, each with its scores.
 func (v *Visit) Session() error {
-	var calls first
-	page := v.turns(&calls)
-	names := take(v.api.ScoreNames(v.ctx))(&calls).Names
-	for i := range page.Turns {
-		turn := &page.Turns[i]
-		turn.Scores = &review.ScorePanel{
-			Trace:       turn.Trace,
-			Names:       names,
-			Annotations: take(v.api.Annotations(v.ctx, turn.Trace.ID))(&calls),
-		}
+	page, err := v.turns()
+	if err != nil {
+		return err
 	}
-	return v.show(&calls, traces.Session(page))
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return err
+	}
+	for i, turn := range page.Turns {
+		annotations, err := v.api.Annotations(v.ctx, turn.Trace.ID)
+		if err != nil {
+			return err
+		}
+		page.Turns[i].Scores = &review.ScorePanel{Trace: turn.Trace, Names: names.Names, Annotations: annotations}
+	}
+	return v.render(traces.Session(page))
 }
 
 // EarlierTurns shows the turns before one, with nobody's scores, for the review screen.
 func (v *Visit) EarlierTurns() error {
-	var calls first
-	return v.show(&calls, traces.EarlierTurns(v.turns(&calls)))
+	page, err := v.turns()
+	if err != nil {
+		return err
+	}
+	return v.render(traces.EarlierTurns(page))
 }
 
-func (v *Visit) turns(calls *first) traces.SessionPage {
+func (v *Visit) turns() (traces.SessionPage, error) {
 	page := traces.SessionPage{ID: v.QueryParam("id"), Before: v.QueryParam("before")}
 	if page.ID == "" {
-		calls.err = domain.Errorf(domain.NotFound, "open a session from one of its traces")
-		return page
+		return page, domain.Errorf(domain.NotFound, "open a session from one of its traces")
 	}
-	list := take(
-		v.api.Traces(
-			v.ctx,
-			domain.TraceQuery{Filter: domain.Filter{Session: page.ID}, Before: page.Before, Limit: turnsOnAPage},
-		),
-	)(
-		calls,
-	)
+	query := domain.TraceQuery{Filter: domain.Filter{Session: page.ID}, Before: page.Before, Limit: turnsOnAPage}
+	list, err := v.api.Traces(v.ctx, query)
+	if err != nil {
+		return page, err
+	}
 	page.Earlier = list.Older
 	for _, trace := range slices.Backward(list.Traces) {
-		conversation := take(v.api.Conversation(v.ctx, trace.ID))(calls)
-		page.Turns = append(
-			page.Turns,
-			traces.Turn{
-				Trace:   trace.Trace,
-				Reading: reading.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
-			},
-		)
+		conversation, err := v.api.Conversation(v.ctx, trace.ID)
+		if err != nil {
+			return page, err
+		}
+		page.Turns = append(page.Turns, traces.Turn{
+			Trace:   trace.Trace,
+			Reading: reading.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
+		})
 	}
 	slices.SortStableFunc(page.Turns, func(a, b traces.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
-	return page
+	return page, nil
 }

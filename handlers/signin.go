@@ -32,7 +32,11 @@ func (v *Visit) SignIn() error {
 		shown := v.explain(err)
 		return v.renderStatus(shown.Code.Status(), settings.SignIn(next, layout.Sentence(shown.Message)))
 	}
-	return v.goTo(next, v.keepKey(key))
+	err = v.keepKey(key)
+	if err != nil {
+		return err
+	}
+	return v.goTo(next)
 }
 
 func (v *Visit) keepKey(key string) error {
@@ -41,7 +45,11 @@ func (v *Visit) keepKey(key string) error {
 
 // SignOut deletes the cookie.
 func (v *Visit) SignOut() error {
-	return v.goTo("/signin", v.site.Sessions.SignOut(v.Response(), v.Request(), v.isSecure()))
+	err := v.site.Sessions.SignOut(v.Response(), v.Request(), v.isSecure())
+	if err != nil {
+		return err
+	}
+	return v.goTo("/signin")
 }
 
 // JoinPage asks an invited reviewer for their name. Opening it doesn't use the invitation, since chat apps open links.
@@ -50,10 +58,14 @@ func (v *Visit) JoinPage() error { return v.render(settings.Join(v.Param("token"
 // Join trades an invitation for a key, and signs in with it.
 func (v *Visit) Join() error {
 	joined, err := v.api.AcceptInvite(v.ctx, domain.InviteAcceptance{Token: v.Param("token"), Name: v.text("name")})
-	if err == nil {
-		err = v.keepKey(joined.Key.Secret)
+	if err != nil {
+		return err
 	}
-	return v.show(&first{err}, settings.Joined(joined))
+	err = v.keepKey(joined.Key.Secret)
+	if err != nil {
+		return err
+	}
+	return v.render(settings.Joined(joined))
 }
 
 // LoginPage asks whether to approve a `div login`.
@@ -66,11 +78,17 @@ func (v *Visit) LoginPage() error {
 	if domain.HasCode(err, domain.NotFound) {
 		return v.renderStatus(domain.NotFound.Status(), settings.LoginCode(code, layout.Sentence(err.Error())))
 	}
-	return v.show(&first{err}, settings.LoginApproval(login))
+	if err != nil {
+		return err
+	}
+	return v.render(settings.LoginApproval(login))
 }
 
 // ApproveLogin approves it.
 func (v *Visit) ApproveLogin() error {
 	login, err := v.api.ApproveLogin(v.ctx, v.text("code"))
-	return v.show(&first{err}, settings.LoginApproved(login))
+	if err != nil {
+		return err
+	}
+	return v.render(settings.LoginApproved(login))
 }

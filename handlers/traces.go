@@ -23,33 +23,46 @@ func (v *Visit) Traces() error {
 	if list.Problem != nil {
 		return v.renderStatus(list.Problem.Code.Status(), traces.List(list))
 	}
-	calls := &first{err}
+	if err != nil {
+		return err
+	}
 	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
-		return v.show(calls, settings.FirstRun())
+		return v.render(settings.FirstRun())
 	}
 	if id := list.Filter.Queue; id != "" {
-		list.QueueName = take(v.api.Queue(v.ctx, id))(calls).Name
+		queue, err := v.api.Queue(v.ctx, id)
+		if err != nil {
+			return err
+		}
+		list.QueueName = queue.Name
 	}
-	return v.show(calls, traces.List(list))
+	return v.render(traces.List(list))
 }
 
 // Activity is the list's chart. It loads after the rows, so that they never wait for it.
 func (v *Visit) Activity() error {
 	activity, err := v.api.Activity(v.ctx, v.filter())
-	return v.show(&first{err}, traces.Activity(activity, v.filter()))
+	if err != nil {
+		return err
+	}
+	return v.render(traces.Activity(activity, v.filter()))
 }
 
 // Suggestions are the values that the filter fields offer.
 func (v *Visit) Suggestions() error {
-	var calls first
-	return v.show(
-		&calls,
-		filters.Suggestions(
-			take(v.api.Suggestions(v.ctx))(&calls),
-			take(v.api.ScoreNames(v.ctx))(&calls),
-			take(v.api.Authors(v.ctx))(&calls),
-		),
-	)
+	values, err := v.api.Suggestions(v.ctx)
+	if err != nil {
+		return err
+	}
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return err
+	}
+	authors, err := v.api.Authors(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(filters.Suggestions(values, names, authors))
 }
 
 // NewTraces counts the traces that came after the newest one shown.
@@ -60,17 +73,26 @@ func (v *Visit) NewTraces() error {
 	if inputError(err) != nil || (err == nil && len(page.Traces) == 0) {
 		return v.NoContent(http.StatusNoContent) // the first, if that trace has expired
 	}
-	return v.show(&first{err}, traces.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
+	if err != nil {
+		return err
+	}
+	return v.render(traces.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
 }
 
 // LoadSample loads the generated sample data.
 func (v *Visit) LoadSample() error {
 	_, err := v.api.LoadSample(v.ctx)
-	return v.goTo("/traces", err)
+	if err != nil {
+		return err
+	}
+	return v.goTo("/traces")
 }
 
 // RemoveSample removes it.
 func (v *Visit) RemoveSample() error {
 	_, err := v.api.RemoveSample(v.ctx)
-	return v.goTo("/traces", err)
+	if err != nil {
+		return err
+	}
+	return v.goTo("/traces")
 }

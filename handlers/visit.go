@@ -87,11 +87,8 @@ func (v *Visit) renderStatus(status int, component templ.Component) error {
 	return v.HTMLBlob(status, page.Bytes())
 }
 
-// goTo ends a form's work on another page, or returns the error that stopped it.
-func (v *Visit) goTo(path string, err error) error {
-	if err != nil {
-		return err
-	}
+// goTo ends a form's work on another page.
+func (v *Visit) goTo(path string) error {
 	if v.isHtmx() {
 		v.Response().Header().Set("HX-Redirect", path)
 		return v.NoContent(http.StatusNoContent)
@@ -117,28 +114,6 @@ func localPath(path string) string {
 		return "/traces"
 	}
 	return parsed.RequestURI()
-}
-
-// first keeps the first error of several calls, so that a handler can read straight down.
-type first struct {
-	err error
-}
-
-func take[T any](value T, err error) func(*first) T {
-	return func(f *first) T {
-		if f.err == nil {
-			f.err = err
-		}
-		return value
-	}
-}
-
-// show renders a view, unless one of the calls that fed it failed.
-func (v *Visit) show(calls *first, component templ.Component) error {
-	if calls.err != nil {
-		return calls.err
-	}
-	return v.render(component)
 }
 
 // inputError returns err if it is about what the visitor typed.

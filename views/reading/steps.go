@@ -15,10 +15,9 @@ import (
 // The most steps that a conversation shows. The tree has them all.
 const maxSteps = 12
 
-// TellStory chooses what to show between a trace's question and its answer, and loads it.
-// That is its tools, retrievals and first errors. Its model calls join them only
-// if the last one says something that the question and the answer don't.
-func (r *Reading) TellStory(spans []domain.SpanRow, load func(id string) domain.Span) {
+// ConversationSteps chooses the spans to show between a trace's question and its answer: its tools,
+// retrievals and first errors, and its model calls if asked. more counts those that didn't fit.
+func ConversationSteps(spans []domain.SpanRow, withModelCalls bool) (ids []string, more int) {
 	calls := modelCalls(spans)
 	hasFailedChild := map[string]bool{}
 	for _, span := range spans {
@@ -26,26 +25,52 @@ func (r *Reading) TellStory(spans []domain.SpanRow, load func(id string) domain.
 			hasFailedChild[parent] = true
 		}
 	}
-	showCalls := false
+	for _, span := range spans {
+		isLookup := span.Kind == domain.KindTool || span.Kind == domain.KindRetrieval
+		isFirstError := span.Status == domain.StatusError && !hasFailedChild[span.ID]
+		if isLookup || isFirstError || (withModelCalls && calls[span.ID]) {
+			ids = append(ids, span.ID)
+		}
+	}
+	shown := min(len(ids), maxSteps)
+	return ids[:shown], len(ids) - shown
+}
+
+// LastModelCall is the id of the last model call that succeeded, apart from the one that holds the question.
+func (r Reading) LastModelCall(spans []domain.SpanRow) string {
+	calls := modelCalls(spans)
 	for _, span := range slices.Backward(spans) {
 		if calls[span.ID] && span.Status != domain.StatusError && span.ID != domain.OrZero(r.Conversation.InputSpanID) {
-			showCalls = r.compareWith(
-				load(span.ID),
-				slices.ContainsFunc(spans, func(span domain.SpanRow) bool { return span.Kind == domain.KindTool }),
-			)
-			break
+			return span.ID
 		}
 	}
-	for _, span := range spans {
-		switch {
-		case span.Kind != domain.KindTool && span.Kind != domain.KindRetrieval && (!showCalls || !calls[span.ID]) &&
-			(span.Status != domain.StatusError || hasFailedChild[span.ID]):
-		case len(r.Steps) < maxSteps:
-			r.Steps = append(r.Steps, load(span.ID))
-		default:
-			r.MoreSteps++
-		}
+	return ""
+}
+
+// DiffersFrom reports whether a model call was asked, or answered, something else than the trace was.
+func (r Reading) DiffersFrom(call domain.Span) bool {
+	return r.asksSomethingElse(call) || !strings.Contains(r.Answer(), genai.Answer(call.Output))
+}
+
+func (r Reading) asksSomethingElse(call domain.Span) bool {
+	asked := genai.Question(call.Input)
+	return asked != "" && !strings.Contains(asked, genai.Question(r.Conversation.Input))
+}
+
+// LeadUpTo is what the model was last told before it gave the trace's answer, where the steps don't show that.
+func (r Reading) LeadUpTo(last domain.Span, spans []domain.SpanRow) []domain.Message {
+	messages := domain.OrZero(last.Input).Messages
+	if last.ID != domain.OrZero(r.Conversation.OutputSpanID) || len(messages) == 0 {
+		return nil
 	}
+	if r.asksSomethingElse(last) {
+		return messages[beforeQuestion(last.Input):] // or its answer would seem to be to the first question
+	}
+	hasToolSpans := slices.ContainsFunc(spans, func(span domain.SpanRow) bool { return span.Kind == domain.KindTool })
+	if hasToolSpans || genai.Question(last.Input) == "" {
+		return nil
+	}
+	return messages[beforeQuestion(last.Input)+1:]
 }
 
 // modelCalls leaves out a call inside a call, which is the same one traced twice.
@@ -59,19 +84,6 @@ func modelCalls(spans []domain.SpanRow) map[string]bool {
 		calls[span.ID] = generations[span.ID] && !generations[domain.OrZero(span.ParentID)]
 	}
 	return calls
-}
-
-// compareWith reports whether the last model call was asked, or answered, something else than the trace was.
-func (r *Reading) compareWith(last domain.Span, hasToolSpans bool) (differs bool) {
-	asked := genai.Question(last.Input)
-	messages := domain.OrZero(last.Input).Messages
-	otherQuestion := asked != "" && !strings.Contains(asked, genai.Question(r.Conversation.Input))
-	if isAnswer := last.ID == domain.OrZero(r.Conversation.OutputSpanID); isAnswer && otherQuestion {
-		r.LeadUp = messages[beforeQuestion(last.Input):] // or its answer would seem to be to the first question
-	} else if isAnswer && asked != "" && !hasToolSpans && len(messages) > 0 {
-		r.LeadUp = messages[beforeQuestion(last.Input)+1:]
-	}
-	return otherQuestion || !strings.Contains(r.Answer(), genai.Answer(last.Output))
 }
 
 // stepName is the tool's name, where a library gives every tool's span the same one.
