@@ -9,7 +9,11 @@ const MaxContentBytes = 8 << 20
 type Content struct {
 	Messages []Message       `json:"messages,omitzero"`
 	Value    json.RawMessage `json:"value,omitzero"`
+	Tools    []Tool          `json:"tools,omitzero" doc:"On an input, the tools that the model could call."`
 }
+
+// Tool is a tool on offer to a model: {name, description, parameters}, with any other fields as they came.
+type Tool = json.RawMessage
 
 // Message is one turn of a conversation.
 type Message struct {
@@ -21,9 +25,10 @@ type Message struct {
 // Part is a piece of a message: a JSON object in one of the shapes of
 // OpenTelemetry's GenAI conventions, or, if it wasn't understood, as it came.
 //
-//	text, reasoning     {type, content}
+//	text                {type, content, annotations or citations (as the provider wrote them)}
+//	reasoning           {type, content, encrypted}
 //	tool_call           {type, id, name, arguments}
-//	tool_call_response  {type, id, response}
+//	tool_call_response  {type, id, response, is_error}
 //	blob                {type, modality, mime_type, content (base64)}
 //	uri                 {type, modality, mime_type, uri}
 //	file                {type, modality, mime_type, file_id}

@@ -10,14 +10,31 @@ import (
 // Input is what a span was given, or nil.
 func Input(span *otlp.Span) *domain.Content {
 	from := sourceOf(span)
+	content := from.prompt()
+	if content == nil || from.kind == domain.KindTool {
+		return content
+	}
+	if content.Tools == nil {
+		content.Tools = toolsOnOffer(span.Attributes)
+	}
+	if content.Tools == nil && from.kind == domain.KindGeneration {
+		content.Tools = toolsInSettings(span.Attributes)
+	}
+	return content
+}
+
+// Prompt is Input without the search for tools, for a caller that needs only what was said.
+func Prompt(span *otlp.Span) *domain.Content { return sourceOf(span).prompt() }
+
+func (s source) prompt() *domain.Content {
 	var content *domain.Content
 	var system []domain.Part
 	for _, convention := range conventions {
 		if content == nil && convention.input != nil {
-			content = convention.input(from)
+			content = convention.input(s)
 		}
 		if system == nil && convention.system != nil {
-			system = convention.system(from)
+			system = convention.system(s)
 		}
 	}
 	switch {
@@ -26,7 +43,8 @@ func Input(span *otlp.Span) *domain.Content {
 	case content == nil:
 		return messageContent(withSystem(system, nil))
 	case content.Messages != nil:
-		return messageContent(withSystem(system, content.Messages))
+		content.Messages = withSystem(system, content.Messages)
+		return content
 	default:
 		asked := domain.Message{Role: domain.RoleUser, Parts: []domain.Part{valuePart(nodeOf(content.Value))}}
 		return messageContent(withSystem(system, []domain.Message{asked}))

@@ -32,7 +32,7 @@ type convention struct {
 // attributes, which vendors fill in loosely beside their own.
 var conventions = []*convention{
 	&langfuse, &langSmith, &mlflow, &openInference, &vercel, &openLLMetry,
-	&otelAttributes, &strands, &otelEvents, &general, &appMetadata, &openLIT,
+	&otelAttributes, &mastra, &strands, &otelEvents, &general, &appMetadata, &openLIT, &unnamedTool,
 }
 
 // source is a span whose kind is known.

@@ -29,22 +29,37 @@ func Cut(content *domain.Content, maxBytes int) (cut *domain.Content, truncated 
 	if content == nil || encodedSize(content) <= maxBytes {
 		return content, false
 	}
-	cut = compacted(content)
-	switch {
-	case encodedSize(cut) <= maxBytes:
+	compact := compacted(content)
+	if encodedSize(compact) <= maxBytes {
 		return content, false
-	case len(cut.Messages) > 0:
-		return &domain.Content{Messages: cutMessages(cut.Messages, maxBytes-len(`{"messages":[]}`))}, true
-	case maxBytes < len(`{"value":""}`) || cut.Value == nil:
-		return &domain.Content{}, true
-	default:
-		return &domain.Content{Value: appendCut(nil, asString(cut.Value), maxBytes-len(`{"value":}`), 0)}, true
 	}
+	cut = &domain.Content{}
+	if size := toolsSize(compact.Tools); size <= maxBytes/4 { // what was said matters more than the tools on offer
+		cut.Tools = compact.Tools
+		maxBytes -= size
+	}
+	switch {
+	case len(compact.Messages) > 0:
+		cut.Messages = cutMessages(compact.Messages, maxBytes-len(`{"messages":[]}`))
+	case maxBytes >= len(`{"value":""}`) && compact.Value != nil:
+		cut.Value = appendCut(nil, asString(compact.Value), maxBytes-len(`{"value":}`), 0)
+	}
+	return cut, true
+}
+
+func toolsSize(tools []domain.Tool) (size int) {
+	if tools != nil {
+		size = len(`,"tools":[]`) + max(len(tools)-1, 0)
+	}
+	for _, tool := range tools {
+		size += len(tool)
+	}
+	return size
 }
 
 // encodedSize is exact for compact content, and too high for any other.
 func encodedSize(content *domain.Content) int {
-	size := len(`{}`)
+	size := len(`{}`) + toolsSize(content.Tools)
 	if content.Value != nil {
 		size += len(`"value":`) + len(content.Value)
 	}
@@ -82,6 +97,9 @@ func compacted(content *domain.Content) *domain.Content {
 	var copied domain.Content
 	if content.Value != nil {
 		copied.Value = compact(content.Value)
+	}
+	for _, tool := range content.Tools {
+		copied.Tools = append(copied.Tools, compact(tool))
 	}
 	for _, message := range content.Messages {
 		parts := make([]domain.Part, len(message.Parts))

@@ -44,10 +44,11 @@ func readDocument(item node) []byte {
 	}
 	var score node
 	fields := fieldsOf(item)
+	inner := fieldsOf(fields.get("node", "document"))
 	if item.IsArray() && item.Get("#").Int() == 2 { // LangChain pairs a document with its score
 		fields = fieldsOf(item.Get("0"))
 		score = item.Get("1")
-	} else if inner := fieldsOf(fields.get("node", "document")); inner != nil && !fields.hasMore("node", "document", "score", "class_name") {
+	} else if inner != nil && !fields.hasMore("node", "document", "score", "class_name") {
 		fields, score = inner, fields.get("score")
 	}
 	if inner := langChainArguments(fields); inner != nil {

@@ -73,10 +73,15 @@ func jsonOrText(source string) node {
 
 // structureOrText reads text that may be prose: only an object or an array counts as JSON.
 func structureOrText(source string) node {
-	if start := strings.TrimSpace(source); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+	if startsAsJSON(source) {
 		return jsonOrText(source)
 	}
 	return literal(source)
+}
+
+func startsAsJSON(source string) bool {
+	start := strings.TrimSpace(source)
+	return strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[")
 }
 
 // decoded reads an attribute that holds JSON, as text or as a structured value.

@@ -27,10 +27,14 @@ func messagesIn(value node, role string) *domain.Content {
 
 // content is the value's messages, or else the value as it came.
 func (p parser) content(value node) *domain.Content {
-	if messages := p.messages(value); len(messages) > 0 {
-		return messageContent(messages)
+	content := messageContent(p.messages(value))
+	if content == nil {
+		return valueContent(value)
 	}
-	return valueContent(value)
+	if p.role == domain.RoleUser {
+		content.Tools = requestTools(fieldsOf(value))
+	}
+	return content
 }
 
 func (p parser) messages(value node) []domain.Message {
@@ -85,10 +89,9 @@ func (p parser) list(array node) (messages []domain.Message) {
 		}
 		understood = understood || known
 		// What comes without a message of its own belongs to the turn beside it.
-		if last := len(
-			messages,
-		) - 1; last >= 0 && (joinable || !whole) && messages[last].Role == message.Role &&
-			message.Role != domain.RoleTool {
+		last := len(messages) - 1
+		sameSpeaker := last >= 0 && messages[last].Role == message.Role && message.Role != domain.RoleTool
+		if sameSpeaker && (joinable || !whole) {
 			messages[last].Parts = append(messages[last].Parts, message.Parts...)
 		} else {
 			messages = append(messages, message)
@@ -130,16 +133,15 @@ func (p parser) message(value node, fields object) (domain.Message, bool) {
 	return domain.Message{}, false
 }
 
-var rolelessFields = append(
-	[]string{"content", "parts", "tool_calls", "refusal", "reasoning_content"},
-	messageLabels...)
+var rolelessFields = slices.Concat(
+	[]string{"content", "parts", "tool_calls", "refusal", "reasoning_content", "annotations"},
+	messageLabels,
+)
 
 // messageOf reads the fields of a message whose role is settled.
 func messageOf(role string, value node, fields object) domain.Message {
 	message := domain.Message{Role: roleNamed(role), Name: fields.take("name").Str}
-	if thought := fields.take("reasoning_content", "reasoning", "thinking"); !isEmpty(thought) {
-		message.Parts = append(message.Parts, reasoningPart(thought).done())
-	}
+	message.Parts = reasoningBeside(fields)
 	content := fields.take("content", "text")
 	callID := fields.take("tool_call_id", "toolCallId")
 	if message.Role == domain.RoleTool && !callID.Exists() {
@@ -147,11 +149,25 @@ func messageOf(role string, value node, fields object) domain.Message {
 	}
 	message.Parts = appendBody(message.Parts, message.Role, callID, content)
 	message.Parts = appendParts(message.Parts, fields.take("parts"))
+	message.Parts = citeBeside(message.Parts, fields)
 	message.Parts = appendOpenAIExtras(message.Parts, fields)
 	if len(message.Parts) == 0 && fields.hasMore(messageLabels...) {
 		message.Parts = []domain.Part{keptPart(value)}
 	}
 	return message
+}
+
+// reasoningBeside reads the reasoning that a message holds beside its content.
+func reasoningBeside(message object) []domain.Part {
+	keys := []string{"reasoning_content", "reasoning", "thinking"}
+	thought := message.take(keys...)
+	if isEmpty(thought) { // LangChain keeps the provider's own fields apart
+		thought = fieldsOf(message.get("additional_kwargs")).get(keys...)
+	}
+	if !isEmpty(thought) {
+		return []domain.Part{reasoningPart(thought).done()}
+	}
+	return appendParts(nil, message.take("reasoning_details", "thinking_blocks"))
 }
 
 // messageLabels are fields that describe a message, and aren't what it says.

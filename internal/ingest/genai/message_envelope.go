@@ -46,7 +46,7 @@ func (p parser) envelope(fields object) []domain.Message {
 	}
 	if candidates := fields.get("choices", "candidates", "generations"); candidates.IsArray() {
 		if p.expected || fields.has("model", "usage", "usageMetadata", "usage_metadata", "llmOutput", "llm_output") {
-			return p.candidates(candidates)
+			return readCandidates(candidates, fields)
 		}
 	}
 	var system []domain.Part
@@ -79,9 +79,9 @@ func requestSystem(request object) []domain.Part {
 	return systemParts(fieldsOf(request.get("config")).get(systemFields...))
 }
 
-// candidates reads OpenAI's choices, Gemini's candidates, and LangChain's
+// readCandidates reads OpenAI's choices, Gemini's candidates, and LangChain's
 // generations, which come in a list for each prompt. One odd entry spoils them all.
-func (p parser) candidates(list node) (messages []domain.Message) {
+func readCandidates(list node, response object) (messages []domain.Message) {
 	answer := parser{role: domain.RoleAssistant, expected: true}
 	for batch := range items(list) {
 		for candidate := range items(batch) {
@@ -92,6 +92,7 @@ func (p parser) candidates(list node) (messages []domain.Message) {
 			} else if !ok {
 				return nil
 			}
+			message.Parts = cite(message.Parts, "citations", candidateSources(candidate, response))
 			messages = append(messages, message)
 		}
 	}

@@ -18,9 +18,17 @@ var appMetadata = convention{
 	},
 }
 
+var metadataPrefixes = []string{
+	"ai.telemetry.metadata.",
+	"ai.settings.context.",
+	"traceloop.association.properties.",
+	"langsmith.metadata.",
+	"mastra.metadata.",
+}
+
 func metadataKeys(names ...string) (keys []string) {
 	for _, name := range names {
-		for _, prefix := range []string{"ai.telemetry.metadata.", "ai.settings.context.", "traceloop.association.properties.", "langsmith.metadata."} {
+		for _, prefix := range metadataPrefixes {
 			keys = append(keys, prefix+name)
 		}
 	}

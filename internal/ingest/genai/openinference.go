@@ -149,6 +149,8 @@ func openInferencePart(block otlp.Attributes) domain.Part {
 		part = media{modality: modalityImage}.at(verbatim(image))
 	case kind == modalityAudio:
 		part = media{modality: modalityAudio}.at(verbatim(block.Get("message_content.audio.audio.url")))
+	case !content.Exists() && present(block.Get("message_content.encrypted_content")), kind == "redacted_thinking":
+		part = encryptedReasoning()
 	case kind == domain.PartReasoning || kind == "thinking":
 		part = reasoningPart(content)
 	case content.Exists() || kind == domain.PartText:

@@ -78,3 +78,9 @@ func otelOutput(span source) *domain.Content {
 func otelSystem(attributes otlp.Attributes) []domain.Part {
 	return systemParts(loose(attributes.Get("gen_ai.system_instructions")))
 }
+
+// unnamedTool knows a tool's span by its arguments, where no convention names its kind.
+var unnamedTool = convention{
+	keys: factKeys{kindName: {"gen_ai.tool.call.arguments"}},
+	kind: func(string) domain.SpanKind { return domain.KindTool },
+}

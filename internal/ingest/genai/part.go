@@ -93,6 +93,11 @@ func reasoningPart(content node) builder {
 	return newPart(domain.PartReasoning).with("content", asText(content))
 }
 
+// encryptedReasoning stands for reasoning that only its provider can read.
+func encryptedReasoning() builder {
+	return reasoningPart(literal("")).with("encrypted", gjson.Parse("true"))
+}
+
 func toolCallPart(id, name, arguments node) builder {
 	if isString(arguments) {
 		if value, ok := parse(arguments.Str); ok {
@@ -120,10 +125,16 @@ func genAIPart(kind string, fields object) builder {
 		if content := fields.take("content", "text"); isString(content) {
 			return textPart(content)
 		}
-	case domain.PartReasoning, "thinking":
-		if content := fields.take("content", "text", "thinking", "reasoning"); isString(content) {
+	case domain.PartReasoning, "thinking", "reasoning.text", "reasoning.summary":
+		if content := fields.take("content", "text", "thinking", "reasoning", "summary"); isString(content) {
 			return reasoningPart(content)
 		}
+		if fields.take("encrypted_content").Exists() && !fields.has("summary") {
+			return encryptedReasoning()
+		}
+	case "redacted_thinking", "redacted-reasoning", "reasoning.encrypted":
+		fields.take("data")
+		return encryptedReasoning()
 	case domain.PartToolCall:
 		return toolCallPart(fields.take("id"), fields.take("name"), fields.take("arguments", "args"))
 	case domain.PartToolResponse:

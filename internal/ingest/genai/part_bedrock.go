@@ -31,6 +31,13 @@ func bedrockPart(kind string, fields object) builder {
 		if content := block.take("text"); isString(content) {
 			return reasoningPart(content)
 		}
+		if block.has("redactedContent") {
+			return encryptedReasoning()
+		}
+	case "citationsContent":
+		if content := block.get("content"); content.Get("#").Int() == 1 && isString(content.Get("0.text")) {
+			return textPart(content.Get("0.text")).with("citations", block.get("citations"))
+		}
 	case modalityImage, modalityVideo, modalityDocument:
 		return bedrockMedia(kind, block)
 	}

@@ -76,7 +76,7 @@ func (m media) stored(id node) builder { return m.part(domain.PartFile, "file_id
 
 // from looks for the data under any of the names that providers give it.
 func (m media) from(fields object) builder {
-	if data := fields.take("data", "file_data", "base64", "bytes", "image"); data.Exists() {
+	if data := fields.take("data", "file_data", "base64", "bytes", "blob", "image"); data.Exists() {
 		return m.inline(data)
 	}
 	if address := fields.take("url", "image_url", "file_url", "uri", "fileUri", "file_uri"); address.Exists() {

@@ -20,6 +20,8 @@ func openAIPart(kind string, fields object) builder {
 		return media{modality: modalityImage}.from(fields)
 	case "input_audio":
 		return openAIAudio(fieldsOf(fields.take("input_audio")))
+	case "image_generation_call":
+		return media{modality: modalityImage}.inline(fields.take("result"))
 	case "input_file":
 		return media{}.from(fields)
 	case "file":
@@ -90,7 +92,7 @@ func responsesItem(item node, fields object) (domain.Message, bool) {
 	case kind == domain.PartReasoning && fields.has("summary"):
 		part = responsesReasoning(item, fields)
 	case kind != domain.PartToolCall && strings.HasSuffix(kind, "_call") && fields.has("id", "call_id"):
-		part = keptPart(item) // a tool that the provider ran
+		part = appendParts(nil, item)[0] // a tool that the provider ran
 	case strings.HasSuffix(kind, "_call_output"):
 		role = domain.RoleTool
 		part = keptPart(item)
@@ -112,6 +114,9 @@ func responsesReasoning(item node, fields object) domain.Part {
 			}
 			paragraphs = append(paragraphs, paragraph.Str)
 		}
+	}
+	if len(paragraphs) == 0 && !isEmpty(fields.get("encrypted_content")) {
+		return encryptedReasoning().done()
 	}
 	return reasoningPart(literal(strings.Join(paragraphs, "\n\n"))).done()
 }

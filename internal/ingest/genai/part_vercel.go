@@ -1,16 +1,18 @@
 package genai
 
 // vercelPart reads the AI SDK's parts. Version 5 renamed args to input, and result to output.
-// LangChain's standard blocks hold their media in the same way.
+// LangChain's standard blocks and MCP's results hold their media in the same way.
 func vercelPart(kind string, fields object) builder {
 	switch kind {
 	case "tool-call":
 		return toolCallPart(fields.take("toolCallId"), fields.take("toolName"), fields.take("input", "args"))
+	case "resource":
+		return nestedMedia("", fieldsOf(fields.take("resource")))
 	case "tool-result":
 		return vercelToolResult(fields)
 	case modalityImage, modalityAudio, modalityVideo:
 		return mediaOf(fields).as(kind).from(fields)
-	case "file":
+	case "file", "media", "image-data", "file-data":
 		return mediaOf(fields).from(fields)
 	}
 	return nil

@@ -13,9 +13,9 @@ func Question(content *domain.Content) string {
 		return ""
 	}
 	if content.Messages == nil {
-		return questionFinder.text(nodeOf(content.Value), 0)
+		return Unescaped(questionIn(nodeOf(content.Value), 0))
 	}
-	return lastQuestion(content.Messages)
+	return Unescaped(lastQuestion(content.Messages))
 }
 
 // Answer is the plain text of the final answer: the last thing the assistant
@@ -25,9 +25,9 @@ func Answer(content *domain.Content) string {
 		return ""
 	}
 	if content.Messages == nil {
-		return answerFinder.text(nodeOf(content.Value), 0)
+		return Unescaped(answerIn(nodeOf(content.Value), 0))
 	}
-	return lastAnswer(content.Messages)
+	return Unescaped(lastAnswer(content.Messages))
 }
 
 func lastQuestion(messages []domain.Message) string {
@@ -37,18 +37,27 @@ func lastQuestion(messages []domain.Message) string {
 	return last(messages, func(role string) bool { return roles[role] == "" }, messageText)
 }
 
+// lastAnswer looks only past the last question, since an output may repeat earlier turns and their answers.
 func lastAnswer(messages []domain.Message) string {
+	for i, message := range slices.Backward(messages) {
+		if isUser(message.Role) && messageText(message.Parts) != "" {
+			messages = messages[i+1:]
+			break
+		}
+	}
 	if answer := last(messages, isAssistant, finalText); answer != "" {
 		return answer
 	}
 	if calls := last(messages, isAssistant, callsText); calls != "" {
 		return calls
 	}
-	return last(messages, func(role string) bool { return !isUser(role) && !domain.IsSystem(role) }, resultText)
+	return last(messages, isOtherSpeaker, resultText)
 }
 
 func isUser(role string) bool      { return role == domain.RoleUser }
 func isAssistant(role string) bool { return role == domain.RoleAssistant }
+
+func isOtherSpeaker(role string) bool { return !isUser(role) && !isAssistant(role) && !domain.IsSystem(role) }
 
 // last renders the latest message in one of some roles that gives any text.
 func last(messages []domain.Message, inRole func(string) bool, render func([]domain.Part) string) string {
@@ -88,11 +97,11 @@ func finalText(parts []domain.Part) string {
 			continue
 		}
 		if after := messageText(parts[i+1:]); after != "" {
-			return after
+			return withoutThinking(after)
 		}
 		break
 	}
-	return messageText(parts)
+	return withoutThinking(messageText(parts))
 }
 
 func callsText(parts []domain.Part) string {
@@ -112,5 +121,10 @@ func resultText(parts []domain.Part) string {
 	if spoken := messageText(parts); spoken != "" {
 		return spoken
 	}
-	return joinParts(parts, domain.PartToolResponse, func(part node) string { return readable(part.Get("response")) })
+	return joinParts(parts, domain.PartToolResponse, func(part node) string {
+		if part.Get("is_error").Bool() {
+			return "error: " + outline(part.Get("response"))
+		}
+		return outline(part.Get("response"))
+	})
 }

@@ -1,116 +1,159 @@
 package genai
 
 import (
+	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"divergent/internal/domain"
 )
 
-// textFinder picks the obvious text out of an app's own data.
-type textFinder struct {
-	role      string
-	keys      []string // where it is usually kept, the likeliest first
-	fromTurns func([]domain.Message) string
-}
-
+// Where apps usually keep a question and an answer, the likeliest first.
 var (
-	questionFinder = textFinder{domain.RoleUser, []string{
+	questionKeys = []string{
 		"question", "query", "user_input", "user_message", "user_query", "userMessage", "messages", "input", "inputs",
 		"prompt", "message", "text", "content", "task", "request", "args", "kwargs",
-	}, lastQuestion}
-	answerFinder = textFinder{domain.RoleAssistant, []string{
+	}
+	answerKeys = []string{
 		"answer", "final_answer", "final_output", "finalOutput", "output", "outputs", "response", "reply", "result",
 		"completion", "messages", "message", "text", "content",
-	}, lastAnswer}
+	}
 )
 
-func (f textFinder) text(value node, depth int) string {
-	if isString(value) && !isDataURL(value.Str) && (depth == 0 || !isBase64(value.Str)) {
-		return value.Str
+// asideKeys are the fields beside an answer that repeat what it was made from, and say nothing of how it went.
+var asideKeys = []string{
+	"question", "query", "input", "inputs", "prompt", "context", "documents", "source_documents", "sources",
+	"chat_history", "history", "intermediate_steps", "toolCalls", "usage", "model", "id",
+}
+
+// questionIn picks the obvious question out of an app's own data.
+func questionIn(value node, depth int) string {
+	if plain, ok := plainText(value, depth); ok {
+		return plain
 	}
 	if depth > maxWrappers {
-		return readable(value)
+		return outline(value)
 	}
-	if depth > 0 { // the top was tried when the content was read
-		if found := f.fromTurns(parser{role: f.role}.messages(value)); found != "" {
-			return found
-		}
+	if found := lastQuestion(nestedMessages(value, domain.RoleUser, depth)); found != "" {
+		return found
 	}
-	if value.IsArray() && value.Get("#").Int() == 1 {
-		return f.text(value.Get("0"), depth+1)
+	if only, ok := onlyItem(value); ok {
+		return questionIn(only, depth+1)
 	}
 	fields := fieldsOf(value)
-	if !isEmpty(fields.get("args")) && !isEmpty(fields.get("kwargs")) &&
-		fieldsOf(fields.get("kwargs")).find(f.keys) != nil {
-		return f.text(fields.get("kwargs"), depth+1)
+	if named := fields.get("kwargs"); fieldsOf(named).find(questionKeys) != nil && !isEmpty(fields.get("args")) {
+		return questionIn(named, depth+1) // the positional arguments are then self, and the like
 	}
-	for _, key := range f.keys {
+	for _, key := range questionKeys {
 		if inner := fields.get(key); !isEmpty(inner) {
-			if found := f.text(inner, depth+1); found != "" {
+			if found := questionIn(inner, depth+1); found != "" {
 				return found
 			}
 		}
 	}
-	return readable(value)
+	return outline(value)
 }
 
-// readable lists a value's strings, numbers and booleans. The last two mean
-// little alone, so they follow their key.
-func readable(value node) string {
+// answerIn picks the answer out of an app's own data only if nothing beside it could
+// change its meaning. Otherwise the keys stay, so that a failure can't read as a success.
+func answerIn(value node, depth int) string {
+	if plain, ok := plainText(value, depth); ok {
+		return withoutThinking(plain)
+	}
+	if depth > maxWrappers {
+		return outline(value)
+	}
+	if messages := nestedMessages(value, domain.RoleAssistant, depth); len(messages) > 0 {
+		return lastAnswer(messages)
+	}
+	if only, ok := onlyItem(value); ok {
+		return answerIn(only, depth+1)
+	}
+	fields := fieldsOf(value)
+	key := firstFilled(fields, answerKeys)
+	if key == "" {
+		return outline(value)
+	}
+	answer := fields.take(key)
+	isChat := key == "messages" && len(nestedMessages(answer, domain.RoleAssistant, depth+1)) > 0
+	if !fields.hasMore(asideKeys...) || isChat && firstFilled(fields, []string{"error", "errors"}) == "" {
+		return answerIn(answer, depth+1)
+	}
+	var telling builder
+	for _, field := range fields {
+		if field.key != "messages" && !slices.Contains(asideKeys, field.key) || field.taken && !isChat {
+			telling = telling.with(field.key, field.value)
+		}
+	}
+	return outline(telling.node())
+}
+
+// plainText is a string that is worth reading, as a file's base64 isn't.
+func plainText(value node, depth int) (string, bool) {
+	return value.Str, isString(value) && !isDataURL(value.Str) && (depth == 0 || !isBase64(value.Str))
+}
+
+// nestedMessages looks for a chat below the top of a value. The top was tried when the content was read.
+func nestedMessages(value node, role string, depth int) []domain.Message {
+	if depth == 0 {
+		return nil
+	}
+	return parser{role: role}.messages(value)
+}
+
+func onlyItem(value node) (node, bool) {
+	if !value.IsArray() || value.Get("#").Int() != 1 {
+		return node{}, false
+	}
+	return value.Get("0"), true
+}
+
+// firstFilled is the first of these keys whose field isn't empty.
+func firstFilled(fields object, keys []string) string {
+	for _, key := range keys {
+		if !isEmpty(fields.get(key)) {
+			return key
+		}
+	}
+	return ""
+}
+
+// Outline writes JSON on one line for a person: every key and value, without the quotes or any file's base64.
+func Outline(value []byte) string { return outline(nodeOf(value)) }
+
+func outline(value node) string {
 	var out strings.Builder
-	decoder := jsontext.NewDecoder(strings.NewReader(value.Raw), jsontext.AllowDuplicateNames(true))
-	for key := ""; ; {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return out.String()
-		}
-		var item string
-		container, position := decoder.StackIndex(decoder.StackDepth())
-		switch token.Kind() {
-		case '"':
-			item = token.String()
-			if container == '{' && position%2 == 1 {
-				key = item
-				continue
-			}
-			if isDataURL(item) || isBase64(item) {
-				continue
-			}
-		case '0', 't', 'f':
-			item = token.String()
-			if container == '{' {
-				item = key + ": " + item
-			}
-		}
-		if item != "" && out.Len() > 0 {
-			out.WriteString(", ")
-		}
-		out.WriteString(item)
+	if isEmpty(value) || !value.IsObject() && !value.IsArray() {
+		writeOutline(&out, value, 0)
+	} else {
+		writeMembers(&out, value, 0)
+	}
+	return out.String()
+}
+
+func writeOutline(out *strings.Builder, value node, depth int) {
+	switch {
+	case isString(value) && (isDataURL(value.Str) || isBase64(value.Str)):
+		out.WriteString("…")
+	case isString(value) && (value.Str != "" || depth == 0):
+		out.WriteString(Unescaped(value.Str))
+	case (value.IsObject() || value.IsArray()) && depth < maxCutDepth:
+		out.WriteByte(value.Raw[0])
+		writeMembers(out, value, depth)
+		out.WriteByte(value.Raw[len(value.Raw)-1])
+	default:
+		out.WriteString(value.Raw)
 	}
 }
 
-func isDataURL(source string) bool {
-	return strings.HasPrefix(source, "data:") && strings.Contains(source[:min(len(source), 128)], ";base64,")
-}
-
-// isBase64 judges by the start: no word, path or hash runs so long in mixed case.
-func isBase64(source string) bool {
-	const sample = 88
-	if len(source) < sample {
-		return false
-	}
-	upper, lower := 0, 0
-	for _, c := range []byte(source[:sample]) {
-		switch {
-		case 'A' <= c && c <= 'Z':
-			upper++
-		case 'a' <= c && c <= 'z':
-			lower++
-		case (c < '0' || c > '9') && !strings.ContainsRune("+/=-_", rune(c)):
-			return false
+func writeMembers(out *strings.Builder, value node, depth int) {
+	separator := ""
+	value.ForEach(func(key, member node) bool {
+		out.WriteString(separator)
+		separator = ", "
+		if value.IsObject() {
+			out.WriteString(key.Str + ": ")
 		}
-	}
-	return upper >= sample/6 && lower > 0
+		writeOutline(out, member, depth+1)
+		return true
+	})
 }

@@ -23,7 +23,7 @@ type Text struct {
 // Whose content stands for the trace's, weakest first.
 const (
 	rankWithoutText = iota + 1
-	rankStep
+	rankRetrieval
 	rankPlainSpan
 	rankModel
 	rankRoot
@@ -38,21 +38,51 @@ func contentRank(row *Row) int64 {
 	case row.Kind == domain.KindSpan:
 		return rankPlainSpan
 	}
-	return rankStep
+	return rankRetrieval
 }
 
 // PickContent chooses the trace's own input and output from among rows, and
 // returns their text. Parsing messages is the costly part of ingest, so spans
 // are loaded in order of claim, and usually only the root is.
 func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text Text) {
-	s.Input, text.Input = pickContent(rows, earliest, func(i int) (string, bool) { return InputText(load(i)) })
+	s.Input, text.Input = pickContent(rows, earliest, func(i int) (string, bool) {
+		if rows[i].isStep(domain.KindTool) {
+			return "", false // a model wrote these arguments, and nobody asked them
+		}
+		return InputText(load(i))
+	})
 	s.Output, text.Output = pickContent(rows, latest, func(i int) (string, bool) {
-		if rows[i].Kind == domain.KindRetrieval && rows[i].Parent != 0 {
-			return "", false // when the model fails, what was retrieved for it mustn't pass for its answer
+		if rows[i].isStep(domain.KindTool) || rows[i].isStep(domain.KindRetrieval) {
+			return "", false // when the model fails, what was fetched for it mustn't pass for its answer
 		}
 		return OutputText(load(i))
 	})
+	if s.Output.Rank == rankModel {
+		s.Output.Question = s.questionAnswered(rows, load)
+	}
 	return text
+}
+
+// isStep reports whether the row is of a kind, and isn't the whole trace.
+func (r *Row) isStep(kind domain.SpanKind) bool { return r.Kind == kind && r.Parent != 0 }
+
+// questionAnswered is the preview of what the span that gave the output was asked.
+func (s *Summary) questionAnswered(rows []Row, load func(index int) *otlp.Span) string {
+	if s.Output.Span == s.Input.Span {
+		return s.Input.Value
+	}
+	asked, _ := InputText(load(slices.IndexFunc(rows, func(row Row) bool { return row.ID == s.Output.Span })))
+	return preview(asked)
+}
+
+// InputPreview is the question to show beside the output's preview. That is the trace's input, unless the
+// input and the output come from model calls that were asked different things.
+func (s *Summary) InputPreview() string {
+	answered := s.Output.Question
+	if s.Input.Rank != rankModel || answered == "" || strings.Contains(answered, s.Input.Value) {
+		return s.Input.Value
+	}
+	return answered
 }
 
 func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (string, bool)) (best Pick, text string) {
@@ -65,7 +95,7 @@ func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (st
 	for _, i := range order {
 		text, hasContent := read(i)
 		if preview := preview(text); preview != "" {
-			return Pick{claim(i), preview}, text
+			return Pick{Claim: claim(i), Value: preview}, text
 		} else if hasContent {
 			best.offer(Pick{Claim: claimOf(rankWithoutText, &rows[i])})
 		}
@@ -75,7 +105,7 @@ func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (st
 
 // InputText is the searched part of what a span was asked, and whether it has any input.
 func InputText(span *otlp.Span) (string, bool) {
-	content := genai.Input(span)
+	content := genai.Prompt(span)
 	return searched(genai.Question(content)), content != nil
 }
 

@@ -9,8 +9,8 @@ import (
 // AppendState writes what merging needs and the trace's other columns don't
 // hold. It is stored, so its layout is fixed: for each of the six picks, a varint
 // rank and then, unless that is 0, First and Second as varints relative to the
-// pick before and the span id as 8 bytes; a varint count of services; and the
-// services and models, each ended by NUL.
+// pick before and the span id as 8 bytes; a varint count of services; the
+// services and models, each ended by NUL; and the output's question.
 func (s *Summary) AppendState(dst []byte) []byte {
 	var previous Claim
 	for _, pick := range s.picks() {
@@ -28,7 +28,7 @@ func (s *Summary) AppendState(dst []byte) []byte {
 			dst = append(append(dst, label...), 0)
 		}
 	}
-	return dst
+	return append(dst, s.Output.Question...)
 }
 
 var errDamaged = errors.New("a stored trace summary is damaged")
@@ -62,5 +62,6 @@ func (s *Summary) ReadState(state []byte) error {
 	}
 	s.Services = labels[:services]
 	s.Models = labels[services : len(labels)-1]
+	s.Output.Question = labels[len(labels)-1]
 	return nil
 }

@@ -24,7 +24,8 @@ type Summary struct {
 // Pick is a value that the trace takes from one of its spans, with that span's claim to give it.
 type Pick struct {
 	Claim
-	Value string
+	Value    string
+	Question string // of an output that a model call gave: the preview of what that call was asked
 }
 
 // Claim orders spans: by rank, then by two times, then by id. Rank 0 is no claim.
@@ -59,10 +60,10 @@ func (s *Summary) Add(row *Row, facts genai.Facts) {
 	if row.Parent == 0 {
 		claim.Rank++
 	}
-	s.Name.offer(Pick{claim, row.Name})
+	s.Name.offer(Pick{Claim: claim, Value: row.Name})
 	offerLabel := func(pick *Pick, value string) {
 		if value != "" && claim.compare(pick.Claim) < 0 {
-			*pick = Pick{claim, domain.Label(value)}
+			*pick = Pick{Claim: claim, Value: domain.Label(value)}
 		}
 	}
 	offerLabel(&s.Session, facts.SessionID)

@@ -84,14 +84,19 @@ func Named(t testing.TB, name string) Capture {
 		case err != nil:
 		case path.Base(file) == "expected.json":
 			err = json.Unmarshal(body, &capture)
-		case strings.HasSuffix(file, ".pb"):
-			capture.Requests = append(capture.Requests, Request{"application/x-protobuf", body})
 		default:
-			capture.Requests = append(capture.Requests, Request{"application/json", body})
+			capture.Requests = append(capture.Requests, requestIn(file, body))
 		}
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	return capture
+}
+
+func requestIn(file string, body []byte) Request {
+	if strings.HasSuffix(file, ".pb") {
+		return Request{"application/x-protobuf", body}
+	}
+	return Request{"application/json", body}
 }

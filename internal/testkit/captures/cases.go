@@ -1,0 +1,25 @@
+package captures
+
+import (
+	"embed"
+	"io/fs"
+	"testing"
+)
+
+//go:embed cases
+var cases embed.FS
+
+// Case returns a small request that stands for one kind of content, such as a recording or a citation.
+// The mastra case is that library's own output against a mock model; the others were written for this project.
+func Case(t testing.TB, name string) Capture {
+	t.Helper()
+	paths, err := fs.Glob(cases, "cases/"+name+".*")
+	if err != nil || len(paths) != 1 {
+		t.Fatalf("no case named %s", name)
+	}
+	body, err := cases.ReadFile(paths[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Capture{Name: name, Requests: []Request{requestIn(paths[0], body)}}
+}
