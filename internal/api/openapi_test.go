@@ -104,7 +104,7 @@ func TestOpenAPIDescribesEveryRouteAndItsRealReplies(t *testing.T) {
 			}
 			if reply := s.try(caller, e); reply.Status >= 300 {
 				t.Errorf("%s: %d %s", e.request, reply.Status, reply.Body)
-			} else if e.route != "export" {
+			} else if e.route != "export" && e.route != "get_media" {
 				document.validate(t, e.request, operation.Responses[strconv.Itoa(reply.Status)], reply.Body)
 			}
 		}

@@ -51,6 +51,7 @@ var examples = []example{
 	{"get_suggestions", readers, "GET /api/suggestions", ""},
 	{"get_trace", readers, "GET /api/traces/{trace}", ""},
 	{"get_span", readers, "GET /api/traces/{trace}/spans/{span}", ""},
+	{"get_media", readers, "GET /api/traces/{picture trace}/spans/{span}/media/{media}", ""},
 	{"get_conversation", readers, "GET /api/traces/{trace}/conversation", ""},
 	{"find_in_trace", readers, "GET /api/traces/{trace}/find?q=question", ""},
 	{"get_neighbours", readers, "GET /api/traces/{trace}/neighbours", ""},
@@ -144,22 +145,26 @@ func newScene(w *World) scene {
 	Must(author.SetScore(ctx, trace, domain.Judgement{Name: word, Value: domain.Number(1), SpanID: SpanID(1)}))(t)
 	Must(author.SetCorrection(ctx, trace, domain.NewCorrection{Text: word}))(t)
 	Must(w.Lead.SetRuling(ctx, trace, judgement))(t)
+	w.SendSpans(Chat(3, "data:image/png;base64,AAAA", "A dot."))
+	picture := Must(w.Lead.LinkedConversation(ctx, TraceID(3)))(t).Media[0]
 	login := Must(w.Lead.StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
 	return scene{
 		w,
 		author,
 		map[string]string{
-			"{trace}":        trace,
-			"{span}":         SpanID(1),
-			"{queue}":        queue,
-			"{item}":         item.ID,
-			"{score}":        scores[0].ID,
-			"{key}":          author.ID,
-			"{criterion}":    "correct",
-			"{code}":         login.Code,
-			"{login token}":  login.Token,
-			"{invite}":       Must(w.Lead.CreateInvite(ctx, domain.NewInvite{}))(t).ID,
-			"{invite token}": Must(w.Lead.CreateInvite(ctx, domain.NewInvite{}))(t).Token,
+			"{trace}":         trace,
+			"{span}":          SpanID(1),
+			"{picture trace}": TraceID(3),
+			"{media}":         picture.ID,
+			"{queue}":         queue,
+			"{item}":          item.ID,
+			"{score}":         scores[0].ID,
+			"{key}":           author.ID,
+			"{criterion}":     "correct",
+			"{code}":          login.Code,
+			"{login token}":   login.Token,
+			"{invite}":        Must(w.Lead.CreateInvite(ctx, domain.NewInvite{}))(t).ID,
+			"{invite token}":  Must(w.Lead.CreateInvite(ctx, domain.NewInvite{}))(t).Token,
 		},
 	}
 }

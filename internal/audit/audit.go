@@ -180,7 +180,7 @@ func describeDispute(
 ) domain.Dispute {
 	dispute := domain.Dispute{
 		TraceID: trace.HexID(), SpanID: domain.Optional(disputed.Span), TraceName: trace.Name.Value, Width: disputed.Width,
-		InputPreview: domain.Optional(trace.Input.Value), OutputPreview: domain.Optional(trace.Output.Value),
+		InputPreview: domain.Optional(trace.InputPreview()), OutputPreview: domain.Optional(trace.Output.Value),
 	}
 	dispute.Scores = slices.DeleteFunc(scores.On(tx, trace.Key), func(score domain.Score) bool {
 		return score.Name != subject.Name || score.DataType != subject.DataType ||

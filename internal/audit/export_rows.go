@@ -89,7 +89,7 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		if span != "" {
 			input, output = rollup.ParseID(span), rollup.ParseID(span)
 		}
-		conversation := spans.Conversation(input, output)
+		conversation := spans.Conversation(input, output, domain.ContentQuery{})
 		row.Input, row.Output, row.FinalLabels = conversation.Input, conversation.Output, finalLabels(row)
 		rows = append(rows, row)
 	}

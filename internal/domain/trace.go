@@ -103,6 +103,7 @@ type Span struct {
 	OutputTruncated   bool            `json:"output_truncated"`
 	RedactedCount     int             `json:"redacted_count"`
 	DroppedAttributes int             `json:"dropped_attributes_count" doc:"Attributes that the app's SDK dropped before sending."`
+	Media             []Media         `json:"media,omitzero" doc:"With media=link, what each media:ID stands for."`
 }
 
 // SpanEvent is a span event, or a log record joined to its span.
@@ -136,6 +137,9 @@ type Conversation struct {
 	InputTruncated  bool     `json:"input_truncated"`
 	OutputTruncated bool     `json:"output_truncated"`
 	RedactedCount   int      `json:"redacted_count"`
+
+	DroppedAttributes int     `json:"dropped_attributes_count,omitzero" doc:"Of those two spans, if any."`
+	Media             []Media `json:"media,omitzero" doc:"With media=link, what each media:ID stands for."`
 }
 
 // Neighbours are the traces on either side of one in a filtered list.

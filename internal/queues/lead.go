@@ -179,7 +179,7 @@ func (s Service) Items(
 			for _, item := range items {
 				trace := domain.OrZero(byKey[item.trace])
 				result.Items = append(result.Items, domain.ItemStatus{
-					Item: item.Item, TraceName: trace.Name.Value, Preview: domain.Optional(trace.Input.Value),
+					Item: item.Item, TraceName: trace.Name.Value, Preview: domain.Optional(trace.InputPreview()),
 					Work: work[item.position],
 				})
 			}

@@ -17,6 +17,12 @@ type Service struct {
 	ScoresOf func(tx *store.Tx, keys []int64) map[string][]domain.Score
 }
 
+// InSpan is the {trace} and {span} in a path.
+type InSpan struct {
+	api.InTrace
+	Span string `path:"span" doc:"16 hex characters."`
+}
+
 // Routes adds the feature's calls to the API.
 func (s Service) Routes(a *api.API) {
 	read := domain.ToReadTraces
@@ -45,19 +51,27 @@ func (s Service) Routes(a *api.API) {
 	})
 
 	type oneSpan struct {
-		api.InTrace
-		Span string `path:"span" doc:"16 hex characters."`
+		InSpan
+		domain.ContentQuery
 	}
 	api.Handle(a, api.Route{
 		ID: "get_span", Pattern: "GET /api/traces/{trace}/spans/{span}", Needs: read,
 		Summary: "Get a span with all its content",
 	}, func(ctx context.Context, caller domain.Caller, in *oneSpan) (domain.Span, error) {
-		return s.Span(ctx, caller, in.Trace, in.Span)
+		return s.Span(ctx, caller, in.Trace, in.Span, in.ContentQuery)
 	})
+	s.mediaRoute(a)
+
+	type ownContent struct {
+		api.InTrace
+		domain.ContentQuery
+	}
 	api.Handle(a, api.Route{
 		ID: "get_conversation", Pattern: "GET /api/traces/{trace}/conversation", Needs: read,
 		Summary: "Get a trace's own input and output",
-	}, api.ByTrace(s.Conversation))
+	}, func(ctx context.Context, caller domain.Caller, in *ownContent) (domain.Conversation, error) {
+		return s.Conversation(ctx, caller, in.Trace, in.ContentQuery)
+	})
 
 	type find struct {
 		api.InTrace

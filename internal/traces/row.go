@@ -65,7 +65,7 @@ func present(tx *store.Tx, t *Row) domain.Trace {
 		SpanCount: t.Spans, ErrorCount: t.Errors, InputTokens: t.Tokens.Input, OutputTokens: t.Tokens.Output,
 		SessionID: domain.Optional(t.Session.Value), UserID: domain.Optional(t.User.Value),
 		Environment: domain.Optional(t.Environment.Value),
-		ReceivedAt:  store.TimeOf(t.Key), InputPreview: domain.Optional(t.Input.Value),
+		ReceivedAt:  store.TimeOf(t.Key), InputPreview: domain.Optional(t.InputPreview()),
 		OutputPreview: domain.Optional(t.Output.Value),
 		Sample:        t.Sample,
 	}

@@ -48,13 +48,30 @@ func (s Service) Trace(
 }
 
 // Span returns one span with all its content.
-func (s Service) Span(ctx context.Context, caller domain.Caller, traceID, spanID string) (domain.Span, error) {
-	spanID, err := domain.ParseSpanID("span", spanID)
+func (s Service) Span(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID, spanID string,
+	query domain.ContentQuery,
+) (domain.Span, error) {
+	span, traceStart, err := s.storedSpan(ctx, caller, traceID, spanID)
 	if err != nil {
 		return domain.Span{}, err
 	}
-	var traceStart int64
-	span, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*StoredSpan, error) {
+	return span.present(traceStart, query), nil
+}
+
+// storedSpan loads a span, and says when its trace started.
+func (s Service) storedSpan(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID, spanID string,
+) (span *StoredSpan, traceStart int64, err error) {
+	spanID, err = domain.ParseSpanID("span", spanID)
+	if err != nil {
+		return nil, 0, err
+	}
+	span, err = store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*StoredSpan, error) {
 		trace, err := Find(tx, traceID)
 		if err != nil {
 			return nil, err
@@ -65,23 +82,29 @@ func (s Service) Span(ctx context.Context, caller domain.Caller, traceID, spanID
 		}
 		return nil, errNoSpan(spanID)
 	})
-	if err != nil {
-		return domain.Span{}, err
+	return span, traceStart, err
+}
+
+// contentReader gives a reply's input and output in the form that was asked for, and lists the media taken out.
+type contentReader struct {
+	query domain.ContentQuery
+	files genai.Attachments
+}
+
+func (r *contentReader) read(
+	span *StoredSpan,
+	side func(*otlp.Span) *domain.Content,
+) (content *domain.Content, truncated bool) {
+	content = side(&span.Span)
+	if r.query.Media == domain.MediaLinked {
+		content = r.files.Link(content, span.row.ID.String())
 	}
-	return span.present(traceStart), nil
-}
-
-func (s *StoredSpan) input() (*domain.Content, bool) {
-	return genai.Cut(genai.Input(&s.Span), domain.MaxContentBytes)
-}
-
-func (s *StoredSpan) output() (*domain.Content, bool) {
-	return genai.Cut(genai.Output(&s.Span), domain.MaxContentBytes)
+	return genai.Cut(content, domain.MaxContentBytes)
 }
 
 // present reads the span's conventions, which is done on each read: only one
 // copy of a message is stored, and a better reading applies to old spans too.
-func (s *StoredSpan) present(traceStart int64) domain.Span {
+func (s *StoredSpan) present(traceStart int64, query domain.ContentQuery) domain.Span {
 	asJSON := func(attributes otlp.Attributes) []byte {
 		return attributes.Clipped(domain.MaxContentBytes).AppendJSON(nil)
 	}
@@ -92,8 +115,10 @@ func (s *StoredSpan) present(traceStart int64) domain.Span {
 		StatusMessage: domain.Optional(genai.StatusMessage(&s.Span)), RedactedCount: s.redacted,
 		DroppedAttributes: s.DroppedAttributes,
 	}
-	span.Input, span.InputTruncated = s.input()
-	span.Output, span.OutputTruncated = s.output()
+	content := contentReader{query: query}
+	span.Input, span.InputTruncated = content.read(s, genai.Input)
+	span.Output, span.OutputTruncated = content.read(s, genai.Output)
+	span.Media = content.files.List()
 	for _, event := range s.Events {
 		shown := domain.SpanEvent{Name: event.Name, Time: time.Unix(0, event.Time).UTC(),
 			Attributes: asJSON(event.Attributes)}
@@ -110,28 +135,38 @@ func (s *StoredSpan) present(traceStart int64) domain.Span {
 }
 
 // Conversation returns a trace's own input and output.
-func (s Service) Conversation(ctx context.Context, caller domain.Caller, traceID string) (domain.Conversation, error) {
+func (s Service) Conversation(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID string,
+	query domain.ContentQuery,
+) (domain.Conversation, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Conversation, error) {
 		trace, err := Find(tx, traceID)
 		if err != nil {
 			return domain.Conversation{}, err
 		}
-		return SpansOf(tx, trace).Conversation(trace.Input.Span, trace.Output.Span), nil
+		return SpansOf(tx, trace).Conversation(trace.Input.Span, trace.Output.Span, query), nil
 	})
 }
 
-func (r *SpanReader) Conversation(input, output rollup.SpanID) domain.Conversation {
+// Conversation reads one span's input and another's output.
+func (r *SpanReader) Conversation(input, output rollup.SpanID, query domain.ContentQuery) domain.Conversation {
 	conversation := domain.Conversation{InputSpanID: domain.Optional(input.String()),
 		OutputSpanID: domain.Optional(output.String())}
+	content := contentReader{query: query}
 	if span := r.Load(input); span != nil {
-		conversation.Input, conversation.InputTruncated = span.input()
+		conversation.Input, conversation.InputTruncated = content.read(span, genai.Input)
+		conversation.DroppedAttributes = span.DroppedAttributes
 		conversation.RedactedCount = span.redacted
 	}
 	if span := r.Load(output); span != nil {
-		conversation.Output, conversation.OutputTruncated = span.output()
+		conversation.Output, conversation.OutputTruncated = content.read(span, genai.Output)
 		if output != input {
 			conversation.RedactedCount += span.redacted
+			conversation.DroppedAttributes += span.DroppedAttributes
 		}
 	}
+	conversation.Media = content.files.List()
 	return conversation
 }

@@ -10,7 +10,9 @@ import (
 )
 
 // jsonEscape matches a surrogate pair, one \u escape, or any other escape, so that \\u0041 is passed over.
-var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\.`)
+var jsonEscape = regexp.MustCompile(
+	`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\.`,
+)
 
 // Unescaped writes the letters in JSON text as themselves, where Python and others write \u5927.
 // The JSON may be cut short. Any other text is left alone, since it may be about escapes.

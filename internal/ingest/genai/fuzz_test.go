@@ -72,7 +72,7 @@ func FuzzSpan(f *testing.F) {
 			if !utf8.ValidString(genai.Question(content)) || !utf8.ValidString(genai.Answer(content)) {
 				t.Errorf("a preview isn't UTF-8: %s", whole)
 			}
-			encode(t, new(genai.Attachments).Link(content))
+			encode(t, new(genai.Attachments).Link(content, ""))
 			if cut, _ := genai.Cut(content, int(limit)); len(encode(t, cut)) > max(int(limit), len("null")) {
 				t.Errorf("%s is over %d bytes", encode(t, cut), limit)
 			}

@@ -18,8 +18,9 @@ const (
 
 // Attachments takes the images, recordings and files out of content, and remembers each once.
 type Attachments struct {
-	found []attachment
-	ids   map[string]bool
+	found  []attachment
+	ids    map[string]bool
+	spanID string // of the content being read
 }
 
 type attachment struct {
@@ -27,11 +28,12 @@ type attachment struct {
 	encoded string
 }
 
-// Link copies content, with domain.MediaPrefix and an id in place of each file's base64.
-func (a *Attachments) Link(content *domain.Content) *domain.Content {
+// Link copies a span's content, with domain.MediaPrefix and an id in place of each file's base64.
+func (a *Attachments) Link(content *domain.Content, spanID string) *domain.Content {
 	if content == nil {
 		return nil
 	}
+	a.spanID = spanID
 	linked := *content
 	if content.Value != nil {
 		linked.Value = a.appendLinked(nil, nodeOf(content.Value), 0)
@@ -46,10 +48,9 @@ func (a *Attachments) Link(content *domain.Content) *domain.Content {
 	return &linked
 }
 
-// List describes what Link took out of a span's content.
-func (a *Attachments) List(spanID string) (list []domain.Media) {
+// List describes what Link has taken out.
+func (a *Attachments) List() (list []domain.Media) {
 	for _, file := range a.found {
-		file.SpanID = spanID
 		list = append(list, file.Media)
 	}
 	return list
@@ -58,9 +59,9 @@ func (a *Attachments) List(spanID string) (list []domain.Media) {
 // FindMedia returns the file with an id from a span's input or output.
 func FindMedia(span *otlp.Span, id string) (file domain.MediaFile, found bool) {
 	var attachments Attachments
-	attachments.Link(Input(span))
+	attachments.Link(Input(span), "")
 	if !attachments.ids[id] {
-		attachments.Link(Output(span))
+		attachments.Link(Output(span), "")
 	}
 	for _, each := range attachments.found {
 		if each.ID == id {
@@ -172,6 +173,7 @@ func (a *Attachments) appendReference(dst []byte, value node, file domain.Media)
 	hash := sha256.Sum256(asBytes(encoded))
 	file.ID = hex.EncodeToString(hash[:mediaIDBytes])
 	file.MimeType = domain.Label(cmp.Or(file.MimeType, sniffedType(encoded)))
+	file.SpanID = a.spanID
 	file.Name = domain.Label(file.Name)
 	if !a.ids[file.ID] {
 		if a.ids == nil {
@@ -182,4 +184,3 @@ func (a *Attachments) appendReference(dst []byte, value node, file domain.Media)
 	}
 	return appendQuoted(dst, domain.MediaPrefix+file.ID)
 }
-

@@ -25,8 +25,8 @@ func TestMediaOfTheCases(t *testing.T) {
 	} {
 		span := caseSpan(t, name)
 		var attachments genai.Attachments
-		linked := encode(t, attachments.Link(genai.Input(span))) + encode(t, attachments.Link(genai.Output(span)))
-		media := attachments.List("")
+		linked := encode(t, attachments.Link(genai.Input(span), "")) + encode(t, attachments.Link(genai.Output(span), ""))
+		media := attachments.List()
 		if len(media) != 1 || media[0].MimeType+" "+media[0].Name != want.file {
 			t.Fatalf("%s has %+v", name, media)
 		}
@@ -60,8 +60,8 @@ func TestMediaInToolResultsComeBackWhole(t *testing.T) {
 		}).Draw(r, "place"))
 
 		var attachments genai.Attachments
-		linked := encode(t, attachments.Link(genai.Output(span)))
-		media := attachments.List("")
+		linked := encode(t, attachments.Link(genai.Output(span), ""))
+		media := attachments.List()
 		if len(media) != 1 || strings.Contains(linked, encoded) || !strings.Contains(linked, media[0].ID) {
 			r.Fatalf("found %+v, and left %s", media, linked)
 		}
@@ -80,8 +80,8 @@ func TestWhatIsNotMediaStays(t *testing.T) {
 		`{"value":{"type":"image","size":[1,2],"empty":{},"data":null}}`,
 	} {
 		var attachments genai.Attachments
-		wantJSON(t, attachments.Link(contentOf(t, content)), content)
-		if media := attachments.List(""); len(media) > 0 {
+		wantJSON(t, attachments.Link(contentOf(t, content), ""), content)
+		if media := attachments.List(); len(media) > 0 {
 			t.Errorf("found %+v in %s", media, content)
 		}
 	}

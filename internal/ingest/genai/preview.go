@@ -57,7 +57,9 @@ func lastAnswer(messages []domain.Message) string {
 func isUser(role string) bool      { return role == domain.RoleUser }
 func isAssistant(role string) bool { return role == domain.RoleAssistant }
 
-func isOtherSpeaker(role string) bool { return !isUser(role) && !isAssistant(role) && !domain.IsSystem(role) }
+func isOtherSpeaker(role string) bool {
+	return !isUser(role) && !isAssistant(role) && !domain.IsSystem(role)
+}
 
 // last renders the latest message in one of some roles that gives any text.
 func last(messages []domain.Message, inRole func(string) bool, render func([]domain.Part) string) string {

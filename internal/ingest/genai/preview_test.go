@@ -38,11 +38,11 @@ func TestAnswer(t *testing.T) {
 		`{"value":[{"content":"A"},{"content":"B"}]}`:  "{content: A}, {content: B}",
 		`{"value":{"output":{"approved":true,"n":1}}}`: "approved: true, n: 1",
 
-		`{"value":{"charged":[],"failed":["Visa ending 4242"]}}`:     "charged: [], failed: [Visa ending 4242]",
-		`{"value":{"error":"Card declined"}}`:                        "error: Card declined",
+		`{"value":{"charged":[],"failed":["Visa ending 4242"]}}`:      "charged: [], failed: [Visa ending 4242]",
+		`{"value":{"error":"Card declined"}}`:                         "error: Card declined",
 		`{"value":{"context":"Notes","message":"Refund","ok":false}}`: "message: Refund, ok: false",
-		`{"value":{"messages":[["ai","Done"]],"step":2}}`:            "Done",
-		`{"value":{"messages":[["ai","Done"]],"error":"Timed out"}}`: "error: Timed out",
+		`{"value":{"messages":[["ai","Done"]],"step":2}}`:             "Done",
+		`{"value":{"messages":[["ai","Done"]],"error":"Timed out"}}`:  "error: Timed out",
 
 		chat(hello, turn("assistant", says("Yes")), turn("user", says("Why?"))):                          "",
 		chat(hello, turn("assistant", says("Yes")), turn("user", says("Why?")), turn("assistant", call)): `find({"n":9007199254740993})`,
