@@ -64,6 +64,7 @@ func (v *Visit) conversation(detail domain.TraceDetail) (content reading.Reading
 	if err != nil {
 		return content, err
 	}
+	content.AnswerRole = reading.AnswerRole(content.Conversation, detail.Spans)
 	withModelCalls := false
 	if id := content.LastModelCall(detail.Spans); id != "" {
 		last, err := v.api.Span(v.ctx, content.TraceID, id)

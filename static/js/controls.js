@@ -1,5 +1,6 @@
 // Small behaviours that markup asks for by a data attribute.
-import { all, create, on, onContent, onHtmx, one, toast } from "./dom.js";
+import { sentText } from "./as-sent.js";
+import { all, on, onContent, onHtmx, one, toast } from "./dom.js";
 import { succeeded } from "./requests.js";
 
 on("click", "[data-open]", (button) => /** @type {HTMLDialogElement} */ (document.getElementById(button.dataset.open?.slice(1) ?? ""))?.showModal());
@@ -24,7 +25,7 @@ on("click", "[data-href]", (element) => location.assign(element.dataset.href ?? 
 on("click", "[data-copy], [data-copy-from], [data-copy-link]", async (button) => {
   const { copy, copyFrom = "", copyLink } = button.dataset;
   const box = button.closest(".code, .secret, .message") ?? button;
-  const text = copy ?? (copyLink ? new URL(copyLink, location.href).href : all(copyFrom, box).map((part) => part.textContent).join("\n\n"));
+  const text = copy ?? (copyLink ? new URL(copyLink, location.href).href : all(copyFrom, box).map(sentText).join("\n\n"));
   if (navigator.clipboard) await navigator.clipboard.writeText(text);
   else {
     // Browsers offer the clipboard API only over HTTPS and on localhost.
@@ -72,20 +73,9 @@ on("click", "details[data-section] > summary", (summary) => {
   sections.set(fold.dataset.section ?? "", !fold.open);
 });
 
-on("click", "[data-unclamp]", (button) => {
-  const open = button.previousElementSibling?.classList.toggle("unclamped");
-  button.textContent = open ? "Show less" : "Show more";
-});
-
 onContent(() => {
   for (const fold of /** @type {HTMLDetailsElement[]} */ (all("details[data-section]:not([data-set])"))) {
     fold.dataset.set = "";
     fold.open = sections.get(fold.dataset.section ?? "") ?? fold.open;
-  }
-  for (const prose of all(".clamped:not([data-set])")) {
-    prose.dataset.set = "";
-    const button = create("button", "link", "Show more");
-    Object.assign(button, { type: "button" }).dataset.unclamp = "";
-    prose.after(button);
   }
 });

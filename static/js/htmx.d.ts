@@ -10,5 +10,6 @@ interface HtmxContext {
 }
 
 declare const htmx: {
+  process(element: Element): void;
   ajax(method: string, url: string, options: { source: Element; target: Element | string; swap?: string }): Promise<void>;
 };

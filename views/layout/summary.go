@@ -2,16 +2,10 @@ package layout
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"divergent/internal/domain"
 )
-
-var boldOrCode = regexp.MustCompile("\\*\\*([^*\\s][^*]*)\\*\\*|`+([^`]+)`+")
-
-// unmarked drops Markdown's commonest marks from a preview.
-func unmarked(preview string) string { return boldOrCode.ReplaceAllString(preview, "$1$2") }
 
 // scoreChip sums up one name's scores on a trace.
 type scoreChip struct {

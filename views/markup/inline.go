@@ -39,13 +39,17 @@ func (w *markdownWriter) inlineWith(line stretch, pieceAt func(at int, line stre
 	w.show(line.stop)
 }
 
-// literalAt reads code, a formula or a backslash and what it escapes, none of which holds other markup.
-// Failing those, it reads one byte of text.
+// literalAt reads a formula, code or text, none of which holds other markup.
 func (w *markdownWriter) literalAt(at int, line stretch) piece {
-	rest := w.source[at:line.stop]
 	if formula, found := w.formulaAt(at, line); found {
 		return formula
 	}
+	return w.codeOrTextAt(at, line)
+}
+
+// codeOrTextAt reads code, or a backslash and what it escapes, or else one byte of text.
+func (w *markdownWriter) codeOrTextAt(at int, line stretch) piece {
+	rest := w.source[at:line.stop]
 	switch {
 	case rest[0] == '`':
 		return w.codeAt(at, line)

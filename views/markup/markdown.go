@@ -28,6 +28,16 @@ func Markdown(source string) string {
 	return w.out.String()
 }
 
+// Preview renders the one-line start of an answer, in which only code and emphasis are markup.
+func Preview(line string) string {
+	if looksLikeData(line) {
+		return visible(line)
+	}
+	w := &markdownWriter{writer: writer{source: line}}
+	w.inlineWith(stretch{0, len(line)}, w.codeOrTextAt)
+	return w.out.String()
+}
+
 type markdownWriter struct {
 	writer
 	keepsSigns bool // its lists may be a diff, or pros and cons, so - and + aren't just bullets

@@ -30,7 +30,7 @@ func TestAnyTextIsOnThePageWholeAndInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
 			text := soup.Draw(t, "text")
-			for _, rendered := range []string{markup.Markdown(text), markup.Plain(text)} {
+			for _, rendered := range []string{markup.Markdown(text), markup.Plain(text), "<p>" + markup.Preview(text)} {
 				if got := parse(t, rendered).asSent(); got != text {
 					t.Fatalf("%q became %q", text, got)
 				}

@@ -13,6 +13,7 @@ type Reading struct {
 	TraceID        string
 	Span, Previous *domain.Span // Previous is the model call before Span
 	Conversation   domain.Conversation
+	AnswerRole     string // who wrote the conversation's output, if it is a bare value
 	Steps          []domain.Span
 	MoreSteps      int
 	LeadUp         []domain.Message // what the model was last told before it answered, where the steps don't show that
@@ -42,9 +43,10 @@ const (
 
 // allowance is what is left of that.
 type allowance struct {
-	fullURL string
-	full    bool
-	bytes   int
+	fullURL     string
+	full        bool
+	bytes       int
+	proseImages int // bytes of images shown in Markdown
 }
 
 func (r Reading) allowance() *allowance {
@@ -55,13 +57,30 @@ func (r Reading) allowance() *allowance {
 	}
 }
 
-// take returns as much of a text as may be shown.
-func (a *allowance) take(text string, limit int) string {
-	if !a.full {
-		text = markup.Head(text, max(min(limit, a.bytes), leastBytes))
+// peek returns as much of a text as may be shown.
+func (a *allowance) peek(text string, limit int) string {
+	if a.full {
+		return text
 	}
+	return markup.Head(text, max(min(limit, a.bytes), leastBytes))
+}
+
+// take is peek, and counts the text as shown.
+func (a *allowance) take(text string, limit int) string {
+	text = a.peek(text, limit)
 	a.bytes -= len(text)
 	return text
+}
+
+// takeProse is take for Markdown, whose inline images have a share of their own.
+func (a *allowance) takeProse(text string) string {
+	images := markup.ImageBytes(text)
+	if !a.full && a.proseImages+images > imageBytes {
+		images = 0
+	}
+	a.proseImages += images
+	a.bytes += images
+	return a.take(text, TextBytes+images)
 }
 
 // rich reports whether there is room for Markdown and JSON trees, which cost far more than their text.

@@ -142,7 +142,7 @@ func conversationReading(r Reading, a *allowance) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = outputView(a, finalAnswer(r)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputView(a, finalAnswer(r), r.AnswerRole).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -707,7 +707,7 @@ func inputView(a *allowance, content *domain.Content, repeated int, whose string
 	})
 }
 
-func outputView(a *allowance, content *domain.Content) templ.Component {
+func outputView(a *allowance, content *domain.Content, role string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -734,7 +734,7 @@ func outputView(a *allowance, content *domain.Content) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if content != nil {
-			templ_7745c5c3_Err = valueMessage(a, domain.RoleAssistant, "Output", ParseJSON(content.Value)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = valueMessage(a, role, "Output", ParseJSON(content.Value)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

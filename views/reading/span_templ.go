@@ -251,7 +251,7 @@ func spanReading(r Reading, a *allowance) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = outputView(a, span.Output).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputView(a, span.Output, outputRole(span.SpanRow)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

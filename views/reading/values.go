@@ -8,43 +8,36 @@ import (
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
-	"divergent/views/layout"
 	"divergent/views/markup"
 )
 
 // unwrapped is the JSON inside a string, if that is what the string holds.
 func unwrapped(value gjson.Result) gjson.Result {
-	if text := strings.TrimSpace(
-		value.Str,
-	); (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && len(text) < markup.MaxJSONBytes &&
-		gjson.Valid(text) {
+	text := strings.TrimSpace(value.Str)
+	isContainer := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	if isContainer && len(text) < markup.MaxJSONBytes && gjson.Valid(text) {
 		return gjson.Parse(text)
 	}
 	return value
 }
 
-// soleText finds the one sentence that a value merely wraps, as in {"question": "…"},
-// {"args": ["…"], "kwargs": {}} or [{"type": "text", "text": "…"}].
-func soleText(value gjson.Result) (label string, text gjson.Result, found bool) {
-	const deepest = 3
-	leaves := 0
-	var visit func(key string, member gjson.Result, depth int)
-	visit = func(key string, member gjson.Result, depth int) {
-		switch {
-		case member.Type == gjson.JSON && depth < deepest:
-			member.ForEach(func(key, inner gjson.Result) bool {
-				visit(key.Str, inner, depth+1)
-				return leaves < 2
-			})
-		case key != "type" || member.Str != domain.PartText:
-			leaves = leaves + 1
-			label = layout.Pick(key == domain.PartText, "", key)
-			text = member
+// outputRole says who wrote a span's output. An app's outermost span passes on its model's answer.
+func outputRole(span domain.SpanRow) string {
+	isOutermost := span.Kind == domain.KindSpan && span.ParentID == nil
+	if isOutermost || span.Kind == domain.KindGeneration || span.Kind == domain.KindAgent {
+		return domain.RoleAssistant
+	}
+	return domain.RoleTool
+}
+
+// AnswerRole says who wrote a conversation's output.
+func AnswerRole(conversation domain.Conversation, spans []domain.SpanRow) string {
+	for _, span := range spans {
+		if span.ID == domain.OrZero(conversation.OutputSpanID) {
+			return outputRole(span)
 		}
 	}
-	visit("", value, 0)
-	return label, text, value.Type == gjson.JSON && leaves == 1 &&
-		(strings.Contains(text.Str, " ") || value.Get("0.type").Exists())
+	return domain.RoleAssistant
 }
 
 // documents returns a retrieval's results, if that is what a value holds.
@@ -59,7 +52,8 @@ func documents(value gjson.Result) []gjson.Result {
 				return nil
 			}
 		}
-		if document.Get("content").Type != gjson.String {
+		score := document.Get("score").Type
+		if document.Get("content").Type != gjson.String || (score != gjson.Number && score != gjson.Null) {
 			return nil
 		}
 	}
