@@ -34,11 +34,12 @@ func (s Service) NameUsages(ctx context.Context, caller domain.Caller) (domain.N
 
 // Overview gives one name's distribution and trend.
 func (s Service) Overview(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Overview, error) {
-	study, err := s.study(ctx, caller, query, currentScores)
-	if err != nil {
-		return domain.Overview{}, err
-	}
-	return study.Overview(), nil
+	var overview domain.Overview
+	err := s.study(ctx, caller, query, currentScores, func(study *figures.Study) error {
+		overview = study.Overview()
+		return nil
+	})
+	return overview, err
 }
 
 // Agreement says how far people and judges agree on one name.
@@ -46,89 +47,26 @@ func (s Service) Agreement(
 	ctx context.Context,
 	caller domain.Caller,
 	query domain.AuditQuery,
-) (domain.Agreement, error) {
-	study, err := s.study(ctx, caller, query, firstAnswers)
-	if err != nil {
-		return domain.Agreement{}, err
-	}
-	return study.Agreement(), nil
-}
-
-// basis is what people count by in one queue's figures.
-type basis int
-
-const (
-	currentScores basis = iota
-	firstAnswers        // made before they could have seen another's
-)
-
-// study loads all the scores that a query is about. Its figures are worked out after the transaction has ended.
-func (s Service) study(
-	ctx context.Context,
-	caller domain.Caller,
-	query domain.AuditQuery,
-	by basis,
-) (*figures.Study, error) {
-	if err := domain.CheckScoreName("name", query.Name); err != nil {
-		return nil, err
-	}
-	data, err := store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) (figures.Data, error) { return loadRatings(tx, query.AuditScope, by) },
-	)
-	if err != nil {
-		return nil, err
-	}
-	return figures.New(query, data)
-}
-
-func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (figures.Data, error) {
-	data := figures.Data{Criterion: scores.Criterion(tx, scope.Name), Rulings: map[figures.Target]domain.Value{}}
-	selected, err := traces.Select(tx, scope.Filter())
-	if err != nil {
-		return data, err
-	}
-	isKept, authors := traces.Membership(tx, selected), tx.AuthorsByID()
-	load := func(table string, wanted *store.Conditions, take func(figures.Rating)) {
-		wanted.And(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
-			tx.Org, scope.Name, selected.After, selected.Before)
-		var rating figures.Rating
-		var author, dataType string
-		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
-		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category
-			FROM `+table+` WHERE `+wanted.SQL(), wanted.Args, func(row db.Row) error {
-			err := row.Scan(columns...)
-			rating.Author, rating.Value.Type = authors[author], domain.DataType(dataType)
-			if err == nil && isKept(rating.Trace) {
-				take(rating)
-			}
-			return err
-		})
-	}
-	inScope := &store.Conditions{}
-	if scope.Queue != "" {
-		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org
-			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.span_id = s.span_id`), scope.Queue)
-	}
-	if scope.Queue != "" && by == firstAnswers {
-		data.Standing = map[figures.Target][]domain.Value{}
-		load("queue_answers s", store.Where(`s.queue = ?`, scope.Queue), func(answer figures.Rating) {
-			if answer.Author.Kind == domain.Person { // judges count by their scores, since they needn't work the queue
-				data.Ratings = append(data.Ratings, answer)
-			}
-		})
-	}
-	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
-		if data.Standing != nil && score.Author.Kind == domain.Person {
-			data.Standing[score.Target] = append(data.Standing[score.Target], score.Value)
-		} else {
-			data.Ratings = append(data.Ratings, score)
-		}
+) (agreement domain.Agreement, _ error) {
+	err := s.study(ctx, caller, query, firstAnswers, func(study *figures.Study) (err error) {
+		agreement, err = study.Agreement(ctx)
+		return err
 	})
-	load("rulings s", &store.Conditions{}, func(ruling figures.Rating) { data.Rulings[ruling.Target] = ruling.Value })
-	return data, nil
+	return agreement, err
+}
+
+// Figures gives the overview and the agreement, and reads the scores once for both if it can.
+func (s Service) Figures(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Figures, error) {
+	var both domain.Figures
+	err := s.study(ctx, caller, query, firstAnswers, func(study *figures.Study) (err error) {
+		both.Overview = study.Overview()
+		both.Agreement, err = study.Agreement(ctx)
+		return err
+	})
+	if err == nil && query.Queue != "" { // there the overview goes by current scores, and agreement by first answers
+		both.Overview, err = s.Overview(ctx, caller, query)
+	}
+	return both, err
 }
 
 // Disputes lists one page of the targets that people scored differently, widest first.
@@ -141,14 +79,18 @@ func (s Service) Disputes(
 	if query.After != "" && (store.ParseCursor("after", "d", query.After, &skip) != nil || skip < 0) {
 		return result, store.BadCursor("after")
 	}
-	study, err := s.study(ctx, caller, query.AuditQuery, currentScores)
+	var all []figures.Disputed
+	err := s.study(ctx, caller, query.AuditQuery, currentScores, func(study *figures.Study) error {
+		result.Subject = study.Subject()
+		all = study.Disputes()
+		return nil
+	})
 	if err != nil {
 		return result, err
 	}
-	result.Subject = study.Subject()
 	var wanted []figures.Disputed
 	// The cursor counts ruled and open disputes alike, so that ruling on one page skips none of the next.
-	for place, disputed := range study.Disputes() {
+	for place, disputed := range all {
 		if disputed.Ruled {
 			result.Ruled++
 		} else {
@@ -199,18 +141,15 @@ func (s Service) Reviewers(
 	ctx context.Context,
 	caller domain.Caller,
 	query domain.AuditQuery,
-) (domain.ReviewerReport, error) {
-	study, err := s.study(ctx, caller, query, firstAnswers)
-	if err != nil {
-		return domain.ReviewerReport{}, err
-	}
-	efforts, err := store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) ([]figures.Effort, error) { return loadEfforts(tx, query.AuditScope) },
-	)
-	return study.Reviewers(efforts), err
+) (report domain.ReviewerReport, _ error) {
+	err := s.study(ctx, caller, query, firstAnswers, func(study *figures.Study) error {
+		efforts, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]figures.Effort, error) {
+			return loadEfforts(tx, query.AuditScope)
+		})
+		report = study.Reviewers(efforts)
+		return err
+	})
+	return report, err
 }
 
 func loadEfforts(tx *store.Tx, scope domain.AuditScope) (efforts []figures.Effort, _ error) {
@@ -239,12 +178,16 @@ func loadEfforts(tx *store.Tx, scope domain.AuditScope) (efforts []figures.Effor
 				return err
 			}
 			if _, known := places[author]; !known {
-				places[author], efforts = len(efforts), append(efforts, figures.Effort{Author: authors[author]})
+				places[author] = len(efforts)
+				efforts = append(efforts, figures.Effort{Author: authors[author]})
 			}
 			effort := &efforts[places[author]]
 			if domain.WorkState(state) == domain.Skipped {
 				effort.Skips++
-			} else if effort.Reviews++; took > 0 {
+				return nil
+			}
+			effort.Reviews++
+			if took > 0 {
 				effort.Seconds = append(effort.Seconds, float64(took)/1e6)
 			}
 			return nil

@@ -40,6 +40,10 @@ func (s Service) Routes(a *api.API) {
 		Summary: "Get how far people and judges agree on one name",
 	}, api.WithQuery(s.Agreement))
 	api.Handle(a, api.Route{
+		ID: "get_figures", Pattern: "GET /api/audit/figures", Needs: read,
+		Summary: "Get one name's overview and agreement together",
+	}, api.WithQuery(s.Figures))
+	api.Handle(a, api.Route{
 		ID: "list_disputes", Pattern: "GET /api/audit/disputes", Needs: read,
 		Summary: "List where people disagree on one name, widest first",
 	}, api.WithQuery(s.Disputes))

@@ -27,6 +27,11 @@ func (c *Client) Agreement(ctx context.Context, query domain.AuditQuery) (domain
 	return get[domain.Agreement](ctx, c, at("audit", "agreement"), query)
 }
 
+// Figures gets the overview and the agreement together.
+func (c *Client) Figures(ctx context.Context, query domain.AuditQuery) (domain.Figures, error) {
+	return get[domain.Figures](ctx, c, at("audit", "figures"), query)
+}
+
 // Disputes lists one page of disputes.
 func (c *Client) Disputes(ctx context.Context, query domain.DisputeQuery) (domain.DisputePage, error) {
 	return get[domain.DisputePage](ctx, c, at("audit", "disputes"), query)

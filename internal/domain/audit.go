@@ -143,6 +143,12 @@ type Agreement struct {
 	Judges    []Judge  `json:"judges"`
 }
 
+// Figures is what the overview and the agreement calls give, for little more than the cost of one.
+type Figures struct {
+	Overview  Overview  `json:"overview"`
+	Agreement Agreement `json:"agreement"`
+}
+
 // Comparison is how two sets of answers to the same items match.
 type Comparison struct {
 	Items     int        `json:"items"`

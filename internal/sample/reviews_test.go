@@ -9,6 +9,7 @@ import (
 	"divergent/internal/audit/figures"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/otlp"
+	"divergent/internal/testkit"
 )
 
 // scoresOf lists a trace's scores, with those that its reviews stand for.
@@ -115,7 +116,7 @@ func TestThereIsSomeOfEverything(t *testing.T) {
 
 func studyOf(t *testing.T, set Set, name string) *figures.Study {
 	t.Helper()
-	data := figures.Data{Rulings: map[figures.Target]domain.Value{}}
+	data := &figures.Data{}
 	data.Criterion = &set.Criteria[slices.Index(set.Queue.Criteria, name)]
 	authors := make([]domain.Author, len(set.Authors))
 	for i, key := range set.Authors {
@@ -125,15 +126,12 @@ func studyOf(t *testing.T, set Set, name string) *figures.Study {
 		for _, score := range scoresOf(trace) {
 			if score.Name == name {
 				target := figures.Target{Trace: trace.ReceivedAt.UnixMicro(), Span: score.SpanID}
-				data.Ratings = append(
-					data.Ratings,
-					figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value},
-				)
+				data.Add(figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value})
 			}
 		}
 		for _, ruling := range trace.Rulings {
 			if ruling.Name == name {
-				data.Rulings[figures.Target{Trace: trace.ReceivedAt.UnixMicro()}] = ruling.Value
+				data.AddRuling(figures.Target{Trace: trace.ReceivedAt.UnixMicro()}, ruling.Value)
 			}
 		}
 	}
@@ -148,7 +146,7 @@ func TestPeopleAgreeOnAllButTone(t *testing.T) {
 	set := Generate(testNow, 7)
 	for name, want := range map[string][2]float64{correct: {0.667, 0.8}, helpfulness: {0.7, 0.9}, tone: {0.1, 0.45}} {
 		study := studyOf(t, set, name)
-		agreement := study.Agreement()
+		agreement := testkit.Must(study.Agreement(t.Context()))(t)
 		t.Logf("%s: alpha %.3f, %d disputes. %s", name, *agreement.Alpha, len(study.Disputes()), agreement.Reading)
 		if *agreement.Alpha < want[0] || *agreement.Alpha > want[1] || len(agreement.Pairs) != 3 {
 			t.Errorf("%s: alpha is %.3f among %d pairs, want %v among 3", name, *agreement.Alpha, len(agreement.Pairs), want)
@@ -174,7 +172,7 @@ func TestOneReviewerIsHarsher(t *testing.T) {
 }
 
 func TestTheJudgeIsTooLenient(t *testing.T) {
-	judged := studyOf(t, Generate(testNow, 7), correct).Agreement().Judges[0]
+	judged := testkit.Must(studyOf(t, Generate(testNow, 7), correct).Agreement(t.Context()))(t).Judges[0]
 	right, wrong := judged.Classes[0], judged.Classes[1]
 	t.Logf("kappa %.3f. %s", *judged.Kappa, judged.Reading)
 	if *right.Recall < 0.9 || *wrong.Recall == 0 || *wrong.Recall > 0.4 || *judged.Kappa > 0.5 {

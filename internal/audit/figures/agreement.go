@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"context"
 	"slices"
 
 	"divergent/internal/audit/stats"
@@ -15,43 +16,60 @@ var metrics = map[domain.Level]stats.Metric{
 }
 
 // Agreement is how far people agree with each other, and machines with the final label.
-func (s *Study) Agreement() domain.Agreement {
-	values, unranked := s.peopleValues()
-	reliability := stats.Alpha(values, metrics[s.subject.Level])
+func (s *Study) Agreement(ctx context.Context) (domain.Agreement, error) {
+	items, unranked := s.peopleCodes()
+	reliability, err := stats.Alpha(ctx, items, s.scale.points, metrics[s.subject.Level])
+	if err != nil {
+		return domain.Agreement{}, err
+	}
 	tally := stats.NewTally(s.scale.size())
 	return domain.Agreement{
 		Subject: s.subject, Items: reliability.Items, Ratings: reliability.Ratings,
 		Alpha: reliability.Alpha, AlphaLow: reliability.Low, AlphaHigh: reliability.High,
 		Reading: readAlpha(reliability, unranked), Pairs: s.pairs(tally), Judges: s.judges(tally),
-	}
+	}, nil
 }
 
-// peopleValues lists each item's points. At the ordinal level it leaves out, and
-// counts, those with no rank: any place given to them would be made up.
-func (s *Study) peopleValues() (values [][]float64, unranked int) {
-	values = make([][]float64, len(s.items))
+// peopleCodes lists the codes of each item that several people scored. At the ordinal level
+// it leaves out, and counts, the scores with no rank: any place given to them would be made up.
+func (s *Study) peopleCodes() (items [][]int32, unranked int) {
+	var shared, scores int
+	for _, item := range s.items {
+		scores += len(s.people(item))
+		if len(s.people(item)) > 1 {
+			shared++
+		}
+	}
+	items = make([][]int32, 0, shared)
+	codes := make([]int32, 0, scores)
 	needsRank := s.subject.Level == domain.Ordinal
-	for i := range s.items {
-		values[i] = make([]float64, 0, len(s.items[i].people))
-		for _, m := range s.items[i].people {
+	for _, item := range s.items {
+		start := len(codes)
+		for _, m := range s.people(item) {
 			if needsRank && !s.scale.hasRank(m.code) {
 				unranked++
 			} else {
-				values[i] = append(values[i], s.scale.points[m.code])
+				codes = append(codes, m.code)
 			}
 		}
+		if len(codes)-start > 1 {
+			items = append(items, codes[start:])
+		}
 	}
-	return values, unranked
+	return items, unranked
 }
+
+// tail is the place of one person's mark, and the end of the people's marks that follow it on its item.
+type tail struct{ own, end int32 }
 
 // pairs compares every two people who share an item. It takes one person at a
 // time, so that memory grows with the scores and not with the pairings.
 func (s *Study) pairs(tally *stats.Tally) []domain.Pair {
-	tails := make([][][]mark, len(s.authors)) // each of an author's marks, with those that follow it on its item
-	for i := range s.items {
-		people := s.items[i].people
-		for j := range len(people) - 1 {
-			tails[people[j].author] = append(tails[people[j].author], people[j:])
+	tails := make([][]tail, len(s.authors))
+	for _, item := range s.items {
+		for own := item.start; own < item.machines-1; own++ {
+			author := s.marks[own].author
+			tails[author] = append(tails[author], tail{own, item.machines})
 		}
 	}
 	// With many values, a matrix for each of thousands of pairs would be huge and nearly empty.
@@ -61,11 +79,11 @@ func (s *Study) pairs(tally *stats.Tally) []domain.Pair {
 	for a := range s.authors {
 		var partners []int32
 		for _, tail := range tails[a] {
-			for _, other := range tail[1:] {
+			for _, other := range s.marks[tail.own+1 : tail.end] {
 				if len(shared[other.author]) == 0 {
 					partners = append(partners, other.author)
 				}
-				shared[other.author] = append(shared[other.author], stats.Answers{A: tail[0].code, B: other.code})
+				shared[other.author] = append(shared[other.author], stats.Answers{A: s.marks[tail.own].code, B: other.code})
 			}
 		}
 		slices.Sort(partners)
@@ -86,9 +104,8 @@ func (s *Study) pairs(tally *stats.Tally) []domain.Pair {
 }
 
 func (s *Study) valuesUsedByPeople() (values int) {
-	people, _ := s.usage()
-	for _, count := range people {
-		values += min(count, 1)
+	for _, count := range s.byPeople {
+		values += min(int(count), 1)
 	}
 	return values
 }

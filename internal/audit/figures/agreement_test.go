@@ -19,7 +19,7 @@ func workedExample() rows {
 
 func TestAgreementOfTheWorkedExample(t *testing.T) {
 	for level, want := range map[domain.Level]float64{domain.Nominal: 0.743421, domain.Ordinal: 0.815388, domain.Interval: 0.849107} {
-		got := study(t, level, workedExample().data()).Agreement()
+		got := study(t, level, workedExample().data()).agreement()
 		wantFigure(t, string(level), got.Alpha, want)
 		wantEqual(t, "items, ratings and pairs", []int{got.Items, got.Ratings, len(got.Pairs)}, []int{11, 40, 6})
 		wantEqual(t, "kappa is null", got.Pairs[0].Kappa == nil, level == domain.Interval)
@@ -45,7 +45,7 @@ func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 		)
 	}
 	words[person("E")] = "unlisted"
-	got := study(t, "", words.data().under(ranks("never", "seldom", "at-times", "often", "always"))).Agreement()
+	got := study(t, "", words.data().under(ranks("never", "seldom", "at-times", "often", "always"))).agreement()
 	wantFigure(t, "alpha", got.Alpha, 0.815388)
 	wantWords(t, got.Reading, "leaves out 1 score ")
 }
@@ -72,7 +72,7 @@ func TestPairsArePeopleWhoShareAnItem(t *testing.T) {
 	wantEqual(
 		t,
 		"pairs",
-		study(t, "", data).Agreement().Pairs,
+		study(t, "", data).agreement().Pairs,
 		[]domain.Pair{{A: *person("a"), B: *person("b"), Comparison: domain.Comparison{
 			Items: 50, Agreement: new(0.7), Kappa: new(0.4),
 			Confusion: &domain.Confusion{Labels: values("true false"), Counts: [][]int{{20, 5}, {10, 15}}},
@@ -93,11 +93,11 @@ func TestReadingsOfAlpha(t *testing.T) {
 		got := study(t, "", rows{
 			person("a"): strings.Repeat("x y ", test.same+test.different),
 			person("b"): strings.Repeat("x y ", test.same) + strings.Repeat("y x ", test.different),
-		}.data()).Agreement()
+		}.data()).agreement()
 		wantWords(t, got.Reading, words)
 		wantEqual(t, words+": doubted", strings.Contains(got.Reading, "too wide"), words == "too wide to be sure")
 	}
-	got := study(t, "", rows{person("a"): "x x", person("b"): "x x"}.data()).Agreement()
+	got := study(t, "", rows{person("a"): "x x", person("b"): "x x"}.data()).agreement()
 	wantWords(t, got.Reading, "only one value was used")
 	wantEqual(t, "alpha and kappa", []*float64{got.Alpha, got.Pairs[0].Kappa}, []*float64{nil, nil})
 }
@@ -106,7 +106,7 @@ func TestAJudgeThatAlwaysPassesLooksBad(t *testing.T) {
 	judge := study(t, "", rows{
 		person("a"):  strings.Repeat("pass ", 95) + strings.Repeat("fail ", 5),
 		machine("m"): strings.Repeat("pass ", 100),
-	}.data()).Agreement().Judges[0]
+	}.data()).agreement().Judges[0]
 	wantFigure(t, "agreement", judge.Agreement, 0.95)
 	wantFigure(t, "kappa", judge.Kappa, 0)
 	wantEqual(t, "confusion", judge.Confusion.Counts, [][]int{{0, 5}, {0, 95}})
@@ -118,7 +118,7 @@ func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
 	judge := study(t, "", rows{
 		person("a"):  strings.Repeat("true ", 90) + strings.Repeat("false ", 10),
 		machine("m"): strings.Repeat("true ", 98) + "false false",
-	}.data()).Agreement().Judges[0]
+	}.data()).agreement().Judges[0]
 	wantWords(
 		t,
 		judge.Reading,
@@ -130,7 +130,7 @@ func TestJudgesMeetTheFinalLabel(t *testing.T) {
 	// A majority, a tie, a ruling against people, a ruling alone, and a ruling of another type.
 	judges := study(t, "", rows{
 		person("a"): "x x x . y", person("b"): "x y x . y", machine("m"): "x x x y y", machine("n"): ". x",
-	}.data().ruled(". . y y 1")).Agreement().Judges
+	}.data().ruled(". . y y 1")).agreement().Judges
 	wantEqual(
 		t,
 		"confusion",
@@ -144,7 +144,7 @@ func TestJudgesMeetTheFinalLabel(t *testing.T) {
 func TestANumericJudge(t *testing.T) {
 	judge := study(t, "", rows{
 		person("a"): strings.Repeat("1 2 3 ", 7), person("b"): strings.Repeat("2 3 4 ", 7), machine("m"): strings.Repeat("1 4 5.5 ", 7),
-	}.data()).Agreement().Judges[0]
+	}.data()).agreement().Judges[0]
 	wantFigure(t, "Spearman", judge.Spearman, 1)
 	wantFigure(t, "mean error", judge.MeanError, 1)
 	wantFigure(t, "mean absolute error", judge.MeanAbsoluteError, 4.0/3)

@@ -17,15 +17,6 @@ type Rating struct {
 	Value  domain.Value
 }
 
-// Data is all that was said under one score name, in any order and of any types.
-type Data struct {
-	Criterion *domain.Criterion
-	Ratings   []Rating
-	Rulings   map[Target]domain.Value
-	// Standing is people's values now, if Ratings hold their first answers. Final labels go by these.
-	Standing map[Target][]domain.Value
-}
-
 // Effort is one person's work in queues.
 type Effort struct {
 	Author         *domain.Author

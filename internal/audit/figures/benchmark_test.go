@@ -15,7 +15,7 @@ type crowd struct {
 	judged                        bool
 }
 
-func (c crowd) data() (data Data) {
+func (c crowd) data() (data given) {
 	random := rand.New(rand.NewPCG(1, 1))
 	authors := make([]*domain.Author, c.people)
 	judge := machine("judge")
@@ -61,7 +61,7 @@ func BenchmarkAgreement(b *testing.B) {
 		for _, level := range []domain.Level{domain.Nominal, domain.Ordinal, domain.Interval} {
 			b.Run(shape.name+"/"+string(level), func(b *testing.B) {
 				for b.Loop() {
-					wantEqual(b, "items", study(b, level, data).Agreement().Items, shape.items)
+					wantEqual(b, "items", study(b, level, data).agreement().Items, shape.items)
 				}
 			})
 		}

@@ -18,13 +18,13 @@ const (
 // binning is a distribution, with the bin of each code that a score has.
 type binning struct {
 	bins   []domain.Bin
-	ofCode []int
+	ofCode []uint8
 }
 
 func (s *Study) bin() binning {
-	people, machines := s.usage()
-	var used []float64
-	counts := map[float64]int{} // for labels only
+	people, machines := s.byPeople, s.byMachines
+	used := make([]float64, 0, s.scale.size())
+	counts := map[float64]int32{} // for labels only
 	for code, point := range s.scale.points {
 		if count := people[code] + machines[code]; count > 0 {
 			used = append(used, point)
@@ -36,9 +36,13 @@ func (s *Study) bin() binning {
 	if len(used) == 0 {
 		return binning{bins: []domain.Bin{}}
 	}
-	result := binning{ofCode: make([]int, s.scale.size())}
+	result := binning{ofCode: make([]uint8, s.scale.size())}
 	var binOf func(point float64) int
-	switch offered := s.withChoices(used); {
+	offered := used
+	if len(used) <= maxBins {
+		offered = s.withChoices(used)
+	}
+	switch {
 	case len(offered) <= maxBins && (!s.scale.numeric || len(offered) <= maxFractionBins || allWhole(offered)):
 		result.bins, binOf = s.valueBins(offered, 0)
 	case s.scale.numeric:
@@ -53,10 +57,10 @@ func (s *Study) bin() binning {
 	}
 	for code, point := range s.scale.points {
 		if people[code]+machines[code] > 0 {
-			result.ofCode[code] = binOf(point)
+			result.ofCode[code] = uint8(binOf(point))
 			bin := &result.bins[result.ofCode[code]]
-			bin.People += people[code]
-			bin.Machines += machines[code]
+			bin.People += int(people[code])
+			bin.Machines += int(machines[code])
 		}
 	}
 	return result
@@ -86,10 +90,8 @@ func allWhole(numbers []float64) bool {
 func (s *Study) valueBins(points []float64, others int) (bins []domain.Bin, binOf func(float64) int) {
 	for _, point := range points {
 		value := s.scale.valueAt(point)
-		bins = append(
-			bins,
-			domain.Bin{Label: value.String(), Score: domain.ScoreTest{Name: s.subject.Name, Op: "==", Value: value}.String()},
-		)
+		test := domain.ScoreTest{Name: s.subject.Name, Op: "==", Value: value}
+		bins = append(bins, domain.Bin{Label: value.String(), Score: test.String()})
 	}
 	if others > 0 {
 		bins = append(bins, domain.Bin{Label: fmt.Sprintf("%d others", others)})
@@ -112,10 +114,8 @@ func (s *Study) rangeBins(lowest, highest float64) (bins []domain.Bin, binOf fun
 		if test.Below == highest {
 			test.Op, test.Below = ">=", 0
 		}
-		bins = append(
-			bins,
-			domain.Bin{Label: test.Value.String() + " to " + domain.Number(edges[i+1]).String(), Score: test.String()},
-		)
+		label := test.Value.String() + " to " + domain.Number(edges[i+1]).String()
+		bins = append(bins, domain.Bin{Label: label, Score: test.String()})
 	}
 	return bins, func(point float64) int {
 		index, found := slices.BinarySearch(starts, point)

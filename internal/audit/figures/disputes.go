@@ -16,13 +16,10 @@ const widthSteps = 1e12
 func (s *Study) Disputes() []Disputed {
 	positions := s.positions()
 	disputes := []Disputed{}
-	for i := range s.items {
-		item := &s.items[i]
-		if slices.ContainsFunc(item.people, func(m mark) bool { return m.code != item.people[0].code }) {
-			disputes = append(
-				disputes,
-				Disputed{Target: item.Target, Width: width(item.people, positions), Ruled: item.ruling != noCode},
-			)
+	for _, item := range s.items {
+		people := s.people(item)
+		if slices.ContainsFunc(people, func(m mark) bool { return m.code != people[0].code }) {
+			disputes = append(disputes, Disputed{Target: s.target(item), Width: width(people, positions), Ruled: item.ruled})
 		}
 	}
 	slices.SortFunc(disputes, func(a, b Disputed) int {
@@ -75,9 +72,8 @@ func (s *Study) extent() (low, high float64) {
 	if s.criterion != nil && s.criterion.Max != nil {
 		high = *s.criterion.Max
 	}
-	people, _ := s.usage()
 	for code, point := range s.scale.points {
-		if people[code] > 0 {
+		if s.byPeople[code] > 0 {
 			low = min(low, point)
 			high = max(high, point)
 		}

@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"slices"
+
 	"divergent/internal/audit/stats"
 	"divergent/internal/domain"
 )
@@ -16,12 +18,13 @@ func FinalLabel(ruling domain.Value, people []domain.Value) domain.Value {
 	if dataType != domain.Numeric {
 		return majority(people, func(value domain.Value) (domain.Value, bool) { return value, value.Type == dataType })
 	}
-	numbers := make([]float64, 0, len(people))
+	numbers := make([]float64, 0, 8) // few enough to stay off the heap
 	for _, value := range people {
 		if value.Type == domain.Numeric {
 			numbers = append(numbers, value.Number)
 		}
 	}
+	slices.Sort(numbers)
 	return domain.Number(*stats.Median(numbers))
 }
 

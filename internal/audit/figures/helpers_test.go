@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"context"
 	"math"
 	"reflect"
 	"strings"
@@ -11,13 +12,6 @@ import (
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
-
-// TestMain seeds the properties, so that every run tries the same cases unless -rapid.seed says otherwise.
-
-type failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
 
 func person(name string) *domain.Author {
 	return &domain.Author{ID: "key_" + name, Name: name, Kind: domain.Person}
@@ -42,10 +36,33 @@ func values(row string) (parsed []domain.Value) {
 	return parsed
 }
 
+// given is the input to a study, in a form that a test can rearrange.
+type given struct {
+	Criterion *domain.Criterion
+	Ratings   []Rating
+	Rulings   map[Target]domain.Value
+}
+
+func (d given) collect() *Data {
+	data := &Data{Criterion: d.Criterion}
+	for _, rating := range d.Ratings {
+		data.Add(rating)
+	}
+	for target, ruling := range d.Rulings {
+		data.AddRuling(target, ruling)
+	}
+	return data
+}
+
+func (s *Study) agreement() domain.Agreement {
+	agreement, _ := s.Agreement(context.Background()) // only a context can fail it
+	return agreement
+}
+
 // rows holds each author's values for traces 0, 1, 2 and so on.
 type rows map[*domain.Author]string
 
-func (r rows) data() (data Data) {
+func (r rows) data() (data given) {
 	for author, row := range r {
 		for trace, value := range values(row) {
 			if !value.IsNull() {
@@ -56,7 +73,7 @@ func (r rows) data() (data Data) {
 	return data
 }
 
-func (d Data) ruled(row string) Data {
+func (d given) ruled(row string) given {
 	d.Rulings = map[Target]domain.Value{}
 	for trace, value := range values(row) {
 		if !value.IsNull() {
@@ -66,7 +83,7 @@ func (d Data) ruled(row string) Data {
 	return d
 }
 
-func (d Data) under(rule domain.CriterionRule) Data {
+func (d given) under(rule domain.CriterionRule) given {
 	d.Criterion = &domain.Criterion{Name: "q", CriterionRule: rule}
 	return d
 }
@@ -87,9 +104,9 @@ var oneToFive = domain.CriterionRule{
 	Ordered:  true,
 }
 
-func study(t failer, level domain.Level, data Data) *Study {
+func study(t testkit.Failer, level domain.Level, data given) *Study {
 	t.Helper()
-	s, err := New(domain.AuditQuery{AuditScope: domain.AuditScope{Name: "q"}, Level: level}, data)
+	s, err := New(domain.AuditQuery{AuditScope: domain.AuditScope{Name: "q"}, Level: level}, data.collect())
 	if err != nil {
 		t.Fatalf("New: %v", err)
 	}
@@ -97,21 +114,21 @@ func study(t failer, level domain.Level, data Data) *Study {
 }
 
 // wantFigure checks to six decimals.
-func wantFigure(t failer, name string, got *float64, want float64) {
+func wantFigure(t testkit.Failer, name string, got *float64, want float64) {
 	t.Helper()
 	if got == nil || math.IsNaN(*got) || math.Abs(*got-want) > 5e-7 {
 		t.Fatalf("%s is %v (defined: %t), want %v", name, domain.OrZero(got), got != nil, want)
 	}
 }
 
-func wantEqual[T any](t failer, name string, got, want T) {
+func wantEqual[T any](t testkit.Failer, name string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s:\n got %+v\nwant %+v", name, got, want)
 	}
 }
 
-func wantWords(t failer, reading, words string) {
+func wantWords(t testkit.Failer, reading, words string) {
 	t.Helper()
 	if !strings.Contains(reading, words) {
 		t.Fatalf("the reading is %q, want it to say %q", reading, words)

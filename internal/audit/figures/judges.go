@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"slices"
+
 	"divergent/internal/audit/stats"
 	"divergent/internal/domain"
 )
@@ -8,9 +10,9 @@ import (
 // judges compares each machine author with the final label, on the items that have one.
 func (s *Study) judges(tally *stats.Tally) []domain.Judge {
 	answers := make([][]stats.Answers, len(s.authors))
-	for i := range s.items {
-		if item := &s.items[i]; item.final != noCode {
-			for _, m := range item.machines {
+	for _, item := range s.items {
+		if item.final != noCode {
+			for _, m := range s.machines(item) {
 				answers[m.author] = append(answers[m.author], stats.Answers{A: item.final, B: m.code})
 			}
 		}
@@ -28,11 +30,16 @@ func (s *Study) judge(author domain.Author, answers []stats.Answers, tally *stat
 	judge := domain.Judge{Author: author, Comparison: s.compare(tally, answers, true)}
 	judge.Classes = s.classes(tally)
 	if s.scale.numeric || s.subject.Level == domain.Ordinal {
-		finals, given := s.rankedPoints(answers)
-		judge.Spearman = stats.Spearman(finals, given)
-		if s.scale.numeric {
-			judge.MeanError, judge.MeanAbsoluteError = stats.MeanErrors(given, finals)
+		judge.Spearman = stats.Spearman(s.ranked(answers), s.scale.size())
+	}
+	if s.scale.numeric {
+		finals := make([]float64, len(answers))
+		given := make([]float64, len(answers))
+		for i, pair := range answers {
+			finals[i] = s.scale.points[pair.A]
+			given[i] = s.scale.points[pair.B]
 		}
+		judge.MeanError, judge.MeanAbsoluteError = stats.MeanErrors(given, finals)
 	}
 	judge.Reading = s.readJudge(judge, answers, tally.Kappa())
 	return judge
@@ -46,20 +53,18 @@ func (s *Study) classes(tally *stats.Tally) []domain.ClassResult {
 	}
 	for _, code := range tally.Labels() {
 		margin := tally.Margin(code)
+		items, predicted, both := int(margin.A), int(margin.B), int(margin.Both)
 		classes = append(classes, domain.ClassResult{
-			Label: s.scale.value(code), Items: margin.A, Predicted: margin.B,
-			Recall: stats.Share(margin.Both, margin.A), Precision: stats.Share(margin.Both, margin.B),
+			Label: s.scale.value(code), Items: items, Predicted: predicted,
+			Recall: stats.Share(both, items), Precision: stats.Share(both, predicted),
 		})
 	}
 	return classes
 }
 
-func (s *Study) rankedPoints(answers []stats.Answers) (finals, given []float64) {
-	for _, pair := range answers {
-		if s.scale.hasRank(pair.A) && s.scale.hasRank(pair.B) {
-			finals = append(finals, s.scale.points[pair.A])
-			given = append(given, s.scale.points[pair.B])
-		}
-	}
-	return finals, given
+// ranked keeps the answers in which both values have a rank.
+func (s *Study) ranked(answers []stats.Answers) []stats.Answers {
+	return slices.DeleteFunc(slices.Clone(answers), func(pair stats.Answers) bool {
+		return !s.scale.hasRank(pair.A) || !s.scale.hasRank(pair.B)
+	})
 }

@@ -14,49 +14,48 @@ func (s *Study) Overview() domain.Overview {
 	if len(s.items) == 0 {
 		return overview
 	}
-	overview.People, overview.Machines = s.summarise(s.items, bins)
+	overview.People = s.summarise(s.byPeople, bins)
+	overview.Machines = s.summarise(s.byMachines, bins)
+
+	counts := make([]int32, s.scale.size())
+	summariseItems := func(items []item, marksOf func(item) []mark) domain.Summary {
+		clear(counts)
+		for _, item := range items {
+			for _, m := range marksOf(item) {
+				counts[m.code]++
+			}
+		}
+		return s.summarise(counts, bins)
+	}
 	rest := s.items
-	bounds := periodBounds(time.UnixMicro(rest[0].Trace), time.UnixMicro(rest[len(rest)-1].Trace))
+	bounds := periodBounds(time.UnixMicro(rest[0].trace), time.UnixMicro(rest[len(rest)-1].trace))
 	for i, until := range bounds[1:] {
 		within := 0
-		for within < len(rest) && time.UnixMicro(rest[within].Trace).Before(until) {
+		for within < len(rest) && time.UnixMicro(rest[within].trace).Before(until) {
 			within++
 		}
-		period := domain.TrendPeriod{Since: bounds[i], Until: until}
-		period.People, period.Machines = s.summarise(rest[:within], bins)
-		overview.Trend = append(overview.Trend, period)
+		overview.Trend = append(overview.Trend, domain.TrendPeriod{
+			Since:    bounds[i],
+			Until:    until,
+			People:   summariseItems(rest[:within], s.people),
+			Machines: summariseItems(rest[:within], s.machines),
+		})
 		rest = rest[within:]
 	}
 	return overview
 }
 
-func (s *Study) summarise(items []item, bins binning) (people, machines domain.Summary) {
-	var ofPeople, ofMachines []float64
-	for i := range items {
-		for _, m := range items[i].people {
-			ofPeople = append(ofPeople, s.worth(m.code, bins))
-		}
-		for _, m := range items[i].machines {
-			ofMachines = append(ofMachines, s.worth(m.code, bins))
+// summarise takes how many scores have each code. For labels, the mean is the first bin's share.
+func (s *Study) summarise(counts []int32, bins binning) domain.Summary {
+	var scores, inFirstBin int
+	for code, count := range counts {
+		scores += int(count)
+		if bins.ofCode[code] == 0 {
+			inFirstBin += int(count)
 		}
 	}
-	return domain.Summary{
-			N:    len(ofPeople),
-			Mean: stats.Mean(ofPeople),
-		}, domain.Summary{
-			N:    len(ofMachines),
-			Mean: stats.Mean(ofMachines),
-		}
-}
-
-// worth is what a value adds to a mean. For labels, the mean is the first bin's share.
-func (s *Study) worth(code int32, bins binning) float64 {
-	switch {
-	case s.scale.numeric:
-		return s.scale.points[code]
-	case bins.ofCode[code] == 0:
-		return 1
-	default:
-		return 0
+	if s.scale.numeric {
+		return domain.Summary{N: scores, Mean: stats.MeanOfCounts(s.scale.points, counts)}
 	}
+	return domain.Summary{N: scores, Mean: stats.Share(inFirstBin, scores)}
 }

@@ -61,7 +61,7 @@ func TestTrendHasRoundPeriodsAndKeepsEmptyOnes(t *testing.T) {
 		{50 * 365 * day, "2020-01-01 00:00", "2030-01-01 00:00", 6},
 	} {
 		author := person("a")
-		trend := study(t, "", Data{Ratings: []Rating{
+		trend := study(t, "", given{Ratings: []Rating{
 			{Target{Trace: first.Add(test.span).UnixMicro()}, author, domain.Number(3)},
 			{Target{Trace: first.UnixMicro()}, author, domain.Number(1)},
 		}}).Overview().Trend

@@ -27,11 +27,8 @@ func periodBounds(first, last time.Time) []time.Time {
 	first = first.UTC()
 	for _, length := range clockPeriods {
 		// Truncate counts from a Monday at midnight UTC, so weeks start then too.
-		if bounds := cover(
-			first.Truncate(length),
-			last,
-			func(t time.Time) time.Time { return t.Add(length) },
-		); bounds != nil {
+		next := func(t time.Time) time.Time { return t.Add(length) }
+		if bounds := cover(first.Truncate(length), last, next); bounds != nil {
 			return bounds
 		}
 	}

@@ -36,9 +36,9 @@ var valueKinds = []*rapid.Generator[domain.Value]{
 const drawnItems = 24
 
 // drawData has values of one type, from four people and two machines, and a level that suits them.
-func drawData(t *rapid.T) (Data, domain.Level) {
+func drawData(t *rapid.T) (given, domain.Level) {
 	value := rapid.SampledFrom(valueKinds).Draw(t, "kind")
-	data := Data{Rulings: map[Target]domain.Value{}}
+	data := given{Rulings: map[Target]domain.Value{}}
 	authors := []*domain.Author{person("a"), person("b"), person("c"), person("d"), machine("m"), machine("n")}
 	for trace := range int64(rapid.SampledFrom([]int{1, 3, drawnItems, drawnItems}).Draw(t, "items")) {
 		for _, author := range authors {
@@ -70,7 +70,7 @@ func TestReorderingChangesNothing(t *testing.T) {
 			traces[i] = int64(i)
 		}
 		traces = rapid.Permutation(traces).Draw(t, "traces")
-		moved := Data{Criterion: data.Criterion, Rulings: map[Target]domain.Value{}}
+		moved := given{Criterion: data.Criterion, Rulings: map[Target]domain.Value{}}
 		for _, rating := range rapid.Permutation(data.Ratings).Draw(t, "ratings") {
 			rating.Trace = traces[rating.Trace]
 			moved.Ratings = append(moved.Ratings, rating)
@@ -80,7 +80,7 @@ func TestReorderingChangesNothing(t *testing.T) {
 		}
 		before := study(t, level, data)
 		after := study(t, level, moved)
-		wantEqual(t, "agreement", after.Agreement(), before.Agreement())
+		wantEqual(t, "agreement", after.agreement(), before.agreement())
 		wantEqual(t, "overview", after.Overview(), before.Overview())
 		wantEqual(t, "reviewers", after.Reviewers(nil), before.Reviewers(nil))
 	})
@@ -91,7 +91,7 @@ func TestRenamingRatersChangesNothing(t *testing.T) {
 		data, level := drawData(t)
 		figures := func() []any {
 			s := study(t, level, data)
-			agreement := s.Agreement()
+			agreement := s.agreement()
 			pairs := map[string][]any{}
 			for _, pair := range agreement.Pairs {
 				pairs[min(pair.A.ID, pair.B.ID)+max(pair.A.ID, pair.B.ID)] = []any{pair.Items, pair.Agreement, pair.Kappa}
@@ -115,8 +115,8 @@ func TestMachinesNeverEnterPeoplesFigures(t *testing.T) {
 			func(rating Rating) bool { return rating.Author.Kind == domain.Machine },
 		)
 		without := study(t, level, data)
-		wantEqual(t, "alpha", alphaOf(with.Agreement()), alphaOf(without.Agreement()))
-		wantEqual(t, "pairs", with.Agreement().Pairs, without.Agreement().Pairs)
+		wantEqual(t, "alpha", alphaOf(with.agreement()), alphaOf(without.agreement()))
+		wantEqual(t, "pairs", with.agreement().Pairs, without.agreement().Pairs)
 		wantEqual(t, "disputes", with.Disputes(), without.Disputes())
 	})
 }
@@ -124,7 +124,7 @@ func TestMachinesNeverEnterPeoplesFigures(t *testing.T) {
 func TestPairsMatchTheirDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data, _ := drawData(t)
-		for _, pair := range study(t, domain.Nominal, data).Agreement().Pairs {
+		for _, pair := range study(t, domain.Nominal, data).agreement().Pairs {
 			var ofA, ofB []domain.Value
 			for _, a := range data.Ratings {
 				for _, b := range data.Ratings {
@@ -162,7 +162,7 @@ func TestEveryFigureIsFinite(t *testing.T) {
 		data, level := drawData(t)
 		s := study(t, level, data)
 		// JSON has no way to write NaN or infinity.
-		if _, err := json.Marshal([]any{s.Overview(), s.Agreement(), s.Disputes(), s.Reviewers(nil)}); err != nil {
+		if _, err := json.Marshal([]any{s.Overview(), s.agreement(), s.Disputes(), s.Reviewers(nil)}); err != nil {
 			t.Fatal(err)
 		}
 		for _, dispute := range s.Disputes() {

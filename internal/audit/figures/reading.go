@@ -112,12 +112,8 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 	case s.scale.numeric && s.subject.Level != domain.Nominal:
 		return rankVerdicts[gradeOf(*judge.Spearman)] + readErrors(judge)
 	default:
-		return fmt.Sprintf(
-			labelVerdicts[gradeOf(*kappa)],
-			words.Percent(*judge.Agreement, 0),
-		) + readWeakestClass(
-			judge.Classes,
-		)
+		verdict := fmt.Sprintf(labelVerdicts[gradeOf(*kappa)], words.Percent(*judge.Agreement, 0))
+		return verdict + readWeakestClass(judge.Classes)
 	}
 }
 

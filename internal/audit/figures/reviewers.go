@@ -52,26 +52,26 @@ func (s *Study) Reviewers(efforts []Effort) domain.ReviewerReport {
 }
 
 func (s *Study) countScores(byAuthor []*workload, bins binning) {
-	alike := make([]int, s.scale.size()) // on the item in hand, by code
-	for i := range s.items {
-		item := &s.items[i]
-		for _, m := range item.people {
+	alike := make([]int32, s.scale.size()) // on the item in hand, by code
+	for _, item := range s.items {
+		people := s.people(item)
+		for _, m := range people {
 			alike[m.code]++
 		}
-		for _, m := range item.people {
+		for _, m := range people {
 			work := byAuthor[m.author]
 			work.Scores++
 			work.Mix[bins.ofCode[m.code]]++
-			work.WithPeers.N += len(item.people) - 1
-			work.samePeers += alike[m.code] - 1
-			if item.ruling != noCode {
+			work.WithPeers.N += len(people) - 1
+			work.samePeers += int(alike[m.code]) - 1
+			if item.ruled {
 				work.WithRulings.N++
 			}
-			if item.ruling == m.code {
+			if item.ruled && item.final == m.code {
 				work.sameRulings++
 			}
 		}
-		for _, m := range item.people {
+		for _, m := range people {
 			alike[m.code] = 0
 		}
 	}

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"maps"
 	"slices"
 
 	"divergent/internal/domain"
@@ -21,7 +20,7 @@ type scale struct {
 	points  []float64
 }
 
-func newScale(dataType domain.DataType, criterion *domain.Criterion, data Data) scale {
+func newScale(dataType domain.DataType, criterion *domain.Criterion, categories []string) scale {
 	if dataType == domain.Numeric {
 		return scale{numeric: true}
 	}
@@ -33,34 +32,11 @@ func newScale(dataType domain.DataType, criterion *domain.Criterion, data Data) 
 	}
 	s.ranked = len(s.labels)
 	if dataType == domain.Categorical {
-		s.addLabels(categoriesIn(data))
+		for _, text := range slices.Sorted(slices.Values(categories)) {
+			s.addLabels([]domain.Value{domain.Category(text)})
+		}
 	}
 	return s
-}
-
-func categoriesIn(data Data) []domain.Value {
-	texts := map[string]bool{}
-	note := func(value domain.Value) {
-		if value.Type == domain.Categorical {
-			texts[value.Text] = true
-		}
-	}
-	for _, rating := range data.Ratings {
-		note(rating.Value)
-	}
-	for _, ruling := range data.Rulings {
-		note(ruling)
-	}
-	for _, values := range data.Standing {
-		for _, value := range values {
-			note(value)
-		}
-	}
-	categories := make([]domain.Value, len(texts))
-	for i, text := range slices.Sorted(maps.Keys(texts)) {
-		categories[i] = domain.Category(text)
-	}
-	return categories
 }
 
 func (s *scale) addLabels(labels []domain.Value) {
@@ -76,6 +52,9 @@ func (s *scale) addLabels(labels []domain.Value) {
 func (s *scale) number(points []float64) {
 	slices.Sort(points)
 	s.points = slices.Compact(points)
+	if len(s.points) < len(points)/2 {
+		s.points = slices.Clone(s.points) // to let go of the rest
+	}
 }
 
 func (s *scale) size() int { return len(s.points) }

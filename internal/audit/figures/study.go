@@ -2,6 +2,8 @@ package figures
 
 import (
 	"cmp"
+	"iter"
+	"math"
 	"slices"
 
 	"divergent/internal/domain"
@@ -14,154 +16,184 @@ type Study struct {
 	criterion *domain.Criterion // nil unless it is of the subject's type
 	scale     scale
 	authors   []*domain.Author // by name
-	items     []item           // oldest first
+	spans     []string
+	items     []item // oldest first
+	marks     []mark // item after item: people's by author, then machines' by author
+
+	// How many scores have each code.
+	byPeople, byMachines []int32
 }
 
 // item is one target, with its values as codes of the scale.
 type item struct {
-	Target
-	people, machines []mark // by author
-	ruling, final    int32  // noCode if there is none
+	trace                int64
+	span                 int32
+	start, machines, end int32 // places in Study.marks
+	final                int32 // noCode if there is none
+	ruled                bool  // whether the final label is a ruling
 }
 
 // mark is one author's value. The author is an index into Study.authors.
 type mark struct{ author, code int32 }
 
 // New picks the data type and the level, and leaves out all values of other types.
-// It refuses a level that makes no sense for the type.
-func New(query domain.AuditQuery, data Data) (*Study, error) {
+// It refuses a level that makes no sense for the type. It takes over data.
+func New(query domain.AuditQuery, data *Data) (*Study, error) {
 	subject, criterion, err := chooseSubject(query, data)
 	if err != nil {
 		return nil, err
 	}
-	study := &Study{subject: subject, criterion: criterion, scale: newScale(subject.DataType, criterion, data)}
-	study.arrange(study.entries(data.Ratings), data)
+	study := &Study{
+		subject:   subject,
+		criterion: criterion,
+		scale:     newScale(subject.DataType, criterion, data.categories.list),
+		spans:     data.spans,
+	}
+	sheet := *data.sheet(subject.DataType)
+	clear(data.sheets[:]) // so that their memory can go as soon as the study is made
+	for _, entries := range [][]entry{sheet.ratings, sheet.rulings, sheet.standing} {
+		slices.SortFunc(entries, data.compareTargets)
+	}
+	study.listAuthors(data, sheet.ratings)
+	finals := study.listItems(data, sheet)
+	study.encode(data, sheet.ratings, finals)
 	return study, nil
 }
 
 // Subject says what the figures are about.
 func (s *Study) Subject() domain.Subject { return s.subject }
 
-// entry is a rating whose value is a point of the scale.
-type entry struct {
-	Target
-	point  float64
-	author int32
-}
-
-// entries lists the ratings of the subject's type by target, then author, and notes who the authors are.
-func (s *Study) entries(ratings []Rating) []entry {
-	index := map[*domain.Author]int32{}
+// listAuthors notes who gave the ratings, and renumbers the ratings' authors to match.
+func (s *Study) listAuthors(data *Data, ratings []entry) {
+	all := data.authors.list
+	hasRated := make([]bool, len(all))
 	for _, rating := range ratings {
-		if _, seen := index[rating.Author]; !seen && rating.Value.Type == s.subject.DataType {
-			index[rating.Author] = 0
-			s.authors = append(s.authors, rating.Author)
+		hasRated[rating.author] = true
+	}
+	for i, author := range all {
+		if hasRated[i] {
+			s.authors = append(s.authors, author)
 		}
 	}
 	slices.SortFunc(s.authors, func(a, b *domain.Author) int { return compareAuthors(*a, *b) })
+	renumbered := make([]int32, len(all))
 	for i, author := range s.authors {
-		index[author] = int32(i)
+		renumbered[data.authors.indexOf(author)] = int32(i)
 	}
-	entries := make([]entry, 0, len(ratings))
-	for _, rating := range ratings {
-		if rating.Value.Type == s.subject.DataType {
-			entries = append(entries, entry{rating.Target, s.scale.point(rating.Value), index[rating.Author]})
-		}
+	for i := range ratings {
+		ratings[i].author = renumbered[ratings[i].author]
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.Trace != b.Trace {
-			return cmp.Compare(a.Trace, b.Trace)
-		}
-		return cmp.Or(cmp.Compare(a.Span, b.Span), cmp.Compare(a.author, b.author))
-	})
-	return entries
 }
 
 func compareAuthors(a, b domain.Author) int {
 	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 }
 
-// arrange gathers sorted entries into items. The scale can be numbered only once
-// the final labels are known, since a median may be a value that nobody gave.
-func (s *Study) arrange(entries []entry, data Data) {
-	groups := groupByTarget(entries)
-	s.items = make([]item, len(groups))
-	finals := make([]domain.Value, len(groups))
-	points := make([]float64, 0, len(entries)+len(groups))
-	var people []domain.Value
-	for i, group := range groups {
-		people = people[:0]
-		for _, e := range group {
-			points = append(points, e.point)
-			if s.isPerson(e.author) {
-				people = append(people, s.scale.valueAt(e.point))
+// listItems makes an item of each rated target, and puts its ratings in the order
+// of its marks. It returns each item's final label as a point, or NaN for none.
+func (s *Study) listItems(data *Data, sheet sheet) (finals []float64) {
+	targets := 0
+	for range eachTarget(data, sheet.ratings) {
+		targets++
+	}
+	s.items = make([]item, 0, targets)
+	finals = make([]float64, 0, targets)
+	var start int32
+	var votes []domain.Value
+	for ratings := range eachTarget(data, sheet.ratings) {
+		target := ratings[0]
+		people := s.peopleFirst(ratings)
+		voters := people
+		if data.FirstAnswers {
+			voters = data.takeTarget(&sheet.standing, target)
+		}
+		votes = votes[:0]
+		for _, voter := range voters {
+			votes = append(votes, data.value(s.subject.DataType, voter))
+		}
+		var ruling domain.Value
+		if rulings := data.takeTarget(&sheet.rulings, target); len(rulings) > 0 {
+			ruling = data.value(s.subject.DataType, rulings[0])
+		}
+		point := math.NaN()
+		if final := FinalLabel(ruling, votes); !final.IsNull() {
+			point = s.scale.point(final)
+		}
+		finals = append(finals, point)
+		end := start + int32(len(ratings))
+		s.items = append(s.items, item{
+			trace: target.trace, span: target.span, ruled: !ruling.IsNull(), final: noCode,
+			start: start, machines: start + int32(len(people)), end: end,
+		})
+		start = end
+	}
+	return finals
+}
+
+// eachTarget yields sorted entries a target at a time.
+func eachTarget(data *Data, sorted []entry) iter.Seq[[]entry] {
+	return func(yield func([]entry) bool) {
+		for len(sorted) > 0 {
+			if !yield(data.takeTarget(&sorted, sorted[0])) {
+				return
 			}
 		}
-		if data.Standing != nil {
-			people = slices.DeleteFunc(
-				append(people[:0], data.Standing[group[0].Target]...),
-				func(value domain.Value) bool { return value.Type != s.subject.DataType },
-			)
+	}
+}
+
+// peopleFirst sorts one target's ratings, and returns those by people.
+func (s *Study) peopleFirst(ratings []entry) (people []entry) {
+	place := func(rating entry) int {
+		if s.isPerson(rating.author) {
+			return int(rating.author)
 		}
-		ruling := data.Rulings[group[0].Target]
-		if ruling.Type != s.subject.DataType {
-			ruling = domain.Value{}
-		}
-		s.items[i] = item{Target: group[0].Target, ruling: noCode, final: noCode}
-		finals[i] = FinalLabel(ruling, people)
-		if !finals[i].IsNull() {
-			points = append(points, s.scale.point(finals[i]))
+		return len(s.authors) + int(rating.author)
+	}
+	slices.SortFunc(ratings, func(a, b entry) int { return place(a) - place(b) })
+	count := 0
+	for count < len(ratings) && s.isPerson(ratings[count].author) {
+		count++
+	}
+	return ratings[:count]
+}
+
+// encode numbers the scale, and turns ratings and final labels into its codes.
+// That has to wait for the final labels, since a median may be a value that nobody gave.
+func (s *Study) encode(data *Data, ratings []entry, finals []float64) {
+	points := make([]float64, 0, len(ratings)+len(finals))
+	for i, rating := range ratings {
+		point := s.scale.point(data.value(s.subject.DataType, rating))
+		ratings[i].number = point
+		points = append(points, point)
+	}
+	for _, final := range finals {
+		if !math.IsNaN(final) {
+			points = append(points, final)
 		}
 	}
 	s.scale.number(points)
 
-	marks := make([]mark, 0, len(entries))
-	marksOf := func(group []entry, people bool) []mark {
-		start := len(marks)
-		for _, e := range group {
-			if s.isPerson(e.author) == people {
-				marks = append(marks, mark{e.author, s.scale.code(e.point)})
-			}
-		}
-		return marks[start:]
-	}
-	for i, group := range groups {
-		item := &s.items[i]
-		item.people = marksOf(group, true)
-		item.machines = marksOf(group, false)
-		if !finals[i].IsNull() {
-			item.final = s.scale.code(s.scale.point(finals[i]))
-		}
-		if data.Rulings[item.Target].Type == s.subject.DataType {
-			item.ruling = item.final
+	s.marks = make([]mark, len(ratings))
+	s.byPeople = make([]int32, s.scale.size())
+	s.byMachines = make([]int32, s.scale.size())
+	for i, rating := range ratings {
+		code := s.scale.code(rating.number)
+		s.marks[i] = mark{rating.author, code}
+		if s.isPerson(rating.author) {
+			s.byPeople[code]++
+		} else {
+			s.byMachines[code]++
 		}
 	}
-}
-
-func groupByTarget(entries []entry) (groups [][]entry) {
-	start := 0
-	for i := range entries {
-		if i+1 == len(entries) || entries[i+1].Target != entries[i].Target {
-			groups = append(groups, entries[start:i+1])
-			start = i + 1
+	for i, final := range finals {
+		if !math.IsNaN(final) {
+			s.items[i].final = s.scale.code(final)
 		}
 	}
-	return groups
 }
 
 func (s *Study) isPerson(author int32) bool { return s.authors[author].Kind == domain.Person }
 
-// usage counts the scores that have each code.
-func (s *Study) usage() (people, machines []int) {
-	people = make([]int, s.scale.size())
-	machines = make([]int, s.scale.size())
-	for i := range s.items {
-		for _, m := range s.items[i].people {
-			people[m.code]++
-		}
-		for _, m := range s.items[i].machines {
-			machines[m.code]++
-		}
-	}
-	return people, machines
-}
+func (s *Study) people(of item) []mark   { return s.marks[of.start:of.machines] }
+func (s *Study) machines(of item) []mark { return s.marks[of.machines:of.end] }
+func (s *Study) target(of item) Target   { return Target{of.trace, spanAt(s.spans, of.span)} }

@@ -12,7 +12,7 @@ func TestSubject(t *testing.T) {
 	mixed := rows{person("a"): "1 2 true good bad fine"}.data()
 	boolean := domain.CriterionRule{DataType: domain.Boolean}
 	for name, test := range map[string]struct {
-		data   Data
+		data   given
 		asked  domain.DataType
 		want   domain.DataType
 		level  domain.Level
@@ -23,9 +23,9 @@ func TestSubject(t *testing.T) {
 		"the type asked for":             {mixed.under(ranks("bad", "good")), domain.Numeric, domain.Numeric, domain.Interval, 2},
 		"an ordered criterion":           {mixed.under(oneToFive), "", domain.Numeric, domain.Ordinal, 2},
 		"a criterion that no score fits": {rows{person("a"): "1"}.data().under(boolean), "", domain.Numeric, domain.Interval, 0},
-		"a criterion and no scores":      {Data{}.under(oneToFive), "", domain.Numeric, domain.Ordinal, 0},
+		"a criterion and no scores":      {given{}.under(oneToFive), "", domain.Numeric, domain.Ordinal, 0},
 	} {
-		s, err := New(domain.AuditQuery{AuditScope: domain.AuditScope{DataType: test.asked}}, test.data)
+		s, err := New(domain.AuditQuery{AuditScope: domain.AuditScope{DataType: test.asked}}, test.data.collect())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -39,14 +39,14 @@ func TestSenselessLevelsAreRefused(t *testing.T) {
 	categories := rows{person("a"): "good bad"}.data()
 	for _, test := range []struct {
 		level domain.Level
-		data  Data
+		data  given
 	}{
 		{domain.Ordinal, categories},
 		{domain.Interval, categories},
 		{domain.Interval, categories.under(ranks("bad", "good"))},
-		{"ratio", Data{}},
+		{"ratio", given{}},
 	} {
-		_, err := New(domain.AuditQuery{Level: test.level}, test.data)
+		_, err := New(domain.AuditQuery{Level: test.level}, test.data.collect())
 		if !domain.HasCode(err, domain.InvalidRequest) || domain.AsError(err).Field != "level" {
 			t.Errorf("%s gave %v", test.level, err)
 		}
@@ -54,8 +54,8 @@ func TestSenselessLevelsAreRefused(t *testing.T) {
 }
 
 func TestNoRatingsGiveEmptyLists(t *testing.T) {
-	s := study(t, domain.Interval, Data{})
-	encoded, err := json.Marshal([]any{s.Overview(), s.Agreement(), s.Reviewers(nil)})
+	s := study(t, domain.Interval, given{})
+	encoded, err := json.Marshal([]any{s.Overview(), s.agreement(), s.Reviewers(nil)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,16 +11,19 @@ import (
 var dataTypes = [...]domain.DataType{domain.Numeric, domain.Boolean, domain.Categorical}
 
 // chooseSubject settles the type and the level. It gives the criterion only if that is of the chosen type.
-func chooseSubject(query domain.AuditQuery, data Data) (domain.Subject, *domain.Criterion, error) {
+func chooseSubject(query domain.AuditQuery, data *Data) (domain.Subject, *domain.Criterion, error) {
 	if query.DataType != "" && !slices.Contains(dataTypes[:], query.DataType) {
 		return domain.Subject{}, nil, domain.Invalid("data_type", "must be numeric, boolean or categorical")
 	}
 	used := map[domain.DataType]int{}
 	deciding := map[domain.DataType]int{}
-	for _, rating := range data.Ratings {
-		used[rating.Value.Type]++
-		if rating.Author.Kind == domain.Person {
-			deciding[rating.Value.Type]++
+	for _, dataType := range dataTypes {
+		sheet := data.sheet(dataType)
+		if len(sheet.ratings) > 0 {
+			used[dataType] = len(sheet.ratings)
+		}
+		if sheet.byPeople > 0 {
+			deciding[dataType] = sheet.byPeople
 		}
 	}
 	if len(deciding) == 0 { // machines have a say only then, or a busy judge could hide people's agreement

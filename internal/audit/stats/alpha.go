@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -23,125 +24,136 @@ type Reliability struct {
 	Alpha, Low, High *float64
 }
 
-// Alpha measures the agreement among the finite values that each item was given.
-// The order of the items, and of an item's values, makes no difference to any digit.
-func Alpha(items [][]float64, metric Metric) Reliability {
-	table := tabulate(items, metric)
-	result := Reliability{Items: len(table.items), Ratings: table.ratings}
-	alpha, defined := table.alpha(slices.Repeat([]int32{1}, len(table.items)))
+// Alpha measures the agreement among the ratings that each item was given. A rating
+// is an index into values, which are finite and rise. It takes over items.
+// The order of the items, and of an item's ratings, makes no difference to any digit.
+func Alpha(ctx context.Context, items [][]int32, values []float64, metric Metric) (Reliability, error) {
+	table := tabulate(pairable(items), values, metric)
+	result := Reliability{Items: table.items, Ratings: table.ratings}
+	alpha, defined := table.alpha(slices.Repeat([]uint8{1}, table.items))
 	if defined {
 		result.Alpha = &alpha
-		result.Low, result.High = table.interval(alpha)
+		result.Low, result.High = table.interval(ctx, alpha)
 	}
-	return result
+	return result, ctx.Err()
 }
 
 // ratingTable holds what alpha needs of each item, so that a resample costs one
-// pass over the ratings and never one over pairs of values.
+// pass over the items and never one over pairs of values.
 type ratingTable struct {
-	metric  Metric
-	ratings int
-	items   []tableItem
-	cells   []cell
+	metric         Metric
+	items, ratings int
+	patterns       []pattern
+	cells          []cell
 
 	// By distinct value, in rising order.
 	totals    []int32
 	positions []float64
 }
 
-type tableItem struct {
+// pattern is a run of items that have the same ratings. On a short scale, a million items have a few dozen.
+type pattern struct {
+	items        int32
+	ratings      int32 // of each item
 	from, to     int32 // its cells
-	ratings      float64
-	disagreement float64 // not for Ordinal, where it changes with each resample
+	disagreement float64
 }
 
 // cell counts the ratings of one item that have one value.
-type cell struct{ item, value, count int32 }
+type cell struct{ value, count int32 }
 
-func tabulate(items [][]float64, metric Metric) *ratingTable {
-	items, all := pairable(items)
-	distinct := slices.Compact(slices.Sorted(slices.Values(all)))
-	table := &ratingTable{
-		metric: metric, ratings: len(all), items: make([]tableItem, len(items)), cells: make([]cell, 0, len(all)),
-		totals: make([]int32, len(distinct)), positions: centred(distinct),
+// pairable keeps the items that have two or more ratings, and orders them by content alone.
+func pairable(items [][]int32) [][]int32 {
+	items = slices.DeleteFunc(items, func(ratings []int32) bool { return len(ratings) < 2 })
+	for _, ratings := range items {
+		slices.Sort(ratings)
 	}
-	for i, values := range items {
-		item := &table.items[i]
-		item.from = int32(len(table.cells))
-		item.ratings = float64(len(values))
-		for j, value := range values {
-			if j == 0 || value != values[j-1] {
-				index, _ := slices.BinarySearch(distinct, value)
-				table.cells = append(table.cells, cell{item: int32(i), value: int32(index)})
-			}
-			table.cells[len(table.cells)-1].count++
+	slices.SortFunc(items, slices.Compare)
+	return items
+}
+
+func tabulate(items [][]int32, values []float64, metric Metric) *ratingTable {
+	used, placeOf := valuesInUse(items, values)
+	table := &ratingTable{metric: metric, items: len(items), totals: make([]int32, len(used)), positions: centred(used)}
+	startsPattern := func(i int) bool { return i == 0 || !slices.Equal(items[i], items[i-1]) }
+	var patterns, mostCells int
+	for i, ratings := range items {
+		table.ratings += len(ratings)
+		if startsPattern(i) {
+			patterns++
+			mostCells += len(ratings)
 		}
-		item.to = int32(len(table.cells))
-		item.disagreement = table.disagreementWithin(item)
+	}
+	table.patterns = make([]pattern, 0, patterns)
+	table.cells = make([]cell, 0, mostCells)
+	for i, ratings := range items {
+		if startsPattern(i) {
+			table.addPattern(ratings, placeOf)
+		}
+		table.patterns[len(table.patterns)-1].items++
 	}
 	return table
 }
 
-// pairable copies the items that have two or more ratings, and orders them by
-// content alone. The copies are slices of all.
-func pairable(items [][]float64) (sorted [][]float64, all []float64) {
-	size := 0
-	for _, values := range items {
-		size += len(values)
-	}
-	sorted = make([][]float64, 0, len(items))
-	all = make([]float64, 0, size)
-	for _, values := range items {
-		if len(values) >= 2 {
-			all = append(all, values...)
-			copied := all[len(all)-len(values):]
-			slices.Sort(copied)
-			sorted = append(sorted, copied)
+// valuesInUse lists the values that some item has, and gives each value's place in that list.
+func valuesInUse(items [][]int32, values []float64) (used []float64, placeOf []int32) {
+	isUsed := make([]bool, len(values))
+	for _, ratings := range items {
+		for _, rating := range ratings {
+			isUsed[rating] = true
 		}
 	}
-	slices.SortFunc(sorted, slices.Compare)
-	return sorted, all
+	used = make([]float64, 0, len(values))
+	placeOf = make([]int32, len(values))
+	for i, value := range values {
+		if isUsed[i] {
+			placeOf[i] = int32(len(used))
+			used = append(used, value)
+		}
+	}
+	return used, placeOf
 }
 
-// centred scales and shifts sorted values to lie near 0. Alpha stays the same,
-// while squares can't overflow and a large offset can't drown small differences.
+func (t *ratingTable) addPattern(ratings, placeOf []int32) {
+	added := pattern{ratings: int32(len(ratings)), from: int32(len(t.cells))}
+	for i, rating := range ratings {
+		if i == 0 || rating != ratings[i-1] {
+			t.cells = append(t.cells, cell{value: placeOf[rating]})
+		}
+		t.cells[len(t.cells)-1].count++
+	}
+	added.to = int32(len(t.cells))
+	added.disagreement = t.disagreementWithin(&added)
+	t.patterns = append(t.patterns, added)
+}
+
+// centred scales and shifts sorted values, in place, to lie near 0. Alpha stays the
+// same, while squares can't overflow and a large offset can't drown small differences.
 func centred(sorted []float64) []float64 {
 	if len(sorted) == 0 {
 		return nil
 	}
-	exponent := magnitude(sorted)
+	exponent := magnitude(sorted[0], sorted[len(sorted)-1])
 	middle := math.Ldexp(sorted[len(sorted)/2], -exponent)
-	positions := make([]float64, len(sorted))
 	for i, value := range sorted {
-		positions[i] = math.Ldexp(value, -exponent) - middle
+		sorted[i] = math.Ldexp(value, -exponent) - middle
 	}
-	return positions
+	return sorted
 }
 
 // alpha is the figure for a sample that holds item i copies[i] times.
-func (t *ratingTable) alpha(copies []int32) (alpha float64, defined bool) {
-	clear(t.totals)
-	for _, c := range t.cells {
-		t.totals[c.value] += c.count * copies[c.item]
-	}
+func (t *ratingTable) alpha(copies []uint8) (alpha float64, defined bool) {
+	ratings := float64(t.countValues(copies))
 	if t.metric == Ordinal {
-		// The ordinal distance is the interval distance between mid-ranks.
-		below := 0
-		for value, total := range t.totals {
-			t.positions[value] = float64(below) + float64(total)/2
-			below += int(total)
-		}
+		t.measureByRank()
 	}
-	var ratings, observed float64
-	for i := range t.items {
-		item := &t.items[i]
-		weight := float64(copies[i])
-		ratings += weight * item.ratings
-		if t.metric == Ordinal {
-			observed += weight * t.disagreementWithin(item)
-		} else {
-			observed += weight * item.disagreement
+	var observed float64
+	for i := range t.patterns {
+		p := &t.patterns[i]
+		for _, times := range copies[:p.items] {
+			observed += float64(times) * p.disagreement
 		}
+		copies = copies[p.items:]
 	}
 	expected := t.disagreementOverall(ratings)
 	if expected <= 0 {
@@ -150,16 +162,47 @@ func (t *ratingTable) alpha(copies []int32) (alpha float64, defined bool) {
 	return 1 - (ratings-1)*observed/expected, true
 }
 
+// countValues sets totals for a sample, and returns how many ratings it has.
+func (t *ratingTable) countValues(copies []uint8) (ratings int) {
+	clear(t.totals)
+	for i := range t.patterns {
+		p := &t.patterns[i]
+		var items int32
+		for _, times := range copies[:p.items] {
+			items += int32(times)
+		}
+		copies = copies[p.items:]
+		for _, c := range t.cells[p.from:p.to] {
+			t.totals[c.value] += c.count * items
+		}
+		ratings += int(items) * int(p.ratings)
+	}
+	return ratings
+}
+
+// measureByRank applies the ordinal distance, which is the interval distance between the sample's mid-ranks.
+func (t *ratingTable) measureByRank() {
+	below := 0
+	for value, total := range t.totals {
+		t.positions[value] = float64(below) + float64(total)/2
+		below += int(total)
+	}
+	for i := range t.patterns {
+		t.patterns[i].disagreement = t.disagreementWithin(&t.patterns[i])
+	}
+}
+
 // disagreementWithin sums the distances over an item's ordered pairs of ratings,
 // weighted so that each rating counts once however many others the item has.
-func (t *ratingTable) disagreementWithin(item *tableItem) float64 {
-	cells := t.cells[item.from:item.to]
+func (t *ratingTable) disagreementWithin(p *pattern) float64 {
+	cells := t.cells[p.from:p.to]
+	ratings := float64(p.ratings)
 	if t.metric == Nominal {
-		differing := item.ratings * item.ratings
+		differing := ratings * ratings
 		for _, c := range cells {
 			differing -= float64(c.count) * float64(c.count)
 		}
-		return differing / (item.ratings - 1)
+		return differing / (ratings - 1)
 	}
 	var sum, squares float64
 	origin := t.positions[cells[0].value]
@@ -168,7 +211,7 @@ func (t *ratingTable) disagreementWithin(item *tableItem) float64 {
 		sum += float64(c.count) * offset
 		squares += float64(c.count) * offset * offset
 	}
-	return 2 * (item.ratings*squares - sum*sum) / (item.ratings - 1)
+	return 2 * (ratings*squares - sum*sum) / (ratings - 1)
 }
 
 // disagreementOverall sums the distances over all ordered pairs of ratings. It is

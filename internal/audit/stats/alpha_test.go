@@ -1,6 +1,8 @@
 package stats
 
 import (
+	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -14,17 +16,10 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// TestMain seeds the properties, so that every run tries the same cases unless -rapid.seed says otherwise.
-
 var allMetrics = []Metric{Nominal, Ordinal, Interval}
 
-type failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
 // wantFigure checks to six decimals.
-func wantFigure(t failer, name string, got, want *float64) {
+func wantFigure(t testkit.Failer, name string, got, want *float64) {
 	t.Helper()
 	if (got == nil) != (want == nil) {
 		t.Fatalf("%s: defined is %t, want %t", name, got != nil, want != nil)
@@ -44,7 +39,7 @@ var workedAnswers = map[Metric]float64{Nominal: 0.743421, Ordinal: 0.815388, Int
 
 func TestAlphaOfTheWorkedExample(t *testing.T) {
 	for metric, want := range workedAnswers {
-		got := Alpha(workedExample, metric)
+		got := alphaOf(workedExample, metric)
 		wantFigure(t, "alpha", got.Alpha, &want)
 		if got.Items != 11 || got.Ratings != 40 {
 			t.Errorf("counted %d items and %d ratings, want 11 and 40", got.Items, got.Ratings)
@@ -71,7 +66,7 @@ func TestAlphaSurvivesExtremeScales(t *testing.T) {
 			items = append(items, moved)
 		}
 		for metric, want := range workedAnswers {
-			wantFigure(t, name, Alpha(items, metric).Alpha, &want)
+			wantFigure(t, name, alphaOf(items, metric).Alpha, &want)
 		}
 	}
 }
@@ -79,7 +74,7 @@ func TestAlphaSurvivesExtremeScales(t *testing.T) {
 func TestAlphaIsUndefinedWithoutVariety(t *testing.T) {
 	for _, items := range [][][]float64{nil, {{1}, {2}}, {{0.1, 0.1}, {0.1, 0.1, 0.1}, {7}}} {
 		for _, metric := range allMetrics {
-			if got := Alpha(items, metric); got.Alpha != nil || got.Low != nil || got.High != nil {
+			if got := alphaOf(items, metric); got.Alpha != nil || got.Low != nil || got.High != nil {
 				t.Errorf("%v gave %+v", items, got)
 			}
 		}
@@ -87,7 +82,7 @@ func TestAlphaIsUndefinedWithoutVariety(t *testing.T) {
 }
 
 func TestOneItemHasNoInterval(t *testing.T) {
-	if got := Alpha([][]float64{{1, 2}}, Interval); got.Alpha == nil || got.Low != nil || got.High != nil {
+	if got := alphaOf([][]float64{{1, 2}}, Interval); got.Alpha == nil || got.Low != nil || got.High != nil {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -144,22 +139,27 @@ func TestAlphaMatchesItsDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		items := drawItems(t)
 		for _, metric := range allMetrics {
-			wantFigure(t, "alpha", Alpha(items, metric).Alpha, naiveAlpha(items, metric))
+			wantFigure(t, "alpha", alphaOf(items, metric).Alpha, naiveAlpha(items, metric))
 		}
 	})
 }
 
 func TestAResampleEqualsItsItemsWrittenOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		items, _ := pairable(drawItems(t))
-		copies := rapid.SliceOfN(rapid.Int32Range(0, 2), len(items), len(items)).Draw(t, "copies")
+		items, values := encode(drawItems(t))
+		items = pairable(items)
+		copies := rapid.SliceOfN(rapid.Uint8Range(0, 2), len(items), len(items)).Draw(t, "copies")
 		var written [][]float64
-		for i, values := range items {
-			written = append(written, slices.Repeat([][]float64{values}, int(copies[i]))...)
+		for i, codes := range items {
+			var item []float64
+			for _, code := range codes {
+				item = append(item, values[code])
+			}
+			written = append(written, slices.Repeat([][]float64{item}, int(copies[i]))...)
 		}
 		for _, metric := range allMetrics {
 			var got *float64
-			if alpha, defined := tabulate(items, metric).alpha(copies); defined {
+			if alpha, defined := tabulate(items, values, metric).alpha(copies); defined {
 				got = &alpha
 			}
 			wantFigure(t, "alpha", got, naiveAlpha(written, metric))
@@ -175,7 +175,7 @@ func TestOrderChangesNoDigit(t *testing.T) {
 			shuffled[i] = rapid.Permutation(shuffled[i]).Draw(t, "raters")
 		}
 		for _, metric := range allMetrics {
-			if !reflect.DeepEqual(Alpha(items, metric), Alpha(shuffled, metric)) {
+			if !reflect.DeepEqual(alphaOf(items, metric), alphaOf(shuffled, metric)) {
 				t.Fatalf("metric %d depends on order", metric)
 			}
 		}
@@ -193,11 +193,27 @@ func TestIntervalUsuallyHoldsTheTruth(t *testing.T) {
 			quality := 2 * random.NormFloat64()
 			items[i] = []float64{quality + random.NormFloat64(), quality + random.NormFloat64()}
 		}
-		if got := Alpha(items, Interval); *got.Low <= truth && truth <= *got.High {
+		if got := alphaOf(items, Interval); *got.Low <= truth && truth <= *got.High {
 			held++
 		}
 	}
 	if held < trials*90/100 || held > trials*99/100 {
 		t.Errorf("the interval held the true alpha in %d of %d trials, want about 95%%", held, trials)
+	}
+}
+
+func alphaOf(items [][]float64, metric Metric) Reliability {
+	codes, values := encode(items)
+	reliability, _ := Alpha(context.Background(), codes, values, metric) // only a context can fail it
+	return reliability
+}
+
+func TestResamplingStopsWhenTheCallerLeaves(t *testing.T) {
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+	codes, values := encode(workedExample)
+	got, err := Alpha(ctx, codes, values, Interval)
+	if !errors.Is(err, context.Canceled) || got.Low != nil {
+		t.Errorf("got %+v and %v", got, err)
 	}
 }

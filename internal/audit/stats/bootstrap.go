@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,15 +20,18 @@ const bootstrapSeed = 2011
 
 // interval is the middle 95% of alpha over resamples of the items, stretched if
 // need be to hold the estimate. Resamples in which alpha is undefined are left out.
-func (t *ratingTable) interval(estimate float64) (low, high *float64) {
-	if len(t.items) < 2 {
+func (t *ratingTable) interval(ctx context.Context, estimate float64) (low, high *float64) {
+	if t.items < 2 {
 		return nil, nil
 	}
 	resamples := min(max(resampledRatings/t.ratings, fewestResamples), mostResamples)
 	random := rand.NewPCG(bootstrapSeed, bootstrapSeed)
 	alphas := make([]float64, 0, resamples)
-	copies := make([]int32, len(t.items))
+	copies := make([]uint8, t.items)
 	for range resamples {
+		if ctx.Err() != nil {
+			return nil, nil
+		}
 		resample(copies, random)
 		if alpha, defined := t.alpha(copies); defined {
 			alphas = append(alphas, alpha)
@@ -41,7 +45,8 @@ func (t *ratingTable) interval(estimate float64) (low, high *float64) {
 }
 
 // resample draws as many items as there are, with replacement, and counts each one's copies.
-func resample(copies []int32, random *rand.PCG) {
+// A byte keeps the counts in the processor's cache; the odds of 256 copies of one item are below 1 in 10^500.
+func resample(copies []uint8, random *rand.PCG) {
 	clear(copies)
 	size := uint64(len(copies))
 	for range copies {

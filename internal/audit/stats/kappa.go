@@ -6,7 +6,7 @@ import "slices"
 type Answers struct{ A, B int32 }
 
 // Margin counts the items that the first rater, the second, and both gave one label.
-type Margin struct{ A, B, Both int }
+type Margin struct{ A, B, Both int32 }
 
 // Tally compares two raters. It keeps only margins, so labels may be many, and it
 // can be used again at a cost that doesn't depend on how many.
@@ -14,12 +14,11 @@ type Tally struct {
 	items, same int
 	margins     []Margin
 	used        []int32
-	places      []int32
 }
 
 // NewTally makes a tally for labels below the given number.
 func NewTally(labels int) *Tally {
-	return &Tally{margins: make([]Margin, labels), places: make([]int32, labels)}
+	return &Tally{margins: make([]Margin, labels)}
 }
 
 // Count replaces what the tally holds.
@@ -67,7 +66,7 @@ func (t *Tally) Agreement() *float64 { return Share(t.same, t.items) }
 func (t *Tally) Kappa() *float64 {
 	byChance := 0
 	for _, label := range t.used {
-		byChance += t.margins[label].A * t.margins[label].B
+		byChance += int(t.margins[label].A) * int(t.margins[label].B)
 	}
 	return Share(t.items*t.same-byChance, t.items*t.items-byChance)
 }
@@ -78,12 +77,12 @@ func (t *Tally) Matrix(answers []Answers) [][]int {
 	size := len(t.used)
 	rows := make([][]int, size)
 	counts := make([]int, size*size)
-	for place, label := range t.Labels() {
-		t.places[label] = int32(place)
+	for place := range rows {
 		rows[place] = counts[place*size : (place+1)*size : (place+1)*size]
 	}
+	labels := t.Labels()
 	for _, pair := range answers {
-		rows[t.places[pair.A]][t.places[pair.B]]++
+		rows[slices.Index(labels, pair.A)][slices.Index(labels, pair.B)]++
 	}
 	return rows
 }

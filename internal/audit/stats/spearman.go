@@ -1,20 +1,24 @@
 package stats
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
-// Spearman is the rank correlation of two lists of the same length. Tied values
-// share their mean rank. It is undefined if either list has only one value.
-func Spearman(a, b []float64) *float64 {
-	ranksA := centredRanks(a)
-	ranksB := centredRanks(b)
+// Spearman is the rank correlation of two raters, whose labels are numbered in rising order from 0
+// to below the given number. Ties share their mean rank. It is undefined if either gave only one label.
+func Spearman(answers []Answers, labels int) *float64 {
+	ranksA := make([]int32, labels)
+	ranksB := make([]int32, labels)
+	for _, pair := range answers {
+		ranksA[pair.A]++
+		ranksB[pair.B]++
+	}
+	countsToRanks(ranksA, len(answers))
+	countsToRanks(ranksB, len(answers))
 	var products, squaresA, squaresB float64
-	for i := range ranksA {
-		products += ranksA[i] * ranksB[i]
-		squaresA += ranksA[i] * ranksA[i]
-		squaresB += ranksB[i] * ranksB[i]
+	for _, pair := range answers {
+		a, b := float64(ranksA[pair.A]), float64(ranksB[pair.B])
+		products += a * b
+		squaresA += a * a
+		squaresB += b * b
 	}
 	if squaresA == 0 || squaresB == 0 {
 		return nil
@@ -22,22 +26,13 @@ func Spearman(a, b []float64) *float64 {
 	return new(min(max(products/math.Sqrt(squaresA*squaresB), -1), 1))
 }
 
-// centredRanks gives each value the number of values below it less the number
-// above: twice its rank's distance from the mean rank, and always a whole number.
-func centredRanks(values []float64) []float64 {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	atLeft := make([]float64, len(sorted)) // for each run of equal values, at its start
-	for start, end := 0, 0; start < len(sorted); start = end {
-		for end < len(sorted) && sorted[end] == sorted[start] {
-			end++
-		}
-		atLeft[start] = float64(start - (len(sorted) - end))
+// countsToRanks replaces each label's count with the number of answers below it less the
+// number above: twice its rank's distance from the mean rank, and always a whole number.
+func countsToRanks(counts []int32, answers int) {
+	below, above := int32(0), int32(answers)
+	for label, count := range counts {
+		above -= count
+		counts[label] = below - above
+		below += count
 	}
-	ranks := make([]float64, len(values))
-	for i, value := range values {
-		start, _ := slices.BinarySearch(sorted, value)
-		ranks[i] = atLeft[start]
-	}
-	return ranks
 }

@@ -19,7 +19,8 @@ func Median(values []float64) *float64 {
 		return nil
 	}
 	if !slices.IsSorted(values) {
-		values = slices.Sorted(slices.Values(values))
+		values = slices.Clone(values)
+		slices.Sort(values)
 	}
 	below := values[(len(values)-1)/2]
 	above := values[len(values)/2]
@@ -29,20 +30,33 @@ func Median(values []float64) *float64 {
 	return new(below/2 + above/2)
 }
 
-// Mean is finite for any finite values, and the same to the last digit in whatever order they come.
+// Mean is finite for any finite values, and the same to the last digit in whatever order they come. It sorts them.
 func Mean(values []float64) *float64 {
-	if len(values) == 0 {
+	slices.Sort(values)
+	return MeanOfCounts(values, slices.Repeat([]int32{1}, len(values)))
+}
+
+// MeanOfCounts is the Mean of a list that has each of the sorted values so many times.
+func MeanOfCounts(sorted []float64, counts []int32) *float64 {
+	first := slices.IndexFunc(counts, func(count int32) bool { return count > 0 })
+	if first < 0 {
 		return nil
 	}
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	exponent := magnitude(sorted)
-	var sum float64
-	for _, value := range sorted {
-		sum += math.Ldexp(value, -exponent)
+	last := len(counts) - 1
+	for counts[last] == 0 {
+		last--
 	}
-	mean := math.Ldexp(sum/float64(len(sorted)), exponent)
-	return new(min(max(mean, sorted[0]), sorted[len(sorted)-1]))
+	exponent := magnitude(sorted[first], sorted[last])
+	var sum, size float64
+	for i := first; i <= last; i++ {
+		// Adding, where multiplying would round differently from a list written out.
+		for range counts[i] {
+			sum += math.Ldexp(sorted[i], -exponent)
+			size++
+		}
+	}
+	mean := math.Ldexp(sum/size, exponent)
+	return new(min(max(mean, sorted[first]), sorted[last]))
 }
 
 // MeanErrors gives the mean of given minus wanted, and the mean of its size.
@@ -64,8 +78,8 @@ func doubled(half *float64) *float64 {
 	return new(2 * *half)
 }
 
-// magnitude is a power of two that no sorted value's size reaches. Dividing by one loses no digits.
-func magnitude(sorted []float64) (exponent int) {
-	_, exponent = math.Frexp(max(-sorted[0], sorted[len(sorted)-1]))
+// magnitude is a power of two that the size of no value in a range reaches. Dividing by one loses no digits.
+func magnitude(lowest, highest float64) (exponent int) {
+	_, exponent = math.Frexp(max(-lowest, highest))
 	return exponent
 }

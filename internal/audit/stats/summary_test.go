@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -60,14 +61,35 @@ func naiveSpearman(a, b []float64) *float64 {
 }
 
 func TestSpearman(t *testing.T) {
-	wantFigure(t, "monotone", Spearman([]float64{1, 2, 3}, []float64{-1e308, 0, 1e-9}), new(1.0))
-	wantFigure(t, "with ties", Spearman([]float64{1, 2, 3, 4, 5}, []float64{5, 6, 7, 8, 7}), new(8/math.Sqrt(95)))
-	wantFigure(t, "constant", Spearman([]float64{1, 2}, []float64{3, 3}), nil)
+	wantFigure(t, "monotone", spearmanOf([]float64{1, 2, 3}, []float64{-1e308, 0, 1e-9}), new(1.0))
+	wantFigure(t, "with ties", spearmanOf([]float64{1, 2, 3, 4, 5}, []float64{5, 6, 7, 8, 7}), new(8/math.Sqrt(95)))
+	wantFigure(t, "constant", spearmanOf([]float64{1, 2}, []float64{3, 3}), nil)
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(0, 20).Draw(t, "size")
 		list := rapid.SliceOfN(rapid.SampledFrom([]float64{-3, 0, 0.5, 2, 9, 1e300}), size, size)
 		a := list.Draw(t, "a")
 		b := list.Draw(t, "b")
-		wantFigure(t, "rho", Spearman(a, b), naiveSpearman(a, b))
+		wantFigure(t, "rho", spearmanOf(a, b), naiveSpearman(a, b))
 	})
+}
+
+func spearmanOf(a, b []float64) *float64 {
+	codes, values := encode([][]float64{a, b})
+	answers := make([]Answers, len(a))
+	for i := range answers {
+		answers[i] = Answers{codes[0][i], codes[1][i]}
+	}
+	return Spearman(answers, len(values))
+}
+
+// encode turns each number into its index among the distinct ones.
+func encode(lists [][]float64) (codes [][]int32, values []float64) {
+	values = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+	codes = make([][]int32, len(lists))
+	for i, list := range lists {
+		for _, value := range list {
+			codes[i] = append(codes[i], int32(slices.Index(values, value)))
+		}
+	}
+	return codes, values
 }

@@ -1,0 +1,137 @@
+package figures
+
+import (
+	"cmp"
+	"slices"
+
+	"divergent/internal/domain"
+)
+
+// Data collects all that was said under one score name, in any order and of any
+// types. It holds each value in 24 bytes, with no pointers, since there may be millions.
+type Data struct {
+	Criterion *domain.Criterion
+	// FirstAnswers says that people's ratings are their first answers. Final labels then go by AddStanding.
+	FirstAnswers bool
+
+	sheets     [len(dataTypes)]sheet
+	authors    numbering[*domain.Author]
+	categories numbering[string]
+	spans      []string
+}
+
+// sheet is what was said in one data type.
+type sheet struct {
+	ratings, rulings, standing []entry
+	byPeople                   int // of the ratings
+}
+
+// entry is one value for one target. Its span and author are indexes into Data's lists.
+type entry struct {
+	trace        int64
+	number       float64 // for a category, its index
+	span, author int32
+}
+
+const wholeTrace = -1 // as a span
+
+// Add takes one author's value.
+func (d *Data) Add(rating Rating) {
+	added := d.entry(rating.Target, rating.Value)
+	added.author = d.authors.indexOf(rating.Author)
+	sheet := d.sheet(rating.Value.Type)
+	sheet.ratings = append(sheet.ratings, added)
+	if rating.Author.Kind == domain.Person {
+		sheet.byPeople++
+	}
+}
+
+// AddRuling takes a lead's ruling.
+func (d *Data) AddRuling(target Target, value domain.Value) {
+	sheet := d.sheet(value.Type)
+	sheet.rulings = append(sheet.rulings, d.entry(target, value))
+}
+
+// AddStanding takes a person's value as it is now.
+func (d *Data) AddStanding(target Target, value domain.Value) {
+	sheet := d.sheet(value.Type)
+	sheet.standing = append(sheet.standing, d.entry(target, value))
+}
+
+// sheet is empty for no type.
+func (d *Data) sheet(dataType domain.DataType) *sheet {
+	index := slices.Index(dataTypes[:], dataType)
+	if index < 0 {
+		return &sheet{}
+	}
+	return &d.sheets[index]
+}
+
+func (d *Data) entry(target Target, value domain.Value) entry {
+	made := entry{trace: target.Trace, number: value.Number, span: wholeTrace}
+	if value.Type == domain.Categorical {
+		made.number = float64(d.categories.indexOf(value.Text))
+	}
+	if target.Span != "" {
+		if len(d.spans) == 0 || d.spans[len(d.spans)-1] != target.Span {
+			d.spans = append(d.spans, target.Span)
+		}
+		made.span = int32(len(d.spans) - 1)
+	}
+	return made
+}
+
+func (d *Data) value(dataType domain.DataType, e entry) domain.Value {
+	if dataType == domain.Categorical {
+		return domain.Category(d.categories.list[int(e.number)])
+	}
+	return domain.Value{Type: dataType, Number: e.number}
+}
+
+func spanAt(spans []string, index int32) string {
+	if index == wholeTrace {
+		return ""
+	}
+	return spans[index]
+}
+
+func (d *Data) compareTargets(a, b entry) int {
+	if a.trace != b.trace {
+		return cmp.Compare(a.trace, b.trace)
+	}
+	return cmp.Compare(spanAt(d.spans, a.span), spanAt(d.spans, b.span))
+}
+
+// takeTarget removes the entries up to and including a target's from a sorted list, and returns the target's.
+func (d *Data) takeTarget(sorted *[]entry, target entry) []entry {
+	rest := *sorted
+	for len(rest) > 0 && d.compareTargets(rest[0], target) < 0 {
+		rest = rest[1:]
+	}
+	size := 0
+	for size < len(rest) && d.compareTargets(rest[size], target) == 0 {
+		size++
+	}
+	*sorted = rest[size:]
+	return rest[:size]
+}
+
+// numbering lists distinct things in the order they came.
+type numbering[T comparable] struct {
+	list    []T
+	indexes map[T]int32
+}
+
+func (n *numbering[T]) indexOf(thing T) int32 {
+	index, known := n.indexes[thing]
+	if known {
+		return index
+	}
+	if n.indexes == nil {
+		n.indexes = map[T]int32{}
+	}
+	index = int32(len(n.list))
+	n.indexes[thing] = index
+	n.list = append(n.list, thing)
+	return index
+}

@@ -1,0 +1,102 @@
+package audit
+
+import (
+	"context"
+
+	"divergent/internal/audit/figures"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/queues"
+	"divergent/internal/scores"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+)
+
+// basis is what people count by in one queue's figures.
+type basis int
+
+const (
+	currentScores basis = iota
+	firstAnswers        // made before they could have seen another's
+)
+
+// study loads all the scores that a query is about, and has work make its figures after the transaction has ended.
+// All of that is one long job, so that only a few studies are in memory at once.
+func (s Service) study(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.AuditQuery,
+	by basis,
+	work func(*figures.Study) error,
+) error {
+	if err := domain.CheckScoreName("name", query.Name); err != nil {
+		return err
+	}
+	done, err := s.Store.DB.AwaitLongTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	data, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*figures.Data, error) {
+		return loadRatings(tx, query.AuditScope, by)
+	})
+	if err != nil {
+		return err
+	}
+	study, err := figures.New(query, data)
+	if err != nil {
+		return err
+	}
+	return work(study)
+}
+
+func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data, error) {
+	data := &figures.Data{
+		Criterion:    scores.Criterion(tx, scope.Name),
+		FirstAnswers: scope.Queue != "" && by == firstAnswers,
+	}
+	selected, err := traces.Select(tx, scope.Filter())
+	if err != nil {
+		return nil, err
+	}
+	isKept := traces.Membership(tx, selected)
+	authors := tx.AuthorsByID()
+	load := func(table string, wanted *store.Conditions, take func(figures.Rating)) {
+		wanted.And(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
+			tx.Org, scope.Name, selected.After, selected.Before)
+		var rating figures.Rating
+		var author, dataType string
+		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
+		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category
+			FROM `+table+` WHERE `+wanted.SQL(), wanted.Args, func(row db.Row) error {
+			err := row.Scan(columns...)
+			rating.Author = authors[author]
+			rating.Value.Type = domain.DataType(dataType)
+			if err == nil && isKept(rating.Trace) {
+				take(rating)
+			}
+			return err
+		})
+	}
+	if data.FirstAnswers {
+		load("queue_answers s", store.Where(`s.queue = ?`, scope.Queue), func(answer figures.Rating) {
+			if answer.Author.Kind == domain.Person { // judges count by their scores, since they needn't work the queue
+				data.Add(answer)
+			}
+		})
+	}
+	inScope := &store.Conditions{}
+	if scope.Queue != "" {
+		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org
+			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.span_id = s.span_id`), scope.Queue)
+	}
+	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
+		if data.FirstAnswers && score.Author.Kind == domain.Person {
+			data.AddStanding(score.Target, score.Value)
+		} else {
+			data.Add(score)
+		}
+	})
+	load("rulings s", &store.Conditions{}, func(ruling figures.Rating) { data.AddRuling(ruling.Target, ruling.Value) })
+	return data, nil
+}
