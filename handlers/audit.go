@@ -1,13 +1,11 @@
 package handlers
 
 import (
-	"cmp"
 	"io"
 	"net/http"
 	"slices"
 
 	"github.com/a-h/templ"
-	"golang.org/x/sync/errgroup"
 
 	"divergent/internal/domain"
 	"divergent/views/audit"
@@ -58,18 +56,11 @@ func (v *Visit) audit(tab string, load func(audit.Frame) (templ.Component, error
 // Audit shows one name's distribution, trend, agreement and judges.
 func (v *Visit) Audit() error {
 	return v.audit("/audit", func(frame audit.Frame) (templ.Component, error) {
-		// Each reads every score of the name, so they go side by side.
-		var overview domain.Overview
-		var group errgroup.Group
-		group.Go(func() (err error) {
-			overview, err = v.api.Overview(v.ctx, frame.Query)
-			return err
-		})
-		agreement, agreementErr := v.api.Agreement(v.ctx, frame.Query)
-		if err := cmp.Or(agreementErr, group.Wait()); err != nil {
+		figures, err := v.api.Figures(v.ctx, frame.Query)
+		if err != nil {
 			return nil, err
 		}
-		return audit.Overview(frame, overview, agreement), nil
+		return audit.Overview(frame, figures.Overview, figures.Agreement), nil
 	})
 }
 

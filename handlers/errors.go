@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -46,24 +45,4 @@ func (v *Visit) explain(err error) *domain.Error {
 		return domain.Errorf(domain.Unavailable, "the API can't be reached; try again shortly")
 	}
 	return domain.Errorf(domain.Unavailable, "something went wrong on the server; try again shortly")
-}
-
-// askToSignIn sends the visitor to sign in, and then back to the page they were on.
-func (v *Visit) askToSignIn() error {
-	query := url.Values{}
-	if v.site.Sessions.Key(v.Request()) != "" {
-		query.Set("ended", "true")
-	}
-	if v.isHtmx() {
-		// A browser would follow a redirect unseen, and swap the sign-in page into a fragment.
-		if current, err := url.Parse(v.Request().Header.Get("HX-Current-URL")); err == nil {
-			query.Set("next", current.RequestURI())
-		}
-		v.Response().Header().Set("HX-Redirect", layout.URL("/signin", query))
-		return v.NoContent(http.StatusUnauthorized)
-	}
-	if path := v.Request().URL.RequestURI(); v.Request().Method == http.MethodGet && path != "/" {
-		query.Set("next", path)
-	}
-	return v.Redirect(http.StatusSeeOther, layout.URL("/signin", query))
 }

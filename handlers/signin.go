@@ -10,11 +10,14 @@ import (
 
 // SignInPage asks for a key.
 func (v *Visit) SignInPage() error {
-	problem := ""
-	if v.QueryParam("ended") != "" {
-		problem = "Your key was revoked or rotated. Sign in with a current one to carry on where you were."
+	return v.render(settings.SignIn(localPath(v.QueryParam("next")), signInNotice(v.QueryParam("ended") != "")))
+}
+
+func signInNotice(sessionEnded bool) string {
+	if !sessionEnded {
+		return ""
 	}
-	return v.render(settings.SignIn(localPath(v.QueryParam("next")), problem))
+	return "Your key was revoked or rotated. Sign in with a current one to carry on where you were."
 }
 
 // SignIn checks a key with the API, and keeps it in the cookie.

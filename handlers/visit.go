@@ -87,15 +87,6 @@ func (v *Visit) renderStatus(status int, component templ.Component) error {
 	return v.HTMLBlob(status, page.Bytes())
 }
 
-// goTo ends a form's work on another page.
-func (v *Visit) goTo(path string) error {
-	if v.isHtmx() {
-		v.Response().Header().Set("HX-Redirect", path)
-		return v.NoContent(http.StatusNoContent)
-	}
-	return v.Redirect(http.StatusSeeOther, path)
-}
-
 // form is the posted fields, with the query's.
 func (v *Visit) form() url.Values {
 	values, _ := v.FormParams() // a form that can't be read has no fields, and the API then names one that it needs
@@ -105,15 +96,6 @@ func (v *Visit) form() url.Values {
 // text is a form's field, trimmed, with the line ends that were typed.
 func (v *Visit) text(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(v.FormValue(name), "\r\n", "\n"))
-}
-
-// localPath keeps a redirect on this site.
-func localPath(path string) string {
-	parsed, err := url.Parse(path)
-	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
-		return "/traces"
-	}
-	return parsed.RequestURI()
 }
 
 // inputError returns err if it is about what the visitor typed.

@@ -13,7 +13,6 @@ import (
 
 	"divergent/handlers"
 	"divergent/internal/client"
-	"divergent/internal/domain"
 	"divergent/session"
 )
 
@@ -71,20 +70,5 @@ func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {
 		c.Response().Header().Set("Cache-Control", "no-store")
 		c.Response().Header().Add("Vary", "HX-Request")
 		return next(c)
-	}
-}
-
-func refuseCrossOrigin(publicURL string) echo.MiddlewareFunc {
-	protection := http.NewCrossOriginProtection()
-	if publicURL != "" {
-		_ = protection.AddTrustedOrigin(publicURL) // already checked to be an origin
-	}
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			if protection.Check(c.Request()) != nil {
-				return domain.Errorf(domain.Forbidden, "this request came from another site, and was refused")
-			}
-			return next(c)
-		}
 	}
 }

@@ -122,7 +122,7 @@ func TestAnOutageKeepsWhatWasTyped(t *testing.T) {
 	b.click(score("correct") + "[value=false]")
 	b.sees(score("correct"), "Not saved", "unavailable")
 	testkit.Check(t, postgres.Start())
-	testkit.Eventually(t, "the server has its database back", func() bool { return m.lead.Healthy(t.Context()) })
+	testkit.Eventually(t, "the server has its database back", func() bool { return m.lead.Health(t.Context()) == nil })
 	b.click(score("correct") + `button:text-is("Retry")`)
 	m.stored("correct=false Typed while the database was down")
 

@@ -191,6 +191,9 @@ func register[In, Out any](
 	serve func(context.Context, domain.Caller, *In) (Out, bool, error),
 ) {
 	huma.Register(a.Huma, op, func(ctx context.Context, in *In) (*reply[Out], error) {
+		if err := domain.CheckLengths(in); err != nil {
+			return nil, failureOf(ctx, err)
+		}
 		out, created, err := serve(ctx, CallerOf(ctx), in)
 		if err != nil {
 			return nil, failureOf(ctx, err)

@@ -81,6 +81,7 @@ var examples = []example{
 	{"list_audit_names", auditors, "GET /api/audit/names", ""},
 	{"get_overview", auditors, "GET /api/audit/overview?name=verdict", ""},
 	{"get_agreement", auditors, "GET /api/audit/agreement?name=verdict&queue={queue}", ""},
+	{"get_figures", auditors, "GET /api/audit/figures?name=verdict&queue={queue}", ""},
 	{"list_disputes", auditors, "GET /api/audit/disputes?name=verdict&ruled=true", ""},
 	{"get_reviewers", auditors, "GET /api/audit/reviewers?name=verdict", ""},
 	{"export", auditors, "GET /api/export", ""},

@@ -74,6 +74,10 @@ func (s Service) Routes(a *api.API) {
 }
 
 func (s Service) serveExport(w http.ResponseWriter, r *http.Request, query domain.ExportQuery) {
+	if err := domain.CheckLengths(query); err != nil {
+		api.WriteError(w, r, err)
+		return
+	}
 	format, out, started := export.Formats[query.Format], bufio.NewWriterSize(w, 64<<10), false
 	start := func() {
 		if !started {

@@ -169,12 +169,21 @@ func at(segments ...string) string {
 	return path
 }
 
-// Healthy reports whether the server can serve requests.
-func (c *Client) Healthy(ctx context.Context) bool {
-	response, err := c.send(ctx, http.MethodGet, "/healthz", "", nil)
+// Health says what keeps the server from working in full, or is nil.
+func (c *Client) Health(ctx context.Context) error { return c.probe(ctx, "/healthz") }
+
+// Ready is nil if the server can at least read its data.
+func (c *Client) Ready(ctx context.Context) error { return c.probe(ctx, "/readyz") }
+
+func (c *Client) probe(ctx context.Context, path string) error {
+	response, err := c.send(ctx, http.MethodGet, path, "", nil)
 	if err != nil {
-		return false
+		return domain.Errorf(domain.Unavailable, "the API can't be reached")
 	}
 	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	if response.StatusCode == http.StatusOK {
+		return nil
+	}
+	cause, _ := io.ReadAll(io.LimitReader(response.Body, 200))
+	return domain.Errorf(domain.Unavailable, "%s", bytes.TrimSpace(cause))
 }

@@ -12,7 +12,7 @@ const MaxCategories = 100
 // CriterionRule says which values a score name takes.
 type CriterionRule struct {
 	DataType    DataType            `json:"data_type" enum:"numeric,boolean,categorical"`
-	Description *string             `json:"description" required:"false" doc:"The question that reviewers answer; up to 2,000 characters."`
+	Description *string             `json:"description" maxLength:"2000" required:"false" doc:"The question that reviewers answer; up to 2,000 characters."`
 	Min         *float64            `json:"min" required:"false"`
 	Max         *float64            `json:"max" required:"false"`
 	Step        *float64            `json:"step" required:"false" doc:"Values are min (or 0) plus a whole number of steps."`
@@ -23,7 +23,7 @@ type CriterionRule struct {
 // CriterionCategory is one value that a categorical criterion takes.
 type CriterionCategory struct {
 	Value       string  `json:"value"`
-	Description *string `json:"description" required:"false"`
+	Description *string `json:"description" maxLength:"2000" required:"false"`
 }
 
 // Criterion says how a score name is judged.

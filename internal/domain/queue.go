@@ -43,7 +43,7 @@ type QueueRule struct {
 // QueueChange makes or changes a queue. What is left out stays as it is, or takes its default.
 type QueueChange struct {
 	Name           *string              `json:"name,omitzero" required:"false" doc:"1 to 100 characters."`
-	Instructions   *string              `json:"instructions,omitzero" required:"false" doc:"Markdown, up to 20,000 characters."`
+	Instructions   *string              `json:"instructions,omitzero" maxLength:"20000" required:"false" doc:"Markdown, up to 20,000 characters."`
 	Criteria       *[]string            `json:"criteria,omitzero" required:"false" doc:"1 to 50 score names."`
 	ReviewsPerItem *int                 `json:"reviews_per_item,omitzero" required:"false" doc:"1 to 100; 1 by default."`
 	Blind          *bool                `json:"blind,omitzero" required:"false" doc:"true by default."`
@@ -67,6 +67,9 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	}
 	if change.Rule.Given {
 		s.Rule = change.Rule.Value
+		if err := OrZero(s.Rule).Filter.checkKept(); err != nil {
+			return s, err
+		}
 	}
 	s.Name, err = CleanName("name", s.Name)
 	if err != nil {
@@ -179,6 +182,9 @@ func (n NewItems) Targets() (targets []SpanRef, err error) {
 	}
 	if n.Filter == nil && n.Sample != nil {
 		return nil, Invalid("sample", "goes with filter")
+	}
+	if err := OrZero(n.Filter).checkKept(); err != nil {
+		return nil, err
 	}
 	for _, id := range n.Traces {
 		id, err = ParseTraceID("traces", id)

@@ -57,7 +57,7 @@ type NothingLeft struct {
 type Answer struct {
 	Name    string `json:"name"`
 	Value   Value  `json:"value" doc:"null is \"can't judge\"."`
-	Comment string `json:"comment,omitzero" required:"false"`
+	Comment string `json:"comment,omitzero" maxLength:"2000" required:"false"`
 }
 
 // Review is one reviewer's answers to one item.
@@ -94,7 +94,7 @@ type ItemResult struct {
 
 // Reason says why an item is skipped, flagged or sent back.
 type Reason struct {
-	Reason string `json:"reason,omitzero" required:"false" doc:"Up to 2,000 characters."`
+	Reason string `json:"reason,omitzero" maxLength:"2000" required:"false" doc:"Up to 2,000 characters."`
 	Author string `json:"author,omitzero" required:"false" doc:"For reopen: the one reviewer to send it back to. By default, all who handled it."`
 }
 

@@ -40,7 +40,7 @@ type Judgement struct {
 	Name     string   `json:"name" doc:"1 to 64 of A-Z a-z 0-9 . - _"`
 	Value    Value    `json:"value" doc:"A finite number, a boolean, or a category of 1 to 128 characters."`
 	SpanID   string   `json:"span_id,omitzero" required:"false" doc:"A span of this trace, to judge it and not the whole trace."`
-	Comment  string   `json:"comment,omitzero" required:"false" doc:"Up to 2,000 characters."`
+	Comment  string   `json:"comment,omitzero" maxLength:"2000" required:"false" doc:"Up to 2,000 characters."`
 	DataType DataType `json:"data_type,omitzero" required:"false" enum:"numeric,boolean,categorical" doc:"Must match the value."`
 }
 
@@ -152,7 +152,7 @@ type Correction struct {
 // NewCorrection sets the caller's correction.
 type NewCorrection struct {
 	SpanID string `json:"span_id,omitzero" required:"false"`
-	Text   string `json:"text" doc:"1 to 100,000 characters."`
+	Text   string `json:"text" maxLength:"100000" doc:"1 to 100,000 characters."`
 }
 
 // Clean checks the correction, and puts its span id in lower case.

@@ -32,7 +32,7 @@ func Clip(text string, limit int) string {
 // checkText refuses text that is too long, or that a database couldn't give back unchanged.
 func checkText(field, text string, limit int) error {
 	if length := utf8.RuneCountInString(text); length > limit {
-		return Invalid(field, "can be up to %d characters, and this is %d", limit, length)
+		return errTooLong(field, limit, length)
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return Invalid(field, "must be UTF-8 text without NUL characters")

@@ -42,7 +42,8 @@ func Dashboard(ctx context.Context, options DashboardOptions, out io.Writer) err
 			web.Options{API: api, APIURL: options.APIURL, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret},
 		),
 	)
-	mux.Handle("GET /healthz", health(api.Healthy))
+	mux.Handle("GET /healthz", health(api.Health))
+	mux.Handle("GET /readyz", health(api.Ready))
 	fmt.Fprintf(
 		out,
 		"The dashboard is running at %s, in front of %s\n",

@@ -3,17 +3,13 @@ package server
 import (
 	"context"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 )
 
-const (
-	shutdownGrace = 20 * time.Second
-	healthTimeout = 3 * time.Second
-)
+const shutdownGrace = 20 * time.Second
 
 func listen(ctx context.Context, addr, flag string) (net.Listener, error) {
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", addr)
@@ -57,16 +53,4 @@ func run(ctx context.Context, listener net.Listener, handler http.Handler) error
 		return server.Close()
 	}
 	return nil
-}
-
-func health(isHealthy func(context.Context) bool) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
-		defer cancel()
-		if !isHealthy(ctx) {
-			http.Error(w, "unavailable", http.StatusServiceUnavailable)
-			return
-		}
-		_, _ = io.WriteString(w, "ok\n")
-	})
 }

@@ -55,6 +55,7 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 		return err
 	}
 	defer data.Close()
+	data.DB.KeepReserve()
 	keys := access.Service{Store: data}
 	if options.SessionSecret == "" {
 		options.SessionSecret, err = keys.SessionSecret(ctx)
@@ -108,7 +109,8 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {
 		mux.Handle(pattern, metrics.measure("otlp", handler))
 	}
-	mux.Handle("GET /healthz", health(func(ctx context.Context) bool { return data.Ping(ctx) == nil }))
+	mux.Handle("GET /healthz", health(data.DB.Health))
+	mux.Handle("GET /readyz", health(data.DB.Ping))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, access.WithAddress(r)) })
 }
 

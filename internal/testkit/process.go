@@ -134,7 +134,7 @@ func (p *Process) Restart() {
 			p.t.Fatalf("div ended as it started:\n%s", p.Output)
 		default:
 		}
-		return strings.Count(p.Output.String(), "listening") > starts && p.api.Healthy(p.t.Context())
+		return strings.Count(p.Output.String(), "listening") > starts && p.api.Ready(p.t.Context()) == nil
 	})
 }
 

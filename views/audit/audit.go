@@ -130,7 +130,10 @@ func trendPoints(overview domain.Overview, s side) (points []trendPoint) {
 	for i, period := range overview.Trend {
 		if summary := s.inPeriod(period); summary.Mean != nil {
 			y := 100 - 100*(*summary.Mean/2-low/2)/max(high/2-low/2, math.SmallestNonzeroFloat64)
-			points = append(points, trendPoint{layout.ShareOf(2*i+1, 2*len(overview.Trend)), layout.Trimmed(y, 2) + "%", period, summary})
+			points = append(
+				points,
+				trendPoint{layout.ShareOf(2*i+1, 2*len(overview.Trend)), layout.Trimmed(y, 2) + "%", period, summary},
+			)
 		}
 	}
 	return points

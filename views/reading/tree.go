@@ -59,8 +59,17 @@ func (t Tree) data() (string, error) {
 			measures = layout.ShortCount(tokens) + " tok · " + measures
 		}
 		rows = append(rows, [...]any{
-			span.ID, node.Depth, layout.TraceName(span.Name), string(span.Kind), layout.Pick(span.Status == domain.StatusError, 1, 0),
-			span.OffsetUS, span.DurationUS, measures, t.scores[span.ID], node.Note, previous[span.ID],
+			span.ID,
+			node.Depth,
+			layout.TraceName(span.Name),
+			string(span.Kind),
+			layout.Pick(span.Status == domain.StatusError, 1, 0),
+			span.OffsetUS,
+			span.DurationUS,
+			measures,
+			t.scores[span.ID],
+			node.Note,
+			previous[span.ID],
 		})
 	}
 	encoded, err := json.Marshal(rows, jsontext.EscapeForHTML(true))
