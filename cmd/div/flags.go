@@ -77,8 +77,8 @@ func newFlag(kind, initial string, take func(string) error) *checkedFlag {
 	return &checkedFlag{initial, kind, take}
 }
 
-func retentionFlag(retention *time.Duration) *checkedFlag {
-	return newFlag("duration", "30d", func(text string) (err error) {
+func retentionFlag(retention *time.Duration, initial string) *checkedFlag {
+	return newFlag("duration", initial, func(text string) (err error) {
 		*retention, err = domain.ParseDuration(text)
 		if err == nil && *retention != 0 && *retention < time.Second {
 			err = errors.New("must be 1s or more, or 0 for good")

@@ -26,6 +26,10 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
 			if err != nil {
 				return err
 			}
+			// An operator who states one limit means it for every trace outside a queue.
+			if flags := command.Flags(); flags.Changed("retention") && !flags.Changed("reviewed-retention") {
+				options.ReviewedRetention = options.Retention
+			}
 			return server.Serve(command.Context(), options, command.OutOrStdout())
 		},
 	}
@@ -35,12 +39,16 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
 		"metrics-addr",
 		"serve Prometheus metrics on this other `address`",
 	)
-	command.Flags().Var(retentionFlag(&options.Retention), "retention", "how long traces are kept; 0 is for good")
+	command.Flags().Var(retentionFlag(&options.Retention, "30d"), "retention", "how long traces are kept; 0 is for good")
 	command.Flags().Var(
-		retentionFlag(&options.FeedRetention),
+		retentionFlag(&options.FeedRetention, "30d"),
 		"feed-retention",
 		"how long score changes are kept; 0 is for good",
 	)
+	command.Flags().Var(retentionFlag(&options.ReviewedRetention, ""), "reviewed-retention",
+		"how long traces that a person has judged are kept; by default for good, or --retention if that is given")
+	command.Flags().BoolVar(&options.ExpireReviewed, "expire-reviewed", false,
+		"start even if a shorter retention deletes judged traces at once")
 	addDBFlag(command, &options.DB)
 	addPublicURLFlag(command, &options.PublicURL)
 	addLogFlag(command)

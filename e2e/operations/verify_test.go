@@ -15,7 +15,7 @@ import (
 	"divergent/internal/testkit"
 )
 
-// replica is a copy of an org's scores, kept from the feed alone.
+// replica is a copy of a project's scores, kept from the feed alone.
 type replica struct {
 	changes []domain.Change
 	seq     int64
@@ -151,8 +151,8 @@ func mustBeSound(t *testing.T, database string) {
 		}
 	}
 	for _, table := range []string{"spans", "span_blocks", "scores"} {
-		strays := column[int](t, database, `SELECT count(*) FROM `+table+` s WHERE NOT EXISTS (SELECT 1 FROM traces WHERE org = s.org AND trace = s.trace)
-			AND NOT EXISTS (SELECT 1 FROM purges WHERE org = s.org AND trace = s.trace)`)[0]
+		strays := column[int](t, database, `SELECT count(*) FROM `+table+` s WHERE NOT EXISTS (SELECT 1 FROM traces WHERE project = s.project AND trace = s.trace)
+			AND NOT EXISTS (SELECT 1 FROM purges WHERE project = s.project AND trace = s.trace)`)[0]
 		if strays > 0 {
 			t.Errorf("%d rows of %s belong to no trace", strays, table)
 		}

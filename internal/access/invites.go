@@ -3,11 +3,10 @@ package access
 import (
 	"context"
 
-	"divergent/internal/queues"
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/queues"
+	"divergent/internal/store"
 )
 
 // CreateInvite makes a token that can be traded, once, for a reviewer's key.
@@ -26,9 +25,9 @@ func (s Service) CreateInvite(
 		expires := tx.Now + domain.InviteLifetime.Microseconds()
 		invite := domain.Invite{ID: domain.NewID("invite"), Token: token, QueueID: domain.Optional(request.QueueID),
 			ExpiresAt: store.TimeOf(expires)}
-		tx.Exec(`DELETE FROM invites WHERE org = ? AND expires_at <= ?`, tx.Org, tx.Now)
-		tx.Exec(`INSERT INTO invites (org, id, hash, inviter, queue, expires_at) VALUES (?, ?, ?, ?, ?, ?)`,
-			tx.Org, invite.ID, hash, caller.Author.ID, request.QueueID, expires)
+		tx.Exec(`DELETE FROM invites WHERE project = ? AND expires_at <= ?`, tx.Project, tx.Now)
+		tx.Exec(`INSERT INTO invites (project, id, hash, inviter, queue, expires_at) VALUES (?, ?, ?, ?, ?, ?)`,
+			tx.Project, invite.ID, hash, caller.Author.ID, request.QueueID, expires)
 		return invite, nil
 	})
 }
@@ -42,14 +41,14 @@ func (s Service) Invites(ctx context.Context, caller domain.Caller) (domain.Invi
 			err = row.Scan(&invite.ID, &queue, &expires)
 			invite.QueueID, invite.ExpiresAt = domain.Optional(queue), store.TimeOf(expires)
 			return invite, err
-		}, `SELECT id, queue, expires_at FROM invites WHERE org = ? AND expires_at > ? ORDER BY id`, tx.Org, tx.Now)}, nil
+		}, `SELECT id, queue, expires_at FROM invites WHERE project = ? AND expires_at > ? ORDER BY id`, tx.Project, tx.Now)}, nil
 	})
 }
 
 // DeleteInvite withdraws an invitation.
 func (s Service) DeleteInvite(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
 	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
-		if tx.Affected(`DELETE FROM invites WHERE org = ? AND id = ?`, tx.Org, domain.Label(id)) == 0 {
+		if tx.Affected(`DELETE FROM invites WHERE project = ? AND id = ?`, tx.Project, domain.Label(id)) == 0 {
 			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no invitation with this id")
 		}
 		return domain.Deleted{Deleted: id}, nil

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"divergent/internal/scores/history"
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/scores/history"
+	"divergent/internal/store"
 	"divergent/internal/traces/search"
 )
 
@@ -29,7 +28,11 @@ func hashOf(secret string) []byte {
 // Authenticate finds whose key a secret is. Nothing is cached, so a revoked key fails at once on every server.
 func (s Service) Authenticate(ctx context.Context, secret string) (domain.Caller, error) {
 	return store.Read(ctx, s.Store, domain.Caller{}, func(tx *store.Tx) (domain.Caller, error) {
-		caller, found := findCaller(tx, `k.hash = ?`, hashOf(secret))
+		caller, found := findCaller(
+			tx,
+			`(r.project, k.id) = (SELECT project, author FROM credentials WHERE hash = ?)`,
+			hashOf(secret),
+		)
 		if !found {
 			return caller, domain.Errorf(domain.Unauthorized, "this key is unknown, or was rotated or revoked")
 		}
@@ -37,16 +40,21 @@ func (s Service) Authenticate(ctx context.Context, secret string) (domain.Caller
 	})
 }
 
-func findCaller(tx *store.Tx, condition string, arg any) (caller domain.Caller, found bool) {
+func findCaller(tx *store.Tx, condition string, args ...any) (caller domain.Caller, found bool) {
 	var scopes string
-	found = tx.Get(`SELECT k.id, k.name, k.kind, k.scopes, o.id, o.name FROM api_keys k JOIN orgs o ON o.id = k.org
-		WHERE NOT k.revoked AND `+condition, db.Args(arg),
-		&caller.Author.ID, &caller.Author.Name, &caller.Author.Kind, &scopes, &caller.Org.ID, &caller.Org.Name)
+	found = tx.Get(`SELECT k.id, k.name, k.kind, r.scopes, o.id, o.name, p.id, p.slug, p.name
+		FROM authors k
+		JOIN roles r ON r.author = k.id
+		JOIN projects p ON p.id = r.project
+		JOIN orgs o ON o.id = k.org
+		WHERE NOT k.revoked AND `+condition, args,
+		&caller.Author.ID, &caller.Author.Name, &caller.Author.Kind, &scopes,
+		&caller.Org.ID, &caller.Org.Name, &caller.Project.ID, &caller.Project.Slug, &caller.Project.Name)
 	caller.Scopes = domain.SplitScopes(scopes)
 	return caller, found
 }
 
-// Keys lists the org's active keys, oldest first.
+// Keys lists the project's active keys, oldest first.
 func (s Service) Keys(ctx context.Context, caller domain.Caller) (domain.Keys, error) {
 	return store.Read(
 		ctx,
@@ -63,11 +71,11 @@ func activeKeys(tx *store.Tx) []domain.Key {
 		err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &created)
 		key.Scopes, key.CreatedAt = domain.SplitScopes(scopes), store.TimeOf(created)
 		return key, err
-	}, `SELECT id, name, kind, scopes, created_at FROM api_keys WHERE org = ? AND NOT revoked AND NOT sample
-		ORDER BY id`, tx.Org)
+	}, `SELECT k.id, k.name, k.kind, r.scopes, k.created_at FROM roles r JOIN authors k ON k.id = r.author
+		WHERE r.project = ? AND NOT k.revoked AND NOT k.sample ORDER BY k.id`, tx.Project)
 }
 
-// CreateKey makes a key in the caller's org.
+// CreateKey makes a key in the caller's project.
 func (s Service) CreateKey(ctx context.Context, caller domain.Caller, request domain.NewKey) (domain.Key, error) {
 	return store.Write(
 		ctx,
@@ -89,26 +97,27 @@ func createKey(tx *store.Tx, request domain.NewKey) (domain.Key, error) {
 		taken.Field = "name"
 		return domain.Key{}, taken
 	}
-	secret, hash := newSecret(domain.KeyPrefix)
-	key := domain.Key{Author: InsertKey(tx, request, hash), Scopes: request.Scopes, CreatedAt: store.TimeOf(tx.Now),
-		Secret: secret}
+	key := domain.Key{Author: AddAuthor(tx, request), Scopes: request.Scopes, CreatedAt: store.TimeOf(tx.Now)}
+	key.Secret = issueSecret(tx, key.ID)
 	history.Record(tx, history.Event{Op: domain.OpKeyCreated, Author: key.ID, NewValue: tx.ToJSON(key.Scopes)})
 	return key, nil
 }
 
-// InsertKey stores a key. One with no hash is a sample author, whom nobody can sign in as.
-func InsertKey(tx *store.Tx, request domain.NewKey, hash []byte) domain.Author {
-	author := domain.Author{ID: domain.NewID("key"), Name: request.Name, Kind: request.Kind}
-	tx.Exec(`INSERT INTO api_keys (id, org, name, folded_name, kind, scopes, hash, login, sample, revoked, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, '', ?, FALSE, ?)`,
-		author.ID, tx.Org, author.Name, search.Fold(author.Name), string(author.Kind), request.Scopes.Join(","), hash,
-		hash == nil, tx.Now)
-	return author
+// issueSecret gives an author a key that works in this project.
+func issueSecret(tx *store.Tx, author string) string {
+	secret, hash := newSecret(domain.KeyPrefix)
+	tx.Exec(`INSERT INTO credentials (hash, author, kind, project, created_at) VALUES (?, ?, 'key', ?, ?)`,
+		hash, author, tx.Project, tx.Now)
+	return secret
+}
+
+func endSecrets(tx *store.Tx, author string) {
+	tx.Exec(`DELETE FROM credentials WHERE author = ?`, author)
 }
 
 func nameTaken(tx *store.Tx, name string) bool {
-	return tx.Exists(`SELECT 1 FROM api_keys WHERE org = ? AND folded_name = ? AND NOT revoked`,
-		tx.Org, search.Fold(name))
+	return tx.Exists(`SELECT 1 FROM authors WHERE `+store.InOrg+` AND folded_name = ? AND NOT revoked`,
+		tx.Project, search.Fold(name))
 }
 
 // RotateKey gives a key a new secret. The author stays the same.
@@ -127,9 +136,8 @@ func rotateKey(tx *store.Tx, id string) (domain.Key, error) {
 	if err != nil {
 		return key, err
 	}
-	var hash []byte
-	key.Secret, hash = newSecret(domain.KeyPrefix)
-	tx.Exec(`UPDATE api_keys SET hash = ? WHERE id = ?`, hash, id)
+	endSecrets(tx, id)
+	key.Secret = issueSecret(tx, id)
 	history.Record(tx, history.Event{Op: domain.OpKeyRotated, Author: id})
 	return key, nil
 }
@@ -156,8 +164,9 @@ func (s Service) RevokeKey(ctx context.Context, caller domain.Caller, id string)
 			return domain.Deleted{}, domain.Errorf(domain.Conflict,
 				"this is the last admin key; add another lead first, or rotate this key")
 		}
-		tx.Exec(`UPDATE api_keys SET revoked = TRUE, hash = NULL WHERE id = ?`, id)
-		tx.Exec(`DELETE FROM invites WHERE org = ? AND inviter = ?`, tx.Org, id)
+		tx.Exec(`UPDATE authors SET revoked = TRUE WHERE id = ?`, id)
+		endSecrets(tx, id)
+		tx.Exec(`DELETE FROM invites WHERE project = ? AND inviter = ?`, tx.Project, id)
 		history.Record(tx, history.Event{Op: domain.OpKeyRevoked, Author: id, OldValue: tx.ToJSON(key.Scopes)})
 		return domain.Deleted{Deleted: id}, nil
 	})

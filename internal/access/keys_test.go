@@ -6,10 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	. "divergent/internal/testkit/apitest"
-
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
+	. "divergent/internal/testkit/apitest"
 )
 
 func TestAKeyIsAnAuthorThroughRotationAndRevocation(t *testing.T) {
@@ -20,7 +19,8 @@ func TestAKeyIsAnAuthorThroughRotationAndRevocation(t *testing.T) {
 			t,
 			"me",
 			Must(a.Me(ctx))(t),
-			domain.Caller{Author: a.Author, Org: domain.Org{Name: "default"}, Scopes: domain.Permissions{"review"}},
+			domain.Caller{Author: a.Author, Org: domain.Org{Name: "default"},
+				Project: domain.Project{ID: 1, Slug: "default", Name: "Default"}, Scopes: domain.Permissions{"review"}},
 		)
 		first := w.Score(a, 1, "helpful", true)
 

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Anyone may start a login, so there is a bound on how many may wait.
@@ -77,7 +76,7 @@ func errNoLogin() error {
 	return domain.Errorf(domain.NotFound, "this code is unknown, used or expired; run div login again for a new one")
 }
 
-// ApproveLogin lets the holder of a login's token collect a key in the caller's org.
+// ApproveLogin lets the holder of a login's token collect a key in the caller's project.
 func (s Service) ApproveLogin(ctx context.Context, caller domain.Caller, code string) (domain.Login, error) {
 	return store.Write(ctx, s.Store, caller, store.NoLocks, func(tx *store.Tx) (domain.Login, error) {
 		tx.Lock(store.InstanceLock, 0)
@@ -113,9 +112,14 @@ func (s Service) CollectLogin(ctx context.Context, token string) (domain.LoginRe
 
 // loginKey rotates the key that the caller approved for this computer before, or makes one.
 func loginKey(tx *store.Tx, request domain.LoginRequest) (domain.Key, error) {
-	login := strings.Join([]string{tx.Caller.Author.ID, request.Computer, request.ComputerID}, "\n")
+	approver := tx.Caller.Author.ID
+	computer := request.Computer + "\n" + request.ComputerID
 	var id string
-	if tx.Get(`SELECT id FROM api_keys WHERE org = ? AND login = ? AND NOT revoked`, db.Args(tx.Org, login), &id) {
+	if tx.Get(
+		`SELECT id FROM authors WHERE approver = ? AND computer = ? AND NOT revoked`,
+		db.Args(approver, computer),
+		&id,
+	) {
 		return rotateKey(tx, id)
 	}
 	base := fmt.Sprintf("%s's CLI on %s", domain.Clip(tx.Caller.Author.Name, 45), domain.Clip(request.Computer, 35))
@@ -124,17 +128,18 @@ func loginKey(tx *store.Tx, request domain.LoginRequest) (domain.Key, error) {
 		name = fmt.Sprintf("%s (%d)", base, n)
 	}
 	key, err := createKey(tx, domain.NewKey{Name: name, Kind: domain.Machine, Scopes: loginScopes})
-	tx.Exec(`UPDATE api_keys SET login = ? WHERE id = ?`, login, key.ID)
+	tx.Exec(`UPDATE authors SET approver = ?, computer = ? WHERE id = ?`, approver, computer, key.ID)
 	return key, err
 }
 
 // Logout ends the secret of a key that came from `div login`. The author stays, for the next login.
 func (s Service) Logout(ctx context.Context, caller domain.Caller) (domain.Deleted, error) {
 	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
-		if tx.Affected(`UPDATE api_keys SET hash = NULL WHERE id = ? AND login <> ''`, caller.Author.ID) == 0 {
+		if !tx.Exists(`SELECT 1 FROM authors WHERE id = ? AND approver <> ''`, caller.Author.ID) {
 			return domain.Deleted{}, domain.Errorf(domain.Conflict,
 				"this key didn't come from div login, so only a lead can revoke it")
 		}
+		endSecrets(tx, caller.Author.ID)
 		return domain.Deleted{Deleted: caller.Author.ID}, nil
 	})
 }

@@ -4,9 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 
-	"divergent/internal/store"
-
 	"divergent/internal/domain"
+	"divergent/internal/store"
 	"divergent/internal/traces/search"
 )
 
@@ -22,7 +21,7 @@ func (s Service) CreateKeyInOrg(ctx context.Context, orgName string, request dom
 func (s Service) FirstKey(ctx context.Context) (*domain.Key, error) {
 	return store.Write(ctx, s.Store, domain.Caller{}, store.NoLocks, func(tx *store.Tx) (*domain.Key, error) {
 		tx.Lock(store.InstanceLock, 0)
-		if tx.Exists(`SELECT 1 FROM api_keys`) {
+		if tx.Exists(`SELECT 1 FROM authors`) {
 			return nil, nil
 		}
 		key, err := createKeyInOrg(tx, "default",
@@ -36,13 +35,27 @@ func createKeyInOrg(tx *store.Tx, orgName string, request domain.NewKey) (domain
 	if err != nil {
 		return domain.Key{}, err
 	}
-	org := tx.Int(`SELECT id FROM orgs WHERE folded_name = ?`, search.Fold(orgName))
-	if org == 0 {
-		org = tx.Int(`SELECT COALESCE(max(id), 0) + 1 FROM orgs`)
-		tx.Exec(`INSERT INTO orgs (id, name, folded_name) VALUES (?, ?, ?)`, org, orgName, search.Fold(orgName))
-		tx.Exec(`INSERT INTO arrival_clocks (org, latest) VALUES (?, 0)`, org)
+	server := store.Server(0)
+	server.Org.ID = tx.Int(`SELECT id FROM orgs WHERE folded_name = ?`, search.Fold(orgName))
+	if server.Org.ID == 0 {
+		server.Org.ID = createOrg(tx, orgName)
 	}
-	return createKey(tx.Enter(store.Server(org)), request)
+	server.Project.ID = tx.Int(`SELECT min(id) FROM projects WHERE org = ?`, server.Org.ID)
+	key, err := createKey(tx.Enter(server), request)
+	if key.Scopes.Allow(domain.ToAdminister) {
+		tx.Exec(`UPDATE authors SET owner = TRUE WHERE id = ?`, key.ID)
+	}
+	return key, err
+}
+
+// createOrg makes an org with its first project. It needs the instance's lock.
+func createOrg(tx *store.Tx, name string) (org int64) {
+	org = tx.Int(`SELECT COALESCE(max(id), 0) + 1 FROM orgs`)
+	project := tx.Int(`SELECT COALESCE(max(id), 0) + 1 FROM projects`)
+	tx.Exec(`INSERT INTO orgs (id, name, folded_name) VALUES (?, ?, ?)`, org, name, search.Fold(name))
+	tx.Exec(`INSERT INTO projects (id, org, slug, name) VALUES (?, ?, 'default', 'Default')`, project, org)
+	tx.Exec(`INSERT INTO arrival_clocks (project, latest) VALUES (?, 0)`, project)
+	return org
 }
 
 // SessionSecret returns the secret that all servers on this database encrypt cookies with, making it if need be.

@@ -1,13 +1,12 @@
-// Package access says who may do what: orgs, keys, invitations and div login.
+// Package access says who may do what: projects, keys, invitations and div login.
 package access
 
 import (
 	"context"
 
 	"divergent/internal/api"
-	"divergent/internal/store"
-
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Service is the feature's API. Each method owns its transaction.

@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 
+	"divergent/internal/db"
 	"divergent/internal/ingest/writer"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/db"
 )
 
 // Copy copies everything from a SQLite database, which may be in use, to an empty
@@ -62,18 +61,18 @@ func copyAll(ctx context.Context, source *store.Store, in, out *db.Tx, progress 
 		db.CopyTable(in, out, table, advance)
 	}
 	// The engines index terms differently, so those are made again.
-	for _, org := range db.Column[int64](in, `SELECT id FROM orgs`) {
-		tx := source.Begin(in, store.Server(org), store.NoLocks)
+	for _, project := range db.Column[int64](in, `SELECT id FROM projects`) {
+		tx := source.Begin(in, store.Server(project), store.NoLocks)
 		for after := int64(0); ; {
 			var terms []db.TraceTerms
-			for _, trace := range db.All(in, traces.Scan, traces.SelectRows+`WHERE org = ? AND trace > ?
-				ORDER BY trace LIMIT ?`, org, after, store.BatchRows) {
+			for _, trace := range db.All(in, traces.Scan, traces.SelectRows+`WHERE project = ? AND trace > ?
+				ORDER BY trace LIMIT ?`, project, after, store.BatchRows) {
 				terms, after = append(terms, writer.TermsOf(tx, trace, nil)), trace.Key
 			}
 			if len(terms) == 0 {
 				break
 			}
-			out.AddTerms(org, terms)
+			out.AddTerms(project, terms)
 			advance(len(terms))
 		}
 	}

@@ -5,14 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"divergent/internal/audit/figures"
+	"divergent/internal/db"
+	"divergent/internal/domain"
 	"divergent/internal/queues"
 	"divergent/internal/scores"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/audit/figures"
-	"divergent/internal/db"
-	"divergent/internal/domain"
 )
 
 // NameUsages counts the scores of each name and type, by people and by machines.
@@ -22,9 +21,8 @@ func (s Service) NameUsages(ctx context.Context, caller domain.Caller) (domain.N
 			err = row.Scan(&usage.Name, &usage.DataType, &usage.People, &usage.Machines)
 			usage.Machines -= usage.People
 			return usage, err
-		}, `SELECT name, data_type, count(CASE WHEN author IN (SELECT id FROM api_keys
-			WHERE org = ? AND kind = 'person') THEN 1 END), count(*)
-			FROM scores `+tx.UsingIndex("scores_by_value")+` WHERE org = ? GROUP BY name, data_type`, tx.Org, tx.Org)
+		}, `SELECT name, data_type, count(CASE WHEN author IN (SELECT id FROM authors WHERE `+store.InOrg+` AND kind = 'person') THEN 1 END), count(*)
+			FROM scores `+tx.UsingIndex("scores_by_value")+` WHERE project = ? GROUP BY name, data_type`, tx.Project, tx.Project)
 		slices.SortFunc(names, func(a, b domain.NameUsage) int {
 			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.DataType, b.DataType))
 		})
@@ -168,9 +166,9 @@ func loadEfforts(tx *store.Tx, scope domain.AuditScope) (efforts []figures.Effor
 	}
 	isKept, authors, places := traces.Membership(tx, selected), tx.AuthorsByID(), map[string]int{}
 	tx.Each(`SELECT w.author, w.state, w.took, (SELECT i.trace FROM queue_items i
-		WHERE i.org = w.org AND i.queue = w.queue AND i.position = w.position)
-		FROM queue_work w WHERE w.org = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`,
-		db.Args(tx.Org, db.In(asking)), func(row db.Row) error {
+		WHERE i.project = w.project AND i.queue = w.queue AND i.position = w.position)
+		FROM queue_work w WHERE w.project = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`,
+		db.Args(tx.Project, db.In(asking)), func(row db.Row) error {
 			var author, state string
 			var took, trace int64
 			err := row.Scan(&author, &state, &took, &trace)

@@ -5,10 +5,9 @@ import (
 	"testing"
 	"time"
 
-	. "divergent/internal/testkit/apitest"
-
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
+	. "divergent/internal/testkit/apitest"
 )
 
 func agreementOn(w *World, query string) domain.Agreement {
@@ -106,7 +105,7 @@ func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 		queue := w.Queue(domain.QueueChange{ReviewsPerItem: new(2)}, w.Chats(1, 3)[:2]...)
 		for _, answer := range []bool{true, false} {
 			item := w.Claim(a, queue)
-			w.Pass(time.Hour / 10)
+			w.Pass(time.Minute)
 			w.Submit(a, queue, item, answer)
 			w.Submit(b, queue, item, !answer)
 			w.Submit(b, queue, item, answer) // having seen A's

@@ -4,10 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"divergent/internal/domain"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/domain"
 )
 
 // An export reads a batch, ends its transaction, and only then waits for the client.
@@ -64,7 +63,10 @@ func selectExport(tx *store.Tx, scope domain.AuditScope) (*traces.Selection, err
 	if err != nil {
 		return nil, err
 	}
-	selected.Before = min(selected.Before, tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE org = ?`, tx.Org))
+	selected.Before = min(
+		selected.Before,
+		tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE project = ?`, tx.Project),
+	)
 	if scope.Name != "" {
 		return selected, domain.CheckScoreName("name", scope.Name)
 	}

@@ -4,15 +4,14 @@ import (
 	"maps"
 	"slices"
 
-	"divergent/internal/queues"
-	"divergent/internal/scores"
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/audit/figures"
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/queues"
+	"divergent/internal/scores"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // exportBatch is what can be read for many traces at once. Content and corrections
@@ -35,8 +34,8 @@ func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *expor
 		ids[i] = trace.ID
 	}
 	b.logged = traces.WithLogs(tx, ids)
-	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE org = ? AND trace IN (?)`,
-		tx.Org, db.In(arrivals))
+	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE project = ? AND trace IN (?)`,
+		tx.Project, db.In(arrivals))
 	return b
 }
 
@@ -45,7 +44,7 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 	rowFor := func(span *string) *domain.ExportRow {
 		if bySpan[domain.OrZero(span)] == nil {
 			bySpan[domain.OrZero(span)] = &domain.ExportRow{
-				TraceID: trace.HexID(), SpanID: span, TraceName: trace.Name.Value, ReceivedAt: store.TimeOf(trace.Key),
+				TraceID: trace.HexID(), SpanID: span, TraceName: trace.Name.Value, ReceivedAt: store.TimeOf(trace.ReceivedAt),
 				Sample:    trace.Sample,
 				SessionID: domain.Optional(trace.Session.Value), UserID: domain.Optional(trace.User.Value),
 				Environment: domain.Optional(trace.Environment.Value),
@@ -75,8 +74,8 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 	rowFor(nil)
 	targets := slices.Sorted(maps.Keys(bySpan))
 	if scope.Queue != "" {
-		targets = db.Column[string](b, `SELECT span_id FROM queue_items i
-			WHERE org = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY span_id`, b.Org, trace.Key, scope.Queue)
+		targets = db.Column[string](b, `SELECT part FROM queue_items i
+			WHERE project = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY part`, b.Project, trace.Key, scope.Queue)
 	}
 	spans := traces.SpansOf(b.Tx, trace)
 	spans.HasNoLogs = !b.logged[string(trace.ID)]

@@ -59,15 +59,16 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	if err != nil {
 		return nil, err
 	}
+	data.ReceivedAt = selected.ReceivedTimes(tx)
 	isKept := traces.Membership(tx, selected)
 	authors := tx.AuthorsByID()
 	load := func(table string, wanted *store.Conditions, take func(figures.Rating)) {
-		wanted.And(`s.org = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
-			tx.Org, scope.Name, selected.After, selected.Before)
+		wanted.And(`s.project = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
+			tx.Project, scope.Name, selected.After, selected.Before)
 		var rating figures.Rating
 		var author, dataType string
 		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
-		tx.Each(`SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category
+		tx.Each(`SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category
 			FROM `+table+` WHERE `+wanted.SQL(), wanted.Args, func(row db.Row) error {
 			err := row.Scan(columns...)
 			rating.Author = authors[author]
@@ -87,8 +88,8 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	}
 	inScope := &store.Conditions{}
 	if scope.Queue != "" {
-		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.org = s.org
-			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.span_id = s.span_id`), scope.Queue)
+		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.project = s.project
+			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.part = s.part`), scope.Queue)
 	}
 	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
 		if data.FirstAnswers && score.Author.Kind == domain.Person {

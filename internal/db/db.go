@@ -5,6 +5,7 @@ package db
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"strings"
 )
@@ -25,6 +26,7 @@ type engine interface {
 	checkWritable(ctx context.Context) error
 	readers() int // how many transactions can read at once
 	scrub(ctx context.Context) error
+	openForMigration() (*sql.DB, error)
 	close() error
 }
 

@@ -112,7 +112,7 @@ func TestServersCanMigrateAtOnceAndRefuseANewerSchema(t *testing.T) {
 
 func TestSQLiteFilesArePrivateAndOurOwn(t *testing.T) {
 	path := NewDatabase(t, SQLite) + " #1%41"
-	open(t, path)
+	Check(t, exec(t, open(t, path), `INSERT INTO settings VALUES ('a', '')`))
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if mode := Must(os.Stat(path + suffix))(t).Mode().Perm(); mode != 0o600 {
 			t.Errorf("%s has the mode %v", path+suffix, mode)

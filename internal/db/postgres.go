@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"strings"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
 	"golang.org/x/sync/singleflight"
 )
 
@@ -96,4 +98,11 @@ func (*postgresEngine) scrub(context.Context) error { return nil }
 func (e *postgresEngine) close() error {
 	e.pool.Close()
 	return nil
+}
+
+// openForMigration makes connections with none of the pool's time limits, since an upgrade may be long.
+func (e *postgresEngine) openForMigration() (*sql.DB, error) {
+	config := e.pool.Config().ConnConfig
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec // the tables change under a cached description
+	return stdlib.OpenDB(*config), nil
 }

@@ -33,6 +33,7 @@ const (
 
 // sqliteEngine has one connection that writes, and a few beside it that read.
 type sqliteEngine struct {
+	location    string // as a URL
 	pool        *sql.DB
 	gate        gate
 	writer      *sqliteConn
@@ -85,7 +86,12 @@ func newSQLiteEngine(path string) (*sqliteEngine, error) {
 		return nil, err
 	}
 	readers := min(max(4, runtime.GOMAXPROCS(0)), 16)
-	e := &sqliteEngine{pool: pool, idleReaders: make(chan *sqliteConn, readers), reserve: reserve{database: path}}
+	e := &sqliteEngine{
+		location:    location,
+		pool:        pool,
+		idleReaders: make(chan *sqliteConn, readers),
+		reserve:     reserve{database: path},
+	}
 	e.writer = &sqliteConn{pool: pool, gate: &e.gate, release: e.gate.leave, pragmas: writerPragmas}
 	for range readers {
 		reader := &sqliteConn{pool: pool, pragmas: readerPragmas}
@@ -232,4 +238,11 @@ func (e *sqliteEngine) close() error {
 	defer e.gate.leave()
 	e.writer.disconnect()
 	return e.pool.Close()
+}
+
+// openForMigration waits as long as another process's upgrade may take.
+func (e *sqliteEngine) openForMigration() (*sql.DB, error) {
+	location, _, _ := strings.Cut(e.location, "?")
+	return sql.Open("sqlite", location+"?_txlock=immediate&_pragma=busy_timeout(600000)"+
+		"&_pragma=synchronous(full)&_pragma=fullfsync(on)&_pragma=secure_delete(on)")
 }

@@ -12,7 +12,7 @@ type TraceTerms struct {
 }
 
 // AddTerms indexes traces that have no terms yet.
-func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
+func (tx *Tx) AddTerms(project int64, traces []TraceTerms) {
 	var values []any
 	terms := 0
 	for _, trace := range traces {
@@ -20,13 +20,13 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 		switch {
 		case len(trace.Terms) == 0: // nothing finds it, and PostgreSQL would be given NULL
 		case tx.postgres:
-			values = append(values, org, trace.Trace, trace.Terms)
+			values = append(values, project, trace.Trace, trace.Terms)
 		default:
 			values = append(values, trace.Trace, spell(trace.Terms))
 		}
 	}
 	if tx.postgres {
-		tx.Insert("trace_terms", []string{"org", "trace", "terms"}, values)
+		tx.Insert("trace_terms", []string{"project", "trace", "terms"}, values)
 	} else {
 		tx.Insert("trace_terms", []string{"rowid", "terms"}, values)
 		// Rounded up, or small writes would never merge.
@@ -35,11 +35,11 @@ func (tx *Tx) AddTerms(org int64, traces []TraceTerms) {
 }
 
 // DeleteTerms takes traces out of the index.
-func (tx *Tx) DeleteTerms(org int64, traces []int64) {
+func (tx *Tx) DeleteTerms(project int64, traces []int64) {
 	switch {
 	case len(traces) == 0:
 	case tx.postgres:
-		tx.Exec(`DELETE FROM trace_terms WHERE org = ? AND trace IN (?)`, org, In(traces))
+		tx.Exec(`DELETE FROM trace_terms WHERE project = ? AND trace IN (?)`, project, In(traces))
 	default:
 		tx.Exec(`DELETE FROM trace_terms WHERE rowid IN (?)`, In(traces))
 		tx.mergeTerms(len(traces))
@@ -68,11 +68,11 @@ func (tx *Tx) mergeTerms(pages int) {
 
 // MatchTerms gives the SQL for the rows of trace_terms that have all the terms:
 // the column with the trace, the condition and its parameters.
-func (tx *Tx) MatchTerms(org int64, terms []int64) (column, condition string, args []any) {
+func (tx *Tx) MatchTerms(project int64, terms []int64) (column, condition string, args []any) {
 	if tx.postgres {
-		return "trace_terms.trace", "trace_terms.org = ? AND trace_terms.terms @> ?", Args(org, terms)
+		return "trace_terms.trace", "trace_terms.project = ? AND trace_terms.terms @> ?", Args(project, terms)
 	}
-	return "trace_terms.rowid", "trace_terms MATCH ?", Args(spell(terms)) // the org is hashed into each term
+	return "trace_terms.rowid", "trace_terms MATCH ?", Args(spell(terms)) // the project is hashed into each term
 }
 
 // spell writes terms as words for FTS5. In lower case, none can be one of its operators.

@@ -11,7 +11,7 @@ import (
 
 // SQLite's own merging is off, so without ours the index would keep a segment for each write, and all that was deleted.
 func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
-	const org, kept, rounds, everywhere = 1, 40, 400, 7
+	const project, kept, rounds, everywhere = 1, 40, 400, 7
 	database := open(t, NewDatabase(t, SQLite))
 	random := rand.New(rand.NewPCG(1, 2))
 	var early, late, segments, found int64
@@ -21,9 +21,9 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 			trace.Terms = append(trace.Terms, random.Int64N(1<<60))
 		}
 		Check(t, database.Write(t.Context(), db.Bulk, func(tx *db.Tx) error {
-			tx.AddTerms(org, []db.TraceTerms{trace})
+			tx.AddTerms(project, []db.TraceTerms{trace})
 			if round >= kept {
-				tx.DeleteTerms(org, []int64{trace.Trace - kept})
+				tx.DeleteTerms(project, []int64{trace.Trace - kept})
 			}
 			size := tx.Int(`SELECT sum(length(block)) FROM trace_terms_data`)
 			late = max(late, size)
@@ -31,7 +31,7 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 				early = size
 			}
 			segments = max(segments, tx.Int(`SELECT count(DISTINCT segid) FROM trace_terms_idx`))
-			_, condition, args := tx.MatchTerms(org, []int64{everywhere})
+			_, condition, args := tx.MatchTerms(project, []int64{everywhere})
 			found = tx.Int(`SELECT count(*) FROM trace_terms WHERE `+condition, args...)
 			return nil
 		}))

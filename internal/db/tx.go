@@ -199,3 +199,13 @@ func (tx *Tx) UsingIndex(name string) string {
 	}
 	return "INDEXED BY " + name
 }
+
+// TablesWith lists the tables that have a column, as the database's own catalogue has them.
+func (tx *Tx) TablesWith(column string) []string {
+	if tx.postgres {
+		return Column[string](tx, `SELECT table_name::text FROM information_schema.columns
+		WHERE table_schema = current_schema() AND column_name = ? ORDER BY 1`, column)
+	}
+	return Column[string](tx, `SELECT t.name FROM pragma_table_list t, pragma_table_info(t.name) c
+		WHERE t.schema = 'main' AND t.type = 'table' AND c.name = ? ORDER BY 1`, column)
+}

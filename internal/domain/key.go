@@ -99,11 +99,19 @@ type Org struct {
 	Name string `json:"name"`
 }
 
+// Project holds one product's traces, with their scores, criteria, queues and history.
+type Project struct {
+	ID   int64  `json:"id"`
+	Slug string `json:"slug"`
+	Name string `json:"name"`
+}
+
 // Caller is the key that a call was made with.
 type Caller struct {
-	Author Author      `json:"author"`
-	Org    Org         `json:"org"`
-	Scopes Permissions `json:"scopes"`
+	Author  Author      `json:"author"`
+	Org     Org         `json:"org"`
+	Project Project     `json:"project"`
+	Scopes  Permissions `json:"scopes"`
 }
 
 // Can reports whether the caller has one of the scopes needed.

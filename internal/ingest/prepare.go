@@ -31,14 +31,14 @@ type Block struct {
 var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // PrepareAll prepares a batch, on as many cores as are free.
-func PrepareAll(org int64, batch []Sent) []*Trace {
+func PrepareAll(project int64, batch []Sent) []*Trace {
 	prepared := make([]*Trace, len(batch))
 	var next atomic.Int64
 	work := func() {
 		defer func() { <-cores }()
 		var sources sourceCache
 		for i := int(next.Add(1)) - 1; i < len(batch); i = int(next.Add(1)) - 1 {
-			prepared[i] = prepare(org, batch[i], &sources)
+			prepared[i] = prepare(project, batch[i], &sources)
 			runtime.Gosched()
 		}
 	}
@@ -57,15 +57,15 @@ func PrepareAll(org int64, batch []Sent) []*Trace {
 }
 
 // Only prepares the trace again with some of its spans, given by their places.
-func (t *Trace) Only(org int64, places []int) *Trace {
+func (t *Trace) Only(project int64, places []int) *Trace {
 	sent := Sent{ID: t.ID, Records: make([]block.Record, len(places))}
 	for i, place := range places {
 		sent.Records[i] = t.Records[place]
 	}
-	return prepare(org, sent, &sourceCache{})
+	return prepare(project, sent, &sourceCache{})
 }
 
-func prepare(org int64, sent Sent, sources *sourceCache) *Trace {
+func prepare(project int64, sent Sent, sources *sourceCache) *Trace {
 	trace := &Trace{Sent: sent, Rows: make([]rollup.Row, len(sent.Records))}
 	var span otlp.Span
 	decoded := -1
@@ -89,7 +89,7 @@ func prepare(org int64, sent Sent, sources *sourceCache) *Trace {
 		}
 	}
 	trace.Text = trace.Summary.PickContent(trace.Rows, load)
-	trace.Terms = trace.Summary.Terms(org, trace.Text)
+	trace.Terms = trace.Summary.Terms(project, trace.Text)
 	return trace
 }
 

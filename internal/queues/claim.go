@@ -4,10 +4,9 @@ import (
 	"context"
 	"time"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Claim leases the caller their next item, or renews the one they hold.
@@ -38,7 +37,7 @@ func (s Service) Claim(ctx context.Context, caller domain.Caller, queueID string
 }
 
 const (
-	workOnItem = `queue_work w WHERE w.org = i.org AND w.queue = i.queue AND w.position = i.position `
+	workOnItem = `queue_work w WHERE w.project = i.project AND w.queue = i.queue AND w.position = i.position `
 	hasRoom    = `i.reviews + (SELECT count(*) FROM ` + workOnItem + `AND w.state = 'leased' AND w.lease_until > ?) < ?`
 )
 
@@ -47,14 +46,14 @@ const (
 // of the others doesn't step over all their own work on each claim.
 func (r *reviewer) nextItem() *itemRow {
 	from := `SELECT i.position FROM queue_items i ` + r.UsingIndex("queue_items_by_state") +
-		` WHERE i.org = ? AND i.queue = ? AND i.done = FALSE AND i.position >= ? AND NOT ` +
+		` WHERE i.project = ? AND i.queue = ? AND i.done = FALSE AND i.position >= ? AND NOT ` +
 		store.Exists(workOnItem+`AND w.author = ? AND w.state IN ('submitted', 'skipped')`)
 	const first = ` ORDER BY i.position LIMIT 1`
-	if !r.Get(from+first, db.Args(r.Org, r.queue.ID, r.frontier, r.Caller.Author.ID), &r.frontier) {
+	if !r.Get(from+first, db.Args(r.Project, r.queue.ID, r.frontier, r.Caller.Author.ID), &r.frontier) {
 		r.frontier = r.queue.lastPosition + 1
 		return nil
 	}
-	return itemAt(r.Tx, r.queue, r.Int(from+` AND `+hasRoom+first, r.Org, r.queue.ID, r.frontier, r.Caller.Author.ID,
+	return itemAt(r.Tx, r.queue, r.Int(from+` AND `+hasRoom+first, r.Project, r.queue.ID, r.frontier, r.Caller.Author.ID,
 		r.Now, r.queue.ReviewsPerItem))
 }
 
@@ -71,8 +70,8 @@ func (r *reviewer) lease(item *itemRow, w *work) domain.Item {
 // endLease frees an item, and reports whether the author held it. Nobody holds any but the one they last claimed.
 func endLease(tx *store.Tx, queue *Row, author string, position int64) (held bool) {
 	return tx.Affected(`UPDATE queue_work SET lease_until = 0
-		WHERE org = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
-		tx.Org, queue.ID, position, author, tx.Now) > 0
+		WHERE project = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
+		tx.Project, queue.ID, position, author, tx.Now) > 0
 }
 
 // accountFor sorts a queue's items by why the caller can't have them, leases aside.
@@ -81,9 +80,9 @@ func accountFor(tx *store.Tx, queue *Row) domain.NothingLeft {
 	tx.Get(`SELECT count(CASE WHEN state = 'submitted' THEN 1 END), count(CASE WHEN state = 'skipped' THEN 1 END) FROM (
 		SELECT (SELECT w.state FROM `+workOnItem+`AND w.author = ?) AS state
 		FROM queue_items i `+tx.UsingIndex("queue_items_by_state")+`
-		WHERE i.org = ? AND i.queue = ? AND i.done = FALSE
-			AND i.position <= (SELECT max(position) FROM queue_work WHERE org = ? AND queue = ?)) mine`,
-		db.Args(tx.Caller.Author.ID, tx.Org, queue.ID, tx.Org, queue.ID), &left.ReviewedByYou, &left.SkippedByYou)
+		WHERE i.project = ? AND i.queue = ? AND i.done = FALSE
+			AND i.position <= (SELECT max(position) FROM queue_work WHERE project = ? AND queue = ?)) mine`,
+		db.Args(tx.Caller.Author.ID, tx.Project, queue.ID, tx.Project, queue.ID), &left.ReviewedByYou, &left.SkippedByYou)
 	return left
 }
 
@@ -115,7 +114,7 @@ func (s Service) Renew(ctx context.Context, caller domain.Caller, queueID, itemI
 	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
 		if w.state == domain.Leased && r.claimed == item.position && (holdsLease(r.Tx, w) ||
 			r.Exists(`SELECT 1 FROM queue_items i
-				WHERE i.org = ? AND i.id = ? AND `+hasRoom, r.Org, item.ID, r.Now, r.queue.ReviewsPerItem)) {
+				WHERE i.project = ? AND i.id = ? AND `+hasRoom, r.Project, item.ID, r.Now, r.queue.ReviewsPerItem)) {
 			r.lease(item, w)
 		}
 		return nil, nil

@@ -7,11 +7,10 @@ import (
 	"encoding/hex"
 	"slices"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // itemsAtOnce is how many items one transaction adds or removes.
@@ -26,7 +25,7 @@ type itemRow struct {
 
 func (i *itemRow) spanID() string { return domain.OrZero(i.SpanID) }
 
-const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.span_id, i.reviews, i.done, i.chosen
+const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.part, i.reviews, i.done, i.chosen
 	FROM queue_items i `
 
 // ItemInQueue narrows items that are looked up by trace, and can't use an index. PostgreSQL
@@ -49,7 +48,7 @@ func itemsWhere(tx *store.Tx, condition string, args ...any) []*itemRow {
 }
 
 func findItem(tx *store.Tx, queue *Row, id string) (*itemRow, error) {
-	for _, item := range itemsWhere(tx, `i.org = ? AND i.id = ?`, tx.Org, domain.Label(id)) {
+	for _, item := range itemsWhere(tx, `i.project = ? AND i.id = ?`, tx.Project, domain.Label(id)) {
 		if item.queue == queue.ID {
 			return item, nil
 		}
@@ -59,7 +58,7 @@ func findItem(tx *store.Tx, queue *Row, id string) (*itemRow, error) {
 
 // itemAt returns nil if there is none.
 func itemAt(tx *store.Tx, queue *Row, position int64) *itemRow {
-	for _, item := range itemsWhere(tx, `i.org = ? AND i.queue = ? AND i.position = ?`, tx.Org, queue.ID, position) {
+	for _, item := range itemsWhere(tx, `i.project = ? AND i.queue = ? AND i.position = ?`, tx.Project, queue.ID, position) {
 		return item
 	}
 	return nil
@@ -152,8 +151,8 @@ func findCandidates(tx *store.Tx, request domain.NewItems) (candidates []candida
 
 // sampled takes a share of some traces by a hash of their ids. So a sample can be repeated, and a larger one contains it.
 func sampled(tx *store.Tx, arrivals []int64, share *float64) (candidates []candidate) {
-	tx.Each(`SELECT trace, trace_id FROM traces `+tx.UsingIndex("traces_by_arrival")+` WHERE org = ? AND trace IN (?)
-		ORDER BY trace`, db.Args(tx.Org, db.In(arrivals)), func(row db.Row) error {
+	tx.Each(`SELECT trace, trace_id FROM traces `+tx.UsingIndex("traces_by_arrival")+` WHERE project = ? AND trace IN (?)
+		ORDER BY trace`, db.Args(tx.Project, db.In(arrivals)), func(row db.Row) error {
 		var arrival int64
 		var id []byte
 		err := row.Scan(&arrival, &id)
@@ -175,9 +174,9 @@ func tracesOf(candidates []candidate) []int64 {
 
 func notInQueue(tx *store.Tx, queue *Row, candidates []candidate) (fresh []candidate) {
 	present := map[candidate]bool{}
-	tx.Each(`SELECT trace, trace_id, span_id
-		FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE org = ? AND `+ItemInQueue+` AND trace IN (?)`,
-		db.Args(tx.Org, queue.ID, db.In(tracesOf(candidates))), func(row db.Row) error {
+	tx.Each(`SELECT trace, trace_id, part
+		FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE project = ? AND `+ItemInQueue+` AND trace IN (?)`,
+		db.Args(tx.Project, queue.ID, db.In(tracesOf(candidates))), func(row db.Row) error {
 			var c candidate
 			err := row.Scan(&c.trace, &c.traceID, &c.spanID)
 			present[c] = true
@@ -194,8 +193,8 @@ func notInQueue(tx *store.Tx, queue *Row, candidates []candidate) (fresh []candi
 // insertItems appends items, and stops their traces from expiring. It needs both locks.
 func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain.Choice) (added int) {
 	held := map[int64]bool{} // less any that went since they were chosen
-	for _, trace := range db.Column[int64](tx, `UPDATE traces SET retained_from = NULL WHERE org = ? AND trace IN (?)
-		RETURNING trace`, tx.Org, db.In(tracesOf(candidates))) {
+	for _, trace := range db.Column[int64](tx, `UPDATE traces SET retained_from = NULL WHERE project = ? AND trace IN (?)
+		RETURNING trace`, tx.Project, db.In(tracesOf(candidates))) {
 		held[trace] = true
 	}
 	var values []any
@@ -214,10 +213,24 @@ func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain
 			choice.How = domain.ChosenSelected
 		}
 		added++
-		values = append(values, tx.Org, queue.ID, queue.lastPosition+int64(added), domain.NewID("item"), c.trace, c.traceID,
-			c.spanID, tx.ToJSON(choice))
+		values = append(
+			values,
+			tx.Project,
+			queue.ID,
+			queue.lastPosition+int64(added),
+			domain.NewID("item"),
+			c.trace,
+			c.traceID,
+			c.spanID,
+			tx.ToJSON(choice),
+		)
 	}
-	tx.Insert("queue_items", []string{"org", "queue", "position", "id", "trace", "trace_id", "span_id", "chosen"}, values)
+	tx.Insert(
+		"queue_items",
+		[]string{"project", "queue", "position", "id", "trace", "trace_id", "part", "chosen"},
+		values,
+	)
+	traces.AddHold(tx, traces.Queued, tracesOf(candidates)...)
 	alertRules(tx, queue, tracesOf(candidates))
 	queue.lastPosition += int64(added)
 	queue.Counts.Items += added
@@ -229,7 +242,7 @@ func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain
 func RemoveItemsOn(tx *store.Tx, keys []int64) {
 	byQueue := map[string][]*itemRow{}
 	for _, item := range db.All(tx, scanItem, selectItems+tx.UsingIndex("queue_items_by_trace")+
-		` WHERE i.org = ? AND i.trace IN (?)`, tx.Org, db.In(keys)) {
+		` WHERE i.project = ? AND i.trace IN (?)`, tx.Project, db.In(keys)) {
 		byQueue[item.queue] = append(byQueue[item.queue], item)
 	}
 	for id, items := range byQueue {
@@ -255,15 +268,21 @@ func removeItems(tx *store.Tx, queue *Row, items []*itemRow) {
 		}
 	}
 	tx.Exec(`UPDATE queue_reviewers SET reviewed = reviewed - (SELECT count(*) FROM queue_work w
-		WHERE w.org = queue_reviewers.org
+		WHERE w.project = queue_reviewers.project
 		AND w.queue = queue_reviewers.queue AND w.position IN (?) AND w.author = queue_reviewers.author
 		AND w.state = 'submitted')
-		WHERE org = ? AND queue = ?`, db.In(positions), tx.Org, queue.ID)
+		WHERE project = ? AND queue = ?`, db.In(positions), tx.Project, queue.ID)
 	for _, table := range []string{"queue_items", "queue_work", "queue_answers"} {
-		tx.Exec(`DELETE FROM `+table+` WHERE org = ? AND queue = ? AND position IN (?)`, tx.Org, queue.ID, db.In(positions))
+		tx.Exec(
+			`DELETE FROM `+table+` WHERE project = ? AND queue = ? AND position IN (?)`,
+			tx.Project,
+			queue.ID,
+			db.In(positions),
+		)
 	}
-	tx.Exec(`UPDATE traces SET retained_from = ? WHERE org = ? AND trace IN (?)
-		AND NOT `+store.Exists(`queue_items i
-		WHERE i.org = traces.org AND i.trace = traces.trace`), tx.Now, tx.Org, db.In(keys))
+	stillQueued := db.Column[int64](tx, `SELECT trace FROM queue_items WHERE project = ? AND trace IN (?)`,
+		tx.Project, db.In(keys))
+	released := slices.DeleteFunc(keys, func(key int64) bool { return slices.Contains(stillQueued, key) })
+	traces.DropHold(tx, traces.Queued, released...)
 	saveQueueCounts(tx, queue)
 }

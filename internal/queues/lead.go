@@ -3,11 +3,10 @@ package queues
 import (
 	"context"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // withQueue runs a lead's action on one queue.
@@ -41,7 +40,7 @@ func (s Service) Reopen(
 			if err != nil {
 				return result, err
 			}
-			theirs := store.Where(`org = ? AND queue = ? AND position = ?`, tx.Org, queue.ID, item.position)
+			theirs := store.Where(`project = ? AND queue = ? AND position = ?`, tx.Project, queue.ID, item.position)
 			if reason.Author != "" {
 				author, err := tx.KnownAuthorID("author", reason.Author)
 				if err != nil {
@@ -56,8 +55,8 @@ func (s Service) Reopen(
 			tx.Exec(`UPDATE queue_work SET state = 'reopened', flagged = FALSE, note = ?
 			WHERE `+theirs.SQL()+` AND state IN ('submitted', 'skipped')`,
 				append(db.Args(reason.Reason), theirs.Args...)...)
-			tx.Exec(`UPDATE queue_reviewers SET reviewed = reviewed - 1 WHERE org = ? AND queue = ? AND author IN (?)`,
-				tx.Org, queue.ID, db.In(submitters))
+			tx.Exec(`UPDATE queue_reviewers SET reviewed = reviewed - 1 WHERE project = ? AND queue = ? AND author IN (?)`,
+				tx.Project, queue.ID, db.In(submitters))
 			if addReviews(tx, queue, item, -len(submitters)); item.Done {
 				return result, domain.Errorf(
 					domain.Conflict,
@@ -80,8 +79,8 @@ func (s Service) ClearFlags(ctx context.Context, caller domain.Caller, queueID, 
 		withQueue(queueID, func(tx *store.Tx, queue *Row) (domain.Deleted, error) {
 			item, err := findItem(tx, queue, itemID)
 			if err == nil {
-				tx.Exec(`UPDATE queue_work SET flagged = FALSE WHERE org = ? AND queue = ? AND position = ?`,
-					tx.Org, queue.ID, item.position)
+				tx.Exec(`UPDATE queue_work SET flagged = FALSE WHERE project = ? AND queue = ? AND position = ?`,
+					tx.Project, queue.ID, item.position)
 			}
 			return domain.Deleted{Deleted: itemID}, err
 		}),
@@ -104,12 +103,12 @@ func (s Service) Release(
 			author, err := tx.KnownAuthorID("author", release.Author)
 			var result domain.Released
 			if endLease(tx, queue, author, tx.Int(`SELECT claimed FROM queue_reviewers
-			WHERE org = ? AND queue = ? AND author = ?`, tx.Org, queue.ID, author)) {
+			WHERE project = ? AND queue = ? AND author = ?`, tx.Project, queue.ID, author)) {
 				result.Released++
 			}
 			// Or their open tab would take the item straight back.
-			tx.Exec(`UPDATE queue_reviewers SET claimed = 0 WHERE org = ? AND queue = ? AND author = ?`,
-				tx.Org, queue.ID, author)
+			tx.Exec(`UPDATE queue_reviewers SET claimed = 0 WHERE project = ? AND queue = ? AND author = ?`,
+				tx.Project, queue.ID, author)
 			return result, err
 		}),
 	)
@@ -122,8 +121,8 @@ func (s Service) Progress(ctx context.Context, caller domain.Caller, queueID str
 		return domain.Progress{
 			RuleAdded: queue.rule.added,
 			Flagged: int(tx.Int(`SELECT count(DISTINCT position)
-				FROM queue_work `+tx.UsingIndex("queue_work_flagged")+` WHERE org = ? AND queue = ? AND flagged`,
-				tx.Org, queue.ID)),
+				FROM queue_work `+tx.UsingIndex("queue_work_flagged")+` WHERE project = ? AND queue = ? AND flagged`,
+				tx.Project, queue.ID)),
 			Reviewers: db.All(tx, func(row db.Row) (p domain.ReviewerProgress, err error) {
 				var author string
 				var last int64
@@ -133,7 +132,7 @@ func (s Service) Progress(ctx context.Context, caller domain.Caller, queueID str
 			}, `SELECT author, count(CASE WHEN state = 'submitted' THEN 1 END), count(CASE WHEN state = 'skipped' THEN 1 END),
 				count(CASE WHEN flagged THEN 1 END), count(CASE WHEN state = 'leased'
 				AND lease_until > ? THEN 1 END), max(updated_at)
-				FROM queue_work WHERE org = ? AND queue = ? GROUP BY author ORDER BY 2 DESC, 1`, tx.Now, tx.Org, queue.ID),
+				FROM queue_work WHERE project = ? AND queue = ? GROUP BY author ORDER BY 2 DESC, 1`, tx.Now, tx.Project, queue.ID),
 		}, nil
 	}))
 }
@@ -156,11 +155,11 @@ func (s Service) Items(
 		s.Store,
 		caller,
 		withQueue(queueID, func(tx *store.Tx, queue *Row) (result domain.ItemPage, _ error) {
-			wanted, index := store.Where(`i.org = ? AND i.queue = ? AND i.position > ?`, tx.Org, queue.ID, after), ""
+			wanted, index := store.Where(`i.project = ? AND i.queue = ? AND i.position > ?`, tx.Project, queue.ID, after), ""
 			if query.State == "flagged" {
 				wanted.And(`i.position IN (SELECT position
-				FROM queue_work `+tx.UsingIndex("queue_work_flagged")+` WHERE org = ? AND queue = ? AND flagged)`,
-					tx.Org, queue.ID)
+				FROM queue_work `+tx.UsingIndex("queue_work_flagged")+` WHERE project = ? AND queue = ? AND flagged)`,
+					tx.Project, queue.ID)
 			} else if query.State != "" {
 				wanted.And(`i.done = ?`, query.State == "done")
 				index = tx.UsingIndex("queue_items_by_state")
@@ -191,10 +190,10 @@ func (s Service) Items(
 func workOn(tx *store.Tx, queue *Row, positions []int64) map[int64][]domain.Work {
 	byPosition := map[int64][]domain.Work{}
 	tx.Each(`SELECT w.position, w.state, w.flagged, w.reason, w.note, k.id, k.name, k.kind FROM queue_work w
-		JOIN api_keys k ON k.id = w.author
-		WHERE w.org = ? AND w.queue = ? AND w.position IN (?) AND (w.state <> 'leased' OR w.lease_until > ?)
+		JOIN authors k ON k.id = w.author
+		WHERE w.project = ? AND w.queue = ? AND w.position IN (?) AND (w.state <> 'leased' OR w.lease_until > ?)
 		ORDER BY w.updated_at, w.author`,
-		db.Args(tx.Org, queue.ID, db.In(positions), tx.Now), func(row db.Row) error {
+		db.Args(tx.Project, queue.ID, db.In(positions), tx.Now), func(row db.Row) error {
 			var position int64
 			var w domain.Work
 			var reason, note string

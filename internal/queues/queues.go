@@ -3,12 +3,11 @@ package queues
 import (
 	"context"
 
+	"divergent/internal/db"
+	"divergent/internal/domain"
 	"divergent/internal/scores"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/db"
-	"divergent/internal/domain"
 )
 
 // Row is a row of queues.
@@ -19,14 +18,14 @@ type Row struct {
 }
 
 const selectQueues = `SELECT id, sample, created_at, items, done, reviews, last_position, rule_author, rule_added,
-	rule_seen, rule_seq, settings FROM queues `
+	rule_seen, rule_touched, rule_seq, settings FROM queues `
 
 func scanQueue(row db.Row) (*Row, error) {
 	var q Row
 	var created int64
 	var settings string
 	if err := row.Scan(&q.ID, &q.Sample, &created, &q.Counts.Items, &q.Counts.Done, &q.Counts.Reviews, &q.lastPosition,
-		&q.rule.author, &q.rule.added, &q.rule.seen, &q.rule.seq, &settings); err != nil {
+		&q.rule.author, &q.rule.added, &q.rule.seen, &q.rule.touched, &q.rule.seq, &settings); err != nil {
 		return nil, err
 	}
 	q.CreatedAt = store.TimeOf(created)
@@ -34,7 +33,7 @@ func scanQueue(row db.Row) (*Row, error) {
 }
 
 func Find(tx *store.Tx, id string) (*Row, error) {
-	for _, queue := range db.All(tx, scanQueue, selectQueues+`WHERE org = ? AND id = ?`, tx.Org, domain.Label(id)) {
+	for _, queue := range db.All(tx, scanQueue, selectQueues+`WHERE project = ? AND id = ?`, tx.Project, domain.Label(id)) {
 		return queue, nil
 	}
 	return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
@@ -50,7 +49,7 @@ func openQueue(tx *store.Tx, id string) (*Row, error) {
 }
 
 func All(tx *store.Tx) []*Row {
-	return db.All(tx, scanQueue, selectQueues+`WHERE org = ? ORDER BY id DESC`, tx.Org)
+	return db.All(tx, scanQueue, selectQueues+`WHERE project = ? ORDER BY id DESC`, tx.Project)
 }
 
 // Queue returns one queue.
@@ -64,7 +63,7 @@ func (s Service) Queue(ctx context.Context, caller domain.Caller, id string) (do
 	})
 }
 
-// Queues lists the org's queues, newest first, each with what is left for the caller.
+// Queues lists the project's queues, newest first, each with what is left for the caller.
 func (s Service) Queues(ctx context.Context, caller domain.Caller) (domain.Queues, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Queues, _ error) {
 		for _, queue := range All(tx) {
@@ -93,8 +92,8 @@ func (s Service) CreateQueue(
 func Insert(tx *store.Tx, settings domain.QueueSettings, sample bool) *Row {
 	queue := &Row{Queue: domain.Queue{ID: domain.NewID("queue"), QueueSettings: settings, Sample: sample,
 		CreatedAt: store.TimeOf(tx.Now)}}
-	tx.Exec(`INSERT INTO queues (org, id, blind, sample, created_at, settings) VALUES (?, ?, ?, ?, ?, ?)`,
-		tx.Org, queue.ID, settings.Blind, sample, tx.Now, tx.ToJSON(settings))
+	tx.Exec(`INSERT INTO queues (project, id, blind, sample, created_at, settings) VALUES (?, ?, ?, ?, ?, ?)`,
+		tx.Project, queue.ID, settings.Blind, sample, tx.Now, tx.ToJSON(settings))
 	return queue
 }
 
@@ -139,10 +138,10 @@ func changeQueue(tx *store.Tx, queue *Row, change domain.QueueChange) (_ domain.
 		saveRuleState(tx, queue)
 	}
 	if queue.ReviewsPerItem != old.ReviewsPerItem {
-		tx.Exec(`UPDATE queue_items SET done = (reviews >= ?) WHERE org = ? AND queue = ? AND done <> (reviews >= ?)`,
-			queue.ReviewsPerItem, tx.Org, queue.ID, queue.ReviewsPerItem)
-		queue.Counts.Done = int(tx.Int(`SELECT count(*) FROM queue_items WHERE org = ? AND queue = ? AND done = TRUE`,
-			tx.Org, queue.ID))
+		tx.Exec(`UPDATE queue_items SET done = (reviews >= ?) WHERE project = ? AND queue = ? AND done <> (reviews >= ?)`,
+			queue.ReviewsPerItem, tx.Project, queue.ID, queue.ReviewsPerItem)
+		queue.Counts.Done = int(tx.Int(`SELECT count(*) FROM queue_items WHERE project = ? AND queue = ? AND done = TRUE`,
+			tx.Project, queue.ID))
 		saveQueueCounts(tx, queue)
 		rewindFrontiers(tx, queue, 0)
 	}
@@ -151,14 +150,14 @@ func changeQueue(tx *store.Tx, queue *Row, change domain.QueueChange) (_ domain.
 }
 
 func SaveSettings(tx *store.Tx, queue *Row) {
-	tx.Exec(`UPDATE queues SET blind = ?, settings = ? WHERE org = ? AND id = ?`,
-		queue.Blind, tx.ToJSON(queue.QueueSettings), tx.Org, queue.ID)
+	tx.Exec(`UPDATE queues SET blind = ?, settings = ? WHERE project = ? AND id = ?`,
+		queue.Blind, tx.ToJSON(queue.QueueSettings), tx.Project, queue.ID)
 }
 
 // saveQueueCounts keeps a queue's progress in its row, so that no claim has to count.
 func saveQueueCounts(tx *store.Tx, queue *Row) {
-	tx.Exec(`UPDATE queues SET items = ?, done = ?, reviews = ?, last_position = ? WHERE org = ? AND id = ?`,
-		queue.Counts.Items, queue.Counts.Done, queue.Counts.Reviews, queue.lastPosition, tx.Org, queue.ID)
+	tx.Exec(`UPDATE queues SET items = ?, done = ?, reviews = ?, last_position = ? WHERE project = ? AND id = ?`,
+		queue.Counts.Items, queue.Counts.Done, queue.Counts.Reviews, queue.lastPosition, tx.Project, queue.ID)
 }
 
 // DeleteQueue deletes a queue and releases its traces, whose scores stay. A large
@@ -175,15 +174,15 @@ func (s Service) DeleteQueue(ctx context.Context, caller domain.Caller, id strin
 				if err != nil {
 					return false, err
 				}
-				if items := itemsWhere(tx, `i.org = ? AND i.queue = ? ORDER BY i.position LIMIT ?`,
-					tx.Org, queue.ID, itemsAtOnce); len(items) > 0 {
+				if items := itemsWhere(tx, `i.project = ? AND i.queue = ? ORDER BY i.position LIMIT ?`,
+					tx.Project, queue.ID, itemsAtOnce); len(items) > 0 {
 					queue.Archived = true
 					SaveSettings(tx, queue)
 					removeItems(tx, queue, items)
 					return true, nil
 				}
-				tx.Exec(`DELETE FROM queue_reviewers WHERE org = ? AND queue = ?`, tx.Org, queue.ID)
-				tx.Exec(`DELETE FROM queues WHERE org = ? AND id = ?`, tx.Org, queue.ID)
+				tx.Exec(`DELETE FROM queue_reviewers WHERE project = ? AND queue = ?`, tx.Project, queue.ID)
+				tx.Exec(`DELETE FROM queues WHERE project = ? AND id = ?`, tx.Project, queue.ID)
 				return false, nil
 			},
 		)

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // QuietAfter is how long a trace must have had no new span for a rule to take it.
@@ -18,67 +17,126 @@ const QuietAfter = 10 * time.Second
 
 // ruleState is how far a queue's rule has got.
 type ruleState struct {
-	author    string // who "me" is in its filter
-	added     int
-	seen, seq int64
+	author  string // who "me" is in its filter
+	added   int
+	seen    int64 // the key of the last new trace examined
+	touched int64 // traces that changed up to this time have been examined
+	seq     int64 // and those whose scores changed up to this point in the feed
 }
 
 func saveRuleState(tx *store.Tx, queue *Row) {
-	tx.Exec(`UPDATE queues SET rule_author = ?, rule_added = ?, rule_seen = ?, rule_seq = ? WHERE org = ? AND id = ?`,
-		queue.rule.author, queue.rule.added, queue.rule.seen, queue.rule.seq, tx.Org, queue.ID)
+	rule := queue.rule
+	tx.Exec(`UPDATE queues SET rule_author = ?, rule_added = ?, rule_seen = ?, rule_touched = ?, rule_seq = ?
+		WHERE project = ? AND id = ?`,
+		rule.author, rule.added, rule.seen, rule.touched, rule.seq, tx.Project, queue.ID)
 }
 
 // RunRules lets each queue's rule examine the traces that have gone quiet, or been scored, since it last looked.
 func (s Service) RunRules(ctx context.Context) error {
-	orgs, err := s.Store.Orgs(ctx)
-	for _, org := range orgs {
-		due, err := store.Read(ctx, s.Store, store.Server(org), func(tx *store.Tx) ([]*Row, error) {
-			return slices.DeleteFunc(All(tx), func(queue *Row) bool {
-				_, moved := unexamined(tx, queue)
-				return !moved
-			}), nil
-		})
-		for _, queue := range due {
-			if err == nil {
-				err = s.Store.Repeat(
-					ctx,
-					store.Server(org),
-					store.LockTracesAndReviewsInBulk,
-					func(tx *store.Tx) (bool, error) { return runRule(tx, queue.ID), nil },
-				)
-			}
-		}
+	projects, err := s.Store.Projects(ctx)
+	if err != nil {
+		return err
+	}
+	for _, project := range projects {
+		server := store.Server(project)
+		due, err := store.Read(ctx, s.Store, server, queuesWithWorkForRule)
 		if err != nil {
 			return err
 		}
+		for _, id := range due {
+			err := s.Store.Repeat(ctx, server, store.LockTracesAndReviewsInBulk, func(tx *store.Tx) (bool, error) {
+				return runRule(tx, id), nil
+			})
+			if err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return nil
+}
+
+func queuesWithWorkForRule(tx *store.Tx) (ids []string, _ error) {
+	for _, queue := range All(tx) {
+		if len(unexamined(tx, queue)) > 0 {
+			ids = append(ids, queue.ID)
+		}
+	}
+	return ids, nil
 }
 
 // unexamined returns the next traces for a rule to examine, and moves its state past them.
-func unexamined(tx *store.Tx, queue *Row) (keys []int64, moved bool) {
+func unexamined(tx *store.Tx, queue *Row) []int64 {
 	if queue.Rule == nil || queue.Archived || queue.rule.added >= *queue.Rule.MaxItems {
-		return nil, false
+		return nil
 	}
-	state, quiet := &queue.rule, tx.Now-QuietAfter.Microseconds()
-	upTo := quiet
-	arrived := db.Column[int64](tx, `SELECT trace FROM traces WHERE org = ? AND trace > ? AND trace <= ?
-		ORDER BY trace LIMIT ?`, tx.Org, state.seen, quiet, itemsAtOnce)
-	if len(arrived) == itemsAtOnce {
-		upTo = arrived[itemsAtOnce-1]
-	}
-	touched := db.Column[int64](tx, `SELECT trace
-		FROM traces `+tx.UsingIndex("traces_by_touch")+` WHERE org = ? AND touched_at > ? AND touched_at <= ?`,
-		tx.Org, state.seen, upTo)
-	keys = slices.Concat(arrived, touched)
-	tx.Each(`SELECT seq, trace FROM score_changes WHERE org = ? AND seq > ? ORDER BY seq LIMIT ?`,
-		db.Args(tx.Org, state.seq, itemsAtOnce), func(row db.Row) error {
-			keys = append(keys, 0)
-			return row.Scan(&state.seq, &keys[len(keys)-1])
-		})
-	state.seen = max(state.seen, upTo)
+	state := &queue.rule
+	keys := slices.Concat(state.nextTouched(tx), state.nextArrived(tx), state.nextScored(tx))
 	slices.Sort(keys)
-	return slices.Compact(keys), len(keys) > 0
+	return slices.Compact(keys)
+}
+
+// isQuiet says whether something that happened to a trace was long enough ago. A time
+// in the future came from a wrong clock, and waiting for it would hold up all later traces.
+func isQuiet(tx *store.Tx, at int64) bool {
+	return at <= tx.Now-QuietAfter.Microseconds() || at > tx.Now+store.ClockSlack
+}
+
+func (r *ruleState) nextArrived(tx *store.Tx) (keys []int64) {
+	arrived := db.All(tx, scanMoment, `SELECT trace, COALESCE(received_at, trace) FROM traces
+		WHERE project = ? AND trace > ? ORDER BY trace LIMIT ?`, tx.Project, r.seen, itemsAtOnce)
+	for _, trace := range arrived {
+		if !isQuiet(tx, trace.at) {
+			break
+		}
+		keys = append(keys, trace.key)
+		r.seen = trace.key
+	}
+	return keys
+}
+
+func (r *ruleState) nextTouched(tx *store.Tx) []int64 {
+	from := r.touched
+	if from > tx.Now { // the clock has been set back since the rule last looked
+		from = tx.Now - time.Minute.Microseconds()
+	}
+	r.touched = tx.Now - QuietAfter.Microseconds()
+	// One that hasn't come up as new yet is examined when it does.
+	return db.Column[int64](tx, `SELECT trace FROM traces `+tx.UsingIndex("traces_by_touch")+`
+		WHERE project = ? AND touched_at > ? AND touched_at <= ? AND trace + 0 <= ?`,
+		tx.Project, from, r.touched, r.seen)
+}
+
+func (r *ruleState) nextScored(tx *store.Tx) (keys []int64) {
+	tx.Each(`SELECT seq, trace FROM score_changes WHERE project = ? AND seq > ? ORDER BY seq LIMIT ?`,
+		db.Args(tx.Project, r.seq, itemsAtOnce), func(row db.Row) error {
+			var key int64
+			err := row.Scan(&r.seq, &key)
+			keys = append(keys, key)
+			return err
+		})
+	return keys
+}
+
+// moment is when something happened to a trace.
+type moment struct {
+	key, at int64
+}
+
+func scanMoment(row db.Row) (m moment, err error) {
+	err = row.Scan(&m.key, &m.at)
+	return m, err
+}
+
+// onlyQuiet leaves out the traces that have changed lately. Each comes up again once it is quiet.
+func onlyQuiet(tx *store.Tx, keys []int64) (quiet []int64) {
+	changed := db.All(tx, scanMoment, `SELECT trace, COALESCE(touched_at, received_at, trace) FROM traces
+		WHERE project = ? AND trace IN (?)`, tx.Project, db.In(keys))
+	for _, trace := range changed {
+		if isQuiet(tx, trace.at) {
+			quiet = append(quiet, trace.key)
+		}
+	}
+	return quiet
 }
 
 func runRule(tx *store.Tx, queueID string) (more bool) {
@@ -86,23 +144,21 @@ func runRule(tx *store.Tx, queueID string) (more bool) {
 	if err != nil {
 		return false // deleted meanwhile
 	}
-	keys, more := unexamined(tx, queue)
-	if !more {
+	keys := unexamined(tx, queue)
+	if len(keys) == 0 {
 		return false
 	}
-	owner := store.Server(tx.Org)
-	owner.Author.ID = queue.rule.author
+	author := store.Server(tx.Project)
+	author.Author.ID = queue.rule.author
+	rule := queue.Rule
 	// The filter was checked when it was set. It fails now only if it names a queue that has gone, which matches nothing.
-	if selected, err := traces.Select(tx.As(owner), queue.Rule.Filter); err == nil {
+	if selected, err := traces.Select(tx.As(author), rule.Filter); err == nil {
+		chosen := domain.Choice{How: domain.ChosenRule, Filter: &rule.Filter, Sample: rule.Sample}
 		for batch := range slices.Chunk(keys, itemsAtOnce) {
-			// One that isn't quiet yet comes up again when it is.
-			quiet := db.Column[int64](tx, `SELECT trace FROM traces
-				WHERE org = ? AND trace IN (?) AND COALESCE(touched_at, trace) <= ?`,
-				tx.Org, db.In(batch), tx.Now-QuietAfter.Microseconds())
-			fresh, _ := store.Page(notInQueue(tx, queue, sampled(tx, traces.Keeps(tx, selected, quiet), queue.Rule.Sample)),
-				*queue.Rule.MaxItems-queue.rule.added)
-			queue.rule.added += insertItems(tx, queue, fresh,
-				domain.Choice{How: domain.ChosenRule, Filter: &queue.Rule.Filter, Sample: queue.Rule.Sample})
+			matching := traces.Keeps(tx, selected, onlyQuiet(tx, batch))
+			fresh := notInQueue(tx, queue, sampled(tx, matching, rule.Sample))
+			fresh, _ = store.Page(fresh, *rule.MaxItems-queue.rule.added)
+			queue.rule.added += insertItems(tx, queue, fresh, chosen)
 		}
 	}
 	saveRuleState(tx, queue)
@@ -111,8 +167,8 @@ func runRule(tx *store.Tx, queueID string) (more bool) {
 
 // alertRules has the rules that filter by a queue look again at traces that have just joined it.
 func alertRules(tx *store.Tx, joined *Row, keys []int64) {
-	if len(keys) > 0 &&
-		slices.ContainsFunc(All(tx), func(queue *Row) bool { return domain.OrZero(queue.Rule).Filter.Queue == joined.ID }) {
-		tx.Exec(`UPDATE traces SET touched_at = ? WHERE org = ? AND trace IN (?)`, tx.Now, tx.Org, db.In(keys))
+	watches := func(queue *Row) bool { return domain.OrZero(queue.Rule).Filter.Queue == joined.ID }
+	if len(keys) > 0 && slices.ContainsFunc(All(tx), watches) {
+		tx.Exec(`UPDATE traces SET touched_at = ? WHERE project = ? AND trace IN (?)`, tx.Now, tx.Project, db.In(keys))
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"divergent/internal/scores"
-
 	"divergent/internal/domain"
+	"divergent/internal/scores"
 )
 
 // Submit stores a review as the caller's ordinary scores, all or none. It needs
@@ -43,10 +42,10 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (stored 
 			continue
 		}
 		if stored = append(stored, *score); !amends {
-			r.Exec(`INSERT INTO queue_answers (org, queue, position, name, author, trace, span_id, data_type, number,
+			r.Exec(`INSERT INTO queue_answers (project, queue, position, name, author, trace, part, data_type, number,
 				category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 				ON CONFLICT DO NOTHING`,
-				r.Org, item.queue, item.position, answer.Name, r.Caller.Author.ID, item.trace, item.spanID(),
+				r.Project, item.queue, item.position, answer.Name, r.Caller.Author.ID, item.trace, item.spanID(),
 				string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
 		}
 	}

@@ -7,26 +7,25 @@ import (
 	"strings"
 
 	"divergent/internal/access"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/ingest"
 	"divergent/internal/ingest/writer"
 	"divergent/internal/queues"
 	"divergent/internal/scores"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
-
-	"divergent/internal/db"
-	"divergent/internal/domain"
-	"divergent/internal/ingest"
 )
 
-// SampleStatus counts the org's sample traces.
+// SampleStatus counts the project's sample traces.
 func (s Service) SampleStatus(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.SampleStatus, error) { return status(tx), nil })
 }
 
 func status(tx *store.Tx) domain.SampleStatus {
 	return domain.SampleStatus{Traces: int(tx.Int(`SELECT count(*)
-		FROM traces `+tx.UsingIndex("traces_in_sample")+` WHERE org = ? AND sample`, tx.Org))}
+		FROM traces `+tx.UsingIndex("traces_in_sample")+` WHERE project = ? AND sample`, tx.Project))}
 }
 
 // LoadSample stores generated data by the same paths as real data, all or none. Loading it twice changes nothing.
@@ -40,7 +39,7 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 		}
 		sent, arrivals[string(read[0].ID[:])] = append(sent, read[0]), trace.ReceivedAt.UnixMicro()
 	}
-	prepared := ingest.PrepareAll(caller.Org.ID, sent)
+	prepared := ingest.PrepareAll(caller.Project.ID, sent)
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {
 		if status := status(tx); status.Traces > 0 {
 			return status, nil
@@ -51,7 +50,12 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 		}
 		authors := make([]*domain.Caller, len(set.Authors))
 		for i, request := range set.Authors {
-			authors[i] = &domain.Caller{Author: sampleAuthor(tx, request), Org: caller.Org, Scopes: domain.ToAdminister}
+			authors[i] = &domain.Caller{
+				Author:  sampleAuthor(tx, request),
+				Org:     caller.Org,
+				Project: caller.Project,
+				Scopes:  domain.ToAdminister,
+			}
 		}
 		queue := queues.Insert(tx, set.Queue, true)
 		for _, trace := range set.Traces {
@@ -63,14 +67,20 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 	})
 }
 
+// sampleAuthor brings back an author from an earlier load, or makes one. Nobody can sign in as it.
 func sampleAuthor(tx *store.Tx, request domain.NewKey) domain.Author {
-	for _, author := range db.All(tx, store.ScanAuthor, `UPDATE api_keys SET revoked = FALSE
-		WHERE org = ? AND sample AND name = ? RETURNING id, name, kind`, tx.Org, request.Name) {
-		return author
+	author, found := db.One(tx, store.ScanAuthor, `SELECT id, name, kind FROM authors WHERE `+ofSample+` AND name = ?`,
+		tx.Project, request.Name)
+	if !found {
+		request.Scopes = domain.Permissions{domain.ScopeReview}
+		author = access.AddAuthor(tx, request)
 	}
-	request.Scopes = domain.Permissions{domain.ScopeReview}
-	return access.InsertKey(tx, request, nil)
+	tx.Exec(`UPDATE authors SET sample = TRUE, revoked = FALSE WHERE id = ?`, author.ID)
+	return author
 }
+
+// ofSample is the condition on authors for those of a project's sample data.
+const ofSample = `sample AND id IN (SELECT author FROM roles WHERE project = ?)`
 
 func annotateSample(tx *store.Tx, generated Trace, authors []*domain.Caller, queueID string) error {
 	trace, err := traces.Find(tx, generated.ID)
@@ -98,19 +108,19 @@ func annotateSample(tx *store.Tx, generated Trace, authors []*domain.Caller, que
 func (s Service) RemoveSample(ctx context.Context, caller domain.Caller) (domain.SampleStatus, error) {
 	defer s.Store.NoteDeletion()
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {
-		generated := db.All(tx, traces.Scan, traces.SelectRows+tx.UsingIndex("traces_in_sample")+` WHERE org = ?
-			AND sample`, tx.Org)
+		generated := db.All(tx, traces.Scan, traces.SelectRows+tx.UsingIndex("traces_in_sample")+` WHERE project = ?
+			AND sample`, tx.Project)
 		expiry.PublishForScored(tx, domain.TraceDeleted, generated)
 		expiry.Remove(tx, generated)
-		tx.Exec(`UPDATE api_keys SET revoked = TRUE WHERE org = ? AND sample`, tx.Org)
-		tx.Exec(`DELETE FROM queue_reviewers WHERE org = ? AND queue IN (SELECT id FROM queues
-			WHERE org = ? AND sample AND items = 0)`, tx.Org, tx.Org)
-		tx.Exec(`DELETE FROM queues WHERE org = ? AND sample AND items = 0`, tx.Org)
+		tx.Exec(`UPDATE authors SET revoked = TRUE WHERE `+ofSample, tx.Project)
+		tx.Exec(`DELETE FROM queue_reviewers WHERE project = ? AND queue IN (SELECT id FROM queues
+			WHERE project = ? AND sample AND items = 0)`, tx.Project, tx.Project)
+		tx.Exec(`DELETE FROM queues WHERE project = ? AND sample AND items = 0`, tx.Project)
 		remaining := queues.All(tx)
 		for _, criterion := range scores.Criteria(tx) {
 			asksForIt := func(queue *queues.Row) bool { return slices.Contains(queue.Criteria, criterion.Name) }
 			if strings.HasPrefix(criterion.Name, domain.SampleNames) && !slices.ContainsFunc(remaining, asksForIt) &&
-				!tx.Exists(`SELECT 1 FROM scores WHERE org = ? AND name = ?`, tx.Org, criterion.Name) {
+				!tx.Exists(`SELECT 1 FROM scores WHERE project = ? AND name = ?`, tx.Project, criterion.Name) {
 				scores.DeleteCriterion(tx, criterion.Name)
 			}
 		}

@@ -3,11 +3,10 @@ package scores
 import (
 	"context"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 func CorrectionsOn(tx *store.Tx, keys ...int64) []domain.Correction {
@@ -19,9 +18,9 @@ func CorrectionsOn(tx *store.Tx, keys ...int64) []domain.Correction {
 			&correction.Author.Name, &correction.Author.Kind)
 		correction.SpanID, correction.UpdatedAt = domain.Optional(span), store.TimeOf(updated)
 		return correction, err
-	}, `SELECT s.trace_id, s.span_id, s.answer, s.updated_at, k.id, k.name, k.kind
-		FROM corrections s JOIN api_keys k ON k.id = s.author
-		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.span_id, s.author`, wanted.Args...)
+	}, `SELECT s.trace_id, s.part, s.answer, s.updated_at, k.id, k.name, k.kind
+		FROM corrections s JOIN authors k ON k.id = s.author
+		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.part, s.author`, wanted.Args...)
 }
 
 // SetCorrection sets the answer that the caller expected, and reports whether it is new.
@@ -46,16 +45,17 @@ func (s Service) SetCorrection(
 }
 
 func InsertCorrection(tx *store.Tx, trace *traces.Row, request domain.NewCorrection) domain.Correction {
-	tx.Exec(`INSERT INTO corrections (org, trace, span_id, author, trace_id, updated_at, answer)
+	tx.Exec(`INSERT INTO corrections (project, trace, part, author, trace_id, updated_at, answer)
 		VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		tx.Org, trace.Key, request.SpanID, tx.Caller.Author.ID, trace.HexID(), tx.Now, request.Text)
+		tx.Project, trace.Key, request.SpanID, tx.Caller.Author.ID, trace.HexID(), tx.Now, request.Text)
+	HoldAsJudged(tx, trace.Key)
 	return domain.Correction{TraceID: trace.HexID(), SpanID: domain.Optional(request.SpanID), Text: request.Text,
 		Author: tx.Caller.Author, UpdatedAt: store.TimeOf(tx.Now)}
 }
 
 func deleteCorrection(tx *store.Tx, trace *traces.Row, spanID string) (found bool) {
-	return tx.Affected(`DELETE FROM corrections WHERE org = ? AND trace = ? AND span_id = ? AND author = ?`,
-		tx.Org, trace.Key, spanID, tx.Caller.Author.ID) > 0
+	return tx.Affected(`DELETE FROM corrections WHERE project = ? AND trace = ? AND part = ? AND author = ?`,
+		tx.Project, trace.Key, spanID, tx.Caller.Author.ID) > 0
 }
 
 // DeleteCorrection deletes the caller's own correction.
@@ -76,6 +76,7 @@ func (s Service) DeleteCorrection(
 		if !deleteCorrection(tx, trace, spanID) {
 			return domain.Deleted{}, domain.Errorf(domain.NotFound, "you have no correction here")
 		}
+		ReleaseUnlessJudged(tx, trace.Key)
 		return domain.Deleted{Deleted: trace.HexID()}, nil
 	})
 }

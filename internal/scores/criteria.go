@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"divergent/internal/scores/history"
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/scores/history"
+	"divergent/internal/store"
 )
 
 func scanCriterion(row db.Row) (criterion domain.Criterion, err error) {
@@ -21,7 +20,7 @@ func scanCriterion(row db.Row) (criterion domain.Criterion, err error) {
 	return criterion, err
 }
 
-// Criteria lists the org's criteria by name.
+// Criteria lists the project's criteria by name.
 func (s Service) Criteria(ctx context.Context, caller domain.Caller) (domain.Criteria, error) {
 	return store.Read(
 		ctx,
@@ -32,7 +31,7 @@ func (s Service) Criteria(ctx context.Context, caller domain.Caller) (domain.Cri
 }
 
 func Criteria(tx *store.Tx) []domain.Criterion {
-	criteria := db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE org = ?`, tx.Org)
+	criteria := db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ?`, tx.Project)
 	slices.SortFunc(
 		criteria,
 		func(a, b domain.Criterion) int { return strings.Compare(a.Name, b.Name) },
@@ -42,8 +41,8 @@ func Criteria(tx *store.Tx) []domain.Criterion {
 
 // Criterion returns nil for a name that has none.
 func Criterion(tx *store.Tx, name string) *domain.Criterion {
-	for _, criterion := range db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE org = ? AND name = ?`,
-		tx.Org, domain.Label(name)) {
+	for _, criterion := range db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ? AND name = ?`,
+		tx.Project, domain.Label(name)) {
 		return &criterion
 	}
 	return nil
@@ -79,11 +78,11 @@ func (s Service) SetCriterion(
 
 func SetCriterion(tx *store.Tx, criterion domain.Criterion) (created bool) {
 	e := history.Event{Op: domain.OpCriterionSet, Name: criterion.Name, NewValue: tx.ToJSON(criterion.CriterionRule)}
-	created = !tx.Get(`SELECT rule FROM criteria WHERE org = ? AND name = ?`,
-		db.Args(tx.Org, criterion.Name), &e.OldValue)
+	created = !tx.Get(`SELECT rule FROM criteria WHERE project = ? AND name = ?`,
+		db.Args(tx.Project, criterion.Name), &e.OldValue)
 	if e.OldValue != e.NewValue {
-		tx.Exec(`INSERT INTO criteria (org, name, rule) VALUES (?, ?, ?)
-			ON CONFLICT (org, name) DO UPDATE SET rule = excluded.rule`, tx.Org, e.Name, e.NewValue)
+		tx.Exec(`INSERT INTO criteria (project, name, rule) VALUES (?, ?, ?)
+			ON CONFLICT (project, name) DO UPDATE SET rule = excluded.rule`, tx.Project, e.Name, e.NewValue)
 		history.Record(tx, e)
 	}
 	return created
@@ -101,8 +100,8 @@ func (s Service) DeleteCriterion(ctx context.Context, caller domain.Caller, name
 
 func DeleteCriterion(tx *store.Tx, name string) (found bool) {
 	e := history.Event{Op: domain.OpCriterionDeleted, Name: name}
-	if found = tx.Get(`DELETE FROM criteria WHERE org = ? AND name = ? RETURNING rule`,
-		db.Args(tx.Org, name), &e.OldValue); found {
+	if found = tx.Get(`DELETE FROM criteria WHERE project = ? AND name = ? RETURNING rule`,
+		db.Args(tx.Project, name), &e.OldValue); found {
 		history.Record(tx, e)
 	}
 	return found

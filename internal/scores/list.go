@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 var scoreID = regexp.MustCompile(`^score_[0-9a-f]{20}$`)
@@ -81,7 +80,7 @@ func (s Service) Annotations(ctx context.Context, caller domain.Caller, traceID 
 		return domain.Annotations{
 			Scores: On(tx, trace.Key), Corrections: CorrectionsOn(tx, trace.Key), Rulings: RulingsOn(tx, trace.Key),
 			Blind: tx.Blinded() && tx.Exists(`SELECT 1 FROM traces s
-				WHERE s.org = ? AND s.trace = ? AND `+tx.UnderBlindReview(), tx.Org, trace.Key),
+				WHERE s.project = ? AND s.trace = ? AND `+tx.UnderBlindReview(), tx.Project, trace.Key),
 		}, nil
 	})
 }
@@ -121,11 +120,11 @@ func (s Service) ScoreNames(ctx context.Context, caller domain.Caller) (domain.S
 			return err
 		}
 		const values = `SELECT s.name, s.data_type, s.number, s.category FROM `
-		tx.Each(values+`scores s WHERE s.org = ? AND s.author = ? ORDER BY s.id DESC LIMIT ?`,
-			db.Args(tx.Org, caller.Author.ID, recentScores/3), note)
+		tx.Each(values+`scores s WHERE s.project = ? AND s.author = ? ORDER BY s.id DESC LIMIT ?`,
+			db.Args(tx.Project, caller.Author.ID, recentScores/3), note)
 		visible := tx.Visible()
-		tx.Each(values+`(SELECT * FROM scores WHERE org = ? ORDER BY id DESC LIMIT ?) s
-			WHERE `+visible.SQL(), append(db.Args(tx.Org, recentScores), visible.Args...), note)
+		tx.Each(values+`(SELECT * FROM scores WHERE project = ? ORDER BY id DESC LIMIT ?) s
+			WHERE `+visible.SQL(), append(db.Args(tx.Project, recentScores), visible.Args...), note)
 		for i := range result.Names {
 			slices.SortFunc(result.Names[i].Values, domain.Value.Compare)
 		}

@@ -3,12 +3,11 @@ package scores
 import (
 	"context"
 
+	"divergent/internal/db"
+	"divergent/internal/domain"
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/db"
-	"divergent/internal/domain"
 )
 
 func RulingsOn(tx *store.Tx, keys ...int64) []domain.Ruling {
@@ -27,9 +26,9 @@ func RulingsOn(tx *store.Tx, keys ...int64) []domain.Ruling {
 			updated,
 		)
 		return ruling, err
-	}, `SELECT s.trace_id, s.span_id, s.name, s.data_type, s.number, s.category, s.comment, s.updated_at, k.id, k.name,
+	}, `SELECT s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment, s.updated_at, k.id, k.name,
 		k.kind
-		FROM rulings s JOIN api_keys k ON k.id = s.author WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.span_id`,
+		FROM rulings s JOIN authors k ON k.id = s.author WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.part`,
 		wanted.Args...)
 }
 
@@ -62,13 +61,14 @@ func (s Service) SetRuling(
 func SetRuling(tx *store.Tx, trace *traces.Row, judgement domain.Judgement) (created bool) {
 	e, replaced := takeRuling(tx, trace, judgement.SpanID, judgement.Name)
 	value := judgement.Value
-	tx.Exec(`INSERT INTO rulings (org, trace, name, span_id, trace_id, author, data_type, number, category, updated_at,
+	tx.Exec(`INSERT INTO rulings (project, trace, name, part, trace_id, author, data_type, number, category, updated_at,
 		comment)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Org, trace.Key, e.Name, e.SpanID, e.TraceID, tx.Caller.Author.ID,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Project, trace.Key, e.Name, e.SpanID, e.TraceID, tx.Caller.Author.ID,
 		string(value.Type), value.Number, value.Text, tx.Now, judgement.Comment)
 	e.Op, e.Author, e.NewValue, e.NewComment = domain.OpRulingSet, tx.Caller.Author.ID, value.JSON(), judgement.Comment
 	history.Record(tx, e)
 	refreshDisputed(tx, trace.Key)
+	HoldAsJudged(tx, trace.Key)
 	return !replaced
 }
 
@@ -76,9 +76,9 @@ func SetRuling(tx *store.Tx, trace *traces.Row, judgement domain.Judgement) (cre
 func takeRuling(tx *store.Tx, trace *traces.Row, spanID, name string) (e history.Event, found bool) {
 	e = history.Event{Op: domain.OpRulingDeleted, TraceID: trace.HexID(), SpanID: spanID, Name: name}
 	var old domain.Value
-	found = tx.Get(`DELETE FROM rulings WHERE org = ? AND trace = ? AND name = ? AND span_id = ?
+	found = tx.Get(`DELETE FROM rulings WHERE project = ? AND trace = ? AND name = ? AND part = ?
 		RETURNING author, data_type, number, category, comment`,
-		db.Args(tx.Org, trace.Key, name, spanID), &e.Author, &old.Type, &old.Number, &old.Text, &e.OldComment)
+		db.Args(tx.Project, trace.Key, name, spanID), &e.Author, &old.Type, &old.Number, &old.Text, &e.OldComment)
 	if found {
 		e.OldValue = old.JSON()
 	}
@@ -106,6 +106,7 @@ func (s Service) DeleteRuling(
 		}
 		history.Record(tx, e)
 		refreshDisputed(tx, trace.Key)
+		ReleaseUnlessJudged(tx, trace.Key)
 		return domain.Deleted{Deleted: name}, nil
 	})
 }

@@ -3,27 +3,26 @@ package scores
 import (
 	"context"
 
+	"divergent/internal/db"
+	"divergent/internal/domain"
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/db"
-	"divergent/internal/domain"
 )
 
 // A score has the same columns in scores and in score_changes.
 const (
-	scoreColumns = `org, trace, name, span_id, author, id, trace_id, data_type, number, category, created_at, updated_at,
+	scoreColumns = `project, trace, name, part, author, id, trace_id, data_type, number, category, created_at, updated_at,
 		comment`
 	scorePlaces  = `?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?`
-	shownOfScore = `s.id, s.trace_id, s.span_id, s.name, s.data_type, s.number, s.category, s.comment, s.created_at,
+	shownOfScore = `s.id, s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment, s.created_at,
 		s.updated_at,
 		s.author, COALESCE(k.name, ''), COALESCE(k.kind, '')`
-	selectScores = `SELECT ` + shownOfScore + ` FROM scores s JOIN api_keys k ON k.id = s.author `
+	selectScores = `SELECT ` + shownOfScore + ` FROM scores s JOIN authors k ON k.id = s.author `
 )
 
 func scoreValues(tx *store.Tx, trace int64, score domain.Score) []any {
-	return db.Args(tx.Org, trace, score.Name, domain.OrZero(score.SpanID), score.Author.ID, score.ID, score.TraceID,
+	return db.Args(tx.Project, trace, score.Name, domain.OrZero(score.SpanID), score.Author.ID, score.ID, score.TraceID,
 		string(score.Value.Type),
 		score.Value.Number, score.Value.Text, max(score.CreatedAt.UnixMicro(), 0), score.UpdatedAt.UnixMicro(),
 		domain.OrZero(score.Comment))
@@ -76,9 +75,9 @@ func (s Service) SetScore(
 }
 
 func Mine(tx *store.Tx, trace int64, spanID, name string) *domain.Score {
-	for _, score := range db.All(tx, scanScore, selectScores+`WHERE s.org = ? AND s.trace = ? AND s.name = ?
-		AND s.span_id = ? AND s.author = ?`,
-		tx.Org, trace, name, spanID, tx.Caller.Author.ID) {
+	for _, score := range db.All(tx, scanScore, selectScores+`WHERE s.project = ? AND s.trace = ? AND s.name = ?
+		AND s.part = ? AND s.author = ?`,
+		tx.Project, trace, name, spanID, tx.Caller.Author.ID) {
 		return &score
 	}
 	return nil
@@ -103,7 +102,11 @@ func Set(
 		CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
 	}
 	if old == nil {
-		if tx.Int(`SELECT count(*) FROM scores WHERE org = ? AND trace = ?`, tx.Org, trace) >= domain.MaxScoresPerTrace {
+		if tx.Int(
+			`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`,
+			tx.Project,
+			trace,
+		) >= domain.MaxScoresPerTrace {
 			return score, domain.Errorf(domain.ScoreLimit,
 				"this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
 		}
@@ -112,13 +115,14 @@ func Set(
 	} else {
 		score.ID, score.CreatedAt = old.ID, old.CreatedAt
 		tx.Exec(`UPDATE scores SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
-			WHERE org = ? AND id = ?`,
-			string(value.Type), value.Number, value.Text, judgement.Comment, tx.Now, tx.Org, score.ID)
+			WHERE project = ? AND id = ?`,
+			string(value.Type), value.Number, value.Text, judgement.Comment, tx.Now, tx.Project, score.ID)
 	}
 	Publish(tx, domain.ScoreUpserted, trace, score)
 	if !IsUnchanged(old, judgement.Value, judgement.Comment) {
 		recordScore(tx, old, &score)
 	}
+	HoldAsJudged(tx, trace)
 	if author.Kind == domain.Person {
 		refreshDisputed(tx, trace)
 	}
@@ -140,7 +144,7 @@ func (s Service) DeleteScore(
 		if err != nil {
 			return domain.Deleted{}, err
 		}
-		wanted := store.Where(`s.org = ?`, tx.Org)
+		wanted := store.Where(`s.project = ?`, tx.Project)
 		if !caller.Can(domain.ToWrite) {
 			wanted = tx.Visible()
 		}
@@ -159,21 +163,28 @@ func (s Service) DeleteScore(
 }
 
 func Delete(tx *store.Tx, trace int64, score *domain.Score) {
-	tx.Exec(`DELETE FROM scores WHERE org = ? AND id = ?`, tx.Org, score.ID)
+	tx.Exec(`DELETE FROM scores WHERE project = ? AND id = ?`, tx.Project, score.ID)
 	Publish(tx, domain.ScoreDeleted, trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
 	recordScore(tx, score, nil)
+	ReleaseUnlessJudged(tx, trace)
 	refreshDisputed(tx, trace)
 }
 
 // refreshDisputed keeps the disputed filter true to a trace's scores and rulings.
 func refreshDisputed(tx *store.Tx, trace int64) {
-	tx.Exec(`DELETE FROM disputed_traces WHERE org = ? AND trace = ?`, tx.Org, trace)
-	tx.Exec(`INSERT INTO disputed_traces (org, trace) SELECT s.org, s.trace FROM scores s WHERE s.org = ? AND s.trace = ?
-		AND (SELECT kind FROM api_keys WHERE id = s.author) = 'person'
-		AND NOT `+store.Exists(`rulings r WHERE r.org = s.org AND r.trace = s.trace AND r.name = s.name
-		AND r.span_id = s.span_id AND r.data_type = s.data_type`)+`
-		GROUP BY s.org, s.trace, s.name, s.span_id, s.data_type
-		HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category) LIMIT 1`, tx.Org, trace)
+	tx.Exec(`DELETE FROM disputed_traces WHERE project = ? AND trace = ?`, tx.Project, trace)
+	tx.Exec(
+		`INSERT INTO disputed_traces (project, trace) SELECT s.project, s.trace FROM scores s WHERE s.project = ? AND s.trace = ?
+		AND (SELECT kind FROM authors WHERE id = s.author) = 'person'
+		AND NOT `+store.Exists(
+			`rulings r WHERE r.project = s.project AND r.trace = s.trace AND r.name = s.name
+		AND r.part = s.part AND r.data_type = s.data_type`,
+		)+`
+		GROUP BY s.project, s.trace, s.name, s.part, s.data_type
+		HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category) LIMIT 1`,
+		tx.Project,
+		trace,
+	)
 }
 
 // recordScore records a score being set (no old), changed, or deleted (no current).

@@ -28,6 +28,8 @@ type Options struct {
 	PublicURL                string
 	SessionSecret            string
 	Retention, FeedRetention time.Duration
+	ReviewedRetention        time.Duration
+	ExpireReviewed           bool // lets a shorter retention delete judged traces at once
 }
 
 // Serve runs the whole product until ctx ends. It tells the person who started it where to go on out.
@@ -49,13 +51,25 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	data, err := store.Open(
 		ctx,
 		options.DB,
-		store.Options{Retention: options.Retention, FeedRetention: options.FeedRetention},
+		store.Options{
+			Retention:         options.Retention,
+			ReviewedRetention: options.ReviewedRetention,
+			FeedRetention:     options.FeedRetention,
+		},
 	)
 	if err != nil {
 		return err
 	}
 	defer data.Close()
 	data.DB.KeepReserve()
+	expirer := expiry.Service{Store: data}
+	if err := expirer.AdoptRetention(ctx, options.ExpireReviewed); err != nil {
+		return err
+	}
+	slog.Info("retention in force",
+		"traces", describeRetention(options.Retention),
+		"judged_traces", describeRetention(options.ReviewedRetention),
+		"feed", describeRetention(options.FeedRetention))
 	keys := access.Service{Store: data}
 	if options.SessionSecret == "" {
 		options.SessionSecret, err = keys.SessionSecret(ctx)
@@ -78,7 +92,7 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	upkeep.Go(func() {
-		every(ctx, sweepInterval(options), "expiry", metrics.timed("expiry", expiry.Service{Store: data}.Sweep))
+		every(ctx, sweepInterval(options), "expiry", metrics.timed("expiry", expirer.Sweep))
 	})
 	upkeep.Go(func() {
 		every(ctx, time.Second, "queue rules", metrics.timed("rules", queues.Service{Store: data}.RunRules))
@@ -114,10 +128,22 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, access.WithAddress(r)) })
 }
 
+func describeRetention(retention time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case retention == 0:
+		return "for good"
+	case retention%day == 0:
+		return fmt.Sprintf("%dd", retention/day)
+	default:
+		return retention.String()
+	}
+}
+
 // sweepInterval keeps expiry well within a minute, or within the retention if that is shorter.
 func sweepInterval(options Options) time.Duration {
 	interval := 5 * time.Second
-	for _, retention := range []time.Duration{options.Retention, options.FeedRetention} {
+	for _, retention := range []time.Duration{options.Retention, options.ReviewedRetention, options.FeedRetention} {
 		if retention > 0 {
 			interval = min(interval, max(retention/4, 100*time.Millisecond))
 		}

@@ -8,15 +8,19 @@ import (
 	"divergent/internal/traces/search"
 )
 
+// InOrg is the condition on authors for those of the org that a project, its parameter, belongs to.
+const InOrg = `org = (SELECT org FROM projects WHERE id = ?)`
+
+// ScanAuthor reads an id, a name and a kind.
 func ScanAuthor(row db.Row) (author domain.Author, err error) {
 	err = row.Scan(&author.ID, &author.Name, &author.Kind)
 	return author, err
 }
 
-// AuthorsByID holds every key that the org has ever had.
+// AuthorsByID holds every author that the org has ever had.
 func (tx *Tx) AuthorsByID() map[string]*domain.Author {
 	authors := map[string]*domain.Author{}
-	for _, author := range db.All(tx, ScanAuthor, `SELECT id, name, kind FROM api_keys WHERE org = ?`, tx.Org) {
+	for _, author := range db.All(tx, ScanAuthor, `SELECT id, name, kind FROM authors WHERE `+InOrg, tx.Project) {
 		authors[author.ID] = &author
 	}
 	return authors
@@ -33,12 +37,13 @@ func (tx *Tx) AuthorID(who string) string {
 		return tx.Caller.Author.ID
 	}
 	id := nobody
-	tx.Get(`SELECT id FROM api_keys WHERE org = ? AND (id = ? OR folded_name = ?)
+	tx.Get(`SELECT id FROM authors WHERE `+InOrg+` AND (id = ? OR folded_name = ?)
 		ORDER BY id = ? DESC, revoked, id DESC LIMIT 1`,
-		db.Args(tx.Org, who, search.Fold(who), who), &id)
+		db.Args(tx.Project, who, search.Fold(who), who), &id)
 	return id
 }
 
+// KnownAuthorID is AuthorID, where an unknown author is the caller's mistake.
 func (tx *Tx) KnownAuthorID(field, who string) (string, error) {
 	id := tx.AuthorID(who)
 	if id == nobody {

@@ -8,7 +8,7 @@ import (
 
 // Exists is the SQL for whether a table has a row that goes with the outer one. The
 // offset keeps it a look-up for each row. Made into a join, and planned with no
-// statistics, as for a new org or name, it can read the whole table for each one.
+// statistics, as for a new project or name, it can read the whole table for each one.
 func Exists(tableAndConditions string) string {
 	return `EXISTS (SELECT 1 FROM ` + tableAndConditions + ` LIMIT 1 OFFSET 0)`
 }

@@ -1,10 +1,11 @@
 // Package store is the transaction that every feature works in. It knows the
-// caller and their org, and which locks are held. Scopes are
+// caller and their project, and which locks are held. Scopes are
 // the API's to check; what a blind queue hides is decided here.
 package store
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -16,14 +17,18 @@ import (
 
 // Options say how long data is kept. Zero is for good.
 type Options struct {
-	Retention     time.Duration
-	FeedRetention time.Duration
-	Now           func() time.Time // time.Now if nil
-	OnStatement   func(sql string) // see db.DB
+	Retention         time.Duration
+	ReviewedRetention time.Duration // of a trace that a person has judged
+	FeedRetention     time.Duration
+	Now               func() time.Time // time.Now if nil
+	OnStatement       func(sql string) // see db.DB
 }
 
 // Store is the product's data in one database. Any number may share a PostgreSQL one.
 type Store struct {
+	// TraceColumns lists, for each name of a column that holds a trace's key, the tables that have it.
+	TraceColumns map[string][]string
+
 	DB         *db.DB
 	Options    Options
 	unscrubbed atomic.Bool // whether deleted content may linger in the database's log
@@ -38,8 +43,15 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	database.OnStatement = options.OnStatement
 	s := &Store{DB: database, Options: options}
+	err = database.Read(ctx, func(tx *db.Tx) error {
+		s.TraceColumns = map[string][]string{"trace": tx.TablesWith("trace"), "other_trace": tx.TablesWith("other_trace")}
+		return nil
+	})
+	if err != nil {
+		return nil, errors.Join(err, database.Close())
+	}
+	database.OnStatement = options.OnStatement
 	s.NoteDeletion() // the last process may have been killed just after a delete
 	return s, nil
 }
@@ -58,13 +70,13 @@ func (s *Store) Ping(ctx context.Context) error {
 // Tx is a transaction on behalf of one caller.
 type Tx struct {
 	*db.Tx
-	Store  *Store
-	Caller domain.Caller
-	Org    int64
-	Now    int64 // Unix microseconds
+	Store   *Store
+	Caller  domain.Caller
+	Project int64
+	Now     int64 // Unix microseconds
 }
 
-// Locks says which of an org's two locks a write takes. Ingest and reviewing
+// Locks says which of a project's two locks a write takes. Ingest and reviewing
 // don't wait for each other; the locks are always taken in this order, so
 // nothing deadlocks; and the second puts the feed in commit order.
 type Locks struct {
@@ -87,30 +99,30 @@ var (
 const (
 	tracesLock = iota + 1
 	reviewsLock
-	InstanceLock // for what belongs to no org
+	InstanceLock // for what belongs to no project
 	PurgeLock
 )
 
 // Server is the caller for what the server does by itself.
-func Server(org int64) domain.Caller {
-	return domain.Caller{Org: domain.Org{ID: org}, Scopes: domain.ToAdminister}
+func Server(project int64) domain.Caller {
+	return domain.Caller{Project: domain.Project{ID: project}, Scopes: domain.ToAdminister}
 }
 
 // Begin takes locks in a database transaction, and makes it the caller's.
 func (s *Store) Begin(inner *db.Tx, caller domain.Caller, locks Locks) *Tx {
 	if locks.traces {
-		inner.Lock(tracesLock, caller.Org.ID)
+		inner.Lock(tracesLock, caller.Project.ID)
 	}
 	if locks.reviews {
-		inner.Lock(reviewsLock, caller.Org.ID)
+		inner.Lock(reviewsLock, caller.Project.ID)
 	}
-	return &Tx{Tx: inner, Store: s, Caller: caller, Org: caller.Org.ID, Now: s.Options.Now().UnixMicro()}
+	return &Tx{Tx: inner, Store: s, Caller: caller, Project: caller.Project.ID, Now: s.Options.Now().UnixMicro()}
 }
 
 // As continues the transaction on behalf of another caller.
 func (tx *Tx) As(caller domain.Caller) *Tx {
 	other := *tx
-	other.Caller, other.Org = caller, caller.Org.ID
+	other.Caller, other.Project = caller, caller.Project.ID
 	return &other
 }
 
@@ -170,12 +182,16 @@ func FromJSON(stored string, value any) error {
 	return json.Unmarshal([]byte(stored), value)
 }
 
-// Enter continues a transaction that has only now learned whose org it is in.
+// Enter continues a transaction that has only now learned whose project it is in.
 func (tx *Tx) Enter(caller domain.Caller) *Tx { return tx.Store.Begin(tx.Tx, caller, LockReviews) }
 
-// Orgs lists every org's id.
-func (s *Store) Orgs(ctx context.Context) ([]int64, error) {
+// Projects lists every project's id.
+func (s *Store) Projects(ctx context.Context) ([]int64, error) {
 	return Read(ctx, s, domain.Caller{}, func(tx *Tx) ([]int64, error) {
-		return db.Column[int64](tx, `SELECT id FROM orgs ORDER BY id`), nil
+		return db.Column[int64](tx, `SELECT id FROM projects ORDER BY id`), nil
 	})
 }
+
+// ClockSlack is how far, in microseconds, servers' clocks may differ. A stored time
+// that is further ahead than this came from a clock that was wrong, and isn't followed.
+const ClockSlack = int64(5 * time.Second / time.Microsecond)

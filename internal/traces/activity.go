@@ -7,10 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // These describe the newest traces only, so that they cost the same however many there are.
@@ -28,43 +27,53 @@ var bucketWidths = []time.Duration{
 
 // Activity counts the traces that match a filter, and those with errors, over time.
 func (s Service) Activity(ctx context.Context, caller domain.Caller, filter domain.Filter) (domain.Activity, error) {
-	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (activity domain.Activity, _ error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Activity, error) {
 		selected, err := Select(tx, filter)
 		if err != nil {
-			return activity, err
+			return domain.Activity{}, err
 		}
-		var all []int64
-		if all, activity.Partial = store.Page(Keys(tx, selected, NewestFirst, activityTraces+1),
-			activityTraces); len(all) == 0 {
-			return activity, nil
+		all, partial := store.Page(Keys(tx, selected, NewestFirst, activityTraces+1), activityTraces)
+		if len(all) == 0 {
+			return domain.Activity{}, nil
 		}
-		oldest, newest := all[len(all)-1], all[0]
 		filter.Errors = true
-		if selected, err = Select(tx, filter); err != nil {
-			return activity, err
+		failing, err := Select(tx, filter)
+		if err != nil {
+			return domain.Activity{}, err
 		}
-		selected.After, selected.Before = oldest-1, newest+1
-		failed := Keys(tx, selected, NewestFirst, activityTraces)
+		failing.After = slices.Min(all) - 1
+		failed := Keys(tx, failing, NewestFirst, activityTraces)
 
-		width := bucketWidths[len(bucketWidths)-1].Microseconds()
-		for _, candidate := range slices.Backward(bucketWidths) {
-			if newest/candidate.Microseconds()-oldest/candidate.Microseconds() < activityBuckets {
-				width = candidate.Microseconds()
+		receivedAt := failing.ReceivedTimes(tx)
+		for _, keys := range [][]int64{all, failed} {
+			for i, key := range keys {
+				keys[i] = receivedAt(key)
 			}
 		}
-		for start := oldest / width * width; start <= newest; start += width {
-			activity.Buckets = append(activity.Buckets,
-				domain.ActivityBucket{Since: store.TimeOf(start), Until: store.TimeOf(start + width)})
-		}
-		for _, arrival := range all {
-			activity.Buckets[arrival/width-oldest/width].Traces++
-		}
-		for _, arrival := range failed {
-			activity.Buckets[arrival/width-oldest/width].Errors++
-		}
-		activity.Traces, activity.Errors = len(all), len(failed)
-		return activity, nil
+		return domain.Activity{Buckets: bucket(all, failed), Traces: len(all), Errors: len(failed), Partial: partial}, nil
 	})
+}
+
+// bucket counts times in the narrowest round buckets that are few enough.
+func bucket(all, failed []int64) (buckets []domain.ActivityBucket) {
+	oldest := slices.Min(all)
+	newest := slices.Max(all)
+	width := bucketWidths[len(bucketWidths)-1].Microseconds()
+	for _, candidate := range slices.Backward(bucketWidths) {
+		if newest/candidate.Microseconds()-oldest/candidate.Microseconds() < activityBuckets {
+			width = candidate.Microseconds()
+		}
+	}
+	for start := oldest / width * width; start <= newest; start += width {
+		buckets = append(buckets, domain.ActivityBucket{Since: store.TimeOf(start), Until: store.TimeOf(start + width)})
+	}
+	for _, at := range all {
+		buckets[at/width-oldest/width].Traces++
+	}
+	for _, at := range failed {
+		buckets[at/width-oldest/width].Errors++
+	}
+	return buckets
 }
 
 // Suggestions lists the values that the newest traces have for each filter. Reading
@@ -73,8 +82,8 @@ func (s Service) Suggestions(ctx context.Context, caller domain.Caller) (domain.
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Suggestions, error) {
 		counts := map[string]map[string]int{"name": {}, "session": {}, "user": {}, "environment": {}, "service": {},
 			"model": {}}
-		for _, trace := range db.All(tx, Scan, SelectRows+`WHERE org = ? ORDER BY trace DESC LIMIT ?`,
-			tx.Org, suggestionTraces) {
+		for _, trace := range db.All(tx, Scan, SelectRows+`WHERE project = ? ORDER BY trace DESC LIMIT ?`,
+			tx.Project, suggestionTraces) {
 			counts["name"][trace.Name.Value]++
 			counts["session"][trace.Session.Value]++
 			counts["user"][trace.User.Value]++

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 	"divergent/internal/traces/search"
 )
 
@@ -34,14 +33,14 @@ type source struct {
 
 func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 	selected := &Selection{After: math.MinInt64, Before: math.MaxInt64}
-	if err := tx.TimeRange(filter.Since, filter.Until, &selected.After, &selected.Before); err != nil {
+	if err := selected.narrowByTime(tx, filter.Since, filter.Until); err != nil {
 		return nil, err
 	}
 	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
 		return nil, domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
 	}
-	if terms := termsOfFilter(tx.Org, filter); len(terms) > 0 {
-		column, condition, args := tx.MatchTerms(tx.Org, terms)
+	if terms := termsOfFilter(tx.Project, filter); len(terms) > 0 {
+		column, condition, args := tx.MatchTerms(tx.Project, terms)
 		selected.sources = append(selected.sources,
 			source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true})
 	}
@@ -64,26 +63,26 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		selected.sources = append(selected.sources, scored)
 	}
 	if filter.Disputed {
-		disputed := source{table: "disputed_traces s", trace: "s.trace", where: store.Where(`s.org = ?`, tx.Org)}
+		disputed := source{table: "disputed_traces s", trace: "s.trace", where: store.Where(`s.project = ?`, tx.Project)}
 		if tx.Blinded() {
 			disputed.where.And(`NOT ` + tx.UnderBlindReview())
 		}
 		selected.sources = append(selected.sources, disputed)
 	}
 	if filter.Queue != "" {
-		if !tx.Exists(`SELECT 1 FROM queues WHERE org = ? AND id = ?`, tx.Org, domain.Label(filter.Queue)) {
+		if !tx.Exists(`SELECT 1 FROM queues WHERE project = ? AND id = ?`, tx.Project, domain.Label(filter.Queue)) {
 			return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
 		}
 		selected.sources = append(selected.sources, source{
-			table: "queue_items s", index: "queue_items_by_queue", trace: "s.trace", where: store.Where(`s.org = ?
-				AND s.queue = ?`, tx.Org, filter.Queue),
+			table: "queue_items s", index: "queue_items_by_queue", trace: "s.trace", where: store.Where(`s.project = ?
+				AND s.queue = ?`, tx.Project, filter.Queue),
 		})
 	}
 	return selected, nil
 }
 
-func termsOfFilter(org int64, filter domain.Filter) []int64 {
-	terms := search.For(org)
+func termsOfFilter(project int64, filter domain.Filter) []int64 {
+	terms := search.For(project)
 	terms.AddQuery(filter.Q)
 	for field, value := range map[search.Field]string{
 		search.Name: filter.Name, search.Session: filter.Session, search.User: filter.User,
@@ -125,7 +124,7 @@ func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {
 	switch kind := map[string]domain.AuthorKind{domain.People: domain.Person,
 		domain.Machines: domain.Machine}[strings.ToLower(by)]; {
 	case kind != "":
-		passing.where.And(`(SELECT kind FROM api_keys WHERE id = s.author) = ?`, string(kind))
+		passing.where.And(`(SELECT kind FROM authors WHERE id = s.author) = ?`, string(kind))
 	case by != "":
 		passing.where.And(`s.author = ?`, tx.AuthorID(by))
 	}

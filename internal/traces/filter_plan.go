@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
+	"divergent/internal/store"
 )
 
 type Direction string
@@ -20,8 +19,8 @@ const (
 )
 
 func allTraces(tx *store.Tx) source {
-	return source{table: "traces s", index: "traces_by_arrival", trace: "s.trace", where: store.Where(`s.org = ?`,
-		tx.Org)}
+	return source{table: "traces s", index: "traces_by_arrival", trace: "s.trace", where: store.Where(`s.project = ?`,
+		tx.Project)}
 }
 
 // Keys lists the traces that a selection keeps. It walks the sparsest source
@@ -91,9 +90,9 @@ func estimate(tx *store.Tx, s *source, selected *Selection) (rows float64) {
 	tx.Get(`SELECT count(*), COALESCE(min(trace), 0) FROM (`+inRange(tx, *s)+` ORDER BY 1 DESC LIMIT ?) probe`,
 		s.where.With(selected.After, selected.Before, probeRows), &count, &oldest)
 	if rows = float64(count); count == probeRows {
-		const bound = ` FROM traces WHERE org = ? AND trace > ? AND trace < ?), 0)`
+		const bound = ` FROM traces WHERE project = ? AND trace > ? AND trace < ?), 0)`
 		tx.Get(`SELECT COALESCE((SELECT min(trace)`+bound+`, COALESCE((SELECT max(trace)`+bound,
-			slices.Repeat(db.Args(tx.Org, selected.After, selected.Before), 2), &first, &last)
+			slices.Repeat(db.Args(tx.Project, selected.After, selected.Before), 2), &first, &last)
 		rows *= float64(last-first+1) / float64(max(last-oldest, 0)+1)
 	}
 	return rows
@@ -109,8 +108,11 @@ func from(tx *store.Tx, s source) string {
 func walk(tx *store.Tx, driver source, others []source, selected *Selection, order Direction, limit int) []int64 {
 	looked, distinct := store.Where(`d.trace > ? AND d.trace < ?`, selected.After, selected.Before), "DISTINCT "
 	if driver.terms && !tx.Postgres() && !slices.ContainsFunc(others, func(s source) bool { return !s.excluded }) {
-		// A term only hashes the org in, and a value can be made whose hash is another org's.
-		looked.And(store.Exists(`traces `+tx.UsingIndex("traces_by_arrival")+` WHERE org = ? AND trace = d.trace`), tx.Org)
+		// A term only hashes the project in, and a value can be made whose hash is another project's.
+		looked.And(
+			store.Exists(`traces `+tx.UsingIndex("traces_by_arrival")+` WHERE project = ? AND trace = d.trace`),
+			tx.Project,
+		)
 	}
 	var merged strings.Builder
 	var mergedArgs []any
@@ -138,8 +140,8 @@ func lookUp(tx *store.Tx, s source) (condition string, args []any) {
 	if tx.Postgres() {
 		// The inner offset leaves only the trace to go by: see itemInQueue.
 		alias, _, _ := strings.Cut(s.trace, ".")
-		return store.Exists(`(SELECT * FROM ` + s.table + ` WHERE org = ?
-			AND trace = d.trace OFFSET 0) ` + alias + ` WHERE ` + s.where.SQL()), append(db.Args(tx.Org), s.where.Args...)
+		return store.Exists(`(SELECT * FROM ` + s.table + ` WHERE project = ?
+			AND trace = d.trace OFFSET 0) ` + alias + ` WHERE ` + s.where.SQL()), append(db.Args(tx.Project), s.where.Args...)
 	}
 	if s.sparse != "" {
 		s.index = "scores_by_name"

@@ -4,13 +4,12 @@ import (
 	"context"
 	"strings"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/block"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
 	"divergent/internal/traces/search"
 )
 
@@ -32,13 +31,13 @@ func (s Service) FindInTrace(ctx context.Context, caller domain.Caller, traceID,
 				seen[id], found.Spans = true, append(found.Spans, id.String())
 			}
 		}
-		eachRecord(tx, `SELECT 0, data FROM span_blocks WHERE org = ? AND trace = ? ORDER BY block`,
+		eachRecord(tx, `SELECT 0, data FROM span_blocks WHERE project = ? AND trace = ? ORDER BY block`,
 			trace.Key, func(_ rollup.SpanID, record []byte) {
 				span := otlp.DecodeSpan(record, nil)
 				id := rollup.IDOf(span.ID)
 				note(id, id.String() == wanted || search.SpanHolds(&span, wanted))
 			})
-		eachRecord(tx, `SELECT span_id, data FROM span_logs WHERE org = ? AND trace_id = ?`,
+		eachRecord(tx, `SELECT span_id, data FROM span_logs WHERE project = ? AND trace_id = ?`,
 			trace.ID, func(id rollup.SpanID, record []byte) {
 				note(id, search.EventHolds(otlp.DecodeLog(record), wanted))
 			})
@@ -47,7 +46,7 @@ func (s Service) FindInTrace(ctx context.Context, caller domain.Caller, traceID,
 }
 
 func eachRecord(tx *store.Tx, query string, trace any, visit func(rollup.SpanID, []byte)) {
-	tx.Each(query, db.Args(tx.Org, trace), func(row db.Row) error {
+	tx.Each(query, db.Args(tx.Project, trace), func(row db.Row) error {
 		var id int64
 		var data []byte
 		if err := row.Scan(&id, &data); err != nil {

@@ -3,10 +3,9 @@ package traces
 import (
 	"context"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Traces lists one page of traces, newest first.
@@ -34,8 +33,8 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 		if query.Scores {
 			scores = s.ScoresOf(tx, arrivals)
 		}
-		for _, row := range WithKeys(tx, arrivals) {
-			listed := domain.ListedTrace{Trace: present(tx, row)}
+		for _, trace := range Present(tx, WithKeys(tx, arrivals)...) {
+			listed := domain.ListedTrace{Trace: trace}
 			if query.Scores {
 				listed.Scores = append([]domain.Score{}, scores[listed.ID]...)
 			}
@@ -51,8 +50,8 @@ func placeInList(tx *store.Tx, field, cursor string, otherwise int64) (arrival i
 		return otherwise, nil
 	}
 	if id, err := traceBytes(field, cursor); err == nil {
-		if tx.Get(`SELECT trace FROM traces WHERE org = ? AND trace_id = ?`, db.Args(tx.Org, id), &arrival) ||
-			tx.Get(`SELECT trace FROM deleted_traces WHERE org = ? AND trace_id = ?`, db.Args(tx.Org, id), &arrival) {
+		if tx.Get(`SELECT trace FROM traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &arrival) ||
+			tx.Get(`SELECT trace FROM deleted_traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &arrival) {
 			return arrival, nil
 		}
 	} else if store.ParseCursor(field, "t", cursor, &arrival) == nil {

@@ -5,18 +5,18 @@ import (
 	"strings"
 	"time"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
 )
 
 // Row is a row of traces.
 type Row struct {
-	Key          int64
+	Key          int64 // orders a project's traces as they arrived
 	ID           []byte
-	RetainedFrom *int64
+	ReceivedAt   int64
+	RetainedFrom *int64 // nil while a queue holds the trace
 	Sample       bool
 	Tokens       rollup.Usage
 	rollup.Summary
@@ -28,6 +28,7 @@ var summaryColumns = []string{
 	"name", "session_id", "user_id", "environment", "input_preview", "output_preview", "rollup",
 }
 
+// SummaryValues are the values of the columns that change as spans arrive.
 func (t *Row) SummaryValues() []any {
 	return []any{
 		t.Start, t.End, int64(t.Spans), int64(t.Errors), t.Tokens.Input, t.Tokens.Output,
@@ -36,19 +37,26 @@ func (t *Row) SummaryValues() []any {
 }
 
 var (
-	SelectRows = `SELECT trace, trace_id, retained_from, sample, ` + strings.Join(summaryColumns,
-		", ") + ` FROM traces `
-	UpdateSummary = `UPDATE traces SET ` + strings.Join(summaryColumns, " = ?, ") + ` = ?, touched_at = ?
-		WHERE org = ? AND trace = ?`
-	Columns = append([]string{"trace", "org", "trace_id", "retained_from", "sample"}, summaryColumns...)
+	// SelectRows starts a query for Scan.
+	SelectRows = `SELECT trace, trace_id, ` + receivedAt + `, retained_from, sample, ` +
+		strings.Join(summaryColumns, ", ") + ` FROM traces `
+
+	// Columns are those that a new trace is given, ending with those of SummaryValues.
+	Columns = append(
+		[]string{"trace", "project", "trace_id", "received_at", "retained_from", "sample", "reader"},
+		summaryColumns...)
+
+	// SetSummary is the part of an UPDATE that takes SummaryValues.
+	SetSummary = strings.Join(summaryColumns, " = ?, ") + " = ?"
 )
 
+// Scan reads a row of SelectRows.
 func Scan(row db.Row) (*Row, error) {
 	var t Row
 	var state []byte
 	var spans, errors int64
-	err := row.Scan(&t.Key, &t.ID, &t.RetainedFrom, &t.Sample, &t.Start, &t.End, &spans, &errors, &t.Tokens.Input,
-		&t.Tokens.Output,
+	err := row.Scan(&t.Key, &t.ID, &t.ReceivedAt, &t.RetainedFrom, &t.Sample,
+		&t.Start, &t.End, &spans, &errors, &t.Tokens.Input, &t.Tokens.Output,
 		&t.Name.Value, &t.Session.Value, &t.User.Value, &t.Environment.Value, &t.Input.Value, &t.Output.Value, &state)
 	if err != nil {
 		return nil, err
@@ -57,22 +65,36 @@ func Scan(row db.Row) (*Row, error) {
 	return &t, t.ReadState(state)
 }
 
+// HexID is the trace's id as the API spells it.
 func (t *Row) HexID() string { return hex.EncodeToString(t.ID) }
 
-func present(tx *store.Tx, t *Row) domain.Trace {
-	trace := domain.Trace{
-		ID: t.HexID(), Name: t.Name.Value, StartedAt: time.Unix(0, t.Start).UTC(), DurationUS: (t.End - t.Start) / 1000,
-		SpanCount: t.Spans, ErrorCount: t.Errors, InputTokens: t.Tokens.Input, OutputTokens: t.Tokens.Output,
-		SessionID: domain.Optional(t.Session.Value), UserID: domain.Optional(t.User.Value),
-		Environment: domain.Optional(t.Environment.Value),
-		ReceivedAt:  store.TimeOf(t.Key), InputPreview: domain.Optional(t.InputPreview()),
-		OutputPreview: domain.Optional(t.Output.Value),
-		Sample:        t.Sample,
+// Present gives traces as the API shows them, in the same order.
+func Present(tx *store.Tx, rows ...*Row) []domain.Trace {
+	holds := HoldsOn(tx, rows)
+	shown := make([]domain.Trace, len(rows))
+	for i, t := range rows {
+		shown[i] = domain.Trace{
+			ID:            t.HexID(),
+			Name:          t.Name.Value,
+			StartedAt:     time.Unix(0, t.Start).UTC(),
+			DurationUS:    (t.End - t.Start) / 1000,
+			SpanCount:     t.Spans,
+			ErrorCount:    t.Errors,
+			InputTokens:   t.Tokens.Input,
+			OutputTokens:  t.Tokens.Output,
+			SessionID:     domain.Optional(t.Session.Value),
+			UserID:        domain.Optional(t.User.Value),
+			Environment:   domain.Optional(t.Environment.Value),
+			ReceivedAt:    store.TimeOf(t.ReceivedAt),
+			InputPreview:  domain.Optional(t.InputPreview()),
+			OutputPreview: domain.Optional(t.Output.Value),
+			Sample:        t.Sample,
+		}
+		if lifetime := holds[t.Key].Lifetime(tx.Store.Options); lifetime > 0 && t.RetainedFrom != nil {
+			shown[i].ExpiresAt = new(store.TimeOf(*t.RetainedFrom).Add(lifetime))
+		}
 	}
-	if retention := tx.Store.Options.Retention; retention > 0 && t.RetainedFrom != nil {
-		trace.ExpiresAt = new(store.TimeOf(*t.RetainedFrom).Add(retention))
-	}
-	return trace
+	return shown
 }
 
 // traceBytes reads a trace id as the traces table holds it.
@@ -84,12 +106,13 @@ func traceBytes(field, id string) ([]byte, error) {
 	return hex.DecodeString(id)
 }
 
+// Find loads a trace by its id.
 func Find(tx *store.Tx, id string) (*Row, error) {
 	raw, err := traceBytes("trace", id)
 	if err != nil {
 		return nil, err
 	}
-	rows := db.All(tx, Scan, SelectRows+`WHERE org = ? AND trace_id = ?`, tx.Org, raw)
+	rows := db.All(tx, Scan, SelectRows+`WHERE project = ? AND trace_id = ?`, tx.Project, raw)
 	if len(rows) == 0 {
 		return nil, domain.Errorf(domain.NotFound,
 			"there is no trace %x: the exporter may not have sent it yet, or it has expired or been deleted", raw)
@@ -101,8 +124,8 @@ func Find(tx *store.Tx, id string) (*Row, error) {
 func FindTarget(tx *store.Tx, traceID, spanID string) (*Row, error) {
 	trace, err := Find(tx, traceID)
 	if err == nil && spanID != "" && !tx.Exists(`SELECT 1
-		FROM spans `+tx.UsingIndex("spans_by_id")+` WHERE org = ? AND trace = ? AND span_id = ?`,
-		tx.Org, trace.Key, int64(rollup.ParseID(spanID))) {
+		FROM spans `+tx.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`,
+		tx.Project, trace.Key, int64(rollup.ParseID(spanID))) {
 		return nil, errNoSpan(spanID)
 	}
 	return trace, err
@@ -112,19 +135,27 @@ func errNoSpan(id string) error {
 	return domain.Errorf(domain.NotFound, "this trace has no span %s: the exporter may not have sent it yet", id)
 }
 
-// WithKeys loads traces by arrival, newest first.
+// WithKeys loads traces by key, newest first.
 func WithKeys(tx *store.Tx, arrivals []int64) []*Row {
-	return db.All(tx, Scan, SelectRows+`WHERE org = ? AND trace IN (?) ORDER BY trace DESC`, tx.Org, db.In(arrivals))
+	return db.All(
+		tx,
+		Scan,
+		SelectRows+`WHERE project = ? AND trace IN (?) ORDER BY trace DESC`,
+		tx.Project,
+		db.In(arrivals),
+	)
 }
 
+// ByID loads the traces that have these ids.
 func ByID(tx *store.Tx, ids [][]byte) map[string]*Row {
 	traces := map[string]*Row{}
-	for _, trace := range db.All(tx, Scan, SelectRows+`WHERE org = ? AND trace_id IN (?)`, tx.Org, db.In(ids)) {
+	for _, trace := range db.All(tx, Scan, SelectRows+`WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids)) {
 		traces[string(trace.ID)] = trace
 	}
 	return traces
 }
 
+// ByKey loads the traces that have these keys.
 func ByKey(tx *store.Tx, arrivals []int64) map[int64]*Row {
 	traces := map[int64]*Row{}
 	for _, trace := range WithKeys(tx, arrivals) {
@@ -133,6 +164,7 @@ func ByKey(tx *store.Tx, arrivals []int64) map[int64]*Row {
 	return traces
 }
 
+// IDSet runs a query for trace ids.
 func IDSet(tx *store.Tx, query string, args ...any) map[string]bool {
 	set := map[string]bool{}
 	for _, id := range db.Column[[]byte](tx, query, args...) {
@@ -141,9 +173,15 @@ func IDSet(tx *store.Tx, query string, args ...any) map[string]bool {
 	return set
 }
 
+// WithLogs finds which of some traces have log records.
 func WithLogs(tx *store.Tx, ids [][]byte) map[string]bool {
-	if !tx.Exists(`SELECT 1 FROM span_logs WHERE org = ?`, tx.Org) {
-		return nil // as for most orgs
+	if !tx.Exists(`SELECT 1 FROM span_logs WHERE project = ?`, tx.Project) {
+		return nil // as for most projects
 	}
-	return IDSet(tx, `SELECT DISTINCT trace_id FROM span_logs WHERE org = ? AND trace_id IN (?)`, tx.Org, db.In(ids))
+	return IDSet(
+		tx,
+		`SELECT DISTINCT trace_id FROM span_logs WHERE project = ? AND trace_id IN (?)`,
+		tx.Project,
+		db.In(ids),
+	)
 }

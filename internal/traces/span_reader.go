@@ -5,12 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/ingest/block"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
 )
 
 const selectSpans = `SELECT span_id, parent_id, start_ns, duration_ns, name, model, class, input_tokens, output_tokens,
@@ -51,8 +50,14 @@ type SpanReader struct {
 func SpansOf(tx *store.Tx, trace *Row) *SpanReader { return &SpanReader{Tx: tx, trace: trace} }
 
 func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
-	rows := db.All(r, scanSpan, selectSpans+r.UsingIndex("spans_by_id")+` WHERE org = ? AND trace = ? AND span_id = ?`,
-		r.Org, r.trace.Key, int64(id))
+	rows := db.All(
+		r,
+		scanSpan,
+		selectSpans+r.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`,
+		r.Project,
+		r.trace.Key,
+		int64(id),
+	)
 	if len(rows) == 0 {
 		return SpanRow{}, false
 	}
@@ -73,8 +78,8 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 	}
 	if r.records == nil || r.block != row.block {
 		var data []byte
-		r.Get(`SELECT data FROM span_blocks WHERE org = ? AND trace = ? AND block = ?`,
-			db.Args(r.Org, r.trace.Key, row.block), &data)
+		r.Get(`SELECT data FROM span_blocks WHERE project = ? AND trace = ? AND block = ?`,
+			db.Args(r.Project, r.trace.Key, row.block), &data)
 		records, err := block.Decode(data)
 		r.block, r.records = row.block, records
 		r.Fail(err)
@@ -94,9 +99,9 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 
 func (r *SpanReader) addLogs(span *StoredSpan) {
 	own := len(span.Events)
-	for _, data := range db.Column[[]byte](r, `SELECT data FROM span_logs WHERE org = ? AND trace_id = ? AND span_id = ?
+	for _, data := range db.Column[[]byte](r, `SELECT data FROM span_logs WHERE project = ? AND trace_id = ? AND span_id = ?
 		ORDER BY received_at`,
-		r.Org, r.trace.ID, int64(span.row.ID)) {
+		r.Project, r.trace.ID, int64(span.row.ID)) {
 		records, err := block.Decode(data)
 		r.Fail(err)
 		for _, record := range records {

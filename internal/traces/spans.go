@@ -5,13 +5,12 @@ import (
 	"math"
 	"time"
 
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
 )
 
 // Trace returns a trace with one page of its spans.
@@ -32,10 +31,10 @@ func (s Service) Trace(
 		if err != nil {
 			return detail, err
 		}
-		rows, more := store.Page(db.All(tx, scanSpan, selectSpans+`WHERE org = ? AND trace = ?
+		rows, more := store.Page(db.All(tx, scanSpan, selectSpans+`WHERE project = ? AND trace = ?
 			AND (start_ns, span_id) > (?, ?)
-			ORDER BY start_ns, span_id LIMIT ?`, tx.Org, trace.Key, afterStart, afterID, query.Limit+1), query.Limit)
-		detail.Trace, detail.Spans = present(tx, trace), make([]domain.SpanRow, len(rows))
+			ORDER BY start_ns, span_id LIMIT ?`, tx.Project, trace.Key, afterStart, afterID, query.Limit+1), query.Limit)
+		detail.Trace, detail.Spans = Present(tx, trace)[0], make([]domain.SpanRow, len(rows))
 		for i := range rows {
 			detail.Spans[i] = rows[i].Present(trace.Start)
 		}

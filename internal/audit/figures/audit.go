@@ -6,7 +6,7 @@ import "divergent/internal/domain"
 
 // Target is a trace or one of its spans.
 type Target struct {
-	Trace int64  // when the trace arrived, in Unix microseconds; no two traces share it
+	Trace int64  // the trace's key
 	Span  string // empty for the whole trace
 }
 

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"slices"
 	"time"
 
 	"divergent/internal/audit/stats"
@@ -27,11 +28,15 @@ func (s *Study) Overview() domain.Overview {
 		}
 		return s.summarise(counts, bins)
 	}
+	byTime := func(a, b item) int { return s.timeOf(a).Compare(s.timeOf(b)) }
 	rest := s.items
-	bounds := periodBounds(time.UnixMicro(rest[0].trace), time.UnixMicro(rest[len(rest)-1].trace))
+	if !slices.IsSortedFunc(rest, byTime) {
+		rest = slices.SortedStableFunc(slices.Values(rest), byTime)
+	}
+	bounds := periodBounds(s.timeOf(rest[0]), s.timeOf(rest[len(rest)-1]))
 	for i, until := range bounds[1:] {
 		within := 0
-		for within < len(rest) && time.UnixMicro(rest[within].trace).Before(until) {
+		for within < len(rest) && s.timeOf(rest[within]).Before(until) {
 			within++
 		}
 		overview.Trend = append(overview.Trend, domain.TrendPeriod{
@@ -43,6 +48,13 @@ func (s *Study) Overview() domain.Overview {
 		rest = rest[within:]
 	}
 	return overview
+}
+
+func (s *Study) timeOf(each item) time.Time {
+	if s.receivedAt == nil {
+		return time.UnixMicro(each.trace)
+	}
+	return time.UnixMicro(s.receivedAt(each.trace))
 }
 
 // summarise takes how many scores have each code. For labels, the mean is the first bin's share.

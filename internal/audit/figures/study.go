@@ -12,13 +12,14 @@ import (
 // Study is the scores of one name and type, arranged for making figures. Its
 // methods change nothing, so they may run at the same time.
 type Study struct {
-	subject   domain.Subject
-	criterion *domain.Criterion // nil unless it is of the subject's type
-	scale     scale
-	authors   []*domain.Author // by name
-	spans     []string
-	items     []item // oldest first
-	marks     []mark // item after item: people's by author, then machines' by author
+	receivedAt func(key int64) int64
+	subject    domain.Subject
+	criterion  *domain.Criterion // nil unless it is of the subject's type
+	scale      scale
+	authors    []*domain.Author // by name
+	spans      []string
+	items      []item // oldest first
+	marks      []mark // item after item: people's by author, then machines' by author
 
 	// How many scores have each code.
 	byPeople, byMachines []int32
@@ -44,10 +45,11 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		return nil, err
 	}
 	study := &Study{
-		subject:   subject,
-		criterion: criterion,
-		scale:     newScale(subject.DataType, criterion, data.categories.list),
-		spans:     data.spans,
+		receivedAt: data.ReceivedAt,
+		subject:    subject,
+		criterion:  criterion,
+		scale:      newScale(subject.DataType, criterion, data.categories.list),
+		spans:      data.spans,
 	}
 	sheet := *data.sheet(subject.DataType)
 	clear(data.sheets[:]) // so that their memory can go as soon as the study is made

@@ -60,5 +60,5 @@ func (r *Receiver) exportGRPC(request *http.Request, signal signal, refused inge
 	if message.N > 0 {
 		return &failure{http.StatusBadRequest, "the message is shorter than its frame says"}
 	}
-	return signal.store(request.Context(), caller.Org.ID, body, refused)
+	return signal.store(request.Context(), caller.Project.ID, body, refused)
 }

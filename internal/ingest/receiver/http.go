@@ -80,7 +80,7 @@ func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType 
 			return unreadable(err)
 		}
 	}
-	return signal.store(request.Context(), caller.Org.ID, body, refused)
+	return signal.store(request.Context(), caller.Project.ID, body, refused)
 }
 
 // reply answers in the request's own encoding.

@@ -32,7 +32,7 @@ func New(store *store.Store, guard api.Guard, count func(stored, refused int)) *
 // signal is what differs between traces and logs.
 type signal struct {
 	fromJSON      func([]byte) ([]byte, error)
-	store         func(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error
+	store         func(ctx context.Context, project int64, request []byte, refused ingest.Refusals) error
 	rejectedField string // in a JSON reply
 	records       string
 }
@@ -58,14 +58,14 @@ func (r *Receiver) admit(request *http.Request) (domain.Caller, error) {
 	return r.guard.Admit(request.Context(), key, domain.ToSendSpans)
 }
 
-func (r *Receiver) storeTraces(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error {
+func (r *Receiver) storeTraces(ctx context.Context, project int64, request []byte, refused ingest.Refusals) error {
 	traces, err := ingest.ReadTraces(request, refused)
 	if err != nil {
 		return unreadable(err)
 	}
 	spans := refused.Total()
 	for batch := range ingest.Batches(traces) {
-		if err := r.writer.AddSpans(ctx, org, ingest.PrepareAll(org, batch), refused); err != nil {
+		if err := r.writer.AddSpans(ctx, project, ingest.PrepareAll(project, batch), refused); err != nil {
 			return err
 		}
 		for _, trace := range batch {
@@ -76,12 +76,12 @@ func (r *Receiver) storeTraces(ctx context.Context, org int64, request []byte, r
 	return nil
 }
 
-func (r *Receiver) storeLogs(ctx context.Context, org int64, request []byte, refused ingest.Refusals) error {
+func (r *Receiver) storeLogs(ctx context.Context, project int64, request []byte, refused ingest.Refusals) error {
 	logs, err := ingest.ReadLogs(request, refused)
 	if err != nil {
 		return unreadable(err)
 	}
-	return r.writer.AddLogs(ctx, org, logs, refused)
+	return r.writer.AddLogs(ctx, project, logs, refused)
 }
 
 // failure is an export's error, with the HTTP status that it gets.

@@ -9,6 +9,10 @@ import (
 	"divergent/internal/traces/search"
 )
 
+// Version is stored with each trace. Raise it in a release that reads spans into different
+// rows, summaries or search terms, and stored traces are read again in the background.
+const Version int64 = 2
+
 // maxLabels bounds the services, and the models, that one trace can be found by.
 const maxLabels = 256
 
@@ -122,8 +126,8 @@ func withLabel(set []string, label string) []string {
 }
 
 // Terms are what the trace can be found by, given the text of its input and output.
-func (s *Summary) Terms(org int64, text Text) []int64 {
-	terms := search.For(org)
+func (s *Summary) Terms(project int64, text Text) []int64 {
+	terms := search.For(project)
 	terms.AddText(text.Input)
 	terms.AddText(text.Output)
 	terms.Add(search.Name, s.Name.Value)

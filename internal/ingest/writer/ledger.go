@@ -3,11 +3,10 @@ package writer
 import (
 	"slices"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // A trace with no more spans than this is cheaper to load whole, with the rest of its batch, than to ask about.
@@ -23,8 +22,8 @@ func nodesOfSmall(tx *store.Tx, stored map[string]*traces.Row) map[int64]map[rol
 		}
 	}
 	if len(small) > 0 {
-		eachNode(tx, "", store.Where(`org = ? AND trace IN (?)`,
-			tx.Org, db.In(small)), func(trace int64, id rollup.SpanID, node rollup.Node) { nodes[trace][id] = &node })
+		eachNode(tx, "", store.Where(`project = ? AND trace IN (?)`,
+			tx.Project, db.In(small)), func(trace int64, id rollup.SpanID, node rollup.Node) { nodes[trace][id] = &node })
 	}
 	return nodes
 }
@@ -37,8 +36,8 @@ func (w *spanWriter) loadLedger(trace *traces.Row, rows []rollup.Row) *rollup.Le
 	}
 	ledger := &rollup.Ledger{Total: trace.Tokens, Nodes: make(map[rollup.SpanID]*rollup.Node, len(rows)+1)}
 	load := func(ids []int64, visit func(int64, rollup.SpanID, rollup.Node)) {
-		eachNode(w.Tx, w.UsingIndex("spans_by_id"), store.Where(`org = ? AND trace = ? AND span_id IN (?)`,
-			w.Org, trace.Key, db.In(ids)), visit)
+		eachNode(w.Tx, w.UsingIndex("spans_by_id"), store.Where(`project = ? AND trace = ? AND span_id IN (?)`,
+			w.Project, trace.Key, db.In(ids)), visit)
 	}
 	var ids []int64
 	for _, row := range rows {

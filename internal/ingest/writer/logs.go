@@ -4,19 +4,18 @@ import (
 	"context"
 	"slices"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // AddLogs stores GenAI log records, for their spans to take up whichever comes first.
-func (s *Service) AddLogs(ctx context.Context, org int64, logs []ingest.Log, refused ingest.Refusals) error {
+func (s *Service) AddLogs(ctx context.Context, project int64, logs []ingest.Log, refused ingest.Refusals) error {
 	for batch := range slices.Chunk(logs, ingest.BatchSpans) {
-		_, err := store.Write(ctx, s.Store, store.Server(org), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
+		_, err := store.Write(ctx, s.Store, store.Server(project), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
 			addLogs(tx, batch, refused)
 			return struct{}{}, nil
 		})
@@ -34,7 +33,7 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 	}
 	stored, deleted := traces.ByID(tx, ids), recentlyDeleted(tx, ids)
 	// Times are made unique, to keep the order of records that share a timestamp.
-	received := max(tx.Now, tx.Int(`SELECT max(latest) FROM arrival_clocks`))
+	clock := readClock(tx)
 	touched := map[*traces.Row][]rollup.SpanID{}
 	for _, log := range logs {
 		id := log.Trace[:]
@@ -42,16 +41,16 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 			refused[ingest.ReasonDeleted]++
 			continue
 		}
-		received++
+		_, received := clock.next()
 		trace := stored[string(id)]
-		added := tx.Affected(`INSERT INTO span_logs (org, trace_id, span_id, fingerprint, received_at, joined, data)
+		added := tx.Affected(`INSERT INTO span_logs (project, trace_id, span_id, fingerprint, received_at, joined, data)
 			VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			tx.Org, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)
+			tx.Project, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)
 		if added > 0 && trace != nil && !slices.Contains(touched[trace], log.Span) {
 			touched[trace] = append(touched[trace], log.Span)
 		}
 	}
-	tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, received, tx.Org)
+	clock.save()
 	var stale []staleTerms
 	for trace, spans := range touched {
 		readAgain(tx, trace, spans)
@@ -62,7 +61,7 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 
 // joinLogs lets newly stored spans take up the log records that came before them.
 func joinLogs(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
-	tx.Exec(`UPDATE span_logs SET joined = TRUE WHERE org = ? AND trace_id = ? AND NOT joined`, tx.Org, trace.ID)
+	tx.Exec(`UPDATE span_logs SET joined = TRUE WHERE project = ? AND trace_id = ? AND NOT joined`, tx.Project, trace.ID)
 	for chunk := range slices.Chunk(rows, db.MaxList) {
 		ids := make([]int64, len(chunk))
 		for i, row := range chunk {
@@ -70,7 +69,7 @@ func joinLogs(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
 		}
 		readAgain(tx, trace, db.Column[rollup.SpanID](tx,
 			`SELECT DISTINCT span_id FROM span_logs
-				WHERE org = ? AND trace_id = ? AND span_id IN (?)`, tx.Org, trace.ID, db.In(ids)))
+				WHERE project = ? AND trace_id = ? AND span_id IN (?)`, tx.Project, trace.ID, db.In(ids)))
 	}
 }
 

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // staleTerms is a trace that can now be found by something else than before.
@@ -29,8 +28,8 @@ func reindex(tx *store.Tx, stale []staleTerms) {
 	for i, each := range stale {
 		arrivals[i], terms[i] = each.trace.Key, TermsOf(tx, each.trace, each.sent)
 	}
-	tx.DeleteTerms(tx.Org, arrivals)
-	tx.AddTerms(tx.Org, terms)
+	tx.DeleteTerms(tx.Project, arrivals)
+	tx.AddTerms(tx.Project, terms)
 }
 
 // TermsOf takes the trace's text from sent, if it came from there. Otherwise it
@@ -49,5 +48,5 @@ func TermsOf(tx *store.Tx, trace *traces.Row, sent *ingest.Trace) db.TraceTerms 
 	} else if span := spans.Load(trace.Output.Span); span != nil {
 		text.Output, _ = rollup.OutputText(&span.Span)
 	}
-	return db.TraceTerms{Trace: trace.Key, Terms: trace.Terms(tx.Org, text)}
+	return db.TraceTerms{Trace: trace.Key, Terms: trace.Terms(tx.Project, text)}
 }

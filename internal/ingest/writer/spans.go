@@ -3,22 +3,21 @@ package writer
 import (
 	"slices"
 
-	"divergent/internal/store"
-	"divergent/internal/traces"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 var (
 	spanColumns = []string{
-		"org", "trace", "start_ns", "span_id", "parent_id", "duration_ns", "name", "model",
+		"project", "trace", "start_ns", "span_id", "parent_id", "duration_ns", "name", "model",
 		"class", "input_tokens", "output_tokens", "usage_below", "block",
 	}
-	blockColumns   = []string{"org", "trace", "block", "data"}
-	awaitedColumns = []string{"org", "trace", "span_id", "usage_below"}
+	blockColumns   = []string{"project", "trace", "block", "data"}
+	awaitedColumns = []string{"project", "trace", "span_id", "usage_below"}
 )
 
 // spanWriter gathers a batch's new rows, to insert them table by table.
@@ -37,8 +36,7 @@ func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, samp
 		ids[i] = trace.ID[:]
 	}
 	stored, deleted, logged := traces.ByID(tx, ids), recentlyDeleted(tx, ids), traces.WithLogs(tx, ids)
-	// On SQLite arrival is the rowid, so it must be unique across orgs.
-	latest := tx.Int(`SELECT max(latest) FROM arrival_clocks`)
+	clock := readClock(tx)
 
 	w := spanWriter{Tx: tx, refused: refused, nodes: nodesOfSmall(tx, stored)}
 	var finishing []func()
@@ -55,40 +53,54 @@ func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, samp
 			if sent = w.extend(trace, sent); sent == nil {
 				continue
 			}
-			if saveSummary(tx, trace); !trace.SameTerms(&before) && !logged[string(id)] {
+			saveSummary(tx, trace)
+			if trace.Session.Value != before.Session.Value || (trace.Session.Value != "" && trace.Start != before.Start) {
+				traces.MoveHolds(tx, trace)
+			}
+			if !trace.SameTerms(&before) && !logged[string(id)] {
 				stale = append(stale, staleTerms{trace, sent})
 			}
 		case sampleArrivals != nil:
-			trace = w.create(sent, sampleArrivals[string(id)], true)
+			arrival := sampleArrivals[string(id)]
+			trace = &traces.Row{Key: arrival, ID: id, ReceivedAt: arrival, Sample: true}
+			w.create(trace, sent)
 		default:
-			latest = max(latest+1, tx.Now)
-			trace = w.create(sent, latest, false)
+			trace = &traces.Row{ID: id}
+			trace.Key, trace.ReceivedAt = clock.next()
+			w.create(trace, sent)
 		}
 		if logged[string(id)] {
 			finishing = append(finishing, func() { joinLogs(tx, trace, sent.Rows) })
 			stale = append(stale, staleTerms{trace: trace})
 		}
 	}
-	if len(w.traces) > 0 {
-		tx.Exec(`UPDATE arrival_clocks SET latest = ? WHERE org = ?`, latest, tx.Org)
-	}
+	clock.save()
 	tx.Insert("traces", traces.Columns, w.traces)
 	tx.Insert("spans", spanColumns, w.spans)
 	tx.Insert("span_blocks", blockColumns, w.blocks)
 	tx.Insert("awaited_spans", awaitedColumns, w.awaited)
-	tx.AddTerms(tx.Org, w.terms)
+	tx.AddTerms(tx.Project, w.terms)
 	for _, finish := range finishing { // these read the spans just inserted
 		finish()
 	}
 	reindex(tx, stale)
 }
 
-func (w *spanWriter) create(sent *ingest.Trace, arrival int64, sample bool) *traces.Row {
-	trace := &traces.Row{Key: arrival, ID: sent.ID[:], Sample: sample}
+func (w *spanWriter) create(trace *traces.Row, sent *ingest.Trace) {
 	w.addRows(trace, sent, &rollup.Ledger{Nodes: make(map[rollup.SpanID]*rollup.Node, len(sent.Rows))})
-	w.traces = append(append(w.traces, arrival, w.Org, trace.ID, max(arrival, w.Now), sample), trace.SummaryValues()...)
-	w.terms = append(w.terms, db.TraceTerms{Trace: arrival, Terms: sent.Terms})
-	return trace
+	retainedFrom := max(trace.ReceivedAt, w.Now)
+	w.traces = append(
+		w.traces,
+		trace.Key,
+		w.Project,
+		trace.ID,
+		trace.ReceivedAt,
+		retainedFrom,
+		trace.Sample,
+		rollup.Version,
+	)
+	w.traces = append(w.traces, trace.SummaryValues()...)
+	w.terms = append(w.terms, db.TraceTerms{Trace: trace.Key, Terms: sent.Terms})
 }
 
 // extend adds to a stored trace the spans that are new and have room. It returns those, or nil.
@@ -111,10 +123,15 @@ func (w *spanWriter) extend(trace *traces.Row, sent *ingest.Trace) *ingest.Trace
 		return nil
 	}
 	if len(fresh) < len(sent.Rows) {
-		sent = sent.Only(w.Org, fresh)
+		sent = sent.Only(w.Project, fresh)
 	}
 	for ids := range slices.Chunk(awaited, db.MaxList) {
-		w.Exec(`DELETE FROM awaited_spans WHERE org = ? AND trace = ? AND span_id IN (?)`, w.Org, trace.Key, db.In(ids))
+		w.Exec(
+			`DELETE FROM awaited_spans WHERE project = ? AND trace = ? AND span_id IN (?)`,
+			w.Project,
+			trace.Key,
+			db.In(ids),
+		)
 	}
 	w.addRows(trace, sent, ledger)
 	return sent
@@ -125,19 +142,19 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 		ledger.Add(&sent.Rows[i])
 	}
 	// A block is numbered by how many spans the trace had before it.
-	org, arrival, blocks := any(w.Org), any(trace.Key), sent.Blocks
+	project, arrival, blocks := any(w.Project), any(trace.Key), sent.Blocks
 	var block any
 	for i, row := range sent.Rows {
 		if len(blocks) > 0 && blocks[0].First == i {
 			block = int64(trace.Spans + i)
-			w.blocks, blocks = append(w.blocks, org, arrival, block, blocks[0].Data), blocks[1:]
+			w.blocks, blocks = append(w.blocks, project, arrival, block, blocks[0].Data), blocks[1:]
 		}
 		node := ledger.Nodes[row.ID]
 		var below any
 		if node.Changed = false; node.Below != nil {
 			below = *node.Below
 		}
-		w.spans = append(w.spans, org, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
+		w.spans = append(w.spans, project, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
 			row.Name, row.Model, row.Class(), row.Usage.Input, row.Usage.Output, below, block)
 	}
 	for id, node := range ledger.Nodes {
@@ -145,13 +162,13 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 		case !node.Changed:
 		case node.Arrived:
 			w.Exec(`UPDATE spans `+w.UsingIndex("spans_by_id")+` SET usage_below = ?
-				WHERE org = ? AND trace = ? AND span_id = ?`, *node.Below, org, arrival, int64(id))
+				WHERE project = ? AND trace = ? AND span_id = ?`, *node.Below, project, arrival, int64(id))
 		case trace.Spans == 0:
-			w.awaited = append(w.awaited, org, arrival, int64(id), *node.Below)
+			w.awaited = append(w.awaited, project, arrival, int64(id), *node.Below)
 		default:
-			w.Exec(`INSERT INTO awaited_spans (org, trace, span_id, usage_below) VALUES (?, ?, ?, ?)
-				ON CONFLICT (org, trace, span_id) DO UPDATE SET usage_below = excluded.usage_below`,
-				org, arrival, int64(id), *node.Below)
+			w.Exec(`INSERT INTO awaited_spans (project, trace, span_id, usage_below) VALUES (?, ?, ?, ?)
+				ON CONFLICT (project, trace, span_id) DO UPDATE SET usage_below = excluded.usage_below`,
+				project, arrival, int64(id), *node.Below)
 		}
 	}
 	trace.Tokens = ledger.Total
@@ -160,14 +177,15 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 
 // saveSummary stores a trace's changed summary.
 func saveSummary(tx *store.Tx, trace *traces.Row) {
-	tx.Exec(traces.UpdateSummary, append(trace.SummaryValues(), tx.Now, tx.Org, trace.Key)...)
+	tx.Exec(`UPDATE traces SET `+traces.SetSummary+`, touched_at = ? WHERE project = ? AND trace = ?`,
+		append(trace.SummaryValues(), tx.Now, tx.Project, trace.Key)...)
 }
 
 func recentlyDeleted(tx *store.Tx, ids [][]byte) map[string]bool {
 	since := tx.Now - domain.RefuseDeletedFor.Microseconds()
-	if !tx.Exists(`SELECT 1 FROM deleted_traces WHERE org = ? AND deleted_at > ?`, tx.Org, since) {
+	if !tx.Exists(`SELECT 1 FROM deleted_traces WHERE project = ? AND deleted_at > ?`, tx.Project, since) {
 		return nil
 	}
 	return traces.IDSet(tx, `SELECT trace_id FROM deleted_traces
-		WHERE org = ? AND trace_id IN (?) AND deleted_at + 0 > ?`, tx.Org, db.In(ids), since)
+		WHERE project = ? AND trace_id IN (?) AND deleted_at + 0 > ?`, tx.Project, db.In(ids), since)
 }

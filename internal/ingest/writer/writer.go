@@ -6,9 +6,8 @@ import (
 	"errors"
 	"sync"
 
-	"divergent/internal/store"
-
 	"divergent/internal/ingest"
+	"divergent/internal/store"
 )
 
 // Service is the feature's API. Each method owns its transaction.
@@ -21,13 +20,13 @@ type Service struct {
 // returns nil the rest are on disk and readable. Sending a span again changes nothing.
 //
 // Batches that queue up behind a write share the next one, and its sync.
-func (s *Service) AddSpans(ctx context.Context, org int64, traces []*ingest.Trace, refused ingest.Refusals) error {
+func (s *Service) AddSpans(ctx context.Context, project int64, traces []*ingest.Trace, refused ingest.Refusals) error {
 	mine := &spanBatch{traces: traces, refused: ingest.Refusals{}, wake: make(chan struct{})}
-	if !s.pending.join(org, mine) {
+	if !s.pending.join(project, mine) {
 		<-mine.wake
 	}
 	if !mine.written {
-		s.writeGroup(context.WithoutCancel(ctx), org) // others depend on it, so the caller can't cancel it
+		s.writeGroup(context.WithoutCancel(ctx), project) // others depend on it, so the caller can't cancel it
 	}
 	for reason, count := range mine.refused {
 		refused[reason] += count
@@ -35,11 +34,11 @@ func (s *Service) AddSpans(ctx context.Context, org int64, traces []*ingest.Trac
 	return mine.err
 }
 
-func (s *Service) writeGroup(ctx context.Context, org int64) {
-	group := s.pending.next(org)
+func (s *Service) writeGroup(ctx context.Context, project int64) {
+	group := s.pending.next(project)
 	err := errors.New("the write was cut short")
-	defer func() { s.pending.finish(org, group, err) }()
-	_, err = store.Write(ctx, s.Store, store.Server(org), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
+	defer func() { s.pending.finish(project, group, err) }()
+	_, err = store.Write(ctx, s.Store, store.Server(project), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
 		for _, batch := range group {
 			AddSpans(tx, batch.traces, batch.refused, nil)
 		}
@@ -55,26 +54,26 @@ type spanBatch struct {
 	err     error
 }
 
-// pendingSpans holds each org's line of batches. Whoever is first writes for those behind.
+// pendingSpans holds each project's line of batches. Whoever is first writes for those behind.
 type pendingSpans struct {
 	mu    sync.Mutex
 	lines map[int64][]*spanBatch
 }
 
-func (p *pendingSpans) join(org int64, batch *spanBatch) (first bool) {
+func (p *pendingSpans) join(project int64, batch *spanBatch) (first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.lines == nil {
 		p.lines = map[int64][]*spanBatch{}
 	}
-	p.lines[org] = append(p.lines[org], batch)
-	return len(p.lines[org]) == 1
+	p.lines[project] = append(p.lines[project], batch)
+	return len(p.lines[project]) == 1
 }
 
-func (p *pendingSpans) next(org int64) []*spanBatch {
+func (p *pendingSpans) next(project int64) []*spanBatch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	line, spans := p.lines[org], 0
+	line, spans := p.lines[project], 0
 	for i, batch := range line {
 		for _, trace := range batch.traces {
 			spans += len(trace.Rows)
@@ -86,7 +85,7 @@ func (p *pendingSpans) next(org int64) []*spanBatch {
 	return line
 }
 
-func (p *pendingSpans) finish(org int64, group []*spanBatch, err error) {
+func (p *pendingSpans) finish(project int64, group []*spanBatch, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, batch := range group {
@@ -94,9 +93,9 @@ func (p *pendingSpans) finish(org int64, group []*spanBatch, err error) {
 			close(batch.wake)
 		}
 	}
-	rest := p.lines[org][len(group):]
-	clear(p.lines[org][:len(group)]) // or the array would keep their requests in memory
-	if p.lines[org] = rest; len(rest) > 0 {
+	rest := p.lines[project][len(group):]
+	clear(p.lines[project][:len(group)]) // or the array would keep their requests in memory
+	if p.lines[project] = rest; len(rest) > 0 {
 		close(rest[0].wake)
 	}
 }

@@ -6,10 +6,9 @@ import (
 	"math"
 
 	"divergent/internal/api"
-	"divergent/internal/store"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Service is the feature's API. Each method owns its transaction.
@@ -27,14 +26,17 @@ type Event struct {
 	ScoresDeleted          *int64
 }
 
-// Record appends to the history, as the caller's doing. Its time is made later than
-// every other event's, which needs the reviews lock.
+// Record appends to the history, as the caller's doing. It needs the reviews lock.
+//
+// An event's time is its key, so it is moved past any that was stored in the
+// same instant, or by a server whose clock is slightly ahead.
 func Record(tx *store.Tx, e Event) {
-	tx.Exec(`INSERT INTO history (org, at, op, actor, author, trace_id, span_id, name, old_value, new_value, old_comment,
-		new_comment, scores_deleted)
-		VALUES (?, COALESCE((SELECT at + 1 FROM history WHERE org = ? AND at >= ?
-		ORDER BY at DESC LIMIT 1), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		tx.Org, tx.Org, tx.Now, tx.Now, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, e.SpanID, e.Name,
+	const pastOthers = `SELECT at + 1 FROM history WHERE project = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT 1`
+	tx.Exec(`INSERT INTO history (at, project, op, actor, author, trace_id, part, name,
+			old_value, new_value, old_comment, new_comment, scores_deleted)
+		VALUES (COALESCE((`+pastOthers+`), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Project, tx.Now, tx.Now+store.ClockSlack, tx.Now,
+		tx.Project, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, e.SpanID, e.Name,
 		e.OldValue, e.NewValue, e.OldComment, e.NewComment, e.ScoresDeleted)
 }
 
@@ -67,7 +69,7 @@ func (s Service) History(
 			shown.OldValue, shown.NewValue = jsonOrNull(e.OldValue), jsonOrNull(e.NewValue)
 			shown.OldComment, shown.NewComment = domain.Optional(e.OldComment), domain.Optional(e.NewComment)
 			return shown, err
-		}, `SELECT at, op, actor, author, trace_id, span_id, name, old_value, new_value, old_comment, new_comment,
+		}, `SELECT at, op, actor, author, trace_id, part, name, old_value, new_value, old_comment, new_comment,
 			scores_deleted
 			FROM history `+index+` WHERE `+wanted.SQL()+` ORDER BY at DESC LIMIT ?`, wanted.With(query.Limit+1)...)
 		var more bool
@@ -88,7 +90,7 @@ func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.C
 	if err := tx.TimeRange(query.Since, query.Until, &after, &before); err != nil {
 		return nil, "", err
 	}
-	wanted = store.Where(`org = ? AND at > ? AND at < ?`, tx.Org, after, before)
+	wanted = store.Where(`project = ? AND at > ? AND at < ?`, tx.Project, after, before)
 	// From the least selective to the most, whose index is then the one used.
 	if query.Name != "" {
 		wanted.And(`name = ?`, domain.Label(query.Name))

@@ -43,25 +43,25 @@ func checkPlans(t *testing.T, path string) func(string) {
 
 var (
 	inList = regexp.MustCompile(`IN \(\?[,?]*\)`)
-	// A step that reads a whole table, or all of an org's or a queue's part of one.
-	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(org=\?( AND queue=\?)?\))?$|AUTOMATIC`)
+	// A step that reads a whole table, or all of a project's or a queue's part of one.
+	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(project=\?( AND queue=\?)?\))?$|AUTOMATIC`)
 	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
 	harmlessStep = regexp.MustCompile(
-		`^\w+ (orgs|arrival_clocks|api_keys|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
-			`|traces_in_sample|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
+		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
+			`|traces_in_sample|traces_out_of_step|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
 	)
 	// Without a sort, these read from one end of an index, and stop.
 	readsOneEnd = regexp.MustCompile(
-		`WHERE (i\.)?org = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)` +
+		`WHERE (i\.)?project = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)` +
 			`|SELECT max\(position\)|^SELECT COALESCE\(max\(\w+\), 0\) \+ 1 FROM`,
 	)
 )
 
-// wideByNature starts the statements whose job is all of an org's rows, or a queue's.
+// wideByNature starts the statements whose job is all of a project's rows, or a queue's.
 var wideByNature = []string{
 	"SELECT name, data_type, count(", // how many scores each name has
 	"SELECT author, count(",          // a queue's progress
-	"SELECT s.trace, s.span_id, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
+	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT w.author, w.state, w.took",         // reviewers' effort
 	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
 }

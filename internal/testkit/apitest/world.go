@@ -62,7 +62,7 @@ func InWorlds(t *testing.T, test func(t *testing.T, w *World)) {
 // NewWorld starts a server on one engine.
 func NewWorld(t *testing.T, engine Engine) *World {
 	w := &World{T: t, Engine: engine, Location: NewDatabase(t, engine), Elapsed: &atomic.Int64{}}
-	options := store.Options{Retention: Retention, FeedRetention: FeedRetention, Now: w.Now}
+	options := store.Options{Retention: Retention, ReviewedRetention: Retention, FeedRetention: FeedRetention, Now: w.Now}
 	if engine == SQLite {
 		options.OnStatement = checkPlans(t, w.Location)
 	}

@@ -5,14 +5,13 @@ import (
 	"context"
 
 	"divergent/internal/api"
+	"divergent/internal/db"
+	"divergent/internal/domain"
 	"divergent/internal/queues"
 	"divergent/internal/scores"
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-
-	"divergent/internal/db"
-	"divergent/internal/domain"
 )
 
 // Service is the feature's API. Each method owns its transaction.
@@ -27,12 +26,12 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 		if err != nil {
 			return nil, err
 		}
-		scoreCount := tx.Int(`SELECT count(*) FROM scores WHERE org = ? AND trace = ?`, tx.Org, trace.Key)
+		scoreCount := tx.Int(`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`, tx.Project, trace.Key)
 		Remove(tx, []*traces.Row{trace})
 		history.Record(tx, history.Event{Op: domain.OpTraceDeleted, TraceID: trace.HexID(), ScoresDeleted: &scoreCount})
-		tx.Exec(`INSERT INTO deleted_traces (org, trace_id, trace, deleted_at) VALUES (?, ?, ?, ?)
-			ON CONFLICT (org, trace_id) DO UPDATE SET trace = excluded.trace, deleted_at = excluded.deleted_at`,
-			tx.Org, trace.ID, trace.Key, tx.Now)
+		tx.Exec(`INSERT INTO deleted_traces (project, trace_id, trace, deleted_at) VALUES (?, ?, ?, ?)
+			ON CONFLICT (project, trace_id) DO UPDATE SET trace = excluded.trace, deleted_at = excluded.deleted_at`,
+			tx.Project, trace.ID, trace.Key, tx.Now)
 		scores.Publish(tx, domain.TraceDeleted, trace.Key, domain.Score{TraceID: trace.HexID()})
 		return trace, nil
 	})
@@ -49,40 +48,54 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 	return domain.Deleted{Deleted: trace.HexID()}, nil
 }
 
-// Remove makes traces vanish, with their scores, history and queue items.
-// The spans of a large one are left for purge. It needs both locks.
+// Remove makes traces vanish, with all that was said of them. It needs both locks.
+// The spans of a large one are left for purge.
 func Remove(tx *store.Tx, doomed []*traces.Row) {
-	var arrivals, small []int64
+	keys := traces.KeysOf(doomed)
+	var small []int64
 	var ids [][]byte
 	var hexIDs []string
 	for _, trace := range doomed {
-		arrivals, ids, hexIDs = append(arrivals, trace.Key), append(ids, trace.ID), append(hexIDs, trace.HexID())
+		ids = append(ids, trace.ID)
+		hexIDs = append(hexIDs, trace.HexID())
 		if trace.Spans <= store.BatchRows {
 			small = append(small, trace.Key)
 		} else {
-			tx.Exec(`INSERT INTO purges (org, trace) VALUES (?, ?)`, tx.Org, trace.Key)
+			tx.Exec(`INSERT INTO purges (project, trace) VALUES (?, ?)`, tx.Project, trace.Key)
 		}
 	}
-	queues.RemoveItemsOn(tx, arrivals)
-	deleteRowsOf(tx, arrivals, "traces", "scores", "rulings", "corrections", "disputed_traces")
-	deleteRowsOf(tx, small, "spans", "span_blocks", "awaited_spans")
-	tx.DeleteTerms(tx.Org, arrivals)
-	tx.Exec(`DELETE FROM span_logs WHERE org = ? AND trace_id IN (?)`, tx.Org, db.In(ids))
-	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE org = ? AND trace_id IN (?) AND op <> ?`,
-		tx.Org, db.In(hexIDs), string(domain.OpTraceDeleted))
+	queues.RemoveItemsOn(tx, keys)
+	traces.DropHold(tx, traces.Judged, keys...)
+
+	// Going by the schema means that no table added later can be left out.
+	for column, tables := range tx.Store.TraceColumns {
+		for _, table := range tables {
+			statement := `DELETE FROM ` + table + ` WHERE project = ? AND ` + column + ` IN (?)`
+			switch table {
+			case "purges", "deleted_traces", "score_changes": // these say that the trace has gone
+			case "queue_items", "queue_answers": // gone already, with the queues' counts put right
+			case "trace_terms": // which each engine keeps in its own way
+			case "spans", "span_blocks", "awaited_spans":
+				tx.Exec(statement, tx.Project, db.In(small))
+			default:
+				tx.Exec(statement, tx.Project, db.In(keys))
+			}
+		}
+	}
+	tx.DeleteTerms(tx.Project, keys)
+	tx.Exec(`DELETE FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids))
+	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE project = ? AND trace_id IN (?) AND op <> ?`,
+		tx.Project, db.In(hexIDs), string(domain.OpTraceDeleted))
 	tx.Exec(`UPDATE score_changes `+tx.UsingIndex("score_changes_with_comment")+` SET comment = ''
-		WHERE org = ? AND trace IN (?) AND comment <> ''`, tx.Org, db.In(arrivals))
+		WHERE project = ? AND trace IN (?) AND comment <> ''`, tx.Project, db.In(keys))
 }
 
 // PublishForScored tells the feed of those traces that have scores.
 func PublishForScored(tx *store.Tx, op domain.ChangeOp, doomed []*traces.Row) {
-	arrivals := make([]int64, len(doomed))
-	for i, trace := range doomed {
-		arrivals[i] = trace.Key
-	}
+	arrivals := traces.KeysOf(doomed)
 	scored := map[int64]bool{}
-	for _, arrival := range db.Column[int64](tx, `SELECT DISTINCT trace FROM scores WHERE org = ? AND trace IN (?)`,
-		tx.Org, db.In(arrivals)) {
+	for _, arrival := range db.Column[int64](tx, `SELECT DISTINCT trace FROM scores WHERE project = ? AND trace IN (?)`,
+		tx.Project, db.In(arrivals)) {
 		scored[arrival] = true
 	}
 	for _, trace := range doomed {
@@ -92,17 +105,11 @@ func PublishForScored(tx *store.Tx, op domain.ChangeOp, doomed []*traces.Row) {
 	}
 }
 
-func deleteRowsOf(tx *store.Tx, doomed []int64, tables ...string) {
-	for _, table := range tables {
-		tx.Exec(`DELETE FROM `+table+` WHERE org = ? AND trace IN (?)`, tx.Org, db.In(doomed))
-	}
-}
-
 // purge deletes one batch of a removed trace's spans, and reports whether there may be more.
 func purge(tx *store.Tx) (more bool) {
-	tx.Lock(store.PurgeLock, tx.Org)
+	tx.Lock(store.PurgeLock, tx.Project)
 	var trace int64
-	if !tx.Get(`SELECT trace FROM purges WHERE org = ? LIMIT 1`, db.Args(tx.Org), &trace) {
+	if !tx.Get(`SELECT trace FROM purges WHERE project = ? LIMIT 1`, db.Args(tx.Project), &trace) {
 		return false
 	}
 	const blocksAtOnce = 8
@@ -111,13 +118,13 @@ func purge(tx *store.Tx) (more bool) {
 		limit      int
 	}{{"span_blocks", "block", blocksAtOnce}, {"spans", "start_ns, span_id", store.BatchRows}, {"awaited_spans",
 		"span_id", store.BatchRows}} {
-		if tx.Affected(`DELETE FROM `+step.table+` WHERE org = ? AND trace = ? AND (`+step.key+`) IN
-			(SELECT `+step.key+` FROM `+step.table+` WHERE org = ? AND trace = ? ORDER BY `+step.key+` LIMIT ?)`,
-			tx.Org, trace, tx.Org, trace, step.limit) > 0 {
+		if tx.Affected(`DELETE FROM `+step.table+` WHERE project = ? AND trace = ? AND (`+step.key+`) IN
+			(SELECT `+step.key+` FROM `+step.table+` WHERE project = ? AND trace = ? ORDER BY `+step.key+` LIMIT ?)`,
+			tx.Project, trace, tx.Project, trace, step.limit) > 0 {
 			return true
 		}
 	}
-	deleteRowsOf(tx, []int64{trace}, "purges")
+	tx.Exec(`DELETE FROM purges WHERE project = ? AND trace = ?`, tx.Project, trace)
 	return true
 }
 

@@ -10,11 +10,10 @@ import (
 	"testing"
 	"time"
 
-	. "divergent/internal/testkit/apitest"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
+	. "divergent/internal/testkit/apitest"
 )
 
 const word = "zebrafish"
@@ -93,8 +92,50 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 		}
 		w.SendLogs(LogRecord{Trace: 9, Span: 1, Event: "gen_ai.user.message", Content: word}) // of a trace that never comes
 		w.Pass(FeedRetention)
-		Equal(t, "tables with rows", slices.Sorted(maps.Keys(w.Tables())),
-			[]string{"api_keys", "arrival_clocks", "history", "orgs", "queue_reviewers", "queues", "schema_version"})
+		Equal(t, "tables with a trace's rows", tablesWithRows(w, tablesOfTraces(w)), []string{"history"})
+	})
+}
+
+// tablesOfTraces finds every table that points at a trace, from the schema itself.
+func tablesOfTraces(w *World) (tables []string) {
+	w.InDatabase(func(tx *db.Tx) {
+		tables = slices.Concat(tx.TablesWith("trace"), tx.TablesWith("other_trace"), tx.TablesWith("trace_id"))
+		tables = append(tables, "trace_terms", "queue_work") // these go by a rowid, and by an item
+	})
+	slices.Sort(tables)
+	return slices.Compact(tables)
+}
+
+func tablesWithRows(w *World, tables []string) (filled []string) {
+	w.InDatabase(func(tx *db.Tx) {
+		for _, table := range tables {
+			if tx.Exists(`SELECT 1 FROM ` + table) {
+				filled = append(filled, table)
+			}
+		}
+	})
+	return filled
+}
+
+func TestDeletionEmptiesEveryTableThatTheSchemaTiesToATrace(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		spreadWord(w, 1, 3)
+		w.Score(w.Reviewer("Reviewer A"), 1, "tone", "warm")
+		w.Score(w.Reviewer("Reviewer B"), 1, "tone", "cold")
+		tables := tablesOfTraces(w)
+		filled := tablesWithRows(w, tables)
+		for _, table := range tables {
+			if !slices.Contains(filled, table) && table != "deleted_traces" && table != "purges" {
+				t.Errorf("have spreadWord put a row in %s, so that its deletion is tested", table)
+			}
+		}
+
+		Must(w.Lead.DeleteTrace(ctx, TraceID(1)))(t)
+		Equal(t, "tables with rows: those that say it was deleted", tablesWithRows(w, tables),
+			[]string{"deleted_traces", "history", "score_changes"})
+		events := Must(w.Lead.History(ctx, domain.HistoryQuery{Trace: TraceID(1)}))(t).Events
+		Equal(t, "events", len(events), 1)
+		Equal(t, "the event", events[0].Op, domain.OpTraceDeleted)
 	})
 }
 

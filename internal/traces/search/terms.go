@@ -27,12 +27,12 @@ const (
 
 // Terms collects the terms of a trace, or of a query.
 type Terms struct {
-	org    int64
-	hashes []int64
+	project int64
+	hashes  []int64
 }
 
-// For starts a set of terms in one org.
-func For(org int64) *Terms { return &Terms{org: org} }
+// For starts a set of terms in one project.
+func For(project int64) *Terms { return &Terms{project: project} }
 
 // Add adds a field's exact value, unless it is empty.
 func (t *Terms) Add(field Field, value string) {
@@ -44,7 +44,7 @@ func (t *Terms) Add(field Field, value string) {
 // 60 bits make a false match about a one in 10^11 chance among ten million distinct terms.
 func (t *Terms) add(field Field, hash uint64) {
 	const odd = 0x9e3779b97f4a7c15
-	t.hashes = append(t.hashes, int64((hash+(uint64(t.org)<<8|uint64(field))*odd)>>4))
+	t.hashes = append(t.hashes, int64((hash+(uint64(t.project)<<8|uint64(field))*odd)>>4))
 }
 
 // AddText adds the words of a trace's text.
