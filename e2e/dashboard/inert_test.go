@@ -95,7 +95,7 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 		"#pane .answer",
 		htmxTag,
 		"[link](javascript:window.planted=1)",
-		"Remote image, not loaded: https://images.example/planted.png",
+		"Remote image, not loaded: remote https://images.example/planted.png",
 	)
 	b.press("j") // the same content, swapped in by htmx
 	b.sees("#pane .answer", htmxTag)

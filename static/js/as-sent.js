@@ -20,13 +20,18 @@ function apply() {
   for (const button of all("[data-as-sent]")) button.ariaPressed = String(isOn());
   // JSON's own text waits in a template, so that Find doesn't meet each word twice.
   for (const template of /** @type {HTMLTemplateElement[]} */ (all(".formatted > template"))) {
-    const shown = template.nextElementSibling;
-    if (!isOn()) shown?.remove();
-    else if (!shown) {
-      template.after(document.importNode(template.content, true));
-      htmx.process(/** @type {Element} */ (template.nextElementSibling)); // it may have a "Show all"
-    }
+    if (isOn()) unpack(template);
+    else template.nextElementSibling?.remove();
   }
+}
+
+/** @param {HTMLTemplateElement} template */
+function unpack(template) {
+  if (template.nextElementSibling) return;
+  const content = document.importNode(template.content, true);
+  const text = content.firstElementChild;
+  template.after(content);
+  if (text) htmx.process(text); // it may have a "Show all"
 }
 
 on("click", "[data-as-sent]", () => {

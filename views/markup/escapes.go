@@ -2,13 +2,11 @@ package markup
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"divergent/internal/ingest/genai"
 )
 
 // JSON and Python's dicts and lists open with a quoted key or item.
@@ -40,35 +38,16 @@ func (w *writer) showUnescaped(stop int) {
 	w.show(stop)
 }
 
-const escapeBytes = len(`\u0000`)
-
-// unescape reads the escapes that start within the first limit bytes of text.
-// It stops at ASCII and at what can't be seen, which are clearer left escaped.
+// unescape reads the escaped letters that text starts with, up to the one that reaches limit.
 func unescape(text string, limit int) (letters string, length int) {
 	var out strings.Builder
 	for length < limit {
-		letter, size := codeUnit(text[length:]), escapeBytes
-		if utf16.IsSurrogate(letter) {
-			letter = utf16.DecodeRune(letter, codeUnit(text[length+escapeBytes:]))
-			size += escapeBytes
-		}
-		if letter < utf8.RuneSelf || letter == utf8.RuneError || !unicode.IsGraphic(letter) {
+		letter, size := genai.EscapedLetter(text[length:])
+		if size == 0 {
 			break
 		}
 		out.WriteRune(letter)
 		length += size
 	}
 	return out.String(), length
-}
-
-// codeUnit is the value of the \uXXXX that text starts with, or else 0.
-func codeUnit(text string) rune {
-	if len(text) < escapeBytes || !strings.HasPrefix(text, `\u`) {
-		return 0
-	}
-	unit, err := strconv.ParseUint(text[len(`\u`):escapeBytes], 16, 16)
-	if err != nil {
-		return 0
-	}
-	return rune(unit)
 }

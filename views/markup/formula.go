@@ -28,7 +28,8 @@ func leadingFormula(source string) (tex string, around delimiters, found bool) {
 	for _, around := range formulaDelimiters {
 		if rest, opens := strings.CutPrefix(source, around.open); opens {
 			tex, _, found = strings.Cut(Head(rest, maxFormulaBytes), around.close)
-			return tex, around, found
+			opensAgain := strings.Contains(strings.ReplaceAll(tex, `\\`, ""), around.open) // \\[2pt] is a line break
+			return tex, around, found && !opensAgain
 		}
 	}
 	return "", delimiters{}, false

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
+	"divergent/internal/domain/words"
 )
 
 // MaxJSONBytes is the longest JSON that is shown as a tree.
@@ -79,9 +80,9 @@ func writeMember(out *strings.Builder, label string, value gjson.Result, depth i
 	count := countMembers(value)
 	switch {
 	case count > 0 && depth < maxDepth:
-		size, open := fmt.Sprintf("[%d]", count), ""
+		size, open := "["+words.Count(count, "item")+"]", ""
 		if value.IsObject() {
-			size = fmt.Sprintf("{%d}", count)
+			size = "{" + words.Count(count, "key") + "}"
 		}
 		if depth < openDepth {
 			open = " open"

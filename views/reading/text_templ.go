@@ -33,7 +33,7 @@ func AsSentButton() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<button type=\"button\" class=\"button\" data-as-sent data-key=\"r\" aria-pressed=\"false\" title=\"Show text and JSON exactly as they were sent\">As sent <kbd aria-hidden=\"true\">r</kbd></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<button type=\"button\" class=\"button\" data-as-sent data-key=\"r\" aria-pressed=\"false\" title=\"Show text and JSON as they were sent, without formatting\">As sent <kbd aria-hidden=\"true\">r</kbd></button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -21,10 +21,21 @@ func Unescaped(text string) string {
 		return text
 	}
 	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
-		letter, _ := utf8.DecodeRuneInString(gjson.Parse(`"` + escape + `"`).Str)
-		if letter < utf8.RuneSelf || letter == utf8.RuneError || !unicode.IsGraphic(letter) {
-			return escape
+		if letter, size := EscapedLetter(escape); size > 0 {
+			return string(letter)
 		}
-		return string(letter)
+		return escape
 	})
+}
+
+// EscapedLetter reads the \u escape that text starts with, and says how long it is. The size is 0
+// for ASCII and for what can't be seen, which are clearer left escaped, and for anything else.
+func EscapedLetter(text string) (letter rune, size int) {
+	escape := jsonEscape.FindString(text[:min(len(text), len(`\ud83e\udded`))])
+	letter, _ = utf8.DecodeRuneInString(gjson.Parse(`"` + escape + `"`).Str)
+	isReadable := letter >= utf8.RuneSelf && letter != utf8.RuneError && unicode.IsGraphic(letter)
+	if !isReadable || !strings.HasPrefix(text, escape) {
+		return 0, 0
+	}
+	return letter, len(escape)
 }
