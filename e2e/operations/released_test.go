@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"divergent/internal/domain"
+	"divergent/internal/ingest/rollup"
 	"divergent/internal/testkit"
 )
 
@@ -81,31 +82,46 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	}
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		for _, file := range files {
-			t.Run(filepath.Base(file), func(t *testing.T) { mustOpenWhole(t, file, engine) })
+			t.Run(filepath.Base(file), func(t *testing.T) {
+				database, recorded := restore(t, file, engine)
+				mustOpenWhole(t, database, recorded)
+			})
 		}
 	})
 }
 
-func mustOpenWhole(t *testing.T, file string, engine testkit.Engine) {
+// restore makes a database from a released format's file.
+func restore(t *testing.T, file string, engine testkit.Engine) (database string, recorded recording) {
 	archive := testkit.Must(zip.OpenReader(file))(t)
 	defer archive.Close()
-	var recorded recording
 	testkit.Check(t, json.Unmarshal(testkit.Must(fs.ReadFile(archive, "recording.json"))(t), &recorded))
-	database := testkit.NewDatabase(t, engine)
+	database = testkit.NewDatabase(t, engine)
 	stored := testkit.Must(fs.ReadFile(archive, string(engine)))(t)
 	if engine == testkit.SQLite {
 		testkit.Check(t, os.WriteFile(database, stored, 0o600))
-	} else {
-		restore := testkit.PostgresClient(t, "psql", "--quiet", "--set", "ON_ERROR_STOP=1", database)
-		restore.Stdin = bytes.NewReader(stored)
-		finish(t, restore).mustSucceed(t)
+		return database, recorded
 	}
-	server := testkit.Serve(t, database, keepForGood...)
+	psql := testkit.PostgresClient(t, "psql", "--quiet", "--set", "ON_ERROR_STOP=1", database)
+	psql.Stdin = bytes.NewReader(stored)
+	finish(t, psql).mustSucceed(t)
+	return database, recorded
+}
+
+func mustAnswerAsRecorded(t *testing.T, server *testkit.Process, recorded recording) {
+	t.Helper()
 	for path, answer := range recorded.Answers {
 		if difference := lost(path, answer, answerOf(t, server, recorded.Key, path)); difference != "" {
 			t.Error(difference)
 		}
 	}
+}
+
+func mustOpenWhole(t *testing.T, database string, recorded recording) {
+	server := testkit.Serve(t, database, keepForGood...)
+	testkit.Eventually(t, "every trace has been read again", func() bool {
+		return column[int](t, database, fmt.Sprint(`SELECT count(*) FROM traces WHERE reader < `, rollup.Version))[0] == 0
+	})
+	mustAnswerAsRecorded(t, server, recorded)
 
 	// Work carries on: a half-sent trace, the feed and a queue.
 	lead := server.Client(recorded.Key)

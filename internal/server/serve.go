@@ -14,6 +14,7 @@ import (
 	"divergent/internal/access"
 	"divergent/internal/client"
 	"divergent/internal/ingest/receiver"
+	"divergent/internal/ingest/writer"
 	"divergent/internal/mcp"
 	"divergent/internal/queues"
 	"divergent/internal/store"
@@ -96,6 +97,10 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	})
 	upkeep.Go(func() {
 		every(ctx, time.Second, "queue rules", metrics.timed("rules", queues.Service{Store: data}.RunRules))
+	})
+	upkeep.Go(func() {
+		rereader := &writer.Service{Store: data}
+		every(ctx, time.Minute, "reading again", metrics.timed("reread", rereader.Reread))
 	})
 	return run(ctx, listener, handler)
 }

@@ -59,8 +59,10 @@ var (
 
 // wideByNature starts the statements whose job is all of a project's rows, or a queue's.
 var wideByNature = []string{
-	"SELECT name, data_type, count(", // how many scores each name has
-	"SELECT author, count(",          // a queue's progress
+	"SELECT trace FROM holds h",       // judged traces, where they are kept for less time than others
+	"SELECT count(*), COALESCE(sum((", // what a shorter retention would delete
+	"SELECT name, data_type, count(",  // how many scores each name has
+	"SELECT author, count(",           // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT w.author, w.state, w.took",         // reviewers' effort
 	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
