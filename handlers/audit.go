@@ -79,8 +79,9 @@ func (v *Visit) Reviewers() error {
 func (v *Visit) History() error {
 	query := domain.HistoryQuery{
 		Trace: v.text("trace"), Name: v.text("name"), Author: v.text("author"), Actor: v.text("actor"),
-		Since: v.text("since"), Until: v.text("until"), After: v.QueryParam("after"),
+		After: v.QueryParam("after"),
 	}
+	query.Since, query.Until = v.times()
 	page, err := v.api.History(v.ctx, query)
 	if problem := inputError(err); problem != nil {
 		return v.renderStatus(problem.Code.Status(), audit.History(query, page, problem))

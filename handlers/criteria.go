@@ -19,12 +19,19 @@ func (v *Visit) Criteria() error {
 			editing = criterion
 		}
 	}
-	return v.render(settings.Criteria(all.Criteria, editing))
+	queues, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(settings.Criteria(all.Criteria, editing, queues.Queues))
 }
 
 // SetCriterion saves the editor.
 func (v *Visit) SetCriterion() error {
 	if err := domain.CheckScoreName("name", v.text("name")); err != nil {
+		return err
+	}
+	if err := v.refuseToOverwrite(v.text("name")); err != nil {
 		return err
 	}
 	rule, err := v.criterionRule()
@@ -37,6 +44,24 @@ func (v *Visit) SetCriterion() error {
 		return err
 	}
 	return v.goTo("/settings/criteria")
+}
+
+// refuseToOverwrite keeps a criterion that the editor wasn't opened on.
+func (v *Visit) refuseToOverwrite(name string) error {
+	all, err := v.api.Criteria(v.ctx)
+	if err != nil {
+		return err
+	}
+	for _, criterion := range all.Criteria {
+		switch opened := v.FormValue("version"); {
+		case criterion.Name != name:
+		case opened == "":
+			return domain.Invalid("name", "%s is taken; choose another, or edit that criterion in the list above", name)
+		case opened != settings.CriterionVersion(criterion):
+			return domain.Errorf(domain.Conflict, "this criterion was changed after you opened it; reload to see how")
+		}
+	}
+	return nil
 }
 
 // criterionRule reads the fields of the kind that was chosen. The other kinds' fields are ignored.
@@ -63,8 +88,11 @@ func (v *Visit) scaleRule() (rule domain.CriterionRule, err error) {
 	if err != nil {
 		return rule, err
 	}
-	if len(rule.Choices()) < 2 {
-		return rule, domain.Invalid("to", "must be 1 to 10 above the scale's start")
+	if rule.Min == nil {
+		return rule, domain.Invalid("from", "is required: the scale's lowest number")
+	}
+	if choices := rule.Choices(); len(choices) < 2 || choices[len(choices)-1].Number != *rule.Max {
+		return rule, domain.Invalid("to", "must be 1 to 10 whole steps above “From”")
 	}
 	return rule, nil
 }

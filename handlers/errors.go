@@ -32,7 +32,7 @@ func (s *Site) HandleError(err error, c echo.Context) {
 
 func (v *Visit) explain(err error) *domain.Error {
 	if known, ok := errors.AsType[*domain.Error](err); ok {
-		return known
+		return inReviewersWords(known)
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
 		if routing.Code == http.StatusRequestEntityTooLarge {

@@ -1,8 +1,11 @@
 package handlers
 
 import (
+	"errors"
+	"slices"
 	"time"
 
+	"divergent/internal/client"
 	"divergent/internal/domain"
 	"divergent/views/layout"
 	"divergent/views/queues"
@@ -41,16 +44,80 @@ func (v *Visit) SaveQueue() error {
 	if id := v.Param("queue"); id == "" {
 		queue, err = v.api.CreateQueue(v.ctx, change)
 	} else {
-		queue, err = v.api.UpdateQueue(v.ctx, id, change)
+		queue, err = v.updateQueue(id, change)
 	}
 	// In this form, the field called name is the rule's filter.
-	if problem := inputError(err); problem != nil && problem.Field == "name" {
+	if problem, ok := errors.AsType[*domain.Error](err); ok && problem.Field == "name" {
 		problem.Field = "title"
 	}
 	if err != nil {
 		return err
 	}
 	return v.goTo(layout.QueueURL(queue.ID, ""))
+}
+
+// updateQueue changes only what the lead changed, so that an old page or draft doesn't undo what has happened since.
+func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue, error) {
+	current, err := v.api.Queue(v.ctx, id)
+	if err != nil {
+		return current, err
+	}
+	change.Name = ifEdited(v, "title", change.Name)
+	change.Instructions = ifEdited(v, "instructions", change.Instructions)
+	change.Blind = ifEdited(v, "blind", change.Blind)
+	change.ReviewsPerItem = ifEdited(v, "reviews_per_item", change.ReviewsPerItem)
+	change.LeaseSeconds = ifEdited(v, "lease_seconds", change.LeaseSeconds)
+	change.Criteria = ifEdited(v, "criteria", new(v.applyTicks("criteria", current.Criteria)))
+	change.Reviewers = ifEdited(v, "reviewers", new(v.applyTicks("reviewers", current.Reviewers)))
+	change.Rule.Given = v.isRuleEdited()
+	return v.api.UpdateQueue(v.ctx, id, change)
+}
+
+// isEdited compares a field with what the page was served with, which the script posts as was.NAME.
+func (v *Visit) isEdited(name string) bool {
+	return !slices.Equal(v.form()[name], v.form()["was."+name])
+}
+
+func ifEdited[T any](v *Visit, name string, value *T) *T {
+	if !v.isEdited(name) {
+		return nil
+	}
+	return value
+}
+
+func (v *Visit) isRuleEdited() bool {
+	if v.isEdited("rule") || v.isEdited("sample") || v.isEdited("max_items") {
+		return true
+	}
+	for _, parameter := range client.Parameters(&domain.Filter{}) {
+		if parameter.Name != "queue" && v.isEdited(parameter.Name) { // a rule's queue is a hidden field
+			return true
+		}
+	}
+	return false
+}
+
+// applyTicks does to a list what the lead did to its boxes, and keeps what was added to it meanwhile.
+func (v *Visit) applyTicks(name string, current []string) (result []string) {
+	ticked, was := v.form()[name], v.form()["was."+name]
+	for _, value := range ticked {
+		if slices.Contains(current, value) || !slices.Contains(was, value) {
+			result = append(result, value)
+		}
+	}
+	// An empty list of reviewers means everyone, so it is stored only if, and whenever, no box is ticked.
+	if len(result) == 0 {
+		result = ticked
+	}
+	if len(ticked) == 0 {
+		return []string{}
+	}
+	for _, value := range current {
+		if !slices.Contains(was, value) && !slices.Contains(result, value) {
+			result = append(result, value)
+		}
+	}
+	return result
 }
 
 func (v *Visit) queueChange() (change domain.QueueChange, err error) {
@@ -77,7 +144,7 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 }
 
 func (v *Visit) queueRule() (rule *domain.QueueRule, err error) {
-	rule = &domain.QueueRule{Filter: domain.DecodeFilter(v.form())}
+	rule = &domain.QueueRule{Filter: v.filterIn(v.form())}
 	if rule.Filter.Since == "" && v.FormValue("from_now") != "" {
 		rule.Filter.Since = time.Now().UTC().Format(time.RFC3339)
 	}

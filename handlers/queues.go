@@ -21,7 +21,7 @@ func (v *Visit) Queue() error {
 	if err != nil {
 		return err
 	}
-	page := queues.QueuePage{Queue: queue, State: v.QueryParam("state")}
+	page := queues.QueuePage{Queue: queue, State: v.QueryParam("state"), After: v.QueryParam("after")}
 	if !v.caller.Can(domain.ToAudit) {
 		return v.render(queues.Queue(page))
 	}
@@ -30,7 +30,7 @@ func (v *Visit) Queue() error {
 		return err
 	}
 	page.Progress = &progress
-	page.Items, err = v.api.Items(v.ctx, queue.ID, domain.ItemQuery{State: page.State, After: v.QueryParam("after")})
+	page.Items, err = v.api.Items(v.ctx, queue.ID, domain.ItemQuery{State: page.State, After: page.After})
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (v *Visit) Queue() error {
 }
 
 func (v *Visit) backToQueue() error {
-	return v.goTo(layout.QueueItemsURL(v.Param("queue"), v.QueryParam("state"), ""))
+	return v.goTo(layout.QueueItemsURL(v.Param("queue"), v.QueryParam("state"), v.QueryParam("after")))
 }
 
 // ArchiveQueue ends a queue, or brings it back.

@@ -2,10 +2,10 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/views/layout"
 	"divergent/views/reading"
 	"divergent/views/traces"
 )
@@ -18,13 +18,19 @@ func (v *Visit) Trace() error {
 	if err != nil {
 		return err
 	}
-	page := traces.TracePage{Filter: v.filter(), Tree: reading.NewTree(detail, v.spanParam())}
-	page.Pane, err = v.pane(detail, v.spanParam(), page.Tree.PreviousCall())
+	page := traces.TracePage{Place: v.place()}
+	spanID := v.spanParam()
+	if spanID != "" && !slices.ContainsFunc(detail.Spans, func(span domain.SpanRow) bool { return span.ID == spanID }) {
+		page.MissingSpan = spanID
+		spanID = ""
+	}
+	page.Tree = reading.NewTree(detail, spanID)
+	page.Pane, err = v.pane(detail, spanID, page.Tree.PreviousCall())
 	if err != nil {
 		return err
 	}
 	page.Tree.MarkScores(page.Pane.Scores.Annotations.Scores)
-	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Filter)
+	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Place.Filter)
 	isStaleFilter := inputError(err) != nil || domain.HasCode(err, domain.NotFound)
 	if err != nil && !isStaleFilter { // a link with a stale filter still opens its trace
 		return err
@@ -41,11 +47,25 @@ func (v *Visit) Find() error {
 	return v.JSON(http.StatusOK, found)
 }
 
-// DeleteTrace deletes a trace, and returns to the list.
+// DeleteTrace deletes a trace, and returns to where it was opened from.
 func (v *Visit) DeleteTrace() error {
+	back := v.wayBack(v.Param("trace"))
 	_, err := v.api.DeleteTrace(v.ctx, v.Param("trace"))
 	if err != nil {
 		return err
 	}
-	return v.goTo(layout.TracesURL(v.filter()))
+	return v.goTo(back)
+}
+
+// DeleteTraceDialog asks first. It counts what would go when it opens, since scores come while the page is open.
+func (v *Visit) DeleteTraceDialog() error {
+	detail, err := v.api.Trace(v.ctx, v.Param("trace"), domain.SpanQuery{Limit: 1})
+	if err != nil {
+		return err
+	}
+	annotations, err := v.api.Annotations(v.ctx, detail.Trace.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(traces.DeleteDialog(detail.Trace, annotations, v.place()))
 }

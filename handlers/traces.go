@@ -2,9 +2,11 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/filters"
+	"divergent/views/layout"
 	"divergent/views/settings"
 	"divergent/views/traces"
 )
@@ -12,12 +14,14 @@ import (
 // Home is the trace list.
 func (v *Visit) Home() error { return v.Redirect(http.StatusSeeOther, "/traces") }
 
-func (v *Visit) filter() domain.Filter { return domain.DecodeFilter(v.QueryParams()) }
-
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
-	list := traces.TraceList{Filter: v.filter(), Before: v.QueryParam("before")}
-	var err error
+	list := traces.TraceList{Place: layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}}
+	tests, err := v.withSampleNames(list.Score)
+	if err != nil {
+		return err
+	}
+	list.Score = tests
 	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
 	list.Problem = inputError(err)
 	if list.Problem != nil {
@@ -37,6 +41,27 @@ func (v *Visit) Traces() error {
 		list.QueueName = queue.Name
 	}
 	return v.render(traces.List(list))
+}
+
+// withSampleNames lets helpfulness>=4 find the sample data's sample.helpfulness, until the name has scores of its own.
+func (v *Visit) withSampleNames(tests []string) ([]string, error) {
+	if len(tests) == 0 {
+		return nil, nil
+	}
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return nil, err
+	}
+	isInUse := func(name string) bool {
+		return slices.ContainsFunc(names.Names, func(known domain.ScoreName) bool { return known.Name == name })
+	}
+	for i, text := range tests {
+		test, err := domain.ParseScoreTest(text)
+		if err == nil && !isInUse(test.Name) && isInUse(domain.SampleNames+test.Name) {
+			tests[i] = domain.SampleNames + text
+		}
+	}
+	return tests, nil
 }
 
 // Activity is the list's chart. It loads after the rows, so that they never wait for it.

@@ -78,7 +78,7 @@ func (v *Visit) render(component templ.Component) error {
 }
 
 func (v *Visit) renderStatus(status int, component templ.Component) error {
-	viewer := layout.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin())}
+	viewer := layout.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin()), Zone: v.zone()}
 	page := templ.GetBuffer()
 	defer templ.ReleaseBuffer(page)
 	if err := component.Render(layout.WithViewer(v.ctx, viewer), page); err != nil {
@@ -101,7 +101,7 @@ func (v *Visit) text(name string) string {
 // inputError returns err if it is about what the visitor typed.
 func inputError(err error) *domain.Error {
 	if domain.HasCode(err, domain.InvalidRequest) {
-		return domain.AsError(err)
+		return inReviewersWords(domain.AsError(err))
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/cli", (*visit).ApproveLogin)
 
 	get("/", (*visit).Home)
-	get("/traces", (*visit).Traces)
+	get("/traces", handlers.WithFixedTimes((*visit).Traces))
 	get("/traces/activity", (*visit).Activity)
 	get("/traces/suggestions", (*visit).Suggestions)
 	get("/traces/new", (*visit).NewTraces)
@@ -36,6 +36,8 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/traces/:trace/reading", (*visit).Reading)
 	get("/traces/:trace/raw", (*visit).Raw)
 	get("/traces/:trace/find", (*visit).Find)
+	get("/traces/:trace/back", (*visit).Back)
+	get("/traces/:trace/delete", (*visit).DeleteTraceDialog)
 	post("/traces/:trace/delete", (*visit).DeleteTrace)
 	post("/traces/:trace/scores", (*visit).SetScore)
 	post("/traces/:trace/scores/:score/delete", (*visit).DeleteScore)
@@ -63,10 +65,10 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/queues/:queue/items/:item/flag", (*visit).Flag)
 	post("/queues/:queue/items/:item/renew", (*visit).Renew)
 
-	get("/audit", (*visit).Audit)
-	get("/audit/disputes", (*visit).Disputes)
-	get("/audit/reviewers", (*visit).Reviewers)
-	get("/audit/history", (*visit).History)
+	get("/audit", handlers.WithFixedTimes((*visit).Audit))
+	get("/audit/disputes", handlers.WithFixedTimes((*visit).Disputes))
+	get("/audit/reviewers", handlers.WithFixedTimes((*visit).Reviewers))
+	get("/audit/history", handlers.WithFixedTimes((*visit).History))
 	get("/export", (*visit).Export)
 
 	get("/settings", (*visit).Settings)

@@ -118,7 +118,7 @@ func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 		overall := agreementOn(w, "name=correct")
 		Equal(t, "in the queue", []any{inQueue.Items, *inQueue.Pairs[0].Agreement}, []any{2, 0.0})
 		Equal(t, "the judge against the labels that stand", inQueue.Judges[0].Agreement, new(1.0))
-		scope := domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct", Queue: queue}}
+		scope := domain.AuditQuery{AuditScope: domain.Filter{Queue: queue}.Scope("correct")}
 		Equal(
 			t,
 			"disputes that were amended away",

@@ -18,43 +18,30 @@ const (
 	Tentative = 0.667
 )
 
-// AuditScope selects the scores that a figure is made from. Here name is the
-// score's, so the trace filter of that name is spelled trace_name.
+// AuditScope selects the scores that a figure is made from: those of one name, on the traces that a filter keeps.
+// Here the parameter name is the score's, so the trace's is spelled trace_name.
 type AuditScope struct {
-	Name        string       `query:"name" json:"name,omitzero" doc:"A score name."`
-	DataType    DataType     `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the one that people use most."`
-	Queue       string       `query:"queue" json:"queue,omitzero" doc:"A queue's id, for its items alone. People's agreement then uses each reviewer's first submitted answer."`
-	Q           string       `query:"q" json:"q,omitzero"`
-	Since       string       `query:"since" json:"since,omitzero"`
-	Until       string       `query:"until" json:"until,omitzero"`
-	TraceName   string       `query:"trace_name" json:"trace_name,omitzero" doc:"The root span's name."`
-	Session     string       `query:"session" json:"session,omitzero"`
-	User        string       `query:"user" json:"user,omitzero"`
-	Environment string       `query:"environment" json:"environment,omitzero"`
-	Service     string       `query:"service" json:"service,omitzero"`
-	Model       string       `query:"model" json:"model,omitzero"`
-	Errors      bool         `query:"errors" json:"errors,omitzero" doc:"true or false."`
-	Score       ScoreFilters `query:"score,explode" json:"score,omitzero"`
-	ScoreBy     string       `query:"score_by" json:"score_by,omitzero"`
-	ScoredBy    string       `query:"scored_by" json:"scored_by,omitzero"`
-	UnscoredBy  string       `query:"unscored_by" json:"unscored_by,omitzero"`
-	Disputed    bool         `query:"disputed" json:"disputed,omitzero" doc:"true or false."`
+	Name      string   `query:"name" json:"name,omitzero" doc:"A score name."`
+	DataType  DataType `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the one that people use most."`
+	TraceName string   `query:"trace_name" json:"trace_name,omitzero" doc:"The root span's name."`
+	FilterParameters
 }
+
+// FilterParameters is a Filter inside a query that hides its Name with one of its own.
+type FilterParameters = Filter
 
 // Filter is the scope's trace filter.
 func (s AuditScope) Filter() Filter {
-	filter := DecodeFilter(EncodeQuery(s))
+	filter := s.FilterParameters
 	filter.Name = s.TraceName
 	return filter
 }
 
 // Scope is the scores of one name, or of all if it is empty, on the traces that the filter keeps.
 func (f Filter) Scope(scoreName string) AuditScope {
-	return AuditScope{
-		Name: scoreName, Queue: f.Queue, Q: f.Q, Since: f.Since, Until: f.Until, TraceName: f.Name, Session: f.Session,
-		User: f.User, Environment: f.Environment, Service: f.Service, Model: f.Model, Errors: f.Errors, Score: f.Score,
-		ScoreBy: f.ScoreBy, ScoredBy: f.ScoredBy, UnscoredBy: f.UnscoredBy, Disputed: f.Disputed,
-	}
+	scope := AuditScope{Name: scoreName, TraceName: f.Name, FilterParameters: f}
+	scope.FilterParameters.Name = ""
+	return scope
 }
 
 // AuditQuery asks for figures on one score name.

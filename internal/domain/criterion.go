@@ -45,9 +45,11 @@ func (r CriterionRule) Check() error {
 	case r.DataType != Numeric && (r.Min != nil || r.Max != nil || r.Step != nil):
 		return Invalid("min", "and max and step are only for a numeric criterion")
 	case r.Min != nil && r.Max != nil && *r.Min >= *r.Max:
-		return Invalid("max", "must be greater than min")
+		return Invalid("max", "must be greater than the lowest value, %s", Number(*r.Min))
 	case r.Step != nil && *r.Step <= 0:
 		return Invalid("step", "must be greater than 0")
+	case r.Min != nil && r.Max != nil && r.Step != nil && r.isStepTooLong():
+		return Invalid("step", "is longer than the whole range, so %s would be the only value", Number(*r.Min))
 	case r.DataType != Categorical && len(r.Categories) > 0:
 		return Invalid("categories", "are only for a categorical criterion")
 	case r.DataType == Categorical && (len(r.Categories) == 0 || len(r.Categories) > MaxCategories):
@@ -66,6 +68,11 @@ func (r CriterionRule) Check() error {
 	}
 	return CheckComment("description", OrZero(r.Description))
 }
+
+func (r CriterionRule) isStepTooLong() bool { return (*r.Max-*r.Min) / *r.Step < 1-stepTolerance }
+
+// stepTolerance allows for binary fractions, in which 0.3 is not quite three steps of 0.1.
+const stepTolerance = 1e-6
 
 // Rank is a category's place in the list, or -1.
 func (r CriterionRule) Rank(value string) int {
@@ -93,7 +100,7 @@ func (r CriterionRule) onStep(number float64) bool {
 		return true
 	}
 	steps := (number - OrZero(r.Min)) / *r.Step
-	return math.Abs(steps-math.Round(steps)) < 1e-6 // 0.3 is three steps of 0.1, though not in binary
+	return math.Abs(steps-math.Round(steps)) < stepTolerance
 }
 
 // Accepts says in words which values fit.

@@ -3,6 +3,7 @@ package domain
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -53,27 +54,66 @@ func ParseTime(field, text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if ago, err := ParseDuration(text); err == nil {
+	ago, err := ParseDuration(text)
+	if err == nil {
 		return now.Add(-ago), nil
-	} else if errors.Is(err, errMonthsOrMinutes) {
+	}
+	if errors.Is(err, errMonthsOrMinutes) {
 		return time.Time{}, Invalid(field, "%v", err)
 	}
-	iso := strings.ToUpper(text)
+	if moment, ok := ParseMoment(text, time.UTC); ok {
+		return moment.UTC(), nil
+	}
+	return time.Time{}, Invalid(field, "must be a length of time like 30m, 1h or 7d, "+
+		"a date with the year first like 2027-01-31, or an ISO 8601 time like 2027-01-31T14:30:00Z")
+}
+
+var (
+	dateLayouts = []string{"2006-1-2", "2006/1/2", "20060102"}
+	timeLayouts = []string{"2006-01-02T15", "2006-01-02T15:04", "2006-01-02T15:04:05", "20060102T150405"}
+)
+
+// ParseDate reads a date that has no time, as the start of that day in a zone.
+func ParseDate(text string, zone *time.Location) (time.Time, bool) {
+	for _, layout := range dateLayouts {
+		if day, err := time.ParseInLocation(layout, strings.TrimSpace(text), zone); err == nil {
+			return day, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// ParseMoment reads a date or an ISO 8601 time, which is in zone unless it has an offset.
+func ParseMoment(text string, zone *time.Location) (time.Time, bool) {
+	iso := strings.ToUpper(strings.TrimSpace(text))
+	if local, isUTC := strings.CutSuffix(iso, " UTC"); isUTC {
+		iso, zone = local, time.UTC
+	}
 	if date := len(time.DateOnly); len(iso) > date && iso[date] == ' ' {
 		iso = iso[:date] + "T" + iso[date+1:]
 	}
 	if match := spacedOffset.FindStringSubmatch(iso); match != nil {
 		iso = strings.TrimSuffix(iso, match[0]) + match[1] + strings.Replace(match[2], " ", "+", 1) + match[3]
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102", "2006-01-02T15", "2006-01-02T15:04", "2006-01-02T15:04:05", "20060102T150405"} {
-		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " UTC"} {
-			if moment, err := time.Parse(layout+zone, iso); err == nil {
-				return moment.UTC(), nil
+	for _, layout := range slices.Concat(dateLayouts, timeLayouts) {
+		for _, offset := range []string{"", "Z07:00", "Z0700", "Z07"} {
+			if moment, err := time.ParseInLocation(layout+offset, iso, zone); err == nil {
+				return moment, true
 			}
 		}
 	}
-	return time.Time{}, Invalid(
-		field,
-		"must be a length of time like 30m, 1h or 7d, a date with the year first like 2027-01-31, or an ISO 8601 time like 2027-01-31T14:30:00Z",
-	)
+	return time.Time{}, false
+}
+
+// ParseTimeRange reads since and until. The same date in both means that whole day.
+func ParseTimeRange(since, until string, now time.Time) (from, to time.Time, err error) {
+	from, err = ParseTime("since", since, now)
+	if err != nil {
+		return from, to, err
+	}
+	if day, isDate := ParseDate(until, time.UTC); isDate && day.Equal(from) {
+		return from, day.AddDate(0, 0, 1), nil
+	}
+	to, err = ParseTime("until", until, now)
+	return from, to, err
 }

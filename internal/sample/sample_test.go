@@ -23,7 +23,7 @@ func TestSampleLoadsAndLeavesRealWorkAlone(t *testing.T) {
 				t.Fatalf("the sample queue has no work: %+v", queue)
 			}
 			for _, name := range queue.Criteria {
-				query := domain.AuditQuery{AuditScope: domain.AuditScope{Name: name, Queue: queue.ID}}
+				query := domain.AuditQuery{AuditScope: domain.Filter{Queue: queue.ID}.Scope(name)}
 				if Must(w.Lead.Agreement(ctx, query))(t).Alpha == nil ||
 					len(Must(w.Lead.Reviewers(ctx, query))(t).Reviewers) < 2 {
 					t.Fatalf("no figures for %s", name)

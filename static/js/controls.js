@@ -3,7 +3,10 @@ import { sentText } from "./as-sent.js";
 import { all, on, onContent, onHtmx, one, toast } from "./dom.js";
 import { succeeded } from "./requests.js";
 
-on("click", "[data-open]", (button) => /** @type {HTMLDialogElement} */ (document.getElementById(button.dataset.open?.slice(1) ?? ""))?.showModal());
+on("click", "[data-open]", (button) => {
+  const dialog = document.getElementById(button.dataset.open?.slice(1) ?? "");
+  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+});
 on("click", "[data-close]", (button) => button.closest("dialog")?.close());
 
 onHtmx("finally:request", (context) => {
@@ -25,27 +28,22 @@ on("click", "[data-href]", (element) => location.assign(element.dataset.href ?? 
 on("click", "[data-copy], [data-copy-from], [data-copy-link]", async (button) => {
   const { copy, copyFrom = "", copyLink } = button.dataset;
   const box = button.closest(".code, .secret, .message") ?? button;
-  const text = copy ?? (copyLink ? new URL(copyLink, location.href).href : all(copyFrom, box).map(sentText).join("\n\n"));
-  if (navigator.clipboard) await navigator.clipboard.writeText(text);
-  else {
-    // Browsers offer the clipboard API only over HTTPS and on localhost.
-    document.addEventListener("copy", (event) => (event.clipboardData?.setData("text/plain", text), event.preventDefault()), { once: true });
-    document.execCommand("copy");
-  }
+  const link = copyLink && new URL(copyLink, location.href).href;
+  await copyText(copy ?? link ?? all(copyFrom, box).map(sentText).join("\n\n"));
   toast("Copied");
 });
 
-// Empty fields stay out of the URL.
-on("formdata", "form[data-tidy]", (_, event) => {
-  const { formData } = /** @type {FormDataEvent} */ (event);
-  for (const name of new Set(formData.keys())) {
-    const values = formData.getAll(name).filter(Boolean);
-    formData.delete(name);
-    for (const value of values) formData.append(name, value);
-  }
-});
-
-on("change", "form[data-submit-on-change] select", (select) => select.closest("form")?.requestSubmit());
+/** @param {string} text */
+async function copyText(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // Browsers offer the clipboard API only over HTTPS and on localhost.
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
+}
 
 on("click", "[data-add-row]", (button) => {
   const last = all(button.dataset.addRow ?? "", button.closest("form") ?? document).at(-1);
@@ -53,16 +51,6 @@ on("click", "[data-add-row]", (button) => {
   for (const input of /** @type {HTMLInputElement[]} */ (all("input", row))) input.value = "";
   last?.after(row);
   one("input", row)?.focus();
-});
-
-const exactTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
-
-on("pointerover", "time[datetime]", (time) => (time.title = exactTime.format(new Date(time.getAttribute("datetime") ?? ""))));
-
-on("pointerover", "[data-href]", (mark) => {
-  const title = one("[data-after-time]", mark);
-  title?.prepend(`From ${exactTime.format(new Date(title.dataset.afterTime ?? ""))}\n`);
-  title?.removeAttribute("data-after-time");
 });
 
 /** The sections that the reviewer opened or closed, which stay so from span to span. @type {Map<string, boolean>} */
@@ -78,4 +66,12 @@ onContent(() => {
     fold.dataset.set = "";
     fold.open = sections.get(fold.dataset.section ?? "") ?? fold.open;
   }
+});
+
+// What is swapped in far from the button that asked for it, such as a new secret.
+onContent(() => {
+  const arrived = one("[data-takes-focus]");
+  arrived?.removeAttribute("data-takes-focus");
+  arrived?.focus({ preventScroll: true });
+  arrived?.scrollIntoView({ block: "center" });
 });

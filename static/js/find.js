@@ -8,30 +8,41 @@ const PAUSE_MS = 150;
 let timer = 0;
 /** @type {{text: string, done: Promise<void>} | undefined} */
 let search;
+/** The matches in what is on show. @type {Range[]} */
+let matches = [];
+/** The one that was last brought into view. */
+let current = -1;
 
 const wanted = () => /** @type {HTMLInputElement | null} */ (one("#find"))?.value.trim() ?? "";
+const reading = () => one("#pane > .reading");
+
+/** @param {string} trace @param {string} text @returns {Promise<{spans: string[], summary: string}>} */
+async function ask(trace, text) {
+  if (!text) return { spans: [], summary: "" };
+  try {
+    const url = `/traces/${trace}/find?${new URLSearchParams({ q: text })}`;
+    const reply = await fetch(url, { headers: { "HX-Request": "true" } });
+    const { spans } = await reply.json();
+    return { spans, summary: `${spans.length || "none"} found` };
+  } catch {
+    search = undefined; // so that Enter tries again
+    return { spans: [], summary: "can’t search now" };
+  }
+}
 
 /** @param {string} text */
 async function markSpans(text) {
   const tree = activeTree();
   if (!tree) return;
-  let spans = [];
-  let summary = "";
-  try {
-    if (text) {
-      const reply = await fetch(`/traces/${tree.element.dataset.trace}/find?${new URLSearchParams({ q: text })}`, { headers: { "HX-Request": "true" } });
-      spans = (await reply.json()).spans;
-      summary = `${spans.length || "none"} found`;
-    }
-  } catch {
-    summary = "can’t search now";
-    spans = [];
-  }
+  const { spans, summary } = await ask(tree.element.dataset.trace ?? "", text);
   if (text !== wanted()) return;
   tree.found = new Set(spans);
   tree.draw();
   one("#found")?.replaceChildren(summary);
   highlight();
+  showFirstMatch();
+  const firstFound = tree.rows.findIndex((row) => tree.found.has(row[0]));
+  if (firstFound >= 0 && !isSelectedFound()) tree.scrollTo(firstFound);
 }
 
 function find() {
@@ -40,28 +51,98 @@ function find() {
   return search.done;
 }
 
-function highlight() {
-  /** @type {Range[]} */
+const isSelectedFound = () => Boolean(activeTree()?.found.has(reading()?.dataset.span ?? ""));
+
+/**
+ * Finds text in an element, also where it runs across bold words, coloured code or lines.
+ * @param {Element} element
+ * @param {string} text
+ */
+function rangesOf(element, text) {
+  /** @type {{node: Node, start: number}[]} */
+  const pieces = [];
+  let whole = "";
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    pieces.push({ node: walker.currentNode, start: whole.length });
+    whole += walker.currentNode.nodeValue;
+  }
+  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "giu");
   const ranges = [];
-  const reading = one("#pane > .reading");
-  if (reading && wanted()) {
-    const pattern = new RegExp(wanted().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
-    const texts = document.createTreeWalker(reading, NodeFilter.SHOW_TEXT);
-    while (ranges.length < MOST_HIGHLIGHTS && texts.nextNode()) {
-      for (const match of texts.currentNode.nodeValue?.matchAll(pattern) ?? []) {
-        const range = new Range();
-        range.setStart(texts.currentNode, match.index);
-        range.setEnd(texts.currentNode, match.index + match[0].length);
-        if (ranges.push(range) >= MOST_HIGHLIGHTS) break;
-      }
+  let at = 0;
+  for (const match of whole.matchAll(pattern)) {
+    const range = new Range();
+    const end = match.index + match[0].length;
+    while (pieces[at + 1]?.start <= match.index) at++;
+    range.setStart(pieces[at].node, match.index - pieces[at].start);
+    while (pieces[at + 1]?.start < end) at++;
+    range.setEnd(pieces[at].node, end - pieces[at].start);
+    ranges.push(range);
+    if (ranges.length === MOST_HIGHLIGHTS) break;
+  }
+  return ranges;
+}
+
+function highlight() {
+  const content = reading();
+  matches = content && wanted() ? rangesOf(content, wanted()) : [];
+  current = -1;
+  CSS.highlights?.set("found", new Highlight(...matches));
+}
+
+/** @param {Range} match */
+const holderOf = (match) => /** @type {HTMLElement} */ (match.startContainer.parentElement);
+
+/** Scrolls each box around a match, since what holds it may be far taller than the window. @param {Range} match */
+function scrollTo(match) {
+  for (let box = /** @type {HTMLElement | null} */ (holderOf(match)); box; box = box.parentElement) {
+    const isPage = box === document.documentElement;
+    const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : box.getBoundingClientRect();
+    const place = match.getBoundingClientRect();
+    const margin = Math.min(view.height / 4, 100);
+    if (place.top < view.top + margin || place.bottom > view.bottom - margin) {
+      box.scrollTop += place.top - view.top - view.height / 2;
     }
+    if (place.left < view.left || place.right > view.right) box.scrollLeft += place.left - view.left - view.width / 4;
   }
-  CSS.highlights?.set("found", new Highlight(...ranges));
-  const first = ranges[0]?.startContainer.parentElement;
-  if (first && document.activeElement?.id === "find") {
-    reveal(first);
-    first.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {number} index */
+function showMatch(index) {
+  const match = matches[index];
+  current = index;
+  reveal(holderOf(match));
+  requestAnimationFrame(() => scrollTo(match)); // a span that has just loaded is first scrolled to its top
+}
+
+function showFirstMatch() {
+  if (matches.length > 0) showMatch(0);
+  else if (isSelectedFound()) loadTheRest();
+}
+
+/** The server found the text in this span, so it is past where a long text was cut, or only in the raw span. */
+function loadTheRest() {
+  const showAll = one('#pane > .reading [data-show-all]');
+  const raw = /** @type {HTMLDetailsElement | null} */ (one('#pane > .reading details[hx-get*="/raw"]'));
+  if (showAll) showAll.click();
+  else if (raw) raw.open = true;
+}
+
+/** @param {Range} match */
+function isOffScreen(match) {
+  const { top, bottom } = match.getBoundingClientRect();
+  const pane = /** @type {HTMLElement} */ (one("#pane")).getBoundingClientRect();
+  return top < Math.max(pane.top, 0) || bottom > Math.min(pane.bottom, innerHeight);
+}
+
+/** Goes to the next match that needs scrolling to in this span, or else to the next span. @param {number} step */
+function goOn(step) {
+  const tree = activeTree();
+  for (let index = current + step; isSelectedFound() && matches[index]; index += step) {
+    if (holderOf(matches[index]).checkVisibility() && isOffScreen(matches[index])) return showMatch(index);
   }
+  if (tree?.found.size === 1 && isSelectedFound()) showFirstMatch();
+  else tree?.next((row) => tree.found.has(row[0]), step);
 }
 
 on("input", "#find", () => {
@@ -70,12 +151,20 @@ on("input", "#find", () => {
 });
 
 on("keydown", "#find", async (_, event) => {
-  if (!(event instanceof KeyboardEvent) || event.key !== "Enter") return;
+  if (!(event instanceof KeyboardEvent) || event.key !== "Enter" || event.isComposing) return;
   await find();
-  activeTree()?.next((row) => activeTree()?.found.has(row[0]), event.shiftKey ? -1 : 1);
+  goOn(event.shiftKey ? -1 : 1);
 });
 
+/** @type {Element | null} */
+let lastReading = null;
+
 onContent(() => {
-  if (wanted()) highlight();
-  else search = undefined;
+  const isNewContent = reading() !== lastReading;
+  const hadMatches = matches.length > 0;
+  lastReading = reading();
+  if (!wanted()) search = undefined;
+  highlight();
+  if (isNewContent) showFirstMatch();
+  else if (!hadMatches && matches.length > 0) showMatch(0);
 });

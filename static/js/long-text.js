@@ -66,8 +66,11 @@ function notePlace(reading, button) {
     }
     const same = after.get(anchorName ?? "");
     if (!same) return;
-    same.tabIndex = -1; // the button that had the focus is gone
-    same.focus({ preventScroll: true });
+    // The button that had the focus is gone, unless Find pressed it while someone was typing.
+    if (document.activeElement === document.body) {
+      same.tabIndex = -1;
+      same.focus({ preventScroll: true });
+    }
     (full.closest("#pane") ?? window).scrollBy(0, same.getBoundingClientRect().top - top);
   };
 }

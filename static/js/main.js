@@ -2,6 +2,7 @@
 import "./as-sent.js";
 import "./controls.js";
 import "./drafts.js";
+import "./filters.js";
 import "./find.js";
 import "./formulas.js";
 import "./keys.js";
@@ -12,3 +13,4 @@ import "./review.js";
 import "./rows.js";
 import "./scores.js";
 import "./selection.js";
+import "./times.js";

@@ -33,7 +33,7 @@ export class Tree {
     this.selected = this.indexOf(element.dataset.selected ?? "");
     this.canvas = element.appendChild(create("div", "tree-canvas"));
     this.layOut();
-    this.scrollToSelected();
+    this.scrollTo(this.selected);
     element.addEventListener("scroll", () => this.draw(false), { passive: true });
     element.addEventListener("keydown", (event) => this.onKey(event));
   }
@@ -89,7 +89,8 @@ export class Tree {
       return element;
     };
     const twisty = create("span", "twisty");
-    const row = create("a", this.found.has(id) ? "tree-row found" : "tree-row", twisty, mark(`kind kind-${kind}`, this.icons[kind], kind), create("bdi", "clip", name));
+    const row = create("a", this.found.has(id) ? "tree-row found" : "tree-row", twisty);
+    row.append(mark(`kind kind-${kind}`, this.icons[kind], kind), create("bdi", "clip", name));
     if (note) row.append(create("span", "badge", note));
     if (failed) row.append(mark("error-mark", "triangle-alert", "error"));
     if (scores) row.append(mark("scored", "star", "scored"));
@@ -105,7 +106,14 @@ export class Tree {
       twisty.append(icon("chevron-down"));
       row.ariaExpanded = String(!this.folded.has(index));
     }
-    Object.assign(row, { id: `span-row-${index}`, href: this.urlOf(id), role: "treeitem", ariaLevel: depth + 1, tabIndex: -1, title: name });
+    Object.assign(row, {
+      id: `span-row-${index}`,
+      href: this.urlOf(id),
+      role: "treeitem",
+      ariaLevel: depth + 1,
+      tabIndex: -1,
+      title: name,
+    });
     row.dataset.index = String(index);
     row.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
     return row;
@@ -119,23 +127,24 @@ export class Tree {
     return parent;
   }
 
-  scrollToSelected() {
-    const top = this.shown.indexOf(this.selected) * ROW_HEIGHT;
+  /** Brings a row into view, unfolding what hides it. @param {number} index */
+  scrollTo(index) {
+    if (!this.shown.includes(index)) {
+      for (let at = this.parentOf(index); at >= 0; at = this.parentOf(at)) this.folded.delete(at);
+      this.layOut();
+      this.drawnFrom = -1;
+    }
+    const top = this.shown.indexOf(index) * ROW_HEIGHT;
     const { scrollTop, clientHeight } = this.element;
     this.element.scrollTop = Math.min(Math.max(scrollTop, top + 2 * ROW_HEIGHT - clientHeight), top);
     this.draw(false);
     this.markSelected();
   }
 
-  /** Highlights a row, unfolding what hides it. @param {number} index */
+  /** Highlights a row. @param {number} index */
   show(index) {
     this.selected = index;
-    if (!this.shown.includes(index)) {
-      for (let at = this.parentOf(index); at >= 0; at = this.parentOf(at)) this.folded.delete(at);
-      this.layOut();
-      this.drawnFrom = -1;
-    }
-    this.scrollToSelected();
+    this.scrollTo(index);
   }
 
   /** @param {number | undefined} index @param {boolean} byKey */

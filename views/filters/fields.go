@@ -2,9 +2,12 @@
 package filters
 
 import (
+	"context"
+	"net/url"
 	"slices"
 
 	"divergent/internal/domain"
+	"divergent/views/layout"
 )
 
 // Field is a filter that takes text. Its suggestions are the datalist "suggest-" + source.
@@ -21,8 +24,20 @@ var filterFields = []Field{
 	{"user", "User", "user", ""},
 	{"scored_by", "Scored by", "author", "me, or a name"},
 	{"unscored_by", "Not scored by", "author", "me, or a name"},
-	{"since", "Since", "time", "30m, 7d or 2027-01-31"},
-	{"until", "Until", "time", "30m, 7d or 2027-01-31"},
+	{"since", "Since", "time", "7d, 14:30 or 2027-01-31"},
+	{"until", "Until", "time", "7d, 14:30 or 2027-01-31"},
+}
+
+// Shown is a query's parameters as the viewer reads them, with times in their zone.
+func Shown(ctx context.Context, query any) url.Values {
+	values := domain.EncodeQuery(query)
+	since, until := ShowTimes(values.Get("since"), values.Get("until"), layout.ViewerOf(ctx).Zone)
+	for name, shown := range map[string]string{"since": since, "until": until} {
+		if shown != "" {
+			values.Set(name, shown)
+		}
+	}
+	return values
 }
 
 // Chip is a filter in force, with the filter that is left without it.
@@ -32,14 +47,17 @@ type Chip struct {
 }
 
 // Chips lists a filter's parts. queueName, if known, stands for the queue's id.
-func Chips(filter domain.Filter, queueName string) (all []Chip) {
-	query := domain.EncodeQuery(filter)
+func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []Chip) {
+	shown := Shown(ctx, filter)
 	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, []Field{
-		{Name: "score", Label: "Score"}, {Name: "score_by", Label: "That score is by"}, {Name: "queue", Label: "In queue"},
-		{Name: "errors", Label: "With errors"}, {Name: "disputed", Label: "Disputed"},
+		{Name: "score", Label: "Score"},
+		{Name: "score_by", Label: "That score is by"},
+		{Name: "queue", Label: "In queue"},
+		{Name: "errors", Label: "With errors"},
+		{Name: "disputed", Label: "Disputed"},
 	})
 	for _, field := range fields {
-		for i, value := range query[field.Name] {
+		for i, value := range shown[field.Name] {
 			rest := domain.EncodeQuery(filter)
 			rest[field.Name] = slices.Delete(rest[field.Name], i, i+1)
 			if field.Name == "errors" || field.Name == "disputed" {
@@ -63,7 +81,11 @@ func scoreExamples(name domain.ScoreName) (tests []string) {
 		return []string{name.Name + ">=" + middle, name.Name + "<" + middle}
 	}
 	for _, value := range values {
-		tests = append(tests, domain.ScoreTest{Name: name.Name, Op: "==", Value: value}.String())
+		if value.Type == domain.Boolean {
+			tests = append(tests, name.Name+"=="+layout.ValueLabel(value))
+		} else {
+			tests = append(tests, domain.ScoreTest{Name: name.Name, Op: "==", Value: value}.String())
+		}
 	}
 	return tests
 }

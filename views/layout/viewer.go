@@ -4,6 +4,7 @@ package layout
 
 import (
 	"context"
+	"time"
 
 	"divergent/internal/domain"
 )
@@ -12,6 +13,7 @@ import (
 type Viewer struct {
 	domain.Caller
 	APIURL string // where their apps and tools reach the API
+	Zone   *time.Location
 }
 
 type viewerKey struct{}

@@ -10,8 +10,7 @@ import (
 
 // TraceList is the trace list's page.
 type TraceList struct {
-	Filter    domain.Filter
-	Before    string
+	layout.Place
 	Page      domain.TracePage
 	QueueName string
 	Problem   *domain.Error

@@ -1,0 +1,95 @@
+package handlers
+
+import (
+	"net/url"
+	"time"
+	_ "time/tzdata" // for servers that have no zone files
+
+	"divergent/internal/domain"
+	"divergent/views/filters"
+	"divergent/views/layout"
+)
+
+// zone is the visitor's time zone, which times.js keeps in a cookie.
+func (v *Visit) zone() *time.Location {
+	cookie, err := v.Cookie("zone")
+	if err != nil {
+		return time.UTC
+	}
+	zone, err := time.LoadLocation(cookie.Value)
+	if err != nil {
+		return time.UTC
+	}
+	return zone
+}
+
+// times reads Since and Until as the visitor typed them.
+func (v *Visit) times() (since, until string) {
+	return filters.ReadTimes(v.text("since"), v.text("until"), time.Now().In(v.zone()))
+}
+
+// filterIn reads a filter from the address, or from a form.
+func (v *Visit) filterIn(values url.Values) domain.Filter {
+	filter := domain.DecodeFilter(values)
+	filter.Since, filter.Until = filters.ReadTimes(filter.Since, filter.Until, time.Now().In(v.zone()))
+	return filter
+}
+
+func (v *Visit) filter() domain.Filter { return v.filterIn(v.QueryParams()) }
+
+// WithFixedTimes first gives the times in a page's address their offset, so that it means the same to everyone.
+func WithFixedTimes(handle func(*Visit) error) func(*Visit) error {
+	return func(v *Visit) error {
+		since, until := v.times()
+		if since == v.text("since") && until == v.text("until") {
+			return handle(v)
+		}
+		fixed := layout.URL(v.Request().URL.Path, v.QueryParams(), "since", since, "until", until)
+		return v.goTo(fixed)
+	}
+}
+
+// place is where the visitor opened a trace from.
+func (v *Visit) place() layout.Place {
+	place := layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}
+	if from := v.QueryParam("from"); from != "" {
+		place.From = localPath(from)
+	}
+	return place
+}
+
+// Back leaves a trace for where it was opened from.
+func (v *Visit) Back() error { return v.goTo(v.wayBack(v.Param("trace"))) }
+
+// wayBack is the screen that a trace was opened from. If previous and next have led off that page of the list, it is
+// the page that starts with the trace. It never fails: a place that is gone is for the list itself to explain.
+func (v *Visit) wayBack(traceID string) string {
+	place := v.place()
+	if place.From != "" {
+		return place.From
+	}
+	detail, err := v.api.Trace(v.ctx, traceID, domain.SpanQuery{Limit: 1})
+	if err != nil {
+		return place.ListURL()
+	}
+	page, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: place.Filter, Before: place.Before})
+	if err != nil || belongsOn(page, place.Before == "", detail.Trace) {
+		return place.ListURL()
+	}
+	neighbours, err := v.api.Neighbours(v.ctx, traceID, place.Filter)
+	if err == nil {
+		place.Before = domain.OrZero(neighbours.Newer)
+	}
+	return place.ListURL()
+}
+
+// belongsOn goes by time and not by id, since a trace that was just scored may no longer pass the filter.
+func belongsOn(page domain.TracePage, isFirst bool, trace domain.Trace) bool {
+	if len(page.Traces) == 0 {
+		return isFirst
+	}
+	newest, oldest := page.Traces[0], page.Traces[len(page.Traces)-1]
+	isAbove := !isFirst && trace.ReceivedAt.After(newest.ReceivedAt)
+	isBelow := page.Older != nil && trace.ReceivedAt.Before(oldest.ReceivedAt)
+	return !isAbove && !isBelow
+}

@@ -1,0 +1,47 @@
+package layout
+
+import (
+	"net/url"
+	"strings"
+
+	"divergent/internal/domain"
+)
+
+// Place is where a trace was opened from. It travels in the trace's address, for previous, next and back.
+type Place struct {
+	domain.Filter
+	Before string `query:"before"` // the page of the list
+	From   string `query:"from"`   // the address of a screen other than the list
+}
+
+// ListURL is the place's page of the list.
+func (p Place) ListURL() string { return TracesURLWith(p.Filter, "before", p.Before) }
+
+// TraceURL is a trace, or something under it, reached from this place.
+func (p Place) TraceURL(traceID, rest string) string {
+	return URL("/traces/"+traceID+rest, domain.EncodeQuery(p))
+}
+
+// Name says what the place is, to follow "Back to".
+func (p Place) Name() string {
+	switch {
+	case strings.HasPrefix(p.From, "/sessions"):
+		return "the session"
+	case strings.HasPrefix(p.From, "/queues"):
+		return "the queue"
+	case strings.HasPrefix(p.From, "/audit"):
+		return "the audit"
+	default:
+		return "the list"
+	}
+}
+
+// TurnURL is a trace, opened from a page of its session.
+func TurnURL(traceID, sessionID, before string) string {
+	return Place{Filter: domain.Filter{Session: sessionID}, From: SessionURL(sessionID, before)}.TraceURL(traceID, "")
+}
+
+// TargetURLFrom is a trace or one of its spans, whose back arrow leads to the address from.
+func TargetURLFrom(from, traceID string, spanID *string) string {
+	return URL("/traces/"+traceID, url.Values{"from": {from}}, "span", domain.OrZero(spanID))
+}
