@@ -128,9 +128,9 @@ func TestLongNamesLeaveTheControlsInView(t *testing.T) {
 	m.score(m.LeadKey, 1, scoreName, domain.Bool(false), "")
 	b := signedIn(t, m.URL, lead.Secret)
 
-	// A table of figures may scroll sideways, so its links don't count. Its buttons do.
+	// A table of figures may scroll sideways, so its links don't count, though its buttons do. Nor does a clipped name.
 	const outside = `[...document.querySelectorAll("a, button, summary, input, select")]
-		.filter((control) => control.checkVisibility() && !control.matches(".table a:not(.link)"))
+		.filter((control) => control.checkVisibility() && !control.matches(".table a:not(.link), .clip > a"))
 		.filter((control) => control.getBoundingClientRect().right > innerWidth + 1)
 		.map((control) => control.outerHTML.slice(0, 120)).join("\n")`
 	for _, path := range []string{

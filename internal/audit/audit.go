@@ -120,6 +120,7 @@ func describeDispute(
 ) domain.Dispute {
 	dispute := domain.Dispute{
 		TraceID: trace.HexID(), SpanID: domain.Optional(disputed.Span), TraceName: trace.Name.Value, Width: disputed.Width,
+		StartedAt:    trace.StartedAt(),
 		InputPreview: domain.Optional(trace.InputPreview()), OutputPreview: domain.Optional(trace.Output.Value),
 	}
 	dispute.Scores = slices.DeleteFunc(scores.On(tx, trace.Key), func(score domain.Score) bool {

@@ -31,25 +31,15 @@ func Parameters(query any) (parameters []Parameter) {
 		if name == "" {
 			continue
 		}
-		// A query that repeats a filter leaves describing it to the filter.
-		doc := field.Tag.Get("doc")
-		if filter, ok := reflect.TypeFor[domain.Filter]().FieldByName(
-			field.Name,
-		); ok &&
-			(doc == "" || field.Type.Kind() == reflect.Bool) {
-			doc = filter.Tag.Get("doc")
-		}
 		parameters = append(parameters, Parameter{
 			Name:     name,
-			Doc:      doc,
+			Doc:      field.Tag.Get("doc"),
 			Required: field.Tag.Get("required") == "true",
 			Default:  field.Tag.Get("default"),
 			Choices:  strings.FieldsFunc(field.Tag.Get("enum"), func(r rune) bool { return r == ',' }),
-			Min: bound(
-				field.Tag.Get("minimum"),
-			),
-			Max:   bound(field.Tag.Get("maximum")),
-			Value: fields.FieldByIndex(field.Index),
+			Min:      bound(field.Tag.Get("minimum")),
+			Max:      bound(field.Tag.Get("maximum")),
+			Value:    fields.FieldByIndex(field.Index),
 		})
 	}
 	return parameters

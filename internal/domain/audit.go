@@ -179,14 +179,15 @@ type ClassResult struct {
 
 // Dispute is a trace or a span that people scored differently.
 type Dispute struct {
-	TraceID       string  `json:"trace_id"`
-	SpanID        *string `json:"span_id"`
-	TraceName     string  `json:"trace_name"`
-	InputPreview  *string `json:"input_preview"`
-	OutputPreview *string `json:"output_preview"`
-	Width         float64 `json:"width" doc:"From 0 to 1: the mean distance between two people's answers, over the widest possible."`
-	Scores        []Score `json:"scores"`
-	Ruling        *Ruling `json:"ruling"`
+	TraceID       string    `json:"trace_id"`
+	SpanID        *string   `json:"span_id"`
+	TraceName     string    `json:"trace_name"`
+	StartedAt     time.Time `json:"started_at" doc:"When the trace started."`
+	InputPreview  *string   `json:"input_preview"`
+	OutputPreview *string   `json:"output_preview"`
+	Width         float64   `json:"width" doc:"From 0 to 1: the mean distance between two people's answers, over the widest possible."`
+	Scores        []Score   `json:"scores"`
+	Ruling        *Ruling   `json:"ruling"`
 }
 
 // DisputePage is one page of disputes, widest first.

@@ -40,16 +40,15 @@ func (c *Conditions) With(more ...any) []any {
 
 // TimeRange narrows two exclusive bounds to since (inclusive) and until.
 func (tx *Tx) TimeRange(since, until string, after, before *int64) error {
-	from, err := domain.ParseTime("since", since, TimeOf(tx.Now))
+	from, to, err := domain.ParseTimeRange(since, until, TimeOf(tx.Now))
 	if err != nil {
 		return err
 	}
-	to, err := domain.ParseTime("until", until, TimeOf(tx.Now))
 	if strings.TrimSpace(since) != "" {
 		*after = max(*after, from.UnixMicro()-1)
 	}
 	if strings.TrimSpace(until) != "" {
 		*before = min(*before, to.UnixMicro())
 	}
-	return err
+	return nil
 }

@@ -48,7 +48,7 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		return nil, domain.Invalid("score", "can be given up to %d times", domain.MaxScoreFilters)
 	}
 	for _, text := range filter.Score {
-		test, err := domain.ParseScoreTest(text)
+		test, err := readScoreTest(tx, text)
 		if err != nil {
 			return nil, err
 		}
@@ -99,6 +99,21 @@ func termsOfFilter(project int64, filter domain.Filter) []int64 {
 func scoredBy(tx *store.Tx, who string) source {
 	return source{table: "scores s", index: "scores_by_author", trace: "s.trace", where: tx.Visible().And(`s.author = ?`,
 		tx.AuthorID(who))}
+}
+
+// readScoreTest takes a bare yes or no for a boolean, as the dashboard shows one, unless the name has categories.
+func readScoreTest(tx *store.Tx, text string) (domain.ScoreTest, error) {
+	test, err := domain.ParseScoreTest(text)
+	if err != nil || test.Value.Type != domain.Categorical || strings.ContainsAny(text, `"'`) {
+		return test, err
+	}
+	truth, notBoolean := domain.ParseValue(test.Value.Text, domain.Boolean)
+	categories := tx.Visible().And(`s.name = ? AND s.data_type = ?`, test.Name, string(domain.Categorical))
+	if notBoolean == nil && !tx.Exists(`SELECT 1 FROM scores s `+tx.UsingIndex("scores_by_value")+`
+		WHERE `+categories.SQL(), categories.Args...) {
+		test.Value = truth
+	}
+	return test, nil
 }
 
 func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {

@@ -68,6 +68,9 @@ func Scan(row db.Row) (*Row, error) {
 // HexID is the trace's id as the API spells it.
 func (t *Row) HexID() string { return hex.EncodeToString(t.ID) }
 
+// StartedAt is when the trace happened, which may be long before it was received.
+func (t *Row) StartedAt() time.Time { return time.Unix(0, t.Start).UTC() }
+
 // Present gives traces as the API shows them, in the same order.
 func Present(tx *store.Tx, rows ...*Row) []domain.Trace {
 	holds := HoldsOn(tx, rows)
@@ -76,7 +79,7 @@ func Present(tx *store.Tx, rows ...*Row) []domain.Trace {
 		shown[i] = domain.Trace{
 			ID:            t.HexID(),
 			Name:          t.Name.Value,
-			StartedAt:     time.Unix(0, t.Start).UTC(),
+			StartedAt:     t.StartedAt(),
 			DurationUS:    (t.End - t.Start) / 1000,
 			SpanCount:     t.Spans,
 			ErrorCount:    t.Errors,
@@ -114,10 +117,19 @@ func Find(tx *store.Tx, id string) (*Row, error) {
 	}
 	rows := db.All(tx, Scan, SelectRows+`WHERE project = ? AND trace_id = ?`, tx.Project, raw)
 	if len(rows) == 0 {
-		return nil, domain.Errorf(domain.NotFound,
-			"there is no trace %x: the exporter may not have sent it yet, or it has expired or been deleted", raw)
+		return nil, errNoTrace(tx, hex.EncodeToString(raw))
 	}
 	return rows[0], nil
+}
+
+func errNoTrace(tx *store.Tx, id string) error {
+	wasDeleted := tx.Exists(`SELECT 1 FROM history `+tx.UsingIndex("history_by_trace")+`
+		WHERE project = ? AND trace_id = ? AND op = ?`, tx.Project, id, string(domain.OpTraceDeleted))
+	if wasDeleted {
+		return domain.Errorf(domain.NotFound, "the trace %s was deleted, with its scores", id)
+	}
+	return domain.Errorf(domain.NotFound,
+		"there is no trace %s: the exporter may not have sent it yet, or it has expired", id)
 }
 
 // FindTarget finds a trace, and checks that it has the span, if one is named.

@@ -64,6 +64,7 @@ function rangesOf(element, text) {
   let whole = "";
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
+    if (walker.currentNode.parentElement?.closest(".added")) continue; // our own labels
     pieces.push({ node: walker.currentNode, start: whole.length });
     whole += walker.currentNode.nodeValue;
   }
@@ -95,10 +96,13 @@ const holderOf = (match) => /** @type {HTMLElement} */ (match.startContainer.par
 
 /** Scrolls each box around a match, since what holds it may be far taller than the window. @param {Range} match */
 function scrollTo(match) {
-  for (let box = /** @type {HTMLElement | null} */ (holderOf(match)); box; box = box.parentElement) {
+  let holder = holderOf(match);
+  while (!holder.checkVisibility() && holder.parentElement) holder = holder.parentElement; // past hidden Markdown
+  const target = holder === holderOf(match) ? match : holder;
+  for (let box = /** @type {HTMLElement | null} */ (holder); box; box = box.parentElement) {
     const isPage = box === document.documentElement;
     const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : box.getBoundingClientRect();
-    const place = match.getBoundingClientRect();
+    const place = target.getBoundingClientRect();
     const margin = Math.min(view.height / 4, 100);
     if (place.top < view.top + margin || place.bottom > view.bottom - margin) {
       box.scrollTop += place.top - view.top - view.height / 2;
@@ -116,7 +120,8 @@ function showMatch(index) {
 }
 
 function showFirstMatch() {
-  if (matches.length > 0) showMatch(0);
+  const firstInText = matches.findIndex((match) => !holderOf(match).closest(".syntax, .tex"));
+  if (matches.length > 0) showMatch(Math.max(firstInText, 0));
   else if (isSelectedFound()) loadTheRest();
 }
 
@@ -166,5 +171,5 @@ onContent(() => {
   if (!wanted()) search = undefined;
   highlight();
   if (isNewContent) showFirstMatch();
-  else if (!hadMatches && matches.length > 0) showMatch(0);
+  else if (!hadMatches && matches.length > 0) showFirstMatch();
 });

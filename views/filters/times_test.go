@@ -7,8 +7,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"divergent/internal/testkit"
 	"divergent/views/filters"
 )
+
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 func newYork(t *testing.T) *time.Location {
 	t.Helper()

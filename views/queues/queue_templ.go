@@ -508,7 +508,7 @@ func queuePeople(queue domain.Queue, progress domain.Progress) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, reviewer := range progress.Reviewers {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<tr><td>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<tr><td class=\"wraps\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -11,20 +11,19 @@ import (
 
 // SpanHolds reports whether a span's own text has folded in it.
 func SpanHolds(span *otlp.Span, folded string) bool {
-	return holds(span.Name, folded) || holds(span.StatusMessage, folded) || valuesHold(span.Attributes, folded) ||
+	return holds(span.Name, folded) || holds(span.StatusMessage, folded) || attributesHold(span.Attributes, folded) ||
 		slices.ContainsFunc(span.Events, func(event otlp.Event) bool { return EventHolds(event, folded) })
 }
 
 // EventHolds reports whether an event's text has folded in it.
 func EventHolds(event otlp.Event, folded string) bool {
-	return valuesHold(event.Attributes, folded) || holds(event.Body.Text(), folded)
+	return holds(event.Name, folded) || attributesHold(event.Attributes, folded) || holds(event.Body.Text(), folded)
 }
 
-func valuesHold(attributes otlp.Attributes, folded string) bool {
-	return slices.ContainsFunc(
-		attributes,
-		func(attribute otlp.Attribute) bool { return holds(attribute.Value.Text(), folded) },
-	)
+func attributesHold(attributes otlp.Attributes, folded string) bool {
+	return slices.ContainsFunc(attributes, func(attribute otlp.Attribute) bool {
+		return holds(attribute.Key, folded) || holds(attribute.Value.Text(), folded)
+	})
 }
 
 func holds(text, folded string) bool {

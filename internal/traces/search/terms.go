@@ -6,6 +6,7 @@ package search
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -34,8 +35,12 @@ type Terms struct {
 // For starts a set of terms in one project.
 func For(project int64) *Terms { return &Terms{project: project} }
 
-// Add adds a field's exact value, unless it is empty.
+// Add adds a field's whole value, unless it is empty. Names match in any letter case, and ids exactly.
 func (t *Terms) Add(field Field, value string) {
+	switch field {
+	case Name, Environment, Service, Model:
+		value = Fold(value)
+	}
 	if value != "" {
 		t.add(field, xxhash.Sum64String(value))
 	}
@@ -55,7 +60,11 @@ func (t *Terms) AddText(text string) {
 
 // AddQuery adds the words that a text must have to match what someone typed.
 func (t *Terms) AddQuery(text string) {
+	before := len(t.hashes)
 	eachToken(text, false, func(token string) { t.Add(word, token) })
+	if len(t.hashes) == before {
+		t.Add(word, strings.TrimSpace(text)) // punctuation alone is no trace's word, so it finds nothing
+	}
 }
 
 // List returns the distinct terms, in the order they were first added.
