@@ -48,12 +48,17 @@ type cleaner struct {
 
 func clean(encoded []byte, message *messageType) ([]byte, int, error) {
 	var c cleaner
-	cleaned, _ := c.message(encoded, message, 0, false)
+	cleaned, _ := c.message(encoded, message, 0, redact.Ordinary)
 	return cleaned, c.redacted, c.err
 }
 
-// message rewrites one message. Under a credential's key, all text is secret.
-func (c *cleaner) message(encoded []byte, message *messageType, nesting int, secret bool) (out []byte, changed bool) {
+// message rewrites one message. secrecy is that of the attribute that it is in.
+func (c *cleaner) message(
+	encoded []byte,
+	message *messageType,
+	nesting int,
+	secrecy redact.Secrecy,
+) (out []byte, changed bool) {
 	switch message {
 	case arrayType, mapType:
 		nesting++
@@ -62,7 +67,7 @@ func (c *cleaner) message(encoded []byte, message *messageType, nesting int, sec
 			return nil, false
 		}
 	case keyValueType:
-		secret = redact.IsCredential(asString(lastField(encoded, keyValueKey)))
+		secrecy = redact.OfAttribute(asString(lastField(encoded, keyValueKey)))
 	}
 	r := readFields(encoded)
 	for start := 0; c.err == nil && r.next(); start = len(encoded) - len(r.rest) {
@@ -79,9 +84,11 @@ func (c *cleaner) message(encoded []byte, message *messageType, nesting int, sec
 					c.err = ErrTooManyEntries
 				}
 			}
-			value, differs = c.message(value, field.message, nesting, secret)
+			value, differs = c.message(value, field.message, nesting, secrecy)
+		case message == keyValueType && r.wireType == protowire.BytesType:
+			value, differs = c.text(value, field, redact.Ordinary) // the key itself
 		case r.wireType == protowire.BytesType && !field.isID:
-			value, differs = c.text(value, field, secret && message != keyValueType)
+			value, differs = c.text(value, field, secrecy)
 		}
 		if differs && !changed {
 			out = append(make([]byte, 0, len(encoded)+16), encoded[:start]...)
@@ -102,9 +109,9 @@ func (c *cleaner) message(encoded []byte, message *messageType, nesting int, sec
 	return out, true
 }
 
-func (c *cleaner) text(value []byte, field *fieldType, secret bool) ([]byte, bool) {
+func (c *cleaner) text(value []byte, field *fieldType, secrecy redact.Secrecy) ([]byte, bool) {
 	text := asString(value)
-	if secret && text != "" && text != redact.Mark {
+	if secrecy.Covers(text) {
 		c.redacted++
 		return []byte(redact.Mark), true
 	}

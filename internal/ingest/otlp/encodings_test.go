@@ -3,7 +3,6 @@ package otlp_test
 import (
 	"fmt"
 	"math"
-	"strings"
 	"testing"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -208,7 +207,7 @@ func TestLogRecords(t *testing.T) {
 	record.SetSpanID(pcommon.SpanID{2})
 	record.SetObservedTimestamp(7)
 	record.Attributes().PutStr("event.name", "gen_ai.choice")
-	record.Body().SetEmptyMap().PutStr("password", strings.Repeat("x", 9))
+	record.Body().SetEmptyMap().PutStr("password", "opensesame")
 	asProtobuf, _ := (&plog.ProtoMarshaler{}).MarshalLogs(logs)
 	asJSON, _ := (&plog.JSONMarshaler{}).MarshalLogs(logs)
 	transcoded, err := otlp.LogsFromJSON(asJSON)

@@ -15,6 +15,7 @@ const (
 var (
 	digits    = alphabetOf(digitChars)
 	upper     = alphabetOf(upperChars)
+	lower     = alphabetOf(lowerChars)
 	letters   = alphabetOf(lowerChars + upperChars)
 	hex       = alphabetOf(digitChars + "abcdefABCDEF")
 	alnum     = alphabetOf(alnumChars)
@@ -22,6 +23,9 @@ var (
 	base64Std = alphabetOf(alnumChars + "+/=")
 	spaces    = alphabetOf(" \t")
 	backslash = alphabetOf(`\`)
+
+	constantChars   = alphabetOf(upperChars + digitChars + "_")
+	cookieNameChars = alphabetOf(alnumChars + "-_.")
 )
 
 func alphabetOf(chars string) *alphabet {
@@ -85,24 +89,5 @@ func startsWord(text string, at int, word *alphabet) bool {
 		return hex.skip(text[:at], at-2) == at
 	default:
 		return at >= 6 && text[at-6:at-4] == `\u` && hex.skip(text[:at], at-4) == at
-	}
-}
-
-// looksGenerated tells a secret from a word or a variable's name.
-func looksGenerated(value string) bool {
-	return digits.occursIn(value) && letters.occursIn(value) || letters.longestRun(value) >= 24
-}
-
-// isPlaceholder recognises what stands in for a secret in templates, schemas and masked output.
-func isPlaceholder(value string) bool {
-	switch value {
-	case "", "string", "str", "null", "None", "true", "false", "...":
-		return true
-	}
-	switch first, last := value[0], value[len(value)-1]; {
-	case first == '<' && last == '>', (first == '{' || strings.HasPrefix(value, "${")) && last == '}':
-		return true
-	default:
-		return strings.EqualFold(value, Mark) || strings.Trim(value, "*") == ""
 	}
 }

@@ -2,108 +2,137 @@ package redact
 
 import "strings"
 
-// findField finds the value after a credential's name and a colon or an equals
-// sign: in JSON, escaped JSON, Python's dictionaries, headers, queries and settings.
-func findField(text string, at int) stretch {
-	nameEnd := spaces.skipBack(text, at)
-	quote := byte(0)
-	escapes := 0
-	if nameEnd > 0 && (text[nameEnd-1] == '"' || text[nameEnd-1] == '\'') {
-		quote = text[nameEnd-1]
-		escapes = nameEnd - 1 - backslash.skipBack(text, nameEnd-1)
-		nameEnd -= 1 + escapes
-	}
-	secrecy := secrecyOf(text[:nameEnd])
-	if secrecy == ordinary {
-		return stretch{}
-	}
-	var value stretch
-	if quote == 0 || text[at] == '=' {
-		value = settingValue(text, spaces.skip(text, at+1), secrecy)
-	} else {
-		from := whitespace.skip(text, at+1)
-		// A header is often a list of one. A list under "password" is a schema's, or a form's errors.
-		if strings.HasPrefix(text[from:], "[") && !endsIn(text[:nameEnd], "password") {
-			from = whitespace.skip(text, from+1)
-		}
-		value = quotedValue(text, from, quote, escapes)
-	}
-	found := text[value.start:value.end]
-	switch {
-	case isPlaceholder(found) || strings.HasSuffix(found, " "+Mark),
-		secrecy == cookie && !strings.Contains(found, "="),
-		secrecy == doubtful && (len(found) < 20 || strings.Contains(found, " ") || !looksGenerated(found)):
-		return stretch{}
-	}
-	return value
-}
-
-var whitespace = alphabetOf(" \t\r\n")
-
-// quotedValue is the inside of the string at from, which is quoted as its key was.
-// Objects are passed over, so a schema that declares a password is left alone.
-func quotedValue(text string, from int, quote byte, escapes int) stretch {
-	opening := backslash.skip(text, from)
-	if opening == len(text) || text[opening] != quote || opening-from != escapes {
-		return stretch{}
-	}
-	start := opening + 1
-	for at := start; at < len(text); at++ {
-		if text[at] != '"' && text[at] != quote && text[at] != '\n' {
-			continue
-		}
-		// Each round of escaping turns n backslashes before a quote into 2n+1.
-		run := at - backslash.skipBack(text, at)
-		switch {
-		case text[at] != quote: // the end of the line, or of the JSON string that this is in
-			return stretch{start, at - run}
-		case run%(2*escapes+2) == escapes:
-			return stretch{start, at - escapes}
-		case run%(escapes+1) != escapes || run%2 == 0: // cut short, and an outer string ends here
-			return stretch{start, at - run}
-		}
-	}
-	return stretch{start, len(text)}
+// field is a name that has been read backwards from the sign that follows it.
+type field struct {
+	secrecy    Secrecy
+	isQuoted   bool
+	isVariable bool // in capitals, as the environment's are
+	inQuery    bool
 }
 
 var (
-	settingChars = alphabetOf(alnumChars + "-._~+/!@#$%^*?|")
-	cookieChars  = alphabetOf(alnumChars + "-._~+/!@#$%^*?|=:&")
-	padding      = alphabetOf("=")
+	nameClosers = alphabetOf(" \t*`]") // as in **Password**: and env["PASSWORD"] =
+	quotes      = alphabetOf(`"'`)
+	whitespace  = alphabetOf(" \t\r\n")
 )
 
-// settingValue is the word at from. Prose and source code also put words after
-// "password:" and "api_key=", so it has to look generated.
-func settingValue(text string, from int, secrecy secrecy) stretch {
-	if quote := backslash.skip(text, from); quote < len(text) && (text[quote] == '"' || text[quote] == '\'') {
-		from = quote + 1
-	}
-	if secrecy == cookie {
-		return cookiesAt(text, from)
-	}
-	end := settingChars.skip(text, from)
-	if scheme := text[from:end]; strings.HasPrefix(text[end:], " ") && isScheme(scheme) {
-		from = end + 1
-		end = settingChars.skip(text, from)
-	}
-	value := strings.TrimRight(text[from:end], ".")
-	isCode := end < len(text) && (text[end] == '(' || text[end] == '[') ||
-		strings.HasPrefix(value, "$") && !strings.Contains(value[1:], "$")
-	if len(value) < 6 || isCode || !looksGenerated(value) {
+// findField finds the value after a credential's name and a colon or an equals sign: in JSON,
+// escaped JSON, source code, Markdown, headers, queries and settings.
+func findField(text string, at int) stretch {
+	name := fieldBefore(text, at)
+	if name.secrecy == Ordinary {
 		return stretch{}
 	}
-	return stretch{from, padding.skip(text, from+len(value))}
+	from := valueStart(text, at)
+	if name.isQuoted && text[at] == ':' {
+		from = whitespace.skip(text, from)
+		// A header is often a list of one. A list under "password" is a schema's, or a form's errors.
+		if strings.HasPrefix(text[from:], "[") && name.secrecy != password {
+			from = whitespace.skip(text, from+1)
+		}
+		return quotedSecret(text, from, name.secrecy) // a mark in place of a bare number wouldn't be JSON
+	}
+	isAssignment := name.isVariable && text[at] == '=' && from == at+1
+	return name.secretAt(text, from, isAssignment || name.inQuery)
 }
 
-func isScheme(word string) bool {
-	return strings.EqualFold(word, "Bearer") || strings.EqualFold(word, "Basic") || strings.EqualFold(word, "Token")
+func fieldBefore(text string, sign int) field {
+	end := nameClosers.skipBack(text, sign)
+	isQuoted := end > 0 && quotes[text[end-1]]
+	if isQuoted {
+		end = backslash.skipBack(text, end-1)
+	}
+	if end < len("sig") || !letters[text[end-1]] {
+		return field{}
+	}
+	secrecy := secrecyOf(text[:end])
+	if secrecy == Ordinary && toLower(text[end-1]) == 'e' && endsInWords(text[:end], "value") {
+		secrecy = secrecyOf(text[:previousValueEnd(text, end-len("value"))])
+	}
+	if secrecy == Ordinary && text[sign] != '=' {
+		return field{}
+	}
+	start := urlSafe.skipBack(text, end)
+	if isInResourceName(text, start) {
+		return field{}
+	}
+	inQuery := start > 0 && (text[start-1] == '?' || text[start-1] == '&') ||
+		strings.HasPrefix(text[start:], "u0026") || strings.HasSuffix(text[:start], "&amp;")
+	if secrecy == Ordinary && inQuery && isSigningParameter(strings.TrimPrefix(text[start:end], "u0026")) {
+		secrecy = doubtful
+	}
+	return field{secrecy: secrecy, isQuoted: isQuoted, isVariable: upper[text[end-1]], inQuery: inQuery}
 }
+
+// isInResourceName recognises the last word of AWS::IAM::AccessKey, and the secret: in an ARN.
+func isInResourceName(text string, start int) bool {
+	return strings.HasSuffix(text[:start], "::") ||
+		strings.HasSuffix(text[:start], ":") && strings.HasPrefix(text[start:], "secret:")
+}
+
+var betweenFields = alphabetOf(" \t\r\n,\"'\\")
+
+// previousValueEnd steps back from the field "value" to the name that it goes with, as in
+// {"name": "DB_PASSWORD", "value": ...} and the same in YAML or XML.
+func previousValueEnd(text string, at int) int {
+	for {
+		at = betweenFields.skipBack(text, at)
+		if !strings.HasSuffix(text[:at], `\n`) && !strings.HasSuffix(text[:at], `\r`) {
+			return at
+		}
+		at -= len(`\n`)
+	}
+}
+
+// valueStart skips the rest of a sign such as := or =>, and the end of Markdown's emphasis.
+func valueStart(text string, sign int) int {
+	from := sign + 1
+	for _, rest := range []string{"=", ">", "** ", "* ", "__ "} {
+		if strings.HasPrefix(text[from:], rest) {
+			from += len(rest)
+		}
+	}
+	return spaces.skip(text, from)
+}
+
+// secretAt finds the field's value, in quotes or not, if it is a secret. isLiteral says that it can't be code.
+func (f field) secretAt(text string, from int, isLiteral bool) stretch {
+	if opening := backslash.skip(text, from); opening < len(text) && quotes[text[opening]] {
+		return quotedSecret(text, from, f.secrecy)
+	}
+	if f.secrecy == cookie {
+		return cookiesAt(text, from)
+	}
+	from = skipScheme(text, backticks.skip(text, from))
+	sample := text[:min(len(text), from+sampleBytes)]
+	value := text[from:f.bareEnd(sample, from)]
+	if f.secrecy.coversBare(value) || isLiteral && !isCode(value) && f.secrecy.coversLiteral(value) {
+		return stretch{from, f.bareEnd(text, from)}
+	}
+	return stretch{}
+}
+
+// findElement finds the secret in <password>...</password>.
+func findElement(text string, at int) stretch {
+	secrecy := secrecyOf(text[:at])
+	if secrecy == Ordinary || !strings.HasSuffix(text[:urlSafe.skipBack(text, at)], "<") {
+		return stretch{}
+	}
+	sample := text[at+1 : min(len(text), at+1+sampleBytes)]
+	value, _, isClosed := strings.Cut(sample, "</")
+	if !isClosed || strings.ContainsAny(value, "\"<\n") || !secrecy.coversLiteral(value) {
+		return stretch{}
+	}
+	return stretch{at + 1, at + 1 + len(value)}
+}
+
+var cookieChars = alphabetOf(alnumChars + "-._~+/!@#$%^*?|=:&")
 
 // cookiesAt is a header's list of name=value pairs.
 func cookiesAt(text string, from int) stretch {
 	end := from
 	for next := from; ; next = end + len("; ") {
-		nameEnd := urlSafe.skip(text, next)
+		nameEnd := cookieNameChars.skip(text, next)
 		if nameEnd == next || !strings.HasPrefix(text[nameEnd:], "=") {
 			break
 		}

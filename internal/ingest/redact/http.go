@@ -10,13 +10,13 @@ var bearerChars = alphabetOf(alnumChars + "-._~+/=")
 // findScheme finds the credentials after the word Bearer or Basic.
 func findScheme(text string, at int) stretch {
 	if at+1 == len(text) || text[at+1] != 'e' && text[at+1] != 'a' {
-		return stretch{}
+		return findToken(text, at)
 	}
 	switch rest := text[at:]; {
 	case strings.HasPrefix(rest, "Bearer "):
 		start := spaces.skip(text, at+len("Bearer "))
 		token := strings.TrimRight(text[start:bearerChars.skip(text, start)], ".")
-		if len(token) >= 16 && alnum.longestRun(token) >= 8 && looksGenerated(token) {
+		if len(token) >= 16 && alnum.longestRun(token) >= 8 && key.coversBare(token) {
 			return stretch{start, start + len(token)}
 		}
 	case strings.HasPrefix(rest, "Basic "):
@@ -54,17 +54,74 @@ func findURLPassword(text string, at int) stretch {
 	if !strings.HasSuffix(text[:start], "://") && !strings.HasSuffix(text[:start], `:\/\/`) {
 		return stretch{}
 	}
-	end := at
-	// An @ that should have been escaped, in the user's name or the password.
-	for next := userChars.skip(text, end+1); strings.HasPrefix(text[next:], "@") && !strings.ContainsAny(text[end:next], "?,;'"); {
-		end = next
-		next = userChars.skip(text, next+1)
-	}
-	user, password, _ := strings.Cut(text[start:end], ":")
-	port := digits.skip(password, 0)
-	afterPort := port > 0 && port < len(password) && strings.ContainsAny(password[port:port+1], "?#,;'")
-	if isPlaceholder(password) || afterPort || strings.ContainsAny(user, "?#") {
+	end := userInfoEnd(text, at)
+	user, secret, _ := strings.Cut(text[start:end], ":")
+	port := digits.skip(secret, 0)
+	afterPort := port > 0 && port < len(secret) && strings.ContainsAny(secret[port:port+1], "?#,;'")
+	if afterPort || strings.ContainsAny(user, "?#") || !isUsersPassword(secret) {
 		return nothingUpTo(end)
 	}
-	return stretch{end - len(password), end}
+	return stretch{end - len(secret), end}
+}
+
+// userInfoEnd passes over each @ that should have been escaped, in the user's name or the password.
+func userInfoEnd(text string, at int) int {
+	for {
+		next := userChars.skip(text, at+1)
+		if !strings.HasPrefix(text[next:], "@") || strings.ContainsAny(text[at:next], "?,;'") {
+			return at
+		}
+		at = next
+	}
+}
+
+// isUsersPassword judges what follows "user:", where anything is a password but a stand-in for one.
+func isUsersPassword(value string) bool {
+	isStandIn := readsAsName(value) && isAboutPasswords(value)
+	return !isStandIn && !isPlaceholder(value)
+}
+
+var schemes = wordSetOf("bearer basic token apikey key bot digest negotiate ntlm oauth ssws")
+
+// skipScheme passes over the word that starts an Authorization header's value, if it is there.
+func skipScheme(text string, from int) int {
+	end := letters.skip(text, from)
+	for _, gap := range []string{" ", "%20"} {
+		if strings.HasPrefix(text[end:], gap) && schemes.has(text[from:end]) {
+			return end + len(gap)
+		}
+	}
+	return from
+}
+
+// webhooks are the addresses whose path is all that it takes to post to them.
+var webhooks = []struct{ host, path string }{
+	{"hooks.slack.com", "/"},
+	{"hooks.zapier.com", "/hooks/"},
+	{"discord.com", "/api/webhooks/"},
+	{"discordapp.com", "/api/webhooks/"},
+	{"office.com", "/webhookb2/"},
+	{"api.telegram.org", "/bot"},
+}
+
+var webhookChars = alphabetOf(alnumChars + "-_/@:")
+
+// findWebhook finds the secret part of a webhook's address, given the last dot of its host.
+func findWebhook(text string, dot int) stretch {
+	hostEnd := dot + len(".com")
+	for _, webhook := range webhooks {
+		if !strings.HasSuffix(text[:hostEnd], webhook.host) {
+			continue
+		}
+		end := webhookChars.skip(text, hostEnd)
+		for strings.HasPrefix(text[backslash.skip(text, end):], "/") { // some JSON escapes its slashes
+			end = webhookChars.skip(text, backslash.skip(text, end))
+		}
+		path := unescape(text[hostEnd:end])
+		if !strings.HasPrefix(path, webhook.path) || !digits.occursIn(path) || isPlaceholder(path) {
+			return nothingUpTo(end)
+		}
+		return stretch{backslash.skip(text, hostEnd) + len("/"), end}
+	}
+	return stretch{}
 }

@@ -22,6 +22,9 @@ func findPrivateKey(text string, at int) stretch {
 	}
 	from := labelEnd + len(dashes)
 	body, _, _ := strings.Cut(text[from:], dashes)
+	if base64Std.longestRun(body) < shortestLine {
+		return nothingUpTo(labelEnd) // an example with the key left out
+	}
 	// Nothing past a quote is taken: it may end a JSON string.
 	if quote := strings.IndexByte(body, '"'); quote >= 0 {
 		body = body[:quote]
@@ -49,17 +52,26 @@ func keyMaterial(body string) (length int) {
 		case end == at:
 			at++
 		case end-at >= shortestLine:
-			length, at, words = end, end, 0
+			length = end
+			at = end
+			words = 0
 			if !strings.Contains(body[:min(end, longestLead)], "DEK-Info") || end > longestLead {
 				gap = longestGap
 			}
-		case words == 0 && (body[end-1] == '=' || strings.Trim(body[end:min(len(body), end+longestGap)], "\\.\r\n ") == ""):
-			return end // the last line is short, or was cut short
+		case words == 0 && isLastLine(body, end):
+			return end
 		default:
-			at, words = end, words+1
+			at = end
+			words++
 		}
 	}
 	return length
+}
+
+// isLastLine reports whether the short line that ends at end has padding, or was cut short.
+func isLastLine(body string, end int) bool {
+	following := body[end:min(len(body), end+longestGap)]
+	return body[end-1] == '=' || strings.Trim(following, "\\.\r\n ") == ""
 }
 
 func skipEscape(text string, at int) int {

@@ -1,5 +1,8 @@
 // Package redact removes secrets from text before it is stored.
 //
+// A secret is known by its shape, such as a vendor's prefix, or by a credential's name before
+// a value that looks like one. Redaction can't be undone, so words and code are left alone.
+//
 // It runs on every string of every span, so it uses no regular expressions.
 // Each kind of secret has an anchor, a byte that is rare in ordinary text and
 // that strings.IndexByte finds at memory speed. Only there is the text examined.
@@ -22,18 +25,55 @@ type finder func(text string, at int) stretch
 
 func nothingUpTo(end int) stretch { return stretch{end, end} }
 
+// anchors are in order of the shortest text in which each can find anything.
 var anchors = []struct {
-	char byte
-	find finder
+	char     byte
+	find     finder
+	shortest int
 }{
-	{'-', findDashed}, {'_', findToken}, {'I', findToken}, {'9', findToken}, {'J', findJWT},
-	{'B', findScheme}, {':', findField}, {'=', findField}, {'@', findURLPassword},
+	{'@', findURLPassword, len("://:p@")},
+	{':', findField, len("pwd:") + shortestPassword},
+	{'=', findField, len("pwd=") + shortestPassword},
+	{'-', findAtDash, len("--pwd ") + shortestPassword},
+	{'B', findScheme, len("Basic YTpiYw==")},
+	{'>', findElement, len("<pwd></") + shortestPassword},
+	{'I', findToken, len("AKIA") + 16},
+	{'_', findToken, len("whsec_") + 16},
+	{'J', findJWT, 20},
+	{'.', findAtDot, len("ya29.") + 20},
+	{'~', findAtTilde, 37},
 }
 
-const (
-	shortestMatch = len("://:p@")
-	maxPasses     = 4
-)
+const maxPasses = 4
+
+func findAtDash(text string, at int) stretch {
+	switch {
+	case strings.HasPrefix(text[at:], blockBegin):
+		return findPrivateKey(text, at)
+	case at > 0 && text[at-1] == ' ':
+		return findFlag(text, at)
+	default:
+		return findToken(text, at)
+	}
+}
+
+func findAtDot(text string, at int) stretch {
+	switch rest := text[at+1:]; {
+	case rest == "" || rest[0] == ' ':
+		return stretch{}
+	case strings.HasPrefix(rest, "com") || strings.HasPrefix(rest, "org"):
+		return findWebhook(text, at)
+	default:
+		return findToken(text, at)
+	}
+}
+
+func findAtTilde(text string, at int) stretch {
+	if token := findToken(text, at); token.start < token.end {
+		return token
+	}
+	return findAzureSecret(text, at)
+}
 
 // Text replaces each secret in text with Mark, and counts them. JSON stays
 // valid, and text without a secret is returned as it is, with no allocation.
@@ -53,10 +93,10 @@ func Text(text string) (string, int) {
 }
 
 func findAll(text string) (secrets []stretch) {
-	if len(text) < shortestMatch {
-		return nil
-	}
 	for _, anchor := range anchors {
+		if len(text) < anchor.shortest {
+			break
+		}
 		for at := 0; at < len(text); {
 			skipped := strings.IndexByte(text[at:], anchor.char)
 			if skipped < 0 {

@@ -20,54 +20,62 @@ var (
 	lowerBase32 = alphabetOf(lowerChars + "234567")
 	upperAlnum  = alphabetOf(upperChars + digitChars)
 	word        = alphabetOf(alnumChars + "_")
+	azureChars  = alphabetOf(alnumChars + "-_.~")
+	dotted      = alphabetOf(alnumChars + "-_.")
 )
 
-// Each prefix must hold an anchor of findToken's after its first byte.
+// Each prefix must hold one of prefixAnchors after its first byte.
 var shapes = slices.Concat(
 	each(shape{body: lowerBase32, least: 26, exact: true}, "div_"), // this product
 	// OpenAI and its imitators, Anthropic, OpenRouter, Langfuse
 	each(shape{body: urlSafe, least: 20, unbroken: 16}, "sk-"),
-	each(
-		shape{body: urlSafe, least: 20, unbroken: 10},
-		"sk-proj-",
-		"sk-svcacct-",
-		"sk-admin-",
-		"sk-ant-",
-		"sk-or-",
-		"sk-lf-",
-	),
-	// AWS, Bedrock, Google
-	each(shape{body: upperAlnum, least: 16, exact: true}, "AKIA", "ASIA"),
-	each(shape{body: base64Std, least: 40}, "bedrock-api-key-"),
+	each(shape{body: urlSafe, least: 20, unbroken: 10}, "sk-proj- sk-svcacct- sk-admin- sk-ant- sk-or- sk-lf-"),
+	// Hugging Face, Groq, Replicate, Fireworks, ElevenLabs
+	each(shape{body: alnum, least: 30}, "hf_ api_org_ gsk_ r8_ sk_"),
+	each(shape{body: alnum, least: 22, unbroken: 22}, "fw_"),
+	// LangSmith, Pinecone, Supabase, Jina, Weights & Biases
+	each(shape{body: word, least: 30, unbroken: 16}, "lsv2_pt_ lsv2_sk_ pcsk_ sb_secret_ sbp_ jina_ wandb_v1_"),
+	// xAI, Perplexity, Tavily, NVIDIA, Cerebras, Firecrawl, LlamaCloud
+	each(shape{body: urlSafe, least: 30, unbroken: 20}, "xai- pplx- tvly- nvapi- csk- fc- llx-"),
+	// AWS, Bedrock, Alibaba, Google
+	each(shape{body: upperAlnum, least: 16, exact: true}, "AKIA ASIA ABIA"),
+	each(shape{body: base64Std, least: 40}, "bedrock-api-key- ABSKQmVk"),
+	each(shape{body: alnum, least: 20, exact: true}, "LTAI"),
 	each(shape{body: urlSafe, least: 30}, "AIza"),
 	each(shape{body: urlSafe, least: 20}, "GOCSPX-"),
-	each(shape{body: alphabetOf(alnumChars + "-_."), least: 20}, "ya29."),
-	// GitHub, GitLab, npm, PyPI, Docker
-	each(shape{body: alnum, least: 30}, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_"),
-	each(shape{body: word, least: 30, unbroken: 16}, "github_pat_"),
-	each(shape{body: urlSafe, least: 20}, "glpat-", "gldt-", "glrt-", "glptt-", "pypi-AgE", "dckr_pat_"),
-	// Slack, Stripe
-	each(
-		shape{body: urlSafe, least: 16, unbroken: 8},
-		"xoxb-",
-		"xoxp-",
-		"xoxa-",
-		"xoxr-",
-		"xoxs-",
-		"xoxe-",
-		"xoxc-",
-		"xapp-1-",
-	),
-	each(shape{body: alnum, least: 16}, "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"),
-	// Hugging Face, Groq, Replicate, Shopify, DigitalOcean, Linear, Notion
-	each(shape{body: alnum, least: 30}, "hf_", "gsk_", "r8_", "shpat_", "shpss_", "dop_v1_", "lin_api_", "ntn_"),
-	// LangSmith, Pinecone, Supabase, xAI, Perplexity, Tavily, NVIDIA, Cerebras
-	each(shape{body: word, least: 30, unbroken: 16}, "lsv2_pt_", "lsv2_sk_", "pcsk_", "sb_secret_"),
-	each(shape{body: urlSafe, least: 30, unbroken: 20}, "xai-", "pplx-", "tvly-", "nvapi-", "csk-"),
+	each(shape{body: dotted, least: 20}, "ya29."),
+	// DigitalOcean, Heroku, Fly.io, PlanetScale, Pulumi, Prefect, OpenShift
+	each(shape{body: alnum, least: 30}, "dop_v1_ doo_v1_ dor_v1_ pul- pnu_"),
+	each(shape{body: urlSafe, least: 32}, "HRKU- fo1_ pscale_tkn_ pscale_pw_ pscale_oauth_ sha256~"),
+	each(shape{body: base64Std, least: 100}, "fm1a_ fm1r_ fm2_"),
+	// Vault, Doppler, 1Password, age
+	each(shape{body: urlSafe, least: 24, unbroken: 10}, "hvs. hvb."),
+	each(shape{body: dotted, least: 40, unbroken: 40}, "dp.pt. dp.st. dp.sa. dp.ct."),
+	each(shape{body: base64Std, least: 50}, "ops_eyJ AGE-SECRET-KEY-1"),
+	// GitHub, GitLab, Sourcegraph, npm, RubyGems, Clojars, PyPI, Docker
+	each(shape{body: alnum, least: 30}, "ghp_ gho_ ghu_ ghs_ ghr_ npm_ rubygems_ CLOJARS_"),
+	each(shape{body: word, least: 30, unbroken: 16}, "github_pat_ sgp_"),
+	each(shape{body: dotted, least: 20}, "glpat- gldt- glrt- glptt- glcbt- glffct- glft- glimt- glagent- gloas- glsoat-"),
+	each(shape{body: urlSafe, least: 20}, "pypi-AgE dckr_pat_"),
+	// Grafana, Sentry, Dynatrace, New Relic, Postman
+	each(shape{body: alphabetOf(alnumChars + "+/=_"), least: 32, unbroken: 16}, "glc_ glsa_ sntrys_ sntryu_"),
+	each(shape{body: dotted, least: 27, unbroken: 24}, "dt0c01. NRAK- PMAK-"),
+	// Slack, SendGrid, Brevo, Linear, Notion, Figma, ReadMe
+	each(shape{body: urlSafe, least: 16, unbroken: 8}, "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xoxo- xapp-1-"),
+	each(shape{body: dotted, least: 60, unbroken: 10}, "SG. xkeysib-"),
+	each(shape{body: alnum, least: 30}, "lin_api_ ntn_ rdme_"),
+	each(shape{body: urlSafe, least: 40}, "figd_"),
+	// Stripe, Shopify, Square, Shippo, Duffel
+	each(shape{body: alnum, least: 16}, "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_"),
+	each(shape{body: alnum, least: 30}, "shpat_ shpss_ shpca_ shppa_ shippo_live_ shippo_test_"),
+	each(shape{body: urlSafe, least: 22}, "sq0atp- sq0csp- duffel_live_ duffel_test_"),
 )
 
-func each(like shape, prefixes ...string) (shapes []shape) {
-	for _, prefix := range prefixes {
+const prefixAnchors = "-_.~IB"
+
+// each gives one shape to several prefixes, which are separated by spaces.
+func each(like shape, prefixes string) (shapes []shape) {
+	for prefix := range strings.FieldsSeq(prefixes) {
 		like.prefix = prefix
 		shapes = append(shapes, like)
 	}
@@ -83,7 +91,7 @@ type anchoredShape struct {
 // shapesAfter lists the shapes under the byte before their anchor, which rules out most places at once.
 var shapesAfter = func() (index [256][]anchoredShape) {
 	for _, shape := range shapes {
-		anchor := 1 + strings.IndexAny(shape.prefix[1:], "-_I9")
+		anchor := 1 + strings.IndexAny(shape.prefix[1:], prefixAnchors)
 		before := shape.prefix[anchor-1]
 		index[before] = append(index[before], anchoredShape{shape, anchor})
 	}
@@ -106,15 +114,25 @@ func findToken(text string, at int) stretch {
 			continue
 		}
 		from := start + len(shape.prefix)
-		end := shape.body.skip(text, from)
-		if shape.exact && (end-from != shape.least || end < len(text) && alnum[text[end]]) {
-			continue
-		}
-		if end-from >= shape.least && alnum.longestRun(text[from:end]) >= shape.unbroken {
-			return stretch{start, end}
+		if sample := text[from:min(len(text), from+sampleBytes)]; shape.fits(sample) {
+			body := strings.TrimRight(text[from:shape.body.skip(text, from)], ".")
+			return stretch{start, from + len(body)}
 		}
 	}
 	return stretch{}
+}
+
+// fits reports whether what follows the prefix starts with a token's body.
+func (s *shape) fits(rest string) bool {
+	body := rest[:s.body.skip(rest, 0)]
+	if s.exact && alnum.skip(rest, 0) != s.least {
+		return false
+	}
+	if len(body) < s.least || alnum.longestRun(body) < s.unbroken {
+		return false
+	}
+	isMasked := strings.Contains(body, "xxxxxxxx") || strings.Contains(body, "XXXXXXXX")
+	return !isMasked && (s.exact || !readsAsName(body))
 }
 
 // emphasised reports whether a word starts at start, but for one dash or underscore.
@@ -122,11 +140,17 @@ func emphasised(text string, start int) bool {
 	return (text[start-1] == '_' || text[start-1] == '-') && startsWord(text, start-1, urlSafe)
 }
 
-func findDashed(text string, at int) stretch {
-	if strings.HasPrefix(text[at:], blockBegin) {
-		return findPrivateKey(text, at)
+// findAzureSecret finds an Entra ID client secret, which has a digit and Q~ after its first three characters.
+func findAzureSecret(text string, tilde int) stretch {
+	start := tilde - len("abc8Q")
+	if start < 0 || text[tilde-1] != 'Q' || !digits[text[tilde-2]] || !startsWord(text, start, alnum) {
+		return stretch{}
 	}
-	return findToken(text, at)
+	end := azureChars.skip(text, start)
+	if length := end - tilde - 1; length < 31 || length > 35 {
+		return nothingUpTo(end)
+	}
+	return stretch{start, end}
 }
 
 // findJWT finds a signed token's three segments, or an encrypted one's five. The first is a JSON object in base64.
@@ -136,7 +160,8 @@ func findJWT(text string, at int) stretch {
 		return stretch{}
 	}
 	header := urlSafe.skip(text, at)
-	end, segments := header, 1
+	end := header
+	segments := 1
 	for ; segments < 5 && strings.HasPrefix(text[end:], "."); segments++ {
 		next := urlSafe.skip(text, end+1)
 		if segments >= 3 && next-end < 16 {
