@@ -201,6 +201,23 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 	}
 }
 
+func TestImportFailsOnAFileThatGivesNothing(t *testing.T) {
+	s := newSite(t)
+	s.lead.write("good.json", []byte(lineOf(1)))
+	for content, want := range map[string]string{
+		`{"resourceSpans":[]}`:                           "no spans or GenAI events are in other.json",
+		`{"resourceSpans":[{"spans":[{"name":"ask"}]}]}`: `these fields were ignored: "spans"`,
+		`{"rows":[{"name":"ask"}]}`:                      `this one has "rows"`,
+	} {
+		s.lead.write("other.json", []byte(content))
+		output, err := s.lead.command("import", "good.json", "other.json").CombinedOutput()
+		if err == nil {
+			t.Errorf("importing %s succeeded", content)
+		}
+		wantText(t, string(output), want)
+	}
+}
+
 func TestImportReportsRefusedSpans(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,13 +56,17 @@ func importFiles(ctx context.Context, r *run) error {
 		}
 	})
 	if total.Faults+total.RefusedSpans > 0 {
+		faults := words.Count(total.Faults, "fault")
+		refused := words.Count(total.RefusedSpans, "refused span")
 		return advise(
-			fmt.Errorf(
-				"not everything was imported: %s, %s",
-				words.Count(total.Faults, "fault"),
-				words.Count(total.RefusedSpans, "refused span"),
-			),
+			fmt.Errorf("not everything was imported: %s, %s", faults, refused),
 			"Each is explained above. It is safe to import the same files again.",
+		)
+	}
+	if len(job.emptyFiles) > 0 {
+		return advise(
+			fmt.Errorf("no spans or GenAI events are in %s", strings.Join(job.emptyFiles, ", ")),
+			"Run div import --help to see which files can be read.",
 		)
 	}
 	return err
@@ -76,20 +81,19 @@ func (i imported) describe() string {
 }
 
 func (i *imported) add(more imported) {
-	*i = imported{
-		i.Spans + more.Spans,
-		i.RefusedSpans + more.RefusedSpans,
-		i.LogEvents + more.LogEvents,
-		i.Skipped + more.Skipped,
-		i.Faults + more.Faults,
-	}
+	i.Spans += more.Spans
+	i.RefusedSpans += more.RefusedSpans
+	i.LogEvents += more.LogEvents
+	i.Skipped += more.Skipped
+	i.Faults += more.Faults
 }
 
 // importer sends files, one at a time.
 type importer struct {
 	*run
-	total   imported
-	reached bool // whether the server has ever answered
+	total      imported
+	emptyFiles []string // those of which nothing was imported
+	reached    bool     // whether the server has ever answered
 
 	// Of the file in hand:
 	path   string
@@ -108,6 +112,9 @@ func (i *importer) importFile(ctx context.Context, path string) error {
 	err := i.sendFile(ctx, path)
 	i.bar.clear()
 	i.total.add(i.counts)
+	if i.counts.Spans+i.counts.LogEvents == 0 {
+		i.emptyFiles = append(i.emptyFiles, i.path)
+	}
 	if err != nil || i.json {
 		return err
 	}
@@ -124,10 +131,8 @@ func (i *importer) outcome() screen.Text {
 		line = warning("%s: only %s", i.path, i.counts.describe())
 	}
 	if i.counts.Skipped > 0 {
-		line = screen.List(
-			line,
-			screen.Dim.F("%s skipped: not spans or GenAI events", words.Count(i.counts.Skipped, "record")),
-		)
+		skipped := words.Count(i.counts.Skipped, "record")
+		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", skipped))
 	}
 	return line
 }

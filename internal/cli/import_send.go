@@ -26,10 +26,11 @@ func (i *importer) send(ctx context.Context, signal client.Signal, pieces []otlp
 	records := 0
 	for _, piece := range pieces {
 		request = append(request, piece.Request...)
-		records = records + piece.Records
+		records += piece.Records
 	}
 	refused, err := i.sendPatiently(ctx, signal, request)
-	switch unacceptable := domain.HasCode(err, domain.InvalidRequest) || domain.HasCode(err, domain.TooLarge); {
+	unacceptable := domain.HasCode(err, domain.InvalidRequest) || domain.HasCode(err, domain.TooLarge)
+	switch {
 	case unacceptable && len(pieces) == 1:
 		i.fault(pieces[0].Place, err)
 	case unacceptable:

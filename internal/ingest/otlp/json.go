@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -16,10 +18,14 @@ import (
 )
 
 // TracesFromJSON transcodes a trace export request from OTLP's JSON to protobuf.
-func TracesFromJSON(data []byte) ([]byte, error) { return transcode(data, tracesType) }
+func TracesFromJSON(data []byte) ([]byte, error) {
+	return transcode(data, tracesType, "resourceSpans[].scopeSpans[].spans[]")
+}
 
 // LogsFromJSON transcodes a log export request from OTLP's JSON to protobuf.
-func LogsFromJSON(data []byte) ([]byte, error) { return transcode(data, logsType) }
+func LogsFromJSON(data []byte) ([]byte, error) {
+	return transcode(data, logsType, "resourceLogs[].scopeLogs[].logRecords[]")
+}
 
 // A map inside an attribute takes three messages a level; the rest is envelope.
 const maxMessageDepth = 3*MaxNesting + 10
@@ -27,9 +33,14 @@ const maxMessageDepth = 3*MaxNesting + 10
 type transcoder struct {
 	in  *jsontext.Decoder
 	out []byte
+
+	hasRecords bool
+	hasRoot    bool // whether the request has OTLP's outermost field
+	// The names of the unknown fields around the records: all of them, and those that hold a list of something.
+	ignored, ignoredLists []string
 }
 
-func transcode(data []byte, root *messageType) ([]byte, error) {
+func transcode(data []byte, root *messageType, recordsPath string) ([]byte, error) {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if len(data) == 0 {
 		return nil, nil
@@ -42,15 +53,46 @@ func transcode(data []byte, root *messageType) ([]byte, error) {
 		),
 		out: make([]byte, 0, len(data)),
 	}
-	if err := t.message(root, 0); errors.Is(err, ErrTooDeep) {
+	err := t.message(root, 0)
+	if errors.Is(err, ErrTooDeep) {
 		return nil, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("not valid OTLP JSON: %w", err)
 	}
 	if _, err := t.in.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("not valid OTLP JSON: more follows the request's closing brace")
 	}
+	ignored := t.ignored
+	if t.hasRoot {
+		ignored = t.ignoredLists // the others may be from a later version of OTLP
+	}
+	if !t.hasRecords && len(ignored) > 0 {
+		return nil, fmt.Errorf("not OTLP JSON: %w", &IgnoredError{Names: ignored, Expected: recordsPath})
+	}
 	return t.out, nil
+}
+
+// ignore passes over an unknown field of the envelope, and notes its name.
+func (t *transcoder) ignore(quotedName string) error {
+	value, err := t.in.ReadValue()
+	if err != nil {
+		return err
+	}
+	t.ignored = withName(t.ignored, quotedName)
+	if value.Kind() == '[' && len(bytes.TrimSpace(value[1:])) > len("]") {
+		t.ignoredLists = withName(t.ignoredLists, quotedName)
+	}
+	return nil
+}
+
+func withName(names []string, name string) []string {
+	const mostNames = 5
+	name = fmt.Sprintf("%.40s", strings.ToValidUTF8(name, "\ufffd"))
+	if len(names) == mostNames || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
 }
 
 func (t *transcoder) expect(kind jsontext.Kind, what string) error {
@@ -62,7 +104,7 @@ func (t *transcoder) expect(kind jsontext.Kind, what string) error {
 }
 
 func (t *transcoder) mismatch(what string) error {
-	return fmt.Errorf("expected %s at byte %d (%.200q)", what, t.in.InputOffset(), t.in.StackPointer())
+	return &MismatchError{Expected: what, Pointer: string(t.in.StackPointer()), Offset: t.in.InputOffset()}
 }
 
 func (t *transcoder) message(message *messageType, depth int) error {
@@ -72,13 +114,17 @@ func (t *transcoder) message(message *messageType, depth int) error {
 	if err := t.expect('{', "an object"); err != nil {
 		return err
 	}
+	t.hasRecords = t.hasRecords || message == spanType || message == logRecordType
 	for t.in.PeekKind() != '}' {
 		name, err := t.in.ReadValue()
 		if err != nil {
 			return err
 		}
 		field := message.byName[string(name[1:len(name)-1])]
+		t.hasRoot = t.hasRoot || field != nil
 		switch {
+		case field == nil && message.isEnvelope:
+			err = t.ignore(string(name))
 		case field == nil || t.in.PeekKind() == 'n':
 			err = t.in.SkipValue()
 		case field.IsList():

@@ -1,6 +1,8 @@
 package otlp
 
 import (
+	"slices"
+
 	commonpb "go.opentelemetry.io/proto/otlp/common/v1"
 	logspb "go.opentelemetry.io/proto/otlp/logs/v1"
 	resourcepb "go.opentelemetry.io/proto/otlp/resource/v1"
@@ -12,8 +14,9 @@ import (
 
 // messageType is a message's descriptor, flattened for fast look-up.
 type messageType struct {
-	byNumber []*fieldType
-	byName   map[string]*fieldType
+	byNumber   []*fieldType
+	byName     map[string]*fieldType
+	isEnvelope bool // it holds the records, or groups of them
 }
 
 type fieldType struct {
@@ -40,6 +43,22 @@ var (
 	mapType       = typeOf(&commonpb.KeyValueList{})
 )
 
+var envelopes = []protoreflect.Name{
+	"TracesData",
+	"ResourceSpans",
+	"ScopeSpans",
+	"LogsData",
+	"ResourceLogs",
+	"ScopeLogs",
+}
+
+// formerNames are what fields were called before OTLP 0.15. Protobuf, which goes by number, reads them anyway.
+var formerNames = map[string][]string{
+	"scope":       {"instrumentationLibrary", "instrumentation_library"},
+	"scope_spans": {"instrumentationLibrarySpans", "instrumentation_library_spans"},
+	"scope_logs":  {"instrumentationLibraryLogs", "instrumentation_library_logs"},
+}
+
 func typeOf(message proto.Message) *messageType { return flatten(message.ProtoReflect().Descriptor()) }
 
 func flatten(descriptor protoreflect.MessageDescriptor) *messageType {
@@ -47,6 +66,7 @@ func flatten(descriptor protoreflect.MessageDescriptor) *messageType {
 		return known
 	}
 	message := &messageType{byName: map[string]*fieldType{}}
+	message.isEnvelope = slices.Contains(envelopes, descriptor.Name())
 	messageTypes[descriptor.FullName()] = message
 	for i := range descriptor.Fields().Len() {
 		fd := descriptor.Fields().Get(i)
@@ -62,7 +82,11 @@ func flatten(descriptor protoreflect.MessageDescriptor) *messageType {
 			message.byNumber = append(message.byNumber, nil)
 		}
 		message.byNumber[field.number] = field
-		message.byName[name], message.byName[fd.JSONName()] = field, field
+		message.byName[name] = field
+		message.byName[fd.JSONName()] = field
+		for _, former := range formerNames[name] {
+			message.byName[former] = field
+		}
 	}
 	return message
 }

@@ -5,11 +5,48 @@ import (
 	"math"
 )
 
-// Field numbers that more than one reader needs.
+// The numbers of fields in OTLP's messages.
 const (
-	spanTraceID, spanSpanID, spanParentID = 1, 2, 4
-	logTraceID, logSpanID                 = 9, 10
-	keyValueKey                           = 1
+	spanTraceID           = 1
+	spanSpanID            = 2
+	spanParentID          = 4
+	spanName              = 5
+	spanStart             = 7
+	spanEnd               = 8
+	spanAttributes        = 9
+	spanDroppedAttributes = 10
+	spanEvents            = 11
+	spanLinks             = 13
+	spanStatus            = 15
+
+	statusMessage = 2
+	statusCode    = 3
+
+	eventTime       = 1
+	eventName       = 2
+	eventAttributes = 3
+
+	linkTraceID    = 1
+	linkSpanID     = 2
+	linkAttributes = 4
+
+	logTime         = 1
+	logBody         = 5
+	logAttributes   = 6
+	logTraceID      = 9
+	logSpanID       = 10
+	logObservedTime = 11
+	logEventName    = 12
+
+	resourceAttributes = 1
+
+	scopeName       = 1
+	scopeVersion    = 2
+	scopeAttributes = 3
+
+	keyValueKey   = 1
+	keyValueValue = 2
+	mapEntries    = 1
 )
 
 // The codes of a span's status.
@@ -55,15 +92,17 @@ type Link struct {
 
 // Decode reads a cleaned origin.
 func (o *Origin) Decode() *Source {
-	source := &Source{Resource: decodeAttributes(o.Resource, 1), ScopeAttributes: decodeAttributes(o.Scope, 3)}
-	source.ScopeName = asString(lastField(o.Scope, 1))
-	source.ScopeVersion = asString(lastField(o.Scope, 2))
-	return source
+	return &Source{
+		Resource:        decodeAttributes(o.Resource, resourceAttributes),
+		ScopeName:       asString(lastField(o.Scope, scopeName)),
+		ScopeVersion:    asString(lastField(o.Scope, scopeVersion)),
+		ScopeAttributes: decodeAttributes(o.Scope, scopeAttributes),
+	}
 }
 
 // DecodeSpan reads a cleaned span.
 func DecodeSpan(encoded []byte, source *Source) Span {
-	span := Span{Source: source, Attributes: decodeAttributes(encoded, 9)}
+	span := Span{Source: source, Attributes: decodeAttributes(encoded, spanAttributes)}
 	for r := readFields(encoded); r.next(); {
 		switch r.number {
 		case spanSpanID:
@@ -71,23 +110,23 @@ func DecodeSpan(encoded []byte, source *Source) Span {
 		case spanParentID:
 			span.ParentID = SpanID{}
 			copy(span.ParentID[:], r.bytes)
-		case 5:
+		case spanName:
 			span.Name = r.text()
-		case 7:
+		case spanStart:
 			span.Start = nanoseconds(r.scalar)
-		case 8:
+		case spanEnd:
 			span.End = nanoseconds(r.scalar)
-		case 10:
+		case spanDroppedAttributes:
 			span.DroppedAttributes = int(uint32(r.scalar))
-		case 11:
+		case spanEvents:
 			span.Events = append(span.Events, decodeEvent(r.bytes))
-		case 13:
+		case spanLinks:
 			span.Links = append(span.Links, Link{
-				TraceID:    hex.EncodeToString(lastField(r.bytes, 1)),
-				SpanID:     hex.EncodeToString(lastField(r.bytes, 2)),
-				Attributes: decodeAttributes(r.bytes, 4),
+				TraceID:    hex.EncodeToString(lastField(r.bytes, linkTraceID)),
+				SpanID:     hex.EncodeToString(lastField(r.bytes, linkSpanID)),
+				Attributes: decodeAttributes(r.bytes, linkAttributes),
 			})
-		case 15:
+		case spanStatus:
 			span.decodeStatus(r.bytes)
 		}
 	}
@@ -101,21 +140,21 @@ func DecodeSpan(encoded []byte, source *Source) Span {
 func (s *Span) decodeStatus(encoded []byte) {
 	for r := readFields(encoded); r.next(); {
 		switch r.number {
-		case 2:
+		case statusMessage:
 			s.StatusMessage = r.text()
-		case 3:
+		case statusCode:
 			s.StatusCode = int(int32(r.scalar))
 		}
 	}
 }
 
 func decodeEvent(encoded []byte) Event {
-	event := Event{Attributes: decodeAttributes(encoded, 3)}
+	event := Event{Attributes: decodeAttributes(encoded, eventAttributes)}
 	for r := readFields(encoded); r.next(); {
 		switch r.number {
-		case 1:
+		case eventTime:
 			event.Time = nanoseconds(r.scalar)
-		case 2:
+		case eventName:
 			event.Name = r.text()
 		}
 	}
@@ -124,17 +163,17 @@ func decodeEvent(encoded []byte) Event {
 
 // DecodeLog reads a cleaned log record as an event.
 func DecodeLog(encoded []byte) Event {
-	event := Event{Attributes: decodeAttributes(encoded, 6)}
+	event := Event{Attributes: decodeAttributes(encoded, logAttributes)}
 	var observed int64
 	for r := readFields(encoded); r.next(); {
 		switch r.number {
-		case 1:
+		case logTime:
 			event.Time = nanoseconds(r.scalar)
-		case 5:
+		case logBody:
 			event.Body = decodeValue(r.bytes)
-		case 11:
+		case logObservedTime:
 			observed = nanoseconds(r.scalar)
-		case 12:
+		case logEventName:
 			event.Name = r.text()
 		}
 	}

@@ -77,8 +77,10 @@ func readIDs(message []byte, traceField, spanField, parentField protowire.Number
 			parent = r.bytes
 		}
 	}
-	if len(trace) != len(TraceID{}) || len(span) != len(SpanID{}) || (len(parent) != 0 && len(parent) != len(SpanID{})) {
+	isParentValid := len(parent) == 0 || len(parent) == len(SpanID{})
+	if len(trace) != len(TraceID{}) || len(span) != len(SpanID{}) || !isParentValid {
 		return TraceID{}, SpanID{}, false, r.err
 	}
-	return TraceID(trace), SpanID(span), TraceID(trace) != TraceID{} && SpanID(span) != SpanID{}, r.err
+	isValid := TraceID(trace) != TraceID{} && SpanID(span) != SpanID{}
+	return TraceID(trace), SpanID(span), isValid, r.err
 }

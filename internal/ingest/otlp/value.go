@@ -97,7 +97,7 @@ func (v Value) Fields() Attributes {
 	if v.Kind != Map {
 		return nil
 	}
-	return decodeAttributes(asBytes(v.data), 1)
+	return decodeAttributes(asBytes(v.data), mapEntries)
 }
 
 // AppendJSON writes the value as JSON. Integers keep every digit. NaN and the
@@ -168,7 +168,7 @@ func decodeAttributes(message []byte, number protowire.Number) Attributes {
 			switch entry.number {
 			case keyValueKey:
 				attribute.Key = entry.text()
-			case 2:
+			case keyValueValue:
 				attribute.Value = decodeValue(entry.bytes)
 			}
 		}

@@ -40,7 +40,10 @@ func (r *fieldReader) next() bool {
 		return false
 	}
 	value := r.rest[size:]
-	r.number, r.wireType, r.bytes, r.scalar = number, wireType, nil, 0
+	r.number = number
+	r.wireType = wireType
+	r.bytes = nil
+	r.scalar = 0
 	switch wireType {
 	case protowire.BytesType:
 		r.bytes, size = protowire.ConsumeBytes(value)

@@ -53,7 +53,9 @@ type batcher struct {
 }
 
 func (b *batcher) flush() {
-	b.stopped = b.stopped || !b.yield(b.batch)
+	if !b.stopped {
+		b.stopped = !b.yield(b.batch)
+	}
 	b.batch = Batch{}
 	b.size = 0
 }
@@ -67,8 +69,8 @@ func (b *batcher) grow(size int) {
 
 func (b *batcher) fault(place string, err error) {
 	b.batch.Faults = append(b.batch.Faults, Fault{place, err})
-	b.faults = b.faults + 1
-	b.grow(batchBytes / 1000)
+	b.faults++
+	b.grow(batchBytes / 1000) // so that a file of nothing but faults is also reported in batches
 }
 
 // add cuts a request into pieces. signalOf gives each record's signal, or none to skip it.
@@ -86,12 +88,11 @@ func (b *batcher) add(place string, request []byte, signalOf func(record []byte)
 		if b.batch.Pieces == nil {
 			b.batch.Pieces = map[client.Signal][]Piece{}
 		}
-		b.batch.Pieces[signal] = append(
-			b.batch.Pieces[signal],
-			Piece{place, appendField(nil, firstField, resourceGroup), count},
-		)
+		piece := Piece{Place: place, Request: appendField(nil, firstField, resourceGroup), Records: count}
+		b.batch.Pieces[signal] = append(b.batch.Pieces[signal], piece)
 		b.grow(len(resourceGroup))
-		records, count = records[:0], 0
+		records = records[:0]
+		count = 0
 	}
 	defer cut()
 	return otlp.Each(request, func(from *otlp.Origin, record []byte) {
@@ -106,7 +107,7 @@ func (b *batcher) add(place string, request []byte, signalOf func(record []byte)
 		origin = from
 		signal = carries
 		records = appendField(records, secondField, record)
-		count = count + 1
+		count++
 	})
 }
 

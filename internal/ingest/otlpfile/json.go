@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -32,7 +31,9 @@ type jsonFile struct {
 func (b *batcher) readJSON(in *bufio.Reader, record string) {
 	f := &jsonFile{batcher: b, lines: lineReader{in: in}, record: record}
 	for !b.stopped && f.lines.failure == nil {
-		f.lines.started, f.lines.unparsed, f.firstLine = false, 0, 0
+		f.lines.started = false
+		f.lines.unparsed = 0
+		f.firstLine = 0
 		f.decoder.Reset(&f.lines, domain.JSONOutput)
 		err := f.readExports()
 		if broken := f.lines.broken(); broken != nil {
@@ -67,7 +68,8 @@ func (f *jsonFile) readExports() error {
 		token, err := f.decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if !f.lines.nonStop {
@@ -94,7 +96,9 @@ func (f *jsonFile) readExports() error {
 
 // readExport reads what follows an export's opening brace.
 func (f *jsonFile) readExport() error {
-	line, known, unknown := f.lines.line, false, false
+	line := f.lines.line
+	known := false
+	ignored := "" // the first unknown field
 	for f.decoder.PeekKind() != '}' {
 		token, err := f.decoder.ReadToken()
 		if err != nil {
@@ -112,7 +116,7 @@ func (f *jsonFile) readExport() error {
 			err = f.decoder.SkipValue()
 			f.batch.Skipped++
 		default:
-			unknown = true
+			ignored = cmp.Or(ignored, name)
 			err = f.decoder.SkipValue()
 		}
 		f.lines.unparsed = 0
@@ -120,17 +124,19 @@ func (f *jsonFile) readExport() error {
 			return err
 		}
 	}
-	if unknown && !known {
-		f.fault(f.place(line), errNotOTLP)
+	if ignored != "" && !known {
+		f.fault(f.place(line), fmt.Errorf("%w; this one has %.40q", errNotOTLP, ignored))
 	}
 	_, err := f.decoder.ReadToken()
 	return err
 }
 
 func (f *jsonFile) readResources(name string, signal client.Signal, transcode func([]byte) ([]byte, error)) error {
-	if token, err := f.decoder.ReadToken(); err != nil || token.Kind() == 'n' {
+	token, err := f.decoder.ReadToken()
+	if err != nil || token.Kind() == 'n' {
 		return err
-	} else if token.Kind() != '[' {
+	}
+	if token.Kind() != '[' {
 		return errNotOTLP
 	}
 	opening := []byte(`{"` + name + `":[`)
@@ -151,16 +157,16 @@ func (f *jsonFile) readResources(name string, signal client.Signal, transcode fu
 			f.fault(f.place(line+lines), err)
 		}
 	}
-	_, err := f.decoder.ReadToken()
+	_, err = f.decoder.ReadToken()
 	return err
 }
 
 // locate turns the byte that an error names, which counts from the resource and not the file, into lines.
 func locate(err error, export []byte) (lines int, _ error) {
-	match := regexp.MustCompile(`(?s)^(.*?) at byte (\d+)(.*)`).FindStringSubmatch(err.Error())
-	if match == nil {
+	mismatch, isMismatch := errors.AsType[*otlp.MismatchError](err)
+	if !isMismatch {
 		return 0, err
 	}
-	offset, _ := strconv.Atoi(match[2])
-	return bytes.Count(export[:min(offset, len(export))], []byte("\n")), errors.New(match[1] + match[3])
+	lines = bytes.Count(export[:min(mismatch.Offset, int64(len(export)))], []byte("\n"))
+	return lines, fmt.Errorf("not valid OTLP JSON: expected %s (%.200q)", mismatch.Expected, mismatch.Pointer)
 }

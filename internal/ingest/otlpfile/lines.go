@@ -59,14 +59,15 @@ func (l *lineReader) Read(buffer []byte) (int, error) {
 		l.newlines++
 	}
 	l.started = true
-	l.unparsed = l.unparsed + len(data)
+	l.unparsed += len(data)
 	return l.in.Discard(copy(buffer, data))
 }
 
 // skip reads to the end of the line, or with toStop to the next export.
 func (l *lineReader) skip(toStop bool) {
 	var discarded [4096]byte
-	for l.nonStop = false; l.midLine || toStop; {
+	l.nonStop = false
+	for l.midLine || toStop {
 		l.unparsed = 0
 		if _, err := l.Read(discarded[:]); err != nil {
 			return

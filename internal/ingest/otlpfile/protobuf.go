@@ -21,7 +21,8 @@ func (b *batcher) readProtobuf(in *bufio.Reader, record string) {
 		tag, err := in.ReadByte()
 		if errors.Is(err, io.EOF) {
 			return
-		} else if err == nil && tag != firstField {
+		}
+		if err == nil && tag != firstField {
 			b.fault(place, otlp.ErrMalformed)
 			return
 		}
