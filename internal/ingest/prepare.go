@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -30,21 +32,35 @@ type Block struct {
 // cores keeps a flood of requests from crowding out the goroutines that serve reviewers.
 var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// PrepareAll prepares a batch, on as many cores as are free.
+// tracesPerCore is the fewest traces that are worth another goroutine.
+const tracesPerCore = 8
+
+// PrepareAll prepares a batch, on as many cores as are free. A panic on any of
+// them is raised on the caller's goroutine, where it fails one request and not the process.
 func PrepareAll(project int64, batch []Sent) []*Trace {
 	prepared := make([]*Trace, len(batch))
 	var next atomic.Int64
+	var panicked atomic.Pointer[string]
 	work := func() {
-		defer func() { <-cores }()
+		defer func() {
+			<-cores
+			if cause := recover(); cause != nil {
+				panicked.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			}
+		}()
 		var sources sourceCache
-		for i := int(next.Add(1)) - 1; i < len(batch); i = int(next.Add(1)) - 1 {
+		for {
+			i := int(next.Add(1)) - 1
+			if i >= len(batch) {
+				return
+			}
 			prepared[i] = prepare(project, batch[i], &sources)
 			runtime.Gosched()
 		}
 	}
 	cores <- struct{}{}
 	var helpers sync.WaitGroup
-	for range min(cap(cores), len(batch)/8) - 1 {
+	for range min(cap(cores), len(batch)/tracesPerCore) - 1 {
 		select {
 		case cores <- struct{}{}:
 			helpers.Go(work)
@@ -53,6 +69,9 @@ func PrepareAll(project int64, batch []Sent) []*Trace {
 	}
 	work()
 	helpers.Wait()
+	if report := panicked.Load(); report != nil {
+		panic(*report)
+	}
 	return prepared
 }
 
@@ -83,9 +102,11 @@ func prepare(project int64, sent Sent, sources *sourceCache) *Trace {
 		trace.Summary.Add(&trace.Rows[i], facts)
 		// A huge span gets a block to itself, so that reading its neighbours stays cheap.
 		size += len(record.Data)
-		if last := i == len(sent.Records)-1; last || size+len(sent.Records[i+1].Data) > block.TargetBytes {
+		isLast := i == len(sent.Records)-1
+		if isLast || size+len(sent.Records[i+1].Data) > block.TargetBytes {
 			trace.Blocks = append(trace.Blocks, Block{first, block.Encode(sent.Records[first : i+1])})
-			first, size = i+1, 0
+			first = i + 1
+			size = 0
 		}
 	}
 	trace.Text = trace.Summary.PickContent(trace.Rows, load)

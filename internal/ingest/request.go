@@ -93,10 +93,12 @@ func (s signal) eachRecord(
 		if errors.Is(err, otlp.ErrTooManyEntries) {
 			refused[ReasonEntries]++
 			return nil
-		} else if err == nil {
-			visit(trace, span, block.Record{Origin: cleaned, Data: data, Redacted: redacted + redactedInOrigin})
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		visit(trace, span, block.Record{Origin: cleaned, Data: data, Redacted: redacted + redactedInOrigin})
+		return nil
 	}
 	err := otlp.Each(request, func(origin *otlp.Origin, data []byte) {
 		if failure == nil {

@@ -45,14 +45,16 @@ func (s *Sent) dropRepeats(refused Refusals) {
 	seen := make(map[otlp.SpanID]bool, min(len(s.Records), domain.MaxSpansPerTrace))
 	kept := s.Records[:0]
 	for _, record := range s.Records {
-		switch _, id, _, _ := otlp.SpanIDs(record.Data); {
-		case seen[id]:
-		case len(kept) == domain.MaxSpansPerTrace:
-			refused[ReasonTraceFull]++
-		default:
-			seen[id] = true
-			kept = append(kept, record)
+		_, id, _, _ := otlp.SpanIDs(record.Data) // they were checked when the record was cleaned
+		if seen[id] {
+			continue
 		}
+		if len(kept) == domain.MaxSpansPerTrace {
+			refused[ReasonTraceFull]++
+			continue
+		}
+		seen[id] = true
+		kept = append(kept, record)
 	}
 	s.Records = kept
 }
@@ -63,8 +65,8 @@ func Batches(traces []Sent) iter.Seq[[]Sent] {
 		start, spans, size := 0, 0, 0
 		for i, trace := range traces {
 			for _, record := range trace.Records {
-				spans = spans + 1
-				size = size + len(record.Data) + len(record.Origin.Resource)
+				spans++
+				size += len(record.Data) + len(record.Origin.Resource)
 			}
 			if spans >= BatchSpans || size >= batchBytes || i == len(traces)-1 {
 				if !yield(traces[start : i+1]) {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"google.golang.org/grpc/codes"
+
 	"divergent/internal/ingest"
 )
 
@@ -21,17 +23,19 @@ func (r *Receiver) overGRPC(signal signal) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		w.Header().Set("Content-Type", "application/grpc")
-		w.Header().Set("Grpc-Accept-Encoding", "gzip,zstd")
+		w.Header().Set("Grpc-Accept-Encoding", "gzip,deflate,zstd")
 		refused := ingest.Refusals{}
-		if err := r.exportGRPC(request, signal, refused); err != nil {
+		err := survive(request.Context(), func() error { return r.exportGRPC(request, signal, refused) })
+		if err != nil {
 			failed := failureOf(request.Context(), err)
-			w.Header().Set("Grpc-Status", strconv.FormatUint(failed.code(), 10))
+			w.Header().Set("Grpc-Status", strconv.Itoa(int(failed.code())))
 			w.Header().Set("Grpc-Message", url.PathEscape(failed.message))
 			return
 		}
 		response := exportResponse(signal, refused)
-		w.Header().Set(http.TrailerPrefix+"Grpc-Status", "0")
-		_, _ = w.Write(append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response))), response...))
+		w.Header().Set(http.TrailerPrefix+"Grpc-Status", strconv.Itoa(int(codes.OK)))
+		header := binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response)))
+		_, _ = w.Write(append(header, response...))
 		_ = http.NewResponseController(w).Flush() // or it would be given a Content-Length
 	})
 }

@@ -29,7 +29,7 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 		_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
 		contentType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type"))
 		refused := ingest.Refusals{}
-		err := r.exportHTTP(request, signal, contentType, refused)
+		err := survive(request.Context(), func() error { return r.exportHTTP(request, signal, contentType, refused) })
 		if err == nil {
 			reply(w, http.StatusOK, contentType, exportResponse(signal, refused), exportResponseJSON(signal, refused))
 			return
@@ -40,13 +40,9 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 		}
 		// Many clients read nothing until they have sent everything, and would see only a broken connection.
 		_ = control.EnableFullDuplex()
-		reply(
-			w,
-			failed.status,
-			contentType,
-			numberAndText(failed.code(), failed.message),
-			map[string]any{"code": failed.code(), "message": failed.message},
-		)
+		code := uint64(failed.code())
+		asJSON := map[string]any{"code": code, "message": failed.message}
+		reply(w, failed.status, contentType, numberAndText(code, failed.message), asJSON)
 		_ = control.Flush()
 		_, _ = io.CopyN(io.Discard, request.Body, 2*ingest.MaxRequestBytes)
 	})
@@ -65,12 +61,8 @@ func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType 
 	}
 	memory := reservation{memory: r.memory}
 	defer memory.release()
-	body, err := memory.read(
-		request.Context(),
-		request.Body,
-		request.Header.Get("Content-Encoding"),
-		request.ContentLength,
-	)
+	encoding := request.Header.Get("Content-Encoding")
+	body, err := memory.read(request.Context(), request.Body, encoding, request.ContentLength)
 	if err != nil {
 		return err
 	}
@@ -85,7 +77,8 @@ func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType 
 
 // reply answers in the request's own encoding.
 func reply(w http.ResponseWriter, status int, requestType string, asProtobuf []byte, asJSON map[string]any) {
-	body, contentType := asProtobuf, protobufType
+	body := asProtobuf
+	contentType := protobufType
 	if requestType != protobufType && requestType != "application/protobuf" {
 		body, _ = json.Marshal(asJSON, json.Deterministic(true))
 		contentType = jsonType
@@ -110,10 +103,8 @@ func exportResponse(signal signal, refused ingest.Refusals) []byte {
 	if refused.Total() == 0 {
 		return nil
 	}
-	return protowire.AppendBytes(
-		protowire.AppendTag(nil, 1, protowire.BytesType),
-		numberAndText(uint64(refused.Total()), explain(signal, refused)),
-	)
+	partialSuccess := numberAndText(uint64(refused.Total()), explain(signal, refused))
+	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), partialSuccess)
 }
 
 func exportResponseJSON(signal signal, refused ingest.Refusals) map[string]any {

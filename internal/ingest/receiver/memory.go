@@ -2,142 +2,96 @@ package receiver
 
 import (
 	"context"
-	"errors"
-	"io"
 	"net/http"
-	"strings"
+	"sync"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/sync/semaphore"
-
-	"divergent/internal/ingest"
 )
 
 const (
-	sharedBytes   = 24 << 20 // for all ordinary requests in flight
-	ordinaryBytes = 8 << 20  // the most that one may take of that
-	firstBytes    = 256 << 10
+	sharedBytes   = 24 << 20        // for all ordinary requests in flight
+	ordinaryBytes = 8 << 20         // the most that one may take of that
 	patience      = 5 * time.Second // less than an exporter's default timeout
 )
 
-var (
-	errTooLarge = &failure{
-		http.StatusRequestEntityTooLarge,
-		"a request can be up to 64 MiB after decompression; send smaller batches",
-	}
-	errBusy = &failure{
-		http.StatusServiceUnavailable,
-		"the server has as much in hand as its memory allows; try again shortly",
-	}
-)
+var errBusy = &failure{
+	http.StatusServiceUnavailable,
+	"the server has as much in hand as its memory allows; try again shortly",
+}
 
 // memory bounds the request bodies in flight. Ordinary ones share a budget. One
-// that outgrows its share waits for the single lane for large ones, whose holder
+// that finds no room there moves to the single lane for large ones, whose holder
 // needs nothing more, so requests never deadlock while growing.
 type memory struct {
-	shared, lane *semaphore.Weighted
+	mu          sync.Mutex
+	free        int64
+	isLaneTaken bool
+	freed       chan struct{} // closed, and replaced, whenever something is given back
 }
 
 func newMemory() *memory {
-	return &memory{semaphore.NewWeighted(sharedBytes), semaphore.NewWeighted(1)}
+	return &memory{free: sharedBytes, freed: make(chan struct{})}
 }
 
 // reservation is the memory that one request holds.
 type reservation struct {
-	*memory
+	memory  *memory
 	held    int64
 	hasLane bool
 }
 
-func (r *reservation) release() {
-	r.shared.Release(r.held)
-	if r.hasLane {
-		r.lane.Release(1)
-	}
-}
-
+// grow waits until the request may hold size bytes in all.
 func (r *reservation) grow(ctx context.Context, size int64) error {
-	if r.hasLane {
+	wait := r.tryGrow(size)
+	if wait == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	switch {
-	case size <= ordinaryBytes && r.held == 0:
-		if r.shared.Acquire(ctx, size) != nil {
+	for wait != nil {
+		select {
+		case <-wait:
+			wait = r.tryGrow(size)
+		case <-ctx.Done():
 			return errBusy
 		}
-		r.held = size
-	case size <= ordinaryBytes && r.shared.TryAcquire(size-r.held):
-		r.held = size
-	case r.lane.Acquire(ctx, 1) == nil:
-		r.hasLane = true
-	default:
-		return errBusy
 	}
 	return nil
 }
 
-// read decompresses a body into reserved memory. length is -1 if it isn't known.
-func (r *reservation) read(ctx context.Context, body io.Reader, encoding string, length int64) ([]byte, error) {
-	if length > ingest.MaxRequestBytes {
-		return nil, errTooLarge
+// tryGrow returns nil if there was room, and otherwise a channel that says when to try again.
+func (r *reservation) tryGrow(size int64) <-chan struct{} {
+	m := r.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case r.hasLane:
+	case size <= ordinaryBytes && size-r.held <= m.free:
+		m.free -= size - r.held
+		r.held = size
+	case r.held > 0 && !m.isLaneTaken: // one that has nothing yet can wait without holding anyone up
+		m.isLaneTaken = true
+		r.hasLane = true
+		r.returnShare()
+	default:
+		return m.freed
 	}
-	encoding = strings.ToLower(strings.TrimSpace(encoding))
-	size := length + 1 // so that the end is seen without growing
-	if compressed := encoding != "" && encoding != "identity"; compressed || length < 0 {
-		size = min(max(firstBytes, 4*length), ordinaryBytes)
-	}
-	if err := r.grow(ctx, size); err != nil {
-		return nil, err
-	}
-	plain, err := decompress(body, encoding)
-	if err != nil {
-		return nil, err
-	}
-	defer plain.Close()
-	for data := make([]byte, 0, size); ; {
-		n, err := plain.Read(data[len(data):cap(data)])
-		data = data[:len(data)+n]
-		switch {
-		case len(data) > ingest.MaxRequestBytes:
-			return nil, errTooLarge
-		case errors.Is(err, io.EOF):
-			return data, nil
-		case err != nil:
-			return nil, &failure{http.StatusBadRequest, "the body could not be read: " + err.Error()}
-		case len(data) == cap(data):
-			size *= 2
-			if size > ordinaryBytes {
-				size = ingest.MaxRequestBytes + 1 // pages that are never written cost nothing
-			}
-			if err := r.grow(ctx, size); err != nil {
-				return nil, err
-			}
-			data = append(make([]byte, 0, size), data...)
-		}
-	}
+	return nil
 }
 
-func decompress(body io.Reader, encoding string) (plain io.ReadCloser, err error) {
-	switch encoding {
-	case "", "identity":
-		return io.NopCloser(body), nil
-	case "gzip":
-		plain, err = gzip.NewReader(body)
-	case "zstd":
-		var decoder *zstd.Decoder
-		decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(ordinaryBytes))
-		if err == nil {
-			plain = decoder.IOReadCloser()
-		}
-	default:
-		return nil, &failure{http.StatusUnsupportedMediaType, "the body can be plain, gzip or zstd"}
+func (r *reservation) release() {
+	r.memory.mu.Lock()
+	defer r.memory.mu.Unlock()
+	if r.hasLane {
+		r.memory.isLaneTaken = false
+		r.hasLane = false
 	}
-	if err != nil {
-		return nil, &failure{http.StatusBadRequest, "the body is not " + encoding + ": " + err.Error()}
-	}
-	return plain, nil
+	r.returnShare()
+}
+
+// returnShare needs the lock held.
+func (r *reservation) returnShare() {
+	r.memory.free += r.held
+	r.held = 0
+	close(r.memory.freed)
+	r.memory.freed = make(chan struct{})
 }

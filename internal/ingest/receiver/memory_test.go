@@ -2,9 +2,14 @@ package receiver
 
 import (
 	"bytes"
+	"compress/gzip"
+	"compress/zlib"
 	"errors"
+	"io"
 	"testing"
 	"testing/synctest"
+
+	"divergent/internal/testkit"
 )
 
 func TestMoreThanMemoryAllowsIsToldToRetry(t *testing.T) {
@@ -38,5 +43,49 @@ func TestMoreThanMemoryAllowsIsToldToRetry(t *testing.T) {
 		last.release()
 		large.release()
 		expect(nil, len(body), -1)
+	})
+}
+
+func compressed(newWriter func(io.Writer) io.WriteCloser, plain []byte) []byte {
+	var body bytes.Buffer
+	writer := newWriter(&body)
+	_, _ = writer.Write(plain) // a buffer can't fail
+	_ = writer.Close()
+	return body.Bytes()
+}
+
+func TestStalledUploadsHoldOnlyWhatTheySent(t *testing.T) {
+	plain := make([]byte, 2*ordinaryBytes)
+	bodies := map[string][]byte{
+		"":        plain,
+		"gzip":    compressed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }, plain),
+		"deflate": compressed(func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }, plain),
+	}
+	synctest.Test(t, func(t *testing.T) {
+		shared := newMemory()
+		for encoding, body := range bodies {
+			for _, declared := range []int64{-1, 2 << 20, ordinaryBytes - 1, 60 << 20} {
+				upload, sender := io.Pipe()
+				defer sender.Close()
+				go func() {
+					held := &reservation{memory: shared}
+					defer held.release()
+					_, _ = held.read(t.Context(), upload, encoding, declared)
+				}()
+				testkit.Must(sender.Write(body[:10_000]))(t) // compressed, this is many megabytes
+			}
+		}
+		synctest.Wait()
+		if held := sharedBytes - shared.free; held > 1<<20 {
+			t.Errorf("the stalled uploads hold %d bytes", held)
+		}
+		for encoding, body := range bodies {
+			held := &reservation{memory: shared}
+			got := testkit.Must(held.read(t.Context(), bytes.NewReader(body), encoding, int64(len(body))))(t)
+			held.release()
+			if !bytes.Equal(got, plain) {
+				t.Errorf("%q gave %d bytes, want %d", encoding, len(got), len(plain))
+			}
+		}
 	})
 }

@@ -4,8 +4,6 @@ package receiver
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"net/http"
 
 	"divergent/internal/api"
@@ -82,50 +80,4 @@ func (r *Receiver) storeLogs(ctx context.Context, project int64, request []byte,
 		return unreadable(err)
 	}
 	return r.writer.AddLogs(ctx, project, logs, refused)
-}
-
-// failure is an export's error, with the HTTP status that it gets.
-type failure struct {
-	status  int
-	message string
-}
-
-func (f *failure) Error() string { return f.message }
-
-func unreadable(err error) error {
-	if errors.Is(err, ingest.ErrTooRepetitive) {
-		return &failure{http.StatusRequestEntityTooLarge, err.Error()}
-	}
-	return &failure{http.StatusBadRequest, err.Error()}
-}
-
-// failureOf makes any trouble of our own a 503: exporters retry that, and drop the batch on a 500.
-func failureOf(ctx context.Context, err error) *failure {
-	if known, ok := errors.AsType[*failure](err); ok {
-		return known
-	}
-	shown := domain.AsError(err)
-	if shown.Code == domain.Unavailable && ctx.Err() == nil {
-		slog.ErrorContext(ctx, "could not store an export", "error", err)
-	}
-	return &failure{shown.Code.Status(), shown.Message}
-}
-
-// code is the failure's google.rpc.Code.
-func (f *failure) code() uint64 {
-	const invalidArgument, permissionDenied, resourceExhausted, unimplemented, unavailable, unauthenticated = 3, 7, 8, 12, 14, 16
-	switch f.status {
-	case http.StatusBadRequest:
-		return invalidArgument
-	case http.StatusUnauthorized:
-		return unauthenticated
-	case http.StatusForbidden:
-		return permissionDenied
-	case http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
-		return resourceExhausted
-	case http.StatusUnsupportedMediaType, http.StatusMethodNotAllowed:
-		return unimplemented
-	default:
-		return unavailable
-	}
 }
