@@ -37,6 +37,7 @@ const (
 	totalTokens
 	cacheReadTokens
 	cacheWriteTokens
+	thinkingTokens
 	marker // states nothing, but calls for its convention's amend
 	factCount
 )
@@ -149,8 +150,11 @@ func Read(span *otlp.Span) Facts {
 		}
 	}
 	facts.Model = cmp.Or(facts.Model, facts.RequestModel)
+	facts.OutputTokens = plausible(own.outputWithThinking(facts.InputTokens, facts.OutputTokens))
 	facts.InputTokens = plausible(facts.InputTokens)
-	facts.OutputTokens = plausible(facts.OutputTokens)
+	if facts.InputTokens <= 0 && facts.OutputTokens <= 0 {
+		facts = withUsageOfEvents(span, facts)
+	}
 	return facts
 }
 

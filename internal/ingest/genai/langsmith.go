@@ -41,7 +41,7 @@ func langSmithFacts(span *otlp.Span, facts Facts) Facts {
 	if facts.InputTokens == unknown && facts.OutputTokens == unknown {
 		usage := gjson.Parse(span.Attributes.Text(langSmithUsage))
 		facts.InputTokens = jsonCount(usage.Get("input_tokens"))
-		facts.OutputTokens = jsonCount(usage.Get("output_tokens"))
+		facts.OutputTokens = outputInTotal(facts.InputTokens, usage)
 	}
 	return facts
 }

@@ -53,7 +53,7 @@ func mlflowFacts(span *otlp.Span, facts Facts) Facts {
 		return facts
 	}
 	facts.InputTokens = jsonCount(usage.Get("input_tokens"))
-	facts.OutputTokens = jsonCount(usage.Get("output_tokens"))
+	facts.OutputTokens = outputInTotal(facts.InputTokens, usage)
 	if mlflowLabel(span.Attributes.Text("mlflow.message.format")) == "anthropic" {
 		facts.InputTokens = withAnthropicCache(facts.InputTokens, gjson.Get(span.Attributes.Text(mlflowOutputs), "usage"))
 	}

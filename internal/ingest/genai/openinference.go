@@ -18,6 +18,7 @@ var openInference = convention{
 		inputTokens:      {"llm.token_count.prompt"},
 		outputTokens:     {"llm.token_count.completion"},
 		totalTokens:      {"llm.token_count.total"},
+		thinkingTokens:   {"llm.token_count.completion_details.reasoning"},
 		cacheReadTokens:  {"llm.token_count.prompt_details.cache_read"},
 		cacheWriteTokens: {"llm.token_count.prompt_details.cache_write"},
 		marker:           {openInferenceParameters},

@@ -15,6 +15,10 @@ var otelAttributes = convention{
 		inputTokens:   {"gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"},
 		outputTokens:  {"gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"},
 		totalTokens:   {"gen_ai.usage.total_tokens"},
+		thinkingTokens: {
+			"gen_ai.usage.reasoning.output_tokens", "gen_ai.usage.reasoning_tokens",
+			"gen_ai.usage.details.thoughts_tokens", "gen_ai.usage.experimental.reasoning_tokens",
+		},
 		cacheReadTokens: {
 			"gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens",
 		},

@@ -66,10 +66,48 @@ func (f *findings) inputWithCache(span *otlp.Span) int64 {
 	if input == unknown || cache == 0 {
 		return input
 	}
-	if cache > input || f.count(totalTokens) == input+cache+f.counts[outputTokens] || openLLMetryOmitsCache(span) {
+	surplus := f.count(totalTokens) - input - f.counts[outputTokens]
+	isInTotal := surplus == cache || surplus == cache+f.counts[thinkingTokens]
+	if cache > input || isInTotal || openLLMetryOmitsCache(span) {
 		return input + cache
 	}
 	return input
+}
+
+// outputWithThinking is the output with thinking counted once. Most providers include it already. Gemini
+// and xAI send it apart or only in the total, which shows in figures that add up no other way.
+func (f *findings) outputWithThinking(input, output int64) int64 {
+	thinking := f.count(thinkingTokens)
+	if thinking > max(output, 0) {
+		output = addCounts(output, thinking)
+	}
+	return restOfTotal(input, output, f.count(totalTokens))
+}
+
+// restOfTotal is the output, with whatever the total has beyond it and the input.
+func restOfTotal(input, output, total int64) int64 {
+	if input == unknown || total <= addCounts(input, output) {
+		return output
+	}
+	return total - input
+}
+
+// outputInTotal is restOfTotal for usage that is sent as a JSON object.
+func outputInTotal(input int64, usage node) int64 {
+	return restOfTotal(input, jsonCount(usage.Get("output_tokens")), jsonCount(usage.Get("total_tokens")))
+}
+
+// withUsageOfEvents counts the calls that a span's events and log records describe, for a span with no usage itself.
+func withUsageOfEvents(span *otlp.Span, facts Facts) Facts {
+	for _, event := range span.Events {
+		if event.Name != detailsEvent {
+			continue
+		}
+		call := Read(&otlp.Span{Attributes: eventDetails(event), Source: span.Source})
+		facts.InputTokens = min(addCounts(facts.InputTokens, call.InputTokens), maxTokens)
+		facts.OutputTokens = min(addCounts(facts.OutputTokens, call.OutputTokens), maxTokens)
+	}
+	return facts
 }
 
 // withAnthropicCache adds the cache to a count that was copied from Anthropic's
@@ -78,8 +116,7 @@ func withAnthropicCache(input int64, usage node) int64 {
 	if input != jsonCount(usage.Get("input_tokens")) {
 		return input
 	}
-	return addCounts(
-		input,
-		addCounts(jsonCount(usage.Get("cache_read_input_tokens")), jsonCount(usage.Get("cache_creation_input_tokens"))),
-	)
+	read := jsonCount(usage.Get("cache_read_input_tokens"))
+	written := jsonCount(usage.Get("cache_creation_input_tokens"))
+	return addCounts(input, addCounts(read, written))
 }

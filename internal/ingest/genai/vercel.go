@@ -12,11 +12,13 @@ import (
 // vercel is the AI SDK's own convention, up to version 6. Version 7 follows otelAttributes.
 var vercel = convention{
 	keys: factKeys{
-		kindName:      {"ai.operationId"},
-		responseModel: {"ai.response.model"},
-		requestModel:  {"ai.model.id"},
-		inputTokens:   {"ai.usage.inputTokens", "ai.usage.promptTokens", "ai.usage.tokens"},
-		outputTokens:  {"ai.usage.outputTokens", "ai.usage.completionTokens"},
+		kindName:       {"ai.operationId"},
+		responseModel:  {"ai.response.model"},
+		requestModel:   {"ai.model.id"},
+		inputTokens:    {"ai.usage.inputTokens", "ai.usage.promptTokens", "ai.usage.tokens"},
+		outputTokens:   {"ai.usage.outputTokens", "ai.usage.completionTokens"},
+		totalTokens:    {"ai.usage.totalTokens"},
+		thinkingTokens: {"ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"},
 	},
 	kind:   vercelKind,
 	amend:  vercelAnthropicCache,

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/testkit"
@@ -14,15 +15,16 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
+var kinds = []domain.SpanKind{domain.KindSpan, domain.KindGeneration, domain.KindGeneration, domain.KindTool}
+
 // drawRows makes spans whose parents may be missing, themselves, or in a cycle.
 func drawRows(t *rapid.T) (rows []rollup.Row) {
 	count := rapid.IntRange(1, 9).Draw(t, "spans")
 	for id := 1; id <= count; id++ {
 		start := rapid.Int64Range(1, 3).Draw(t, "start")
 		rows = append(rows, rollup.Row{
-			ID: rollup.SpanID(
-				id,
-			),
+			ID:     rollup.SpanID(id),
+			Kind:   rapid.SampledFrom(kinds).Draw(t, "kind"),
 			Parent: rollup.SpanID(rapid.IntRange(0, count+1).Draw(t, "parent")),
 			Name:   fmt.Sprint("span ", id),
 			Start:  start,
@@ -33,17 +35,39 @@ func drawRows(t *rapid.T) (rows []rollup.Row) {
 	return rows
 }
 
-// naiveTotal adds up the usage of each span that has no other with usage below it.
+// naiveTotal adds up the usage of each span that repeats no other's, by walking up from each.
 func naiveTotal(rows []rollup.Row) (total int64) {
 	repeats := map[rollup.SpanID]bool{}
+	sums := map[rollup.SpanID]bool{}
+	inCycle := map[rollup.SpanID]bool{} // then it is not known what a span sums, and it counts
 	for _, row := range rows {
-		for ancestor, steps := row.Parent, 0; row.Usage.Input > 0 && ancestor != 0 && int(ancestor) <= len(rows) && steps < len(rows); steps++ {
-			repeats[ancestor] = repeats[ancestor] || ancestor != row.ID
-			ancestor = rows[ancestor-1].Parent
+		if row.Usage.Input <= 0 {
+			continue
+		}
+		isUnderTool := false
+		child := row
+		for range rows {
+			if child.Parent == 0 || int(child.Parent) > len(rows) {
+				break
+			}
+			isUnderTool = isUnderTool || child.Kind == domain.KindTool
+			ancestor := rows[child.Parent-1]
+			if ancestor.Usage.Input > 0 {
+				switch {
+				case isUnderTool:
+					sums[ancestor.ID] = ancestor.Kind != domain.KindGeneration
+				case ancestor.ID == row.ID:
+					inCycle[ancestor.ID] = true
+				default:
+					repeats[ancestor.ID] = true
+				}
+				break
+			}
+			child = ancestor
 		}
 	}
 	for _, row := range rows {
-		if !repeats[row.ID] {
+		if !repeats[row.ID] && (!sums[row.ID] || inCycle[row.ID]) {
 			total += max(row.Usage.Input, 0)
 		}
 	}
@@ -55,7 +79,15 @@ func TestEachCallCountsOnceInAnyOrder(t *testing.T) {
 		for range 100 {
 			rows := drawRows(t)
 			ledger := rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}}
+			var late []rollup.Row // those whose usage comes afterwards, in a log record
 			for _, row := range rapid.Permutation(rows).Draw(t, "order") {
+				if rapid.Bool().Draw(t, "late") {
+					late = append(late, row)
+					row.Usage.Input = -1
+				}
+				ledger.Add(&row)
+			}
+			for _, row := range late {
 				ledger.Add(&row)
 			}
 			if want := naiveTotal(rows); ledger.Total != (rollup.Usage{Input: want}) {

@@ -71,9 +71,12 @@ func (r *Row) Class() int64 {
 
 // SetClass undoes Class.
 func (r *Row) SetClass(class int64) {
-	r.Kind = kinds[int(class)/len(statuses)]
+	r.Kind = KindOf(class)
 	r.Status = statuses[int(class)%len(statuses)]
 }
+
+// KindOf is the kind that is packed in a class.
+func KindOf(class int64) domain.SpanKind { return kinds[int(class)/len(statuses)] }
 
 // Present is the row as the API gives it, in a trace that started at traceStart.
 func (r *Row) Present(traceStart int64) domain.SpanRow {

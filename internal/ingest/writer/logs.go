@@ -6,6 +6,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/ingest"
+	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
@@ -73,18 +74,28 @@ func joinLogs(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
 	}
 }
 
-// readAgain offers the trace the content of spans that have gained log records. Its terms are then stale.
+// readAgain offers the trace the content and usage of spans that have gained log records. Its terms are then stale.
 func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
 	reader := traces.SpansOf(tx, trace)
-	var rows []rollup.Row
+	var rows, recounted []rollup.Row
 	for _, id := range ids {
-		if row, found := reader.Row(id); found {
-			rows = append(rows, row.Row)
+		stored, found := reader.Row(id)
+		span := reader.Load(id)
+		if !found || span == nil {
+			continue
 		}
+		row := stored.Row
+		facts := genai.Read(&span.Span)
+		row.Usage = rollup.Usage{Input: facts.InputTokens, Output: facts.OutputTokens}
+		if row.Usage != stored.Usage {
+			recounted = append(recounted, row)
+		}
+		rows = append(rows, row)
 	}
 	if len(rows) == 0 {
 		return
 	}
+	recount(tx, trace, recounted)
 	var reread rollup.Summary
 	reread.PickContent(rows, func(i int) *otlp.Span {
 		if span := reader.Load(rows[i].ID); span != nil {

@@ -50,7 +50,8 @@ func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, samp
 			continue
 		case trace != nil:
 			before := trace.Summary
-			if sent = w.extend(trace, sent); sent == nil {
+			sent = w.extend(trace, sent)
+			if sent == nil {
 				continue
 			}
 			saveSummary(tx, trace)
@@ -114,7 +115,8 @@ func (w *spanWriter) extend(trace *traces.Row, sent *ingest.Trace) *ingest.Trace
 		case trace.Spans+len(fresh) >= domain.MaxSpansPerTrace:
 			w.refused[ingest.ReasonTraceFull]++
 		default:
-			if fresh = append(fresh, i); node.Below != nil {
+			fresh = append(fresh, i)
+			if node.Below != nil {
 				awaited = append(awaited, int64(row.ID))
 			}
 		}
@@ -147,11 +149,13 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 	for i, row := range sent.Rows {
 		if len(blocks) > 0 && blocks[0].First == i {
 			block = int64(trace.Spans + i)
-			w.blocks, blocks = append(w.blocks, project, arrival, block, blocks[0].Data), blocks[1:]
+			w.blocks = append(w.blocks, project, arrival, block, blocks[0].Data)
+			blocks = blocks[1:]
 		}
 		node := ledger.Nodes[row.ID]
 		var below any
-		if node.Changed = false; node.Below != nil {
+		node.Changed = false // it is inserted as it stands
+		if node.Below != nil {
 			below = *node.Below
 		}
 		w.spans = append(w.spans, project, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
@@ -160,15 +164,10 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 	for id, node := range ledger.Nodes {
 		switch {
 		case !node.Changed:
-		case node.Arrived:
-			w.Exec(`UPDATE spans `+w.UsingIndex("spans_by_id")+` SET usage_below = ?
-				WHERE project = ? AND trace = ? AND span_id = ?`, *node.Below, project, arrival, int64(id))
 		case trace.Spans == 0:
 			w.awaited = append(w.awaited, project, arrival, int64(id), *node.Below)
 		default:
-			w.Exec(`INSERT INTO awaited_spans (project, trace, span_id, usage_below) VALUES (?, ?, ?, ?)
-				ON CONFLICT (project, trace, span_id) DO UPDATE SET usage_below = excluded.usage_below`,
-				project, arrival, int64(id), *node.Below)
+			saveMark(w.Tx, trace, id, node)
 		}
 	}
 	trace.Tokens = ledger.Total
