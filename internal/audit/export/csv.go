@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf16"
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
@@ -70,9 +67,7 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		domain.OrZero(row.SpanID),
 		textCell(row.TraceName),
 		row.ReceivedAt.Format(time.RFC3339),
-		textCell(
-			domain.OrZero(row.SessionID),
-		),
+		textCell(domain.OrZero(row.SessionID)),
 		textCell(domain.OrZero(row.UserID)),
 		textCell(domain.OrZero(row.Environment)),
 		strconv.FormatBool(row.Sample),
@@ -94,16 +89,12 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 			}
 		}
 		records = append(records, slices.Concat(target, []string{
-			textCell(
-				score.Name,
-			),
+			textCell(score.Name),
 			textCell(score.Author.Name),
 			score.Author.ID,
 			string(score.Author.Kind),
 			string(cmp.Or(score.DataType, ruling.Type)),
-			valueCell(
-				score.Value,
-			),
+			valueCell(score.Value),
 			textCell(domain.OrZero(score.Comment)),
 			textCell(correction),
 			valueCell(ruling),
@@ -134,31 +125,4 @@ func valueCell(value domain.Value) string {
 		return textCell(value.Text)
 	}
 	return value.String()
-}
-
-// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the rows below.
-const (
-	maxCellUnits = 32_700
-	cutMark      = "… [cut; the JSON Lines export has it all]"
-)
-
-var formulaStart = regexp.MustCompile(`^(?:[\t\r\n]|[\s\p{Z}]*[=+\-@＝＋－＠])`)
-
-// textCell keeps text from being run as a formula, by the leading quote that spreadsheets use for that.
-func textCell(text string) string {
-	text = strings.ReplaceAll(text, "\x00", "\ufffd")
-	if len(text) > maxCellUnits {
-		units := 0
-		for offset, r := range text {
-			units += utf16.RuneLen(r)
-			if units > maxCellUnits {
-				text = text[:offset] + cutMark
-				break
-			}
-		}
-	}
-	if formulaStart.MatchString(text) {
-		return "'" + text
-	}
-	return text
 }

@@ -34,7 +34,10 @@ func cells(t *testing.T, row domain.ExportRow) (lines []map[string]string) {
 
 func TestTextNeverBecomesAFormula(t *testing.T) {
 	for text, want := range map[string]string{
-		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx", "\r=A1": "'\r=A1", "＝A1": "'＝A1",
+		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx", "\r=A1": "'\r'=A1", "＝A1": "'＝A1",
+		"hello;=1+1": "hello;'=1+1", "a; @SUM(1);-2+3": "a;' @SUM(1);'-2+3", `a;"=1+1"`: `a;'"=1+1"`,
+		"a\t=1": "a\t'=1", "a\n=1+1": "a\n'=1+1", "a\n- SUM(1)": "a\n'- SUM(1)", "a\n- b|c!d": "a\n'- b|c!d",
+		"one; two": "one; two", "Bring:\n- a coat (warm)\n---\n": "Bring:\n- a coat (warm)\n---\n",
 		"a=1": "a=1", "a,\"b\"\nc\rd": "a,\"b\"\nc\rd",
 	} {
 		author := domain.Author{Name: text}
