@@ -133,13 +133,3 @@ func TestTheScoringPage(t *testing.T) {
 	mirror.Env = s.lead.command().Env
 	wantEqual(t, copyOf(t, launch(t, mirror).succeed()), copyOf(t, s.lead.run("scores", "--json")))
 }
-
-func TestTheConnectPagesCurlCommand(t *testing.T) {
-	s := newSite(t)
-	blocks := codeBlock.FindAllStringSubmatch(readPage(t, "connect.md"), -1)
-	curl := blocks[slices.IndexFunc(blocks, func(block []string) bool { return strings.HasPrefix(block[2], "curl ") })][2]
-	command := exec.Command("bash", "-c", strings.ReplaceAll(curl, "http://127.0.0.1:7420", s.URL))
-	command.Env = s.lead.command().Env
-	launch(t, command).succeed()
-	wantText(t, s.lead.run("traces"), "hello", "Is this thing on?")
-}

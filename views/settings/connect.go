@@ -11,21 +11,25 @@ type recipe struct {
 func (r recipe) at(url string) string { return strings.ReplaceAll(r.code, "$URL", url) }
 
 var exporterVariables = recipe{language: "bash", code: `export OTEL_EXPORTER_OTLP_ENDPOINT=$URL
-export OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer%20$DIVERGENT_API_KEY"
+export OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer $DIVERGENT_API_KEY"
 export OTEL_SERVICE_NAME=my-app
-export OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=4096`}
+export OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=4096
+export OTEL_METRICS_EXPORTER=none
+export LANGFUSE_MEDIA_UPLOAD_ENABLED=false`}
 
 var appRecipes = []recipe{
 	{"Python", "python", `# pip install opentelemetry-sdk opentelemetry-exporter-otlp-proto-http
 # pip install openinference-instrumentation-openai
 from openinference.instrumentation.openai import OpenAIInstrumentor
+from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 provider = TracerProvider()
 provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-OpenAIInstrumentor().instrument(tracer_provider=provider)`,
+trace.set_tracer_provider(provider)
+OpenAIInstrumentor().instrument()`,
 		"OpenLLMetry, OpenLIT, LangSmith, MLflow and OpenTelemetry’s own instrumentations work as well."},
 	{"JavaScript", "javascript", `// npm install @opentelemetry/sdk-node @opentelemetry/exporter-trace-otlp-proto
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
@@ -62,7 +66,8 @@ service:
 	{"curl", "bash", `curl $URL/v1/traces \
   -H "Authorization: Bearer $DIVERGENT_API_KEY" -H "Content-Type: application/json" \
   -d '{"resourceSpans": [{"scopeSpans": [{"spans": [{
-    "traceId": "5b8efff798038103d269b633813fc60c", "spanId": "eee19b7ec3c1b174", "name": "hello",
+    "traceId": "'$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')'",
+    "spanId": "eee19b7ec3c1b174", "name": "hello",
     "startTimeUnixNano": "'$(date +%s)'000000000", "endTimeUnixNano": "'$(date +%s)'400000000",
     "attributes": [
       {"key": "input.value", "value": {"stringValue": "Is this thing on?"}},
