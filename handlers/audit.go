@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"io"
-	"net/http"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -99,11 +97,5 @@ func (v *Visit) Export() error {
 		return err
 	}
 	defer response.Body.Close()
-	for _, name := range []string{"Content-Type", "Content-Disposition"} {
-		v.Response().Header().Set(name, response.Header.Get(name))
-	}
-	if _, err := io.Copy(v.Response(), response.Body); err != nil {
-		panic(http.ErrAbortHandler) // so that the browser marks the download as failed
-	}
-	return nil
+	return v.passOn(response, "Content-Type", "Content-Disposition")
 }

@@ -42,13 +42,13 @@ func (v *Visit) reading(detail domain.TraceDetail, spanID, previousID string) (r
 		return v.conversation(detail)
 	}
 	content := reading.Reading{TraceID: detail.Trace.ID}
-	span, err := v.api.Span(v.ctx, content.TraceID, spanID)
+	span, err := v.api.LinkedSpan(v.ctx, content.TraceID, spanID)
 	if err != nil {
 		return content, err
 	}
 	content.Span = &span
 	if previousID != "" {
-		previous, err := v.api.Span(v.ctx, content.TraceID, previousID)
+		previous, err := v.api.LinkedSpan(v.ctx, content.TraceID, previousID)
 		if err != nil {
 			return content, err
 		}
@@ -60,28 +60,27 @@ func (v *Visit) reading(detail domain.TraceDetail, spanID, previousID string) (r
 // conversation loads a trace's question and answer, and the steps between them.
 func (v *Visit) conversation(detail domain.TraceDetail) (content reading.Reading, err error) {
 	content.TraceID = detail.Trace.ID
-	content.Conversation, err = v.api.Conversation(v.ctx, content.TraceID)
+	content.Conversation, err = v.api.LinkedConversation(v.ctx, content.TraceID)
 	if err != nil {
 		return content, err
 	}
 	content.AnswerRole = reading.AnswerRole(content.Conversation, detail.Spans)
-	withModelCalls := false
 	if id := content.LastModelCall(detail.Spans); id != "" {
-		last, err := v.api.Span(v.ctx, content.TraceID, id)
+		last, err := v.api.LinkedSpan(v.ctx, content.TraceID, id)
 		if err != nil {
 			return content, err
 		}
-		content.LeadUp = content.LeadUpTo(last, detail.Spans)
-		withModelCalls = content.DiffersFrom(last)
+		content.LastCall = &last
 	}
-	ids, more := reading.ConversationSteps(detail.Spans, withModelCalls)
-	content.MoreSteps = more
-	for _, id := range ids {
-		step, err := v.api.Span(v.ctx, content.TraceID, id)
+	content.Steps = reading.ConversationSteps(detail.Spans, content.NeedsModelCalls())
+	for i, step := range content.Steps {
+		if step.LeftOut > 0 {
+			continue
+		}
+		content.Steps[i].Span, err = v.api.LinkedSpan(v.ctx, content.TraceID, step.ID)
 		if err != nil {
 			return content, err
 		}
-		content.Steps = append(content.Steps, step)
 	}
 	return content, nil
 }

@@ -1,7 +1,11 @@
 package handlers
 
 import (
+	"context"
+	"io"
 	"slices"
+
+	"github.com/a-h/templ"
 
 	"divergent/internal/domain"
 	"divergent/views/reading"
@@ -51,16 +55,26 @@ func (v *Visit) turns() (traces.SessionPage, error) {
 		return page, err
 	}
 	page.Earlier = list.Older
+	session := &reading.Session{}
 	for _, trace := range slices.Backward(list.Traces) {
-		conversation, err := v.api.Conversation(v.ctx, trace.ID)
-		if err != nil {
-			return page, err
-		}
-		page.Turns = append(page.Turns, traces.Turn{
-			Trace:   trace.Trace,
-			Reading: reading.Reading{TraceID: trace.ID, Conversation: conversation, IsTurn: true},
-		})
+		page.Turns = append(page.Turns, traces.Turn{Trace: trace.Trace, Content: v.turnContent(session, trace.ID)})
 	}
 	slices.SortStableFunc(page.Turns, func(a, b traces.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
 	return page, nil
+}
+
+// turnContent loads a turn only when the page comes to it, so that one turn's content is in memory at a time.
+func (v *Visit) turnContent(session *reading.Session, traceID string) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		detail, err := v.api.WholeTrace(ctx, traceID)
+		if err != nil {
+			return err
+		}
+		content, err := v.conversation(detail)
+		if err != nil {
+			return err
+		}
+		content.Session = session
+		return reading.View(content).Render(ctx, w)
+	})
 }

@@ -35,6 +35,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/traces/:trace/pane", (*visit).Pane)
 	get("/traces/:trace/reading", (*visit).Reading)
 	get("/traces/:trace/raw", (*visit).Raw)
+	get("/traces/:trace/spans/:span/media/:media", (*visit).Media)
 	get("/traces/:trace/find", (*visit).Find)
 	get("/traces/:trace/back", (*visit).Back)
 	get("/traces/:trace/delete", (*visit).DeleteTraceDialog)

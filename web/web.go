@@ -26,7 +26,7 @@ type Options struct {
 
 // No inline script or style, and no request to anywhere else, whatever a trace holds.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; " +
-	"img-src 'self' data:; connect-src 'self'; " +
+	"img-src 'self' data:; media-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // New makes the dashboard.

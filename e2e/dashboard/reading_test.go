@@ -59,12 +59,7 @@ func TestEveryCaptureReadsAsAConversation(t *testing.T) {
 	b.sees(".documents", "guide-0.md", "Timetable: the Quillmoor boat", "Pier three")
 
 	b.open("/traces/" + captures.Named(t, "openinference-openai-long-image-stream").Traces[1].ID)
-	equal(
-		t,
-		"the inline image's width",
-		fmt.Sprint(b.evaluate(`document.querySelector(".inline-image").naturalWidth`)),
-		"1",
-	)
+	b.until(`document.querySelector(".inline-image").naturalWidth === 1`)
 }
 
 func TestTheSpanTree(t *testing.T) {

@@ -2,6 +2,7 @@
 import "./as-sent.js";
 import "./controls.js";
 import "./drafts.js";
+import "./enlarge.js";
 import "./filters.js";
 import "./find.js";
 import "./formulas.js";

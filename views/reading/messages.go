@@ -1,12 +1,13 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
-	"divergent/views/layout"
 )
 
 // message is a message as it is shown.
@@ -18,10 +19,18 @@ type message struct {
 // part is a part of a message. A tool call carries its result.
 type part struct {
 	gjson.Result
-	result *gjson.Result
+	result *part
 }
 
 func (p *part) kind() string { return p.Get("type").Str }
+
+// label names a part that has no view of its own.
+func (p *part) label() string {
+	return gist(cmp.Or(p.kind(), "Unrecognised part") + " " + p.Get("kind").Str + p.Get("mime_type").Str)
+}
+
+// isMarker reports whether the part only marks a place in a provider's stream, with nothing in it.
+func (p *part) isMarker() bool { return p.kind() == "custom" && len(p.Map()) <= 2 }
 
 // arrange parses messages, and moves each tool result beside its call.
 func arrange(a *allowance, sent []domain.Message) (messages []message, hidden int) {
@@ -34,11 +43,11 @@ func arrange(a *allowance, sent []domain.Message) (messages []message, hidden in
 		shown := message{role: m.Role, name: m.Name}
 		for _, raw := range some(a, m.Parts) {
 			p := &part{Result: gjson.ParseBytes(raw)}
-			if p.kind() == "custom" && len(p.Map()) <= 2 {
-				continue // only a marker of a provider's stream, with nothing in it
+			if p.isMarker() {
+				continue
 			}
 			if at := callAnswered(waiting, p, m.Role); at >= 0 {
-				waiting[at].result = new(p.Get(layout.Pick(p.kind() == domain.PartText, "content", "response")))
+				waiting[at].result = p
 				waiting = slices.Delete(waiting, at, at+1)
 				continue
 			}
@@ -57,7 +66,8 @@ func arrange(a *allowance, sent []domain.Message) (messages []message, hidden in
 
 // callAnswered finds the call that a part is the result of: by id or, where one side has none, if only one call waits.
 func callAnswered(waiting []*part, p *part, role string) int {
-	if p.kind() != domain.PartToolResponse && (p.kind() != domain.PartText || role != domain.RoleTool) {
+	isResult := p.kind() == domain.PartToolResponse || p.kind() == domain.PartText && role == domain.RoleTool
+	if !isResult {
 		return -1
 	}
 	id := p.Get("id").String()
@@ -67,24 +77,11 @@ func callAnswered(waiting []*part, p *part, role string) int {
 	return slices.IndexFunc(waiting, func(call *part) bool { return id != "" && call.Get("id").String() == id })
 }
 
-// split separates a conversation's leading system prompt, and its first repeated messages, from the rest.
-func split(messages []domain.Message, repeated int) (system, history, rest []domain.Message) {
-	prompts := 0
-	for prompts < len(messages) && domain.IsSystem(messages[prompts].Role) {
-		prompts++
+// afterOpeningTag is reasoning without the tag that it may start with.
+func afterOpeningTag(thinking string) string {
+	if !strings.HasPrefix(strings.TrimSpace(thinking), "<") {
+		return thinking
 	}
-	repeated = max(repeated, prompts)
-	return messages[:prompts], messages[prompts:repeated], messages[repeated:]
-}
-
-// repeatedFrom counts the messages that a model call starts with and the one before it was given too.
-func repeatedFrom(span, previous *domain.Span) (repeated int) {
-	now := domain.OrZero(span.Input).Messages
-	before := domain.OrZero(domain.OrZero(previous).Input).Messages
-	same := func(a, b domain.Part) bool { return string(a) == string(b) }
-	for repeated < min(len(now)-1, len(before)) && now[repeated].Role == before[repeated].Role &&
-		slices.EqualFunc(now[repeated].Parts, before[repeated].Parts, same) {
-		repeated++
-	}
-	return repeated
+	_, after, _ := strings.Cut(thinking, ">")
+	return after
 }

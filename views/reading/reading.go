@@ -14,10 +14,9 @@ type Reading struct {
 	Span, Previous *domain.Span // Previous is the model call before Span
 	Conversation   domain.Conversation
 	AnswerRole     string // who wrote the conversation's output, if it is a bare value
-	Steps          []domain.Span
-	MoreSteps      int
-	LeadUp         []domain.Message // what the model was last told before it answered, where the steps don't show that
-	IsTurn         bool             // of a session, where the turns before it are already on the page
+	Steps          []Step
+	LastCall       *domain.Span // the conversation's last model call, unless that is the one that holds the question
+	Session        *Session     // of a turn, where the turns before it are already on the page
 	Full           bool
 }
 
@@ -46,6 +45,7 @@ type allowance struct {
 	fullURL     string
 	full        bool
 	bytes       int
+	files       gallery
 	proseImages int // bytes of images shown in Markdown
 }
 
@@ -54,6 +54,7 @@ func (r Reading) allowance() *allowance {
 		fullURL: layout.URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true"),
 		full:    r.Full,
 		bytes:   pageBytes,
+		files:   r.gallery(),
 	}
 }
 

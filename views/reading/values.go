@@ -78,6 +78,14 @@ type attribute struct {
 	value gjson.Result
 }
 
+// text is a string without its quotes, or any other value as JSON.
+func (a attribute) text() string {
+	if a.value.Type == gjson.String {
+		return a.value.Str
+	}
+	return a.value.Raw
+}
+
 func attributesOf(object []byte) (all []attribute) {
 	gjson.ParseBytes(object).ForEach(func(key, value gjson.Result) bool {
 		all = append(all, attribute{key.Str, value})

@@ -27,7 +27,7 @@ type SessionPage struct {
 // Turn is one trace of a session.
 type Turn struct {
 	Trace   domain.Trace
-	Reading reading.Reading
+	Content templ.Component
 	Scores  *review.ScorePanel
 }
 
@@ -240,7 +240,7 @@ func Session(s SessionPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = reading.View(turn.Reading).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = turn.Content.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -359,7 +359,7 @@ func EarlierTurns(s SessionPage) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, turn := range s.Turns {
-			templ_7745c5c3_Err = reading.View(turn.Reading).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = turn.Content.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

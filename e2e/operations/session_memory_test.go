@@ -1,0 +1,63 @@
+package operations_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"divergent/internal/testkit"
+)
+
+func TestASessionOfPhotosTakesLittleMemory(t *testing.T) {
+	const turns = 50
+	const limit = 150_000_000
+	const hardCap = 512_000_000 // counts what is mapped, not only what is resident
+	photo := make([]byte, 3<<20)
+	testkit.Must(rand.NewChaCha8([32]byte{}).Read(photo))(t)
+	photoPart := fmt.Sprintf(`{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,%s"}}`,
+		base64.StdEncoding.EncodeToString(photo))
+
+	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite))
+	for turn := range uint64(turns) {
+		span := testkit.Chat(turn+1, "", fmt.Sprint("Answer ", turn))
+		span.Start = time.Duration(turn) * time.Minute
+		span.End = span.Start + time.Second
+		span.Attributes["session.id"] = "photos"
+		span.Attributes["gen_ai.input.messages"] = fmt.Sprintf(
+			`[{"role":"user","content":[%s,{"type":"text","text":"Question %d"}]}]`, photoPart, turn)
+		server.Send(t, server.LeadKey, span)
+	}
+	server.Stop()
+	server.Restart() // so that the peak is that of reading
+	pid := server.Cmd.Process.Pid
+	testkit.Check(t, exec.Command("prlimit", "--pid", fmt.Sprint(pid), fmt.Sprint("--data=", hardCap)).Run())
+
+	cookie := signIn(t, server.Site, server.LeadKey)
+	images := regexp.MustCompile(`src="(/traces/[^"]+/media/[^"]+)"`)
+	together(t, 2, func(int) {
+		page := get(t, server.Site, "/sessions?id=photos", "", "Cookie", cookie)
+		shown := images.FindAllStringSubmatch(string(page.Body), -1)
+		if page.Status != 200 || len(shown) != turns || len(page.Body) > 1<<20 {
+			t.Errorf("status %d, with %d photos in %d bytes", page.Status, len(shown), len(page.Body))
+			return
+		}
+		if addresses := slices.CompactFunc(shown, slices.Equal); len(addresses) != 1 {
+			t.Errorf("one photo has %d addresses", len(addresses))
+		}
+		if !slices.Equal(get(t, server.Site, shown[0][1], "", "Cookie", cookie).Body, photo) {
+			t.Error("the photo came back changed")
+		}
+	})
+	peak := testkit.Must(testkit.Must(procfs.NewProc(pid))(t).NewStatus())(t).VmHWM
+	t.Logf("the peak was %d MB", peak/1e6)
+	if peak > limit {
+		t.Errorf("the server took %d MB", peak/1e6)
+	}
+}
