@@ -114,7 +114,7 @@ func TestFailuresAreAlwaysInView(t *testing.T) {
 
 	for _, path := range []string{tracePath(1), "/sessions?id=long"} {
 		b.open(path)
-		b.sees(".steps >> nth=0", "check_0", "192 more steps", "Order 200 is locked", "96 more steps", "check_299", "Gave up")
+		b.sees(".steps", "check_0", "192 more steps", "Order 200 is locked", "96 more steps", "check_299", "Gave up")
 	}
 	b.sees(".turn:last-of-type", "429 Too many requests", "dropped 7 attributes")
 }
