@@ -200,12 +200,22 @@ func (b builder) with(key string, value node) builder {
 	if !value.Exists() {
 		return b
 	}
+	return append(b.startField(key, len(value.Raw)), value.Raw...)
+}
+
+// withText adds a string, without the copy that literal would make of a large one.
+func (b builder) withText(key, text string) builder {
+	return appendQuoted(b.startField(key, len(text)+len(`""`)), text)
+}
+
+// startField writes a key, and makes room for its value and the closing brace.
+func (b builder) startField(key string, size int) builder {
 	separator := byte(',')
 	if len(b) == 0 {
 		separator = '{'
 	}
-	b = append(slices.Grow(b, len(key)+len(value.Raw)+5), separator)
-	return append(append(appendQuoted(b, key), ':'), value.Raw...)
+	b = append(slices.Grow(b, len(key)+size+len(`,"":}`)), separator)
+	return append(appendQuoted(b, key), ':')
 }
 
 // withRest adds the fields that say something, weren't taken and don't repeat a key.
@@ -214,7 +224,7 @@ func (b builder) withRest(fields object) builder {
 		return b
 	}
 	written := map[string]bool{}
-	for _, field := range fieldsOf(b.node()) {
+	for _, field := range fieldsOf(nodeOf(b)) { // read without its closing brace, since adding that would copy it all
 		written[field.key] = true
 	}
 	for _, field := range fields {

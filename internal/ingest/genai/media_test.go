@@ -98,3 +98,13 @@ func TestAStateIsAChatWithItsOtherFields(t *testing.T) {
 		t.Errorf("a list of texts became %v", messages)
 	}
 }
+
+func BenchmarkLinkingAPhoto(b *testing.B) {
+	photo := base64.StdEncoding.EncodeToString(bytes.Repeat([]byte("photo!"), 500_000))
+	span := spanWith(b, attrs{"gen_ai.input.messages": `[{"role":"user","content":[{"type":"text","text":"Hi"},` +
+		`{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,` + photo + `"}}]}]`})
+	b.ReportAllocs()
+	for b.Loop() {
+		new(genai.Attachments).Link(genai.Input(span), "")
+	}
+}

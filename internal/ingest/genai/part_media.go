@@ -34,6 +34,11 @@ func (m media) part(kind, key string, value node) builder {
 	if !isString(value) {
 		return nil
 	}
+	return m.described(kind).with(key, value)
+}
+
+// described is a part that lacks only its data.
+func (m media) described(kind string) builder {
 	family, _, _ := strings.Cut(m.mimeType, "/")
 	if family != modalityImage && family != modalityAudio && family != modalityVideo {
 		family = modalityDocument
@@ -42,7 +47,7 @@ func (m media) part(kind, key string, value node) builder {
 	if m.mimeType != "" {
 		part = part.with("mime_type", literal(m.mimeType))
 	}
-	return part.with(key, value)
+	return part
 }
 
 // inline takes base64, though libraries also put a URL in its place.
@@ -68,7 +73,7 @@ func (m media) at(address node) builder {
 	}
 	mimeType, _, _ := strings.Cut(header, ";")
 	m.mimeType = cmp.Or(mimeType, m.mimeType)
-	return m.part(domain.PartBlob, "content", literal(data))
+	return m.described(domain.PartBlob).withText("content", data)
 }
 
 // stored takes the id of a file that was uploaded to the provider.
