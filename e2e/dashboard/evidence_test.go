@@ -188,6 +188,7 @@ func TestAScreenshotInAToolResultCanBeEnlargedInAQueue(t *testing.T) {
 	b.open("/queues/" + queue.ID + "/review")
 	b.click(".step > summary")
 	b.sees(".step", "isError")
+	b.counts(`.step .inline-image[width="630"][height="420"]`, 1)
 	b.until(`document.querySelector(".step .inline-image").naturalWidth === 3000`)
 
 	const width = `document.querySelector(".enlarged img").width`

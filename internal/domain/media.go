@@ -21,6 +21,8 @@ type Media struct {
 	MimeType string `json:"mime_type" doc:"As the app stated it."`
 	Name     string `json:"name,omitzero"`
 	Bytes    int    `json:"bytes"`
+	Width    int    `json:"width,omitzero" doc:"In pixels, of a PNG, JPEG or GIF image."`
+	Height   int    `json:"height,omitzero"`
 }
 
 // MediaFile is media with its bytes.

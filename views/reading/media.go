@@ -4,9 +4,14 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"divergent/internal/domain"
+	"divergent/internal/domain/words"
+	"divergent/views/layout"
 )
 
 // file is media that the page can fetch.
@@ -70,3 +75,20 @@ func (g gallery) named(line string) string {
 }
 
 func (f file) label() string { return gist(cmp.Or(f.Name, f.MimeType)) }
+
+func (f file) size() string {
+	if f.Bytes < 1000 {
+		return words.Count(f.Bytes, "byte")
+	}
+	return layout.ByteSize(f.Bytes)
+}
+
+// dimensions keep an image's room while it loads, so that the page doesn't move when it comes.
+func (f file) dimensions() templ.Attributes {
+	const tallest = 420 // pixels, as in the style sheet
+	if f.Height == 0 {
+		return nil
+	}
+	height := min(f.Height, tallest)
+	return templ.Attributes{"width": strconv.Itoa(max(f.Width*height/f.Height, 1)), "height": strconv.Itoa(height)}
+}

@@ -2,12 +2,13 @@ package reading
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
+	"divergent/views/markup"
 )
 
 // message is a message as it is shown.
@@ -77,11 +78,7 @@ func callAnswered(waiting []*part, p *part, role string) int {
 	return slices.IndexFunc(waiting, func(call *part) bool { return id != "" && call.Get("id").String() == id })
 }
 
-// afterOpeningTag is reasoning without the tag that it may start with.
-func afterOpeningTag(thinking string) string {
-	if !strings.HasPrefix(strings.TrimSpace(thinking), "<") {
-		return thinking
-	}
-	_, after, _ := strings.Cut(thinking, ">")
-	return after
-}
+var outerTags = regexp.MustCompile(`^\s*<\w+>|</\w+>\s*$`)
+
+// withoutTags is reasoning without the tags around it.
+func withoutTags(thinking string) string { return outerTags.ReplaceAllString(markup.Head(thinking, leastBytes), "") }

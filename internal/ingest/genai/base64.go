@@ -2,6 +2,10 @@ package genai
 
 import (
 	"encoding/base64"
+	"image"
+	_ "image/gif" // these let image.DecodeConfig read each format
+	_ "image/jpeg"
+	_ "image/png"
 	"net/http"
 	"strings"
 )
@@ -14,6 +18,15 @@ func sniffedType(encoded string) string {
 		return "audio/mpeg" // with no ID3 tag, which is all that the standard library knows it by
 	}
 	return http.DetectContentType(start)
+}
+
+// imageSize reads only an image's header. It is 0 by 0 for any other file.
+func imageSize(encoded string) (width, height int) {
+	header, _, err := image.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+	if err != nil {
+		return 0, 0
+	}
+	return header.Width, header.Height
 }
 
 // base64Digits marks the characters of both alphabets.

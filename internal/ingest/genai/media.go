@@ -173,6 +173,7 @@ func (a *Attachments) appendReference(dst []byte, value node, file domain.Media)
 	hash := sha256.Sum256(asBytes(encoded))
 	file.ID = hex.EncodeToString(hash[:mediaIDBytes])
 	file.MimeType = domain.Label(cmp.Or(file.MimeType, sniffedType(encoded)))
+	file.Width, file.Height = imageSize(encoded)
 	file.SpanID = a.spanID
 	file.Name = domain.Label(file.Name)
 	if !a.ids[file.ID] {
