@@ -6,9 +6,9 @@ import (
 	"divergent/internal/domain"
 )
 
-// Exists is the SQL for whether a table has a row that goes with the outer one. The
-// offset keeps it a look-up for each row. Made into a join, and planned with no
-// statistics, as for a new project or name, it can read the whole table for each one.
+// Exists is the SQL for whether a table has a row that goes with the outer one. OFFSET 0
+// stops PostgreSQL from turning it into a join. With no statistics, as for a new
+// project or name, it plans that join to read the whole table for each outer row.
 func Exists(tableAndConditions string) string {
 	return `EXISTS (SELECT 1 FROM ` + tableAndConditions + ` LIMIT 1 OFFSET 0)`
 }

@@ -7,7 +7,7 @@ import (
 	"divergent/internal/domain"
 )
 
-// A cursor is a letter that says which list it is for, then its parts with dots between.
+// MakeCursor writes a letter that says which list the cursor is for, then its numbers with dots between.
 func MakeCursor(list string, numbers ...int64) *string {
 	for _, number := range numbers {
 		list += "." + strconv.FormatUint(uint64(number), 36)
@@ -15,6 +15,7 @@ func MakeCursor(list string, numbers ...int64) *string {
 	return &list
 }
 
+// ParseCursor undoes MakeCursor.
 func ParseCursor(field, list, cursor string, numbers ...*int64) error {
 	parts := strings.Split(cursor, ".")
 	if parts[0] != list || len(parts) != len(numbers)+1 {
@@ -30,6 +31,7 @@ func ParseCursor(field, list, cursor string, numbers ...*int64) error {
 	return nil
 }
 
+// BadCursor is the error for a cursor that this list didn't give.
 func BadCursor(field string) error {
 	return domain.Invalid(field, "must be the cursor that the page before gave")
 }

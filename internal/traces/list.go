@@ -25,15 +25,15 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 		}
 		selected.Before, selected.After = min(selected.Before, before), max(selected.After, after)
 
-		arrivals, more := store.Page(Keys(tx, selected, NewestFirst, query.Limit+1), query.Limit)
+		keys, more := store.Page(Keys(tx, selected, NewestFirst, query.Limit+1), query.Limit)
 		if more {
-			result.Older = store.MakeCursor("t", arrivals[len(arrivals)-1])
+			result.Older = store.MakeCursor("t", keys[len(keys)-1])
 		}
 		var scores map[string][]domain.Score
 		if query.Scores {
-			scores = s.ScoresOf(tx, arrivals)
+			scores = s.ScoresOf(tx, keys)
 		}
-		for _, trace := range Present(tx, WithKeys(tx, arrivals)...) {
+		for _, trace := range Present(tx, WithKeys(tx, keys)...) {
 			listed := domain.ListedTrace{Trace: trace}
 			if query.Scores {
 				listed.Scores = append([]domain.Score{}, scores[listed.ID]...)
@@ -44,18 +44,18 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 	})
 }
 
-// placeInList finds where a cursor or a trace id stands in the list. A trace that was deleted lately still has its place.
-func placeInList(tx *store.Tx, field, cursor string, otherwise int64) (arrival int64, _ error) {
+// placeInList finds where a cursor or a trace id stands. A trace that was deleted lately still has its place.
+func placeInList(tx *store.Tx, field, cursor string, otherwise int64) (key int64, _ error) {
 	if cursor == "" {
 		return otherwise, nil
 	}
 	if id, err := traceBytes(field, cursor); err == nil {
-		if tx.Get(`SELECT trace FROM traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &arrival) ||
-			tx.Get(`SELECT trace FROM deleted_traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &arrival) {
-			return arrival, nil
+		if tx.Get(`SELECT trace FROM traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &key) ||
+			tx.Get(`SELECT trace FROM deleted_traces WHERE project = ? AND trace_id = ?`, db.Args(tx.Project, id), &key) {
+			return key, nil
 		}
-	} else if store.ParseCursor(field, "t", cursor, &arrival) == nil {
-		return arrival, nil
+	} else if store.ParseCursor(field, "t", cursor, &key) == nil {
+		return key, nil
 	}
 	return 0, domain.Invalid(field, "must be the older of the page before, or the id of a trace that exists")
 }
@@ -77,10 +77,11 @@ func (s Service) Neighbours(
 			return domain.Neighbours{}, err
 		}
 		nearest := func(side Selection, order Direction) *string {
-			for _, row := range WithKeys(tx, Keys(tx, &side, order, 1)) {
-				return new(row.HexID())
+			rows := WithKeys(tx, Keys(tx, &side, order, 1))
+			if len(rows) == 0 {
+				return nil
 			}
-			return nil
+			return new(rows[0].HexID())
 		}
 		newer, older := *selected, *selected
 		newer.After, older.Before = max(newer.After, trace.Key), min(older.Before, trace.Key)
