@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"strings"
 
 	"divergent/internal/domain"
@@ -36,6 +37,12 @@ var fieldWords = map[string]string{
 	"until":            "“Until”",
 }
 
+// endings replace the rest of a message, where that too is written for programs.
+var endings = map[string]string{
+	"must be greater than min": "must be greater than “Lowest”",
+	"must be true or false":    "must be yes or no",
+}
+
 // inReviewersWords rewrites an error for the screen. Its Field stays, to say where the error goes.
 func inReviewersWords(problem *domain.Error) *domain.Error {
 	if problem.Code == domain.Forbidden && strings.Contains(problem.Message, "the scope ") {
@@ -50,6 +57,7 @@ func inReviewersWords(problem *domain.Error) *domain.Error {
 	if !isKnown {
 		words = strings.ReplaceAll(name, "_", " ")
 	}
+	rest = cmp.Or(endings[rest], rest)
 	if name == "before" || name == "after" {
 		rest = "is gone; start again from the first page"
 	}

@@ -88,7 +88,7 @@ func TestErrorsUseTheWordsOnTheScreen(t *testing.T) {
 	b.fill("#editor [name=name]", "share")
 	b.click(`[name=kind][value=range]`)
 	refuses("step", "5", "Step is longer than the whole range")
-	refuses("max", "0", "“Highest” must be greater than the lowest value")
+	refuses("max", "0", "“Highest” must be greater than “Lowest”")
 
 	b.open("/traces")
 	refuses("q", strings.Repeat("a", 1001), "The search can be up to")

@@ -45,7 +45,7 @@ func (r CriterionRule) Check() error {
 	case r.DataType != Numeric && (r.Min != nil || r.Max != nil || r.Step != nil):
 		return Invalid("min", "and max and step are only for a numeric criterion")
 	case r.Min != nil && r.Max != nil && *r.Min >= *r.Max:
-		return Invalid("max", "must be greater than the lowest value, %s", Number(*r.Min))
+		return Invalid("max", "must be greater than min")
 	case r.Step != nil && *r.Step <= 0:
 		return Invalid("step", "must be greater than 0")
 	case r.Min != nil && r.Max != nil && r.Step != nil && r.isStepTooLong():
