@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 LINT_VERSION = v2.15.0
 LINT = .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: run build generate format setup check test lint bench screenshot dist
+.PHONY: run build generate format setup check test race lint bench screenshot dist
 
 run: build
 	./div serve
@@ -28,6 +28,14 @@ check:
 
 test: setup
 	go test -timeout 30m ./...
+	$(MAKE) race
+
+# The packages whose goroutines share state. The race detector needs a C compiler.
+CONCURRENT = ./internal/db ./internal/access ./internal/ingest ./internal/ingest/receiver ./internal/ingest/writer \
+	./internal/queues
+
+race: setup
+	CGO_ENABLED=1 go test -race -short -timeout 30m $(CONCURRENT)
 
 lint: setup $(LINT)
 	go tool templ generate -check -path views

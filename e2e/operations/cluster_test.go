@@ -42,7 +42,7 @@ func (c cluster) lead(turn int) *client.Client { return c.site(turn).Client(c.ke
 func TestServersThatStartTogetherShareOneKeyAndEachSignIn(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		c := startCluster(t, 4, testkit.NewDatabase(t, engine))
-		cookie := signIn(t, c.site(0), c.key)
+		cookie := c.site(0).SignIn(t, c.key)
 		for i := range c.servers {
 			if keys := testkit.Must(c.lead(i).Keys(t.Context()))(t).Keys; len(keys) != 1 {
 				t.Errorf("server %d lists %d keys", i, len(keys))

@@ -61,6 +61,7 @@ func TestFilesAreReadableByTheirOwnerOnly(t *testing.T) {
 	if want := []string{
 		"backup.db",
 		"divergent.db",
+		"divergent.db-reserve",
 		"divergent.db-shm",
 		"divergent.db-wal",
 		"session-secret",

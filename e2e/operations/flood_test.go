@@ -9,8 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/prometheus/procfs"
-
 	"divergent/internal/testkit"
 )
 
@@ -67,7 +65,7 @@ func TestMemoryStaysBoundedUnderAFlood(t *testing.T) {
 				defer mu.Unlock()
 				statuses[reply.Status]++
 			})
-			peak := testkit.Must(testkit.Must(procfs.NewProc(server.Cmd.Process.Pid))(t).NewStatus())(t).VmHWM
+			peak := server.PeakMemory()
 			t.Logf(
 				"%d requests of %d bytes at once got %v; peak resident memory was %d MB",
 				senders,

@@ -4,10 +4,11 @@ package operations_test
 import (
 	"bytes"
 	"database/sql"
+	"encoding/hex"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/http"
-	"net/url"
 	"os/exec"
 	"strings"
 	"sync"
@@ -130,23 +131,6 @@ func get(t *testing.T, site testkit.Site, path, key string, headers ...string) t
 	return testkit.Must(site.Try(http.MethodGet, path, key, nil, headers...))(t)
 }
 
-const formType = "application/x-www-form-urlencoded"
-
-// signIn returns the session as a Cookie header.
-func signIn(t *testing.T, site testkit.Site, key string) string {
-	t.Helper()
-	reply := testkit.Must(
-		site.Try(http.MethodPost, "/signin", "", []byte(url.Values{"key": {key}}.Encode()), "Content-Type", formType),
-	)(
-		t,
-	)
-	if reply.Status != http.StatusSeeOther {
-		t.Fatalf("signing in answered %d", reply.Status)
-	}
-	cookie := testkit.Must(http.ParseSetCookie(reply.Header.Get("Set-Cookie")))(t)
-	return cookie.Name + "=" + cookie.Value
-}
-
 // background starts a command, which is killed when the test ends.
 func background(t *testing.T, command *exec.Cmd) *testkit.Output {
 	output := &testkit.Output{}
@@ -172,4 +156,11 @@ func listens(addr string) bool {
 		_ = conn.Close()
 	}
 	return err == nil
+}
+
+// noise is so many random bytes, in hex.
+func noise(seed uint64, size int) string {
+	random := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(random)
+	return hex.EncodeToString(random)
 }

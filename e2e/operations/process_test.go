@@ -69,7 +69,7 @@ func TestTheLogIsStructuredAndHoldsNoKeyOrContent(t *testing.T) {
 		"json",
 	)
 	startLoad(t, server.Site, key, neverFails).stop()
-	cookie := signIn(t, server.Site, key)
+	cookie := server.SignIn(t, key)
 	for _, caller := range []string{key, wrongKey} {
 		for _, path := range []string{"/v1/traces", "/api/keys", "/mcp", "/signin", "/" + confidential} {
 			testkit.Must(

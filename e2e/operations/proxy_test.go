@@ -37,7 +37,7 @@ func TestSignInAndMCPWorkBehindATLSProxy(t *testing.T) {
 		http.MethodPost,
 		"/signin",
 		"key="+server.LeadKey,
-		http.Header{"Content-Type": {formType}, "Origin": {"https://" + host}},
+		http.Header{"Content-Type": {testkit.FormType}, "Origin": {"https://" + host}},
 	)
 	cookie := testkit.Must(http.ParseSetCookie(signedIn.Header.Get("Set-Cookie")))(t)
 	if !cookie.Secure || !cookie.HttpOnly || !strings.HasPrefix(signedIn.Header.Get("Location"), "/") {

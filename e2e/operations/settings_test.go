@@ -83,7 +83,7 @@ func TestVariablesStandForFlags(t *testing.T) {
 		"/traces",
 		"",
 		"Cookie",
-		signIn(t, site, key),
+		site.SignIn(t, key),
 	).Status; status != http.StatusOK {
 		t.Errorf("a dashboard with the same secret answered %d to the server's cookie", status)
 	}

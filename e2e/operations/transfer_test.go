@@ -168,7 +168,7 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 			"/traces",
 			"",
 			"Cookie",
-			signIn(t, source.Site, source.LeadKey),
+			source.SignIn(t, source.LeadKey),
 		).Status; status != http.StatusOK {
 			t.Errorf("the copy answered %d to the source's cookie", status)
 		}

@@ -90,6 +90,7 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		}
 		conversation := spans.Conversation(input, output, domain.ContentQuery{})
 		row.Input, row.Output, row.FinalLabels = conversation.Input, conversation.Output, finalLabels(row)
+		row.Damaged = conversation.Damaged
 		rows = append(rows, row)
 	}
 	return rows

@@ -41,6 +41,9 @@ func printSpan(out *screen.Screen, span domain.Span) {
 	} else if span.StatusMessage != nil {
 		out.Paragraphs(0, screen.Plain, *span.StatusMessage)
 	}
+	if span.Damaged {
+		out.Paragraphs(0, screen.Red, "Its content is damaged on the server's disk, so some or all of it is missing.")
+	}
 	printContent(out, "Input", span.Input, span.InputTruncated)
 	printContent(out, "Output", span.Output, span.OutputTruncated)
 	if len(span.Events) > 0 {

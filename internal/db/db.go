@@ -50,8 +50,8 @@ type DB struct {
 	engine   engine
 	postgres bool
 	longJobs chan struct{} // holds one for each that is running
-	damage   damageLog
-	gaps     gapPass
+
+	lastDamage, lastFull lastSeen
 
 	// OnStatement, if set before use, is shown each statement's text. Tests check query plans with it.
 	OnStatement func(query string)
@@ -66,9 +66,6 @@ func Open(ctx context.Context, location string) (*DB, error) {
 	if err := db.migrate(ctx); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("opening the database: %w", err)
-	}
-	if engine, ok := db.engine.(*postgresEngine); ok {
-		engine.serving.Store(true)
 	}
 	return db, nil
 }
@@ -148,7 +145,7 @@ func (db *DB) run(conn connection, work func(*Tx) error) (err error) {
 	defer func() {
 		endErr := conn.end(commit)
 		err = explain(cmp.Or(err, endErr))
-		db.damage.note(err)
+		db.noteFailure(err)
 	}()
 	err = work(tx)
 	if tx.err != nil {

@@ -23,29 +23,41 @@ func (db *DB) Health(ctx context.Context) error {
 	if err := db.engine.checkWritable(ctx); err != nil {
 		return explain(err)
 	}
-	if db.damage.isRecent() {
+	if db.MetDamage() {
 		return ErrDamaged
 	}
 	return nil
 }
 
-// damageRemembered lets a PostgreSQL database that was repaired count as healthy with no restart.
-const damageRemembered = 10 * time.Minute
+// failureRemembered lets a database that was repaired count as sound with no restart.
+const failureRemembered = 10 * time.Minute
 
-// damageLog remembers when a statement last met a damaged page.
-type damageLog struct {
-	last atomic.Pointer[time.Time]
+// lastSeen is when a kind of failure last happened.
+type lastSeen struct {
+	at atomic.Pointer[time.Time]
 }
 
-func (d *damageLog) note(err error) {
-	if errors.Is(err, ErrDamaged) {
-		d.last.Store(new(time.Now()))
+func (l *lastSeen) isRecent() bool {
+	at := l.at.Load()
+	return at != nil && time.Since(*at) < failureRemembered
+}
+
+func (db *DB) noteFailure(err error) {
+	switch {
+	case errors.Is(err, ErrDamaged):
+		db.lastDamage.at.Store(new(time.Now()))
+	case errors.Is(err, ErrDiskFull):
+		db.lastFull.at.Store(new(time.Now()))
 	}
 }
 
-func (d *damageLog) isRecent() bool {
-	last := d.last.Load()
-	return last != nil && time.Since(*last) < damageRemembered
+// MetDamage reports whether a statement has lately met a damaged page.
+func (db *DB) MetDamage() bool { return db.lastDamage.isRecent() }
+
+// EndsOnDamage is true in SQLite's writer, which refuses to write on once it has met a damaged page.
+func (tx *Tx) EndsOnDamage() bool {
+	conn, isSQLite := tx.conn.(*sqliteConn)
+	return isSQLite && conn.isWriter()
 }
 
 // SurviveDamage runs some reads. If they meet a damaged page it returns that
@@ -63,7 +75,7 @@ func (tx *Tx) SurviveDamage(reads func()) error {
 	if !errors.Is(damage, ErrDamaged) {
 		return nil
 	}
-	tx.db.damage.note(damage)
+	tx.db.noteFailure(damage)
 	tx.err = nil
 	if tx.postgres {
 		tx.Script(`ROLLBACK TO SAVEPOINT before_damage`)

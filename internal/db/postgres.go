@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -20,9 +19,8 @@ const (
 )
 
 type postgresEngine struct {
-	pool    *pgxpool.Pool
-	probes  singleflight.Group
-	serving atomic.Bool // whether the schema is ready
+	pool   *pgxpool.Pool
+	probes singleflight.Group
 }
 
 func openPostgres(ctx context.Context, location string) (engine, error) {

@@ -43,8 +43,7 @@ func (e *postgresEngine) watched(ctx context.Context, exchange func(context.Cont
 
 // awaitSilence probes the server until it is silent, or until ctx ends.
 func (e *postgresEngine) awaitSilence(ctx context.Context) (silent bool) {
-	// Servers that wait for a migration can fill PgBouncer's pool, and a probe would then wait too.
-	for e.serving.Load() {
+	for {
 		_, err, _ := e.probes.Do("", func() (any, error) { return nil, e.probe() })
 		if errors.Is(err, context.DeadlineExceeded) {
 			return true
@@ -55,7 +54,6 @@ func (e *postgresEngine) awaitSilence(ctx context.Context) (silent bool) {
 			return false
 		}
 	}
-	return false
 }
 
 // probe asks on a connection of its own, since the pool's may all be waiting. Even a refusal is an answer.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -31,19 +32,41 @@ type reserve struct {
 
 func (r *reserve) path() string { return r.database + "-reserve" }
 
-// adjust removes or makes the file as room comes and goes, and reports whether room is low.
-// databaseBytes includes the pages that are so far only in the log.
-func (r *reserve) adjust(databaseBytes int64) (low bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+// space is the state of the database's disk, in bytes.
+type space struct {
+	room     int64 // for the database to grow in, with the reserve counted in
+	reserve  int64 // its due size
+	uncopied int64 // of new pages that are so far only in the log
+}
+
+func (r *reserve) measure(databaseBytes int64) space {
 	free, total, err := diskSpace(filepath.Dir(r.database))
 	if err != nil || total == 0 {
-		return false // a file system that doesn't say still refuses a write itself
+		return space{room: math.MaxInt64} // a file system that doesn't say still refuses a write itself
 	}
-	size := min(maxReserveBytes, total/reserveFraction)
+	uncopied := max(0, databaseBytes-fileSize(r.database))
+	return space{
+		room:     free + fileSize(r.path()) - uncopied,
+		reserve:  min(maxReserveBytes, total/reserveFraction),
+		uncopied: uncopied,
+	}
+}
+
+// needsEmptyLog is true if the log may hold room that is missing, or more than a small reserve could copy.
+func (s space) needsEmptyLog() bool {
+	isSmall := 0 < s.reserve && s.reserve < maxReserveBytes
+	return s.room < 3*s.reserve || (isSmall && s.uncopied > s.reserve/2)
+}
+
+// growth is how much one write may add. A new page takes room twice: in the log, and then in the file.
+func (s space) growth() int64 { return max(0, s.room-s.reserve) / 2 }
+
+// adjust removes or makes the file as room comes and goes, and reports whether room is low.
+func (r *reserve) adjust(disk space) (low bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	room, size := disk.room, disk.reserve
 	held := fileSize(r.path())
-	toBeCopiedFromLog := max(0, databaseBytes-fileSize(r.database))
-	room := free + held - toBeCopiedFromLog
 
 	// Leaving takes more room than entering, so that the file isn't made and removed in turns.
 	switch {
@@ -54,6 +77,7 @@ func (r *reserve) adjust(databaseBytes int64) (low bool) {
 		r.low = false
 		slog.Info("the disk has room again")
 	}
+	var err error
 	switch {
 	case r.low && held > 0:
 		err = os.Remove(r.path())
@@ -100,12 +124,12 @@ func (db *DB) KeepReserve() {
 }
 
 // UseReserve lets a transaction that frees space take a little first, though the disk is full.
-// It reports whether the disk is, in which case the transaction should delete little at a time.
+// It reports whether the disk is, or lately was, in which case the transaction should delete little at a time.
 func (tx *Tx) UseReserve() (diskIsFull bool) {
 	conn, ok := tx.conn.(*sqliteConn)
-	if !ok || !conn.lowOnDisk {
+	if !ok {
 		return false
 	}
-	tx.Script(allowGrowth)
-	return true
+	tx.Fail(conn.limitPages(noPageLimit))
+	return conn.lowOnDisk || tx.db.lastFull.isRecent()
 }

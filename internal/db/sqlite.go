@@ -27,8 +27,9 @@ const (
 		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`
 	readerPragmas = `PRAGMA query_only = ON; PRAGMA cache_size = -2000`
 
-	forbidGrowth = `PRAGMA max_page_count = 1` // SQLite raises this to the pages that it has
-	allowGrowth  = `PRAGMA max_page_count = 4294967294`
+	noPageLimit = 1<<32 - 2 // SQLite's own
+	// With this much room, no one write can use it up.
+	ampleBytes = 4 << 30
 )
 
 // sqliteEngine has one connection that writes, and a few beside it that read.
@@ -68,7 +69,7 @@ func openSQLite(ctx context.Context, path string) (engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.reserve.adjust(0) // even opening the log takes some room
+	e.reserve.adjust(e.reserve.measure(0)) // even opening the log takes some room
 	if err := e.useWAL(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, explain(err)), e.close())
 	}
@@ -144,7 +145,7 @@ func (e *sqliteEngine) beginWrite(ctx context.Context, priority Priority) (conne
 	return e.writer, e.writer.begin(ctx, "BEGIN IMMEDIATE")
 }
 
-// limitGrowth keeps the next write from growing the file if the disk is full. The caller holds the gate.
+// limitGrowth keeps the next write from growing the file into the reserve. The caller holds the gate.
 func (e *sqliteEngine) limitGrowth(ctx context.Context) error {
 	writer := e.writer
 	writer.caller = ctx
@@ -155,16 +156,20 @@ func (e *sqliteEngine) limitGrowth(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	wasLow := writer.lowOnDisk
-	writer.lowOnDisk = e.reserve.adjust(pages * pageBytes)
+	disk := e.reserve.measure(pages * pageBytes)
+	if disk.needsEmptyLog() {
+		_ = e.emptyLog(ctx) // if a read is in the way, this write has less room
+		disk = e.reserve.measure(pages * pageBytes)
+	}
+	writer.lowOnDisk = e.reserve.adjust(disk)
 	switch {
 	case writer.lowOnDisk:
-		_ = e.emptyLog(ctx) // so that each write has all the room there is; if a read is in the way, it has less
-		return writer.script(forbidGrowth)
-	case wasLow:
-		return writer.script(allowGrowth)
+		_ = e.emptyLog(ctx) // again, since that may have needed the reserve
+		return writer.limitPages(pages)
+	case disk.room < ampleBytes:
+		return writer.limitPages(pages + disk.growth()/pageBytes)
 	default:
-		return nil
+		return writer.limitPages(noPageLimit)
 	}
 }
 
@@ -180,7 +185,7 @@ func (e *sqliteEngine) checkWritable(ctx context.Context) error {
 	if err := errors.Join(pagesErr, freeErr, reader.end(false)); err != nil {
 		return err
 	}
-	low := e.reserve.adjust(pages * pageBytes)
+	low := e.reserve.adjust(e.reserve.measure(pages * pageBytes))
 	if low && freePages < enoughFreePages {
 		return ErrDiskFull
 	}

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"strings"
 )
 
@@ -18,6 +19,7 @@ type sqliteConn struct {
 	// Only for the writer.
 	gate      *gate
 	lowOnDisk bool
+	pageLimit int64
 
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
@@ -25,6 +27,8 @@ type sqliteConn struct {
 }
 
 const maxStatements = 200
+
+func (c *sqliteConn) isWriter() bool { return c.gate != nil }
 
 func (c *sqliteConn) connect() error {
 	if c.conn != nil {
@@ -40,6 +44,16 @@ func (c *sqliteConn) connect() error {
 	if err != nil {
 		c.disconnect()
 	}
+	return err
+}
+
+// limitPages makes a write fail as on a full disk if it would grow the file past so many pages.
+func (c *sqliteConn) limitPages(pages int64) error {
+	if pages == c.pageLimit {
+		return nil
+	}
+	c.pageLimit = pages
+	_, err := c.conn.ExecContext(context.Background(), fmt.Sprintf(`PRAGMA max_page_count = %d`, pages))
 	return err
 }
 
@@ -73,7 +87,8 @@ func (c *sqliteConn) begin(ctx context.Context, statement string) error {
 func (c *sqliteConn) end(commit bool) (err error) {
 	defer c.release()
 	c.caller = context.Background()
-	if commit {
+	// A reader has nothing to commit, and SQLite refuses even that once a damaged page was met.
+	if commit && c.isWriter() {
 		_, err = c.exec("COMMIT", nil)
 		if err == nil {
 			return nil

@@ -25,6 +25,9 @@ func (tx *Tx) Fail(err error) {
 	}
 }
 
+// Failed reports whether an error has stuck, so that finding no rows means nothing.
+func (tx *Tx) Failed() bool { return tx.err != nil }
+
 // Exec runs a statement, in order, though perhaps not until something is read or
 // committed. That way a run of writes costs one trip to PostgreSQL.
 func (tx *Tx) Exec(query string, args ...any) {

@@ -86,6 +86,7 @@ type TraceDetail struct {
 	Trace     Trace     `json:"trace"`
 	Spans     []SpanRow `json:"spans"`
 	SpansNext *string   `json:"spans_next"`
+	Damaged   bool      `json:"damaged,omitzero" doc:"Set if spans are left out because they are damaged on disk."`
 }
 
 // Span is a span with all that it carries.
@@ -104,6 +105,7 @@ type Span struct {
 	RedactedCount     int             `json:"redacted_count"`
 	DroppedAttributes int             `json:"dropped_attributes_count" doc:"Attributes that the app's SDK dropped before sending."`
 	Media             []Media         `json:"media,omitzero" doc:"With media=link, what each media:ID stands for."`
+	Damaged           bool            `json:"damaged,omitzero" doc:"Set if content is left out because it is damaged on disk."`
 }
 
 // SpanEvent is a span event, or a log record joined to its span.
@@ -140,6 +142,7 @@ type Conversation struct {
 
 	DroppedAttributes int     `json:"dropped_attributes_count,omitzero" doc:"Of those two spans, if any."`
 	Media             []Media `json:"media,omitzero" doc:"With media=link, what each media:ID stands for."`
+	Damaged           bool    `json:"damaged,omitzero" doc:"Set if content is left out because it is damaged on disk."`
 }
 
 // Neighbours are the traces on either side of one in a filtered list.
@@ -150,7 +153,8 @@ type Neighbours struct {
 
 // Found lists the spans of a trace that hold some text.
 type Found struct {
-	Spans []string `json:"spans"`
+	Spans   []string `json:"spans"`
+	Damaged bool     `json:"damaged,omitzero" doc:"Set if some spans are damaged on disk, and were not searched."`
 }
 
 // Activity is how many traces match a filter over time.

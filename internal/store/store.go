@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,7 @@ type Store struct {
 	DB         *db.DB
 	Options    Options
 	unscrubbed atomic.Bool // whether deleted content may linger in the database's log
+	damaged    sync.Map    // the ids of the traces that have been reported
 }
 
 // Open opens the database at a SQLite path or a PostgreSQL URL, making or migrating it as needed.
@@ -58,14 +60,6 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 
 // Close waits for transactions to end, then closes the database.
 func (s *Store) Close() error { return s.DB.Close() }
-
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.DB.Read(ctx, func(tx *db.Tx) error {
-		tx.Exists(`SELECT 1 FROM schema_version`)
-		return nil
-	})
-}
 
 // Tx is a transaction on behalf of one caller.
 type Tx struct {

@@ -9,11 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/prometheus/procfs"
 )
 
 // Postgres is a throwaway PostgreSQL server on loopback.
@@ -79,6 +82,27 @@ func (p *Postgres) Start() error { return p.run("pg_ctl", "start", "-w", "-l", p
 
 // Crash stops the server without a checkpoint, so that it must recover when it starts again.
 func (p *Postgres) Crash() error { return p.run("pg_ctl", "stop", "-w", "-m", "immediate") }
+
+// Freeze stops the server's processes where they are, with their connections open, until thaw is called.
+func (p *Postgres) Freeze(t testing.TB) (thaw func()) {
+	pidFile := Must(os.ReadFile(filepath.Join(p.dir, "data", "postmaster.pid")))(t)
+	parent := Must(strconv.Atoi(strings.Fields(string(pidFile))[0]))(t)
+	Check(t, syscall.Kill(parent, syscall.SIGSTOP)) // first, so that it starts no more children
+	frozen := []int{parent}
+	thaw = sync.OnceFunc(func() {
+		for _, pid := range frozen {
+			_ = syscall.Kill(pid, syscall.SIGCONT)
+		}
+	})
+	t.Cleanup(thaw)
+	for _, process := range Must(procfs.AllProcs())(t) {
+		if stat, err := process.Stat(); err == nil && stat.PPID == parent {
+			frozen = append(frozen, process.PID)
+			_ = syscall.Kill(process.PID, syscall.SIGSTOP) // it may just have ended
+		}
+	}
+	return thaw
+}
 
 // LogPath is the server's log file.
 func (p *Postgres) LogPath() string { return filepath.Join(p.dir, "log") }

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/prometheus/procfs"
+
 	"divergent/internal/client"
 	"divergent/internal/domain"
 )
@@ -140,6 +142,14 @@ func (p *Process) Restart() {
 
 // Lead is a client with the key that the server printed.
 func (p *Process) Lead() *client.Client { return p.Client(p.LeadKey) }
+
+// PeakMemory is the most bytes that the process has had resident.
+func (p *Process) PeakMemory() uint64 { return Must(p.proc().NewStatus())(p.t).VmHWM }
+
+// CPUSeconds is the processor time that the process has used.
+func (p *Process) CPUSeconds() float64 { return Must(p.proc().Stat())(p.t).CPUTime() }
+
+func (p *Process) proc() procfs.Proc { return Must(procfs.NewProc(p.Cmd.Process.Pid))(p.t) }
 
 // Stop asks the process to shut down, and waits until it has.
 func (p *Process) Stop() { p.signal(syscall.SIGTERM) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
@@ -76,6 +77,25 @@ func (s Site) SendCapture(t Failer, key string, capture captures.Capture) {
 			t.Fatalf("sending %s: %d %q", capture.Name, reply.Status, reply.Body)
 		}
 	}
+}
+
+// FormType is the content type of a posted form.
+const FormType = "application/x-www-form-urlencoded"
+
+// PostSignIn posts the dashboard's sign-in form, whatever comes of it.
+func (s Site) PostSignIn(t Failer, key, next string, headers ...string) Reply {
+	t.Helper()
+	form := url.Values{"key": {key}, "next": {next}}.Encode()
+	return Must(s.Try(http.MethodPost, "/signin", "", []byte(form), append(headers, "Content-Type", FormType)...))(t)
+}
+
+// SignIn returns a session as a Cookie header.
+func (s Site) SignIn(t Failer, key string) string {
+	t.Helper()
+	reply := s.PostSignIn(t, key, "")
+	Equal(t, "the status of signing in", reply.Status, http.StatusSeeOther)
+	cookie := Must(http.ParseSetCookie(reply.Header.Get("Set-Cookie")))(t)
+	return cookie.Name + "=" + cookie.Value
 }
 
 // AddKey has a lead make a key with one of the preset roles.

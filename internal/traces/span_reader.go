@@ -34,6 +34,8 @@ type StoredSpan struct {
 	otlp.Span
 	row      rollup.Row
 	redacted int
+
+	Damaged bool // some or all of its content could not be read
 }
 
 // SpanReader loads a trace's spans. It keeps the last span and block, which are often wanted again.
@@ -64,7 +66,7 @@ func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
 	return rows[0], true
 }
 
-// load returns nil if the trace has no such span.
+// Load returns nil if the trace has no such span. A span that is damaged comes with what is left of it.
 func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 	if id == 0 {
 		return nil
@@ -72,42 +74,73 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 	if r.last != nil && r.last.row.ID == id {
 		return r.last
 	}
-	row, found := r.Row(id)
-	if !found {
+	span := &StoredSpan{Span: otlp.Span{Source: &otlp.Source{}}, row: rollup.Row{ID: id}}
+	var found bool
+	onDamagedPage := r.SurviveDamage(r.trace.HexID(), func() {
+		var row SpanRow
+		row, found = r.Row(id)
+		if !found {
+			return
+		}
+		span.row = row.Row
+		r.addContent(span, row.block)
+		if !r.HasNoLogs {
+			r.addLogs(span)
+		}
+	})
+	if !found && !onDamagedPage {
 		return nil
 	}
-	if r.records == nil || r.block != row.block {
+	span.Damaged = span.Damaged || onDamagedPage
+	r.last = span
+	return span
+}
+
+var errNotInBlock = errors.New("a span is missing from its stored block")
+
+func (r *SpanReader) addContent(span *StoredSpan, number int64) {
+	if r.records == nil || r.block != number {
 		var data []byte
 		r.Get(`SELECT data FROM span_blocks WHERE project = ? AND trace = ? AND block = ?`,
-			db.Args(r.Project, r.trace.Key, row.block), &data)
-		records, err := block.Decode(data)
-		r.block, r.records = row.block, records
-		r.Fail(err)
+			db.Args(r.Project, r.trace.Key, number), &data)
+		if r.Failed() {
+			return
+		}
+		r.block = number
+		r.records = r.decode(span, data)
 	}
 	for _, record := range r.records {
-		if _, recordID, _, _ := otlp.SpanIDs(record.Data); rollup.IDOf(recordID) == id {
-			r.last = &StoredSpan{otlp.DecodeSpan(record.Data, record.Origin.Decode()), row.Row, record.Redacted}
-			if !r.HasNoLogs {
-				r.addLogs(r.last)
-			}
-			return r.last
+		if _, recordID, _, _ := otlp.SpanIDs(record.Data); rollup.IDOf(recordID) == span.row.ID {
+			span.Span = otlp.DecodeSpan(record.Data, record.Origin.Decode())
+			span.redacted = record.Redacted
+			return
 		}
 	}
-	r.Fail(errors.New("a span is missing from its stored block"))
-	return nil
+	r.markDamaged(span, errNotInBlock)
 }
 
 func (r *SpanReader) addLogs(span *StoredSpan) {
 	own := len(span.Events)
-	for _, data := range db.Column[[]byte](r, `SELECT data FROM span_logs WHERE project = ? AND trace_id = ? AND span_id = ?
-		ORDER BY received_at`,
-		r.Project, r.trace.ID, int64(span.row.ID)) {
-		records, err := block.Decode(data)
-		r.Fail(err)
-		for _, record := range records {
+	blocks := db.Column[[]byte](r, `SELECT data FROM span_logs WHERE project = ? AND trace_id = ? AND span_id = ?
+		ORDER BY received_at`, r.Project, r.trace.ID, int64(span.row.ID))
+	for _, data := range blocks {
+		for _, record := range r.decode(span, data) {
 			span.Events = append(span.Events, otlp.DecodeLog(record.Data))
 			span.redacted += record.Redacted
 		}
 	}
 	slices.SortStableFunc(span.Events[own:], func(a, b otlp.Event) int { return cmp.Compare(a.Time, b.Time) })
+}
+
+func (r *SpanReader) decode(span *StoredSpan, data []byte) []block.Record {
+	records, err := block.Decode(data)
+	if err != nil {
+		r.markDamaged(span, err)
+	}
+	return records
+}
+
+func (r *SpanReader) markDamaged(span *StoredSpan, cause error) {
+	span.Damaged = true
+	r.Store.ReportDamage(r.trace.HexID(), cause)
 }

@@ -31,9 +31,12 @@ func (s Service) Trace(
 		if err != nil {
 			return detail, err
 		}
-		rows, more := store.Page(db.All(tx, scanSpan, selectSpans+`WHERE project = ? AND trace = ?
-			AND (start_ns, span_id) > (?, ?)
-			ORDER BY start_ns, span_id LIMIT ?`, tx.Project, trace.Key, afterStart, afterID, query.Limit+1), query.Limit)
+		var rows []SpanRow
+		detail.Damaged = tx.SurviveDamage(trace.HexID(), func() {
+			rows = db.All(tx, scanSpan, selectSpans+`WHERE project = ? AND trace = ? AND (start_ns, span_id) > (?, ?)
+				ORDER BY start_ns, span_id LIMIT ?`, tx.Project, trace.Key, afterStart, afterID, query.Limit+1)
+		})
+		rows, more := store.Page(rows, query.Limit)
 		detail.Trace, detail.Spans = Present(tx, trace)[0], make([]domain.SpanRow, len(rows))
 		for i := range rows {
 			detail.Spans[i] = rows[i].Present(trace.Start)
@@ -112,7 +115,7 @@ func (s *StoredSpan) present(traceStart int64, query domain.ContentQuery) domain
 		Scope: domain.Scope{Name: s.Source.ScopeName, Version: s.Source.ScopeVersion,
 			Attributes: asJSON(s.Source.ScopeAttributes)},
 		StatusMessage: domain.Optional(genai.StatusMessage(&s.Span)), RedactedCount: s.redacted,
-		DroppedAttributes: s.DroppedAttributes,
+		DroppedAttributes: s.DroppedAttributes, Damaged: s.Damaged,
 	}
 	content := contentReader{query: query}
 	span.Input, span.InputTruncated = content.read(s, genai.Input)
@@ -158,9 +161,11 @@ func (r *SpanReader) Conversation(input, output rollup.SpanID, query domain.Cont
 		conversation.Input, conversation.InputTruncated = content.read(span, genai.Input)
 		conversation.DroppedAttributes = span.DroppedAttributes
 		conversation.RedactedCount = span.redacted
+		conversation.Damaged = span.Damaged
 	}
 	if span := r.Load(output); span != nil {
 		conversation.Output, conversation.OutputTruncated = content.read(span, genai.Output)
+		conversation.Damaged = conversation.Damaged || span.Damaged
 		if output != input {
 			conversation.RedactedCount += span.redacted
 			conversation.DroppedAttributes += span.DroppedAttributes

@@ -71,8 +71,8 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		textCell(domain.OrZero(row.UserID)),
 		textCell(domain.OrZero(row.Environment)),
 		strconv.FormatBool(row.Sample),
-		textCell(genai.Question(row.Input)),
-		textCell(genai.Answer(row.Output)),
+		contentCell(row, genai.Question(row.Input)),
+		contentCell(row, genai.Answer(row.Output)),
 	}
 	var records [][]string
 	add := func(score domain.Score) {
@@ -118,6 +118,14 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		add(domain.Score{})
 	}
 	return writeCSV(w, records...)
+}
+
+// contentCell keeps content that was lost from looking like content that was never sent.
+func contentCell(row *domain.ExportRow, text string) string {
+	if row.Damaged && text == "" {
+		return "[left out: damaged on disk]"
+	}
+	return textCell(text)
 }
 
 func valueCell(value domain.Value) string {

@@ -2,8 +2,6 @@ package apitest
 
 import (
 	"encoding/json"
-	"reflect"
-	"strings"
 
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
@@ -16,24 +14,6 @@ func AsJSON(value any) string {
 		panic(err)
 	}
 	return string(encoded)
-}
-
-// Equal fails the test unless two values are deeply equal.
-func Equal[T any](t Failer, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s:\n got %.1500s\nwant %.1500s", what, AsJSON(got), AsJSON(want))
-	}
-}
-
-// Contains fails the test unless a text has each of some parts.
-func Contains(t Failer, text string, wanted ...string) {
-	t.Helper()
-	for _, part := range wanted {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is not in %.1500s", part, text)
-		}
-	}
 }
 
 // CodeOf is the code that a call failed with, or nothing if it succeeded.

@@ -3,6 +3,7 @@ package expiry
 
 import (
 	"context"
+	"errors"
 
 	"divergent/internal/api"
 	"divergent/internal/db"
@@ -19,9 +20,11 @@ type Service struct {
 	Store *store.Store
 }
 
-// DeleteTrace deletes a trace and all that was said of it. Its spans are refused for a day, so that a late batch doesn't bring it back.
+// DeleteTrace deletes a trace and all that was said of it.
+// Its spans are refused for a day, so that a late batch doesn't bring it back.
 func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
-	trace, err := store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (*traces.Row, error) {
+	var spansAreLeft bool
+	remove := func(tx *store.Tx) (*traces.Row, error) {
 		trace, err := traces.Find(tx, id)
 		if err != nil {
 			return nil, err
@@ -33,15 +36,20 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 			ON CONFLICT (project, trace_id) DO UPDATE SET trace = excluded.trace, deleted_at = excluded.deleted_at`,
 			tx.Project, trace.ID, trace.Key, tx.Now)
 		scores.Publish(tx, domain.TraceDeleted, trace.Key, domain.Score{TraceID: trace.HexID()})
+		spansAreLeft = tx.Exists(`SELECT 1 FROM purges WHERE project = ? AND trace = ?`, tx.Project, trace.Key)
 		return trace, nil
-	})
+	}
+	trace, err := store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, remove)
+	if errors.Is(err, db.ErrDamaged) || errors.Is(err, db.ErrDiskFull) { // now that it is known, Remove goes gently
+		trace, err = store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, remove)
+	}
 	if err != nil {
 		return domain.Deleted{}, err
 	}
 	// The trace is gone whatever happens now, and the next sweep finishes what these can't.
 	ctx = context.WithoutCancel(ctx)
-	if trace.Spans > store.BatchRows {
-		_ = s.Store.Repeat(ctx, caller, store.NoLocksInBulk, func(tx *store.Tx) (bool, error) { return purge(tx), nil })
+	if spansAreLeft {
+		_ = s.purge(ctx, caller, removedTrace{trace.Key, trace.HexID()})
 	}
 	s.Store.NoteDeletion()
 	_ = s.Store.Scrub(ctx)
@@ -49,8 +57,9 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 }
 
 // Remove makes traces vanish, with all that was said of them. It needs both locks.
-// The spans of a large one are left for purge.
+// The spans of a large one, or of all if it must go gently, are left for purge.
 func Remove(tx *store.Tx, doomed []*traces.Row) {
+	gently := mustGoGently(tx)
 	keys := traces.KeysOf(doomed)
 	var small []int64
 	var ids [][]byte
@@ -58,10 +67,10 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 	for _, trace := range doomed {
 		ids = append(ids, trace.ID)
 		hexIDs = append(hexIDs, trace.HexID())
-		if trace.Spans <= store.BatchRows {
+		if trace.Spans <= store.BatchRows && !gently {
 			small = append(small, trace.Key)
 		} else {
-			tx.Exec(`INSERT INTO purges (project, trace) VALUES (?, ?)`, tx.Project, trace.Key)
+			tx.Exec(`INSERT INTO purges (project, trace, trace_id) VALUES (?, ?, ?)`, tx.Project, trace.Key, trace.HexID())
 		}
 	}
 	queues.RemoveItemsOn(tx, keys)
@@ -103,29 +112,6 @@ func PublishForScored(tx *store.Tx, op domain.ChangeOp, doomed []*traces.Row) {
 			scores.Publish(tx, op, trace.Key, domain.Score{TraceID: trace.HexID()})
 		}
 	}
-}
-
-// purge deletes one batch of a removed trace's spans, and reports whether there may be more.
-func purge(tx *store.Tx) (more bool) {
-	tx.Lock(store.PurgeLock, tx.Project)
-	var trace int64
-	if !tx.Get(`SELECT trace FROM purges WHERE project = ? LIMIT 1`, db.Args(tx.Project), &trace) {
-		return false
-	}
-	const blocksAtOnce = 8
-	for _, step := range []struct {
-		table, key string
-		limit      int
-	}{{"span_blocks", "block", blocksAtOnce}, {"spans", "start_ns, span_id", store.BatchRows}, {"awaited_spans",
-		"span_id", store.BatchRows}} {
-		if tx.Affected(`DELETE FROM `+step.table+` WHERE project = ? AND trace = ? AND (`+step.key+`) IN
-			(SELECT `+step.key+` FROM `+step.table+` WHERE project = ? AND trace = ? ORDER BY `+step.key+` LIMIT ?)`,
-			tx.Project, trace, tx.Project, trace, step.limit) > 0 {
-			return true
-		}
-	}
-	tx.Exec(`DELETE FROM purges WHERE project = ? AND trace = ?`, tx.Project, trace)
-	return true
 }
 
 // Routes adds the feature's calls to the API.

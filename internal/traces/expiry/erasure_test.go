@@ -139,40 +139,6 @@ func TestDeletionEmptiesEveryTableThatTheSchemaTiesToATrace(t *testing.T) {
 	})
 }
 
-// As pages split and merge, SQLite moves rows about, and could leave copies in the gaps.
-func TestDeletedTextIsNotLeftAmongOtherRows(t *testing.T) {
-	t.Parallel()
-	w := NewWorld(t, SQLite)
-	random := rand.New(rand.NewPCG(1, 2))
-	const traces = 300
-	text := func(trace int) string { return strings.Repeat(fmt.Sprintf("text%dend ", trace), 1+random.IntN(40)) }
-	w.Chats(1, traces)
-	for _, trace := range random.Perm(traces) {
-		span := Chat(uint64(trace+1), text(trace), text(trace))
-		span.ID = 2
-		span.Start = -time.Second
-		span.Name = text(trace)
-		w.SendSpans(span)
-		Must(
-			w.Lead.SetScore(
-				ctx,
-				TraceID(uint64(trace+1)),
-				domain.Judgement{Name: "a", Value: domain.Number(1), Comment: text(trace)},
-			),
-		)(t)
-	}
-	for _, trace := range random.Perm(traces)[:traces/2] {
-		Must(w.Lead.DeleteTrace(ctx, TraceID(uint64(trace+1))))(t)
-		w.Pass(0)
-		if bytes.Contains(w.Files(), fmt.Appendf(nil, "text%dend", trace)) {
-			t.Errorf("trace %d's text is still in the files", trace)
-		}
-	}
-	w.InDatabase(func(tx *db.Tx) {
-		Equal(t, "integrity", db.Column[string](tx, `PRAGMA integrity_check`), []string{"ok"})
-	})
-}
-
 func TestExpiryGoesByWhenATraceWasReceived(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 1)

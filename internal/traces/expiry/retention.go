@@ -1,6 +1,7 @@
 package expiry
 
 import (
+	"context"
 	"log/slog"
 	"slices"
 	"time"
@@ -59,14 +60,21 @@ func judgedTraces(tx *store.Tx, cutoff int64, limit int) []int64 {
 }
 
 func expireAfter(retention time.Duration, find olderThan, expired *tally) chore {
-	keep := retention.Microseconds()
+	findDue := func(tx *store.Tx, limit int) []int64 { return find(tx, tx.Now-retention.Microseconds(), limit) }
+	var committed tally
 	return chore{
 		locks: store.LockTracesAndReviewsInBulk,
-		isDue: func(tx *store.Tx) bool { return len(find(tx, tx.Now-keep, 1)) > 0 },
+		isDue: func(tx *store.Tx) bool { return len(findDue(tx, 1)) > 0 },
 		step: func(tx *store.Tx) bool {
-			due := traces.WithKeys(tx, find(tx, tx.Now-keep, tracesAtOnce))
+			committed = *expired
+			keys := findDue(tx, tracesAtOnce)
+			due := traces.WithKeys(tx, keys)
 			expireOrSpare(tx, due, expired)
 			return len(due) > 0
+		},
+		aroundDamage: func(ctx context.Context, data *store.Store, server domain.Caller) error {
+			*expired = committed
+			return expireOneByOne(ctx, data, server, findDue, expired)
 		},
 	}
 }

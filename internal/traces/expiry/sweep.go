@@ -16,6 +16,9 @@ type chore struct {
 	locks store.Locks
 	isDue func(*store.Tx) bool
 	step  func(*store.Tx) (more bool)
+
+	// aroundDamage, if set, does what it can of the chore once a step has met a damaged page.
+	aroundDamage func(context.Context, *store.Store, domain.Caller) error
 }
 
 // Sweep expires what is past its time, in small transactions. Servers that sweep
@@ -25,29 +28,32 @@ func (s Service) Sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// One that fails doesn't keep the rest from their turn.
+	var failures []error
 	for _, project := range projects {
-		if err := s.sweepProject(ctx, project); err != nil {
-			return err
-		}
+		failures = append(failures, s.sweepProject(ctx, project))
 	}
-	if err := s.Store.ZeroGaps(ctx); err != nil {
-		return err
-	}
+	// If a long read needs the log, the next sweep empties it.
 	if err := s.Store.Scrub(ctx); !errors.Is(err, db.ErrBusy) {
-		return err
+		failures = append(failures, err)
 	}
-	return nil // a long read needs the log, so the next sweep empties it
+	return errors.Join(failures...)
 }
 
 func (s Service) sweepProject(ctx context.Context, project int64) error {
 	var expired tally
 	defer expired.log(project)
+	server := store.Server(project)
+	var damage error
 	for _, chore := range s.chores(&expired) {
-		if err := s.do(ctx, store.Server(project), chore); err != nil {
+		err := s.do(ctx, server, chore)
+		if errors.Is(err, db.ErrDamaged) {
+			damage = err
+		} else if err != nil {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(damage, s.purgeAll(ctx, server))
 }
 
 func (s Service) do(ctx context.Context, server domain.Caller, chore chore) error {
@@ -56,7 +62,14 @@ func (s Service) do(ctx context.Context, server domain.Caller, chore chore) erro
 		return err
 	}
 	defer s.Store.NoteDeletion()
-	return s.Store.Repeat(ctx, server, chore.locks, func(tx *store.Tx) (bool, error) { return chore.step(tx), nil })
+	err = s.Store.Repeat(ctx, server, chore.locks, func(tx *store.Tx) (bool, error) {
+		tx.UseReserve()
+		return chore.step(tx), nil
+	})
+	if errors.Is(err, db.ErrDamaged) && chore.aroundDamage != nil {
+		return chore.aroundDamage(ctx, s.Store, server)
+	}
+	return err
 }
 
 func (s Service) chores(expired *tally) []chore {
@@ -72,16 +85,7 @@ func (s Service) chores(expired *tally) []chore {
 			step:  func(tx *store.Tx) bool { return scores.PruneFeed(tx, tx.Now-keep) },
 		})
 	}
-	purging := chore{
-		locks: store.NoLocksInBulk,
-		isDue: func(tx *store.Tx) bool { return tx.Exists(`SELECT 1 FROM purges WHERE project = ?`, tx.Project) },
-		step:  purge,
-	}
-	return append(
-		chores,
-		purging,
-		oldRows("deleted_traces", "trace_id", "deleted_at", domain.RefuseDeletedFor.Microseconds()),
-	)
+	return append(chores, oldRows("deleted_traces", "trace_id", "deleted_at", domain.RefuseDeletedFor.Microseconds()))
 }
 
 // oldRows deletes the rows of a table whose time is more than keep microseconds ago.

@@ -43,3 +43,6 @@ JOIN traces t ON t.project = held.project AND t.trace = held.trace;
 ALTER TABLE traces ADD COLUMN spared BOOLEAN NOT NULL DEFAULT FALSE;
 DROP INDEX traces_by_retention;
 CREATE INDEX traces_by_retention ON traces (project, spared, retained_from) WHERE retained_from IS NOT NULL;
+
+-- For the log to name a trace whose spans can't be deleted.
+ALTER TABLE purges ADD COLUMN trace_id TEXT NOT NULL DEFAULT '';
