@@ -45,6 +45,7 @@ func TestAuditOfAMillionScoresStaysSmall(t *testing.T) {
 	t.Parallel()
 	database, key := withAMillionScores(t)
 	server := testkit.Serve(t, database)
+	server.CapMemory(512 << 20)
 	cookie := server.SignIn(t, key)
 	openAudit := func(int) {
 		page := get(t, server.Site, "/audit", "", "Cookie", cookie)

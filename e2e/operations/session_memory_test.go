@@ -4,13 +4,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"regexp"
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/prometheus/procfs"
 
 	"divergent/internal/testkit"
 )
@@ -36,10 +33,9 @@ func TestASessionOfPhotosTakesLittleMemory(t *testing.T) {
 	}
 	server.Stop()
 	server.Restart() // so that the peak is that of reading
-	pid := server.Cmd.Process.Pid
-	testkit.Check(t, exec.Command("prlimit", "--pid", fmt.Sprint(pid), fmt.Sprint("--data=", hardCap)).Run())
+	server.CapMemory(hardCap)
 
-	cookie := signIn(t, server.Site, server.LeadKey)
+	cookie := server.SignIn(t, server.LeadKey)
 	images := regexp.MustCompile(`src="(/traces/[^"]+/media/[^"]+)"`)
 	together(t, 2, func(int) {
 		page := get(t, server.Site, "/sessions?id=photos", "", "Cookie", cookie)
@@ -55,7 +51,7 @@ func TestASessionOfPhotosTakesLittleMemory(t *testing.T) {
 			t.Error("the photo came back changed")
 		}
 	})
-	peak := testkit.Must(testkit.Must(procfs.NewProc(pid))(t).NewStatus())(t).VmHWM
+	peak := server.PeakMemory()
 	t.Logf("the peak was %d MB", peak/1e6)
 	if peak > limit {
 		t.Errorf("the server took %d MB", peak/1e6)

@@ -143,6 +143,11 @@ func (p *Process) Restart() {
 // Lead is a client with the key that the server printed.
 func (p *Process) Lead() *client.Client { return p.Client(p.LeadKey) }
 
+// CapMemory makes the process crash if it asks for more than so many bytes, as a container's limit would.
+func (p *Process) CapMemory(bytes uint64) {
+	Check(p.t, exec.Command("prlimit", "--pid", fmt.Sprint(p.Cmd.Process.Pid), fmt.Sprint("--data=", bytes)).Run())
+}
+
 // PeakMemory is the most bytes that the process has had resident.
 func (p *Process) PeakMemory() uint64 { return Must(p.proc().NewStatus())(p.t).VmHWM }
 

@@ -81,7 +81,7 @@ func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
 	for _, id := range ids {
 		stored, found := reader.Row(id)
 		span := reader.Load(id)
-		if !found || span == nil {
+		if !found || span == nil || span.Damaged {
 			continue
 		}
 		row := stored.Row

@@ -53,7 +53,7 @@ func readAfresh(tx *store.Tx, trace *traces.Row) *reading {
 	rows := make([]rollup.Row, len(stored))
 	for i := range stored {
 		span := spans.Load(rollup.SpanID(stored[i].id))
-		if span == nil {
+		if span == nil || span.Damaged {
 			return nil
 		}
 		facts := genai.Read(&span.Span)

@@ -97,7 +97,8 @@ func readStep(tx *store.Tx) (rereadStep, error) {
 		spans += trace.Spans
 		step.below = trace.Key
 		var fresh *reading
-		if damage := tx.SurviveDamage(func() { fresh = readAfresh(tx, trace) }); damage != nil || fresh == nil {
+		damaged := tx.SurviveDamage(trace.HexID(), func() { fresh = readAfresh(tx, trace) })
+		if damaged || fresh == nil {
 			slog.Error("a damaged trace keeps its old summary", "trace", trace.HexID())
 			continue
 		}
