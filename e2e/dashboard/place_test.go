@@ -174,7 +174,8 @@ func TestAfterBackTheControlsAgreeWithTheAddress(t *testing.T) {
 
 	b.open("/audit?name=first")
 	b.fill("[name=model]", "small-model")
-	testkit.Must(b.Locator("select[name=name]").SelectOption(playwright.SelectOptionValues{Values: &[]string{"second"}}))(t)
+	second := playwright.SelectOptionValues{Values: &[]string{"second"}}
+	testkit.Must(b.Locator("select[name=name]").SelectOption(second))(t)
 	b.at("name=second")
 	b.back()
 	b.at("name=first$")
@@ -246,7 +247,7 @@ func TestScreensSayWhenATraceHappened(t *testing.T) {
 	b := m.leadTab()
 	for _, path := range []string{"/traces", tracePath(1), "/sessions?id=chat", "/queues/" + queue.ID + "/review"} {
 		b.open(path)
-		b.sees("main .happened", "3 d ago", "received")
+		b.sees("main .happened", "3 d ago", "received just now")
 	}
 	for _, path := range []string{"/queues/" + queue.ID, "/audit/disputes"} {
 		b.open(path)

@@ -81,4 +81,6 @@ func callAnswered(waiting []*part, p *part, role string) int {
 var outerTags = regexp.MustCompile(`^\s*<\w+>|</\w+>\s*$`)
 
 // withoutTags is reasoning without the tags around it.
-func withoutTags(thinking string) string { return outerTags.ReplaceAllString(markup.Head(thinking, leastBytes), "") }
+func withoutTags(thinking string) string {
+	return outerTags.ReplaceAllString(markup.Head(thinking, leastBytes), "")
+}
