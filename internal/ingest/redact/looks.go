@@ -182,6 +182,9 @@ func unescape(value string) string {
 			code, _ := strconv.ParseUint(rest[1:5], 16, 16) // it is hex
 			plain.WriteRune(rune(code))
 			at += len("u0000")
+		} else if rest != "" && strings.Contains("nrt", rest[:1]) {
+			plain.WriteByte(' ')
+			at++
 		}
 	}
 	return plain.String()

@@ -30,6 +30,7 @@ var knownEndings = []struct {
 	{Ordinary, `pagetoken nexttoken paginationtoken continuationtoken continuetoken cursortoken synctoken resumetoken
 		idempotencytoken requesttoken changetoken priorauthorization oldpwd clienttoken locktoken updatetoken
 		forwardtoken backwardtoken importtoken exporttoken creationtoken actiontoken`},
+	{key, `forgotpassword resetpassword changepassword showpassword hidepassword haspassword invalidpassword`},
 	{password, `password pgpassword passwd passphrase pwd dbpass smtppass mailpass redispass adminpass userpass sshpass`},
 	{key, `secret apikey secretkey secretkeybase accesskey privatekey subscriptionkey accountkey masterkey signingkey
 		encryptionkey authkey appkey adminkey servicekey rolekey licensekey clientkeydata apitoken accesstoken

@@ -38,8 +38,8 @@ var anchors = []struct {
 	{'B', findScheme, len("Basic YTpiYw==")},
 	{'>', findElement, len("<pwd></") + shortestPassword},
 	{'I', findToken, len("AKIA") + 16},
-	{'_', findToken, len("whsec_") + 16},
 	{'J', findJWT, 20},
+	{'_', findToken, len("whsec_") + 16},
 	{'.', findAtDot, len("ya29.") + 20},
 	{'~', findAtTilde, 37},
 }
@@ -93,7 +93,8 @@ func Text(text string) (string, int) {
 }
 
 func findAll(text string) (secrets []stretch) {
-	for _, anchor := range anchors {
+	for i := range anchors {
+		anchor := &anchors[i]
 		if len(text) < anchor.shortest {
 			break
 		}

@@ -228,6 +228,8 @@ func TestOrdinaryTextIsUntouched(t *testing.T) {
 		`{"ClientToken":"5289a345-0358-4e62-93d5-47ef3061d65e"}`,
 		"arn:aws:secretsmanager:us-west-2:123456789012:secret:Shop2-a1b2c3",
 		"auth = _sqlite3AuthCheck(tls, parse); privateKey = new([32]byte)",
+		"{\n \"prompt\": \"Enter password:\"\n}\n",
+		`{"showPassword":"toggle-visibility"}`,
 		`{"dependentRequired":{"password":["confirmation"]}}`,
 	} {
 		check(t, text, text)

@@ -88,21 +88,25 @@ type anchoredShape struct {
 	anchor int
 }
 
-// shapesAfter lists the shapes under the byte before their anchor, which rules out most places at once.
-var shapesAfter = func() (index [256][]anchoredShape) {
+// shapesAt lists the shapes under their anchor and the byte before it, which rules out most places at once.
+var shapesAt = func() (index [256]*[256][]anchoredShape) {
+	for _, anchor := range []byte(prefixAnchors) {
+		index[anchor] = new([256][]anchoredShape)
+	}
 	for _, shape := range shapes {
-		anchor := 1 + strings.IndexAny(shape.prefix[1:], prefixAnchors)
-		before := shape.prefix[anchor-1]
-		index[before] = append(index[before], anchoredShape{shape, anchor})
+		at := 1 + strings.IndexAny(shape.prefix[1:], prefixAnchors)
+		listed := &index[shape.prefix[at]][shape.prefix[at-1]]
+		*listed = append(*listed, anchoredShape{shape, at})
 	}
 	return index
 }()
 
+// findToken needs one of prefixAnchors to be at the place.
 func findToken(text string, at int) stretch {
-	if at == 0 {
+	if at == 0 || len(text)-at <= shortestRandom {
 		return stretch{}
 	}
-	candidates := shapesAfter[text[at-1]]
+	candidates := shapesAt[text[at]][text[at-1]]
 	for i := range candidates {
 		shape := &candidates[i]
 		start := at - shape.anchor

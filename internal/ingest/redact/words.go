@@ -31,8 +31,9 @@ var (
 	// technicalWords are those with digits that turn up in the names of types and variables.
 	technicalWords = wordSetOf(`int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 u8 u32 u64 i32 i64
 		bytes32 utf8 utf16 base32 base58 base64 b64 md5 sha1 sha224 sha256 sha384 sha512 aes128 aes256 rsa2048 rsa4096
-		ed25519 x25519 curve25519 ed448 secp256 k1 p224 p256 p384 p521 x509 pkcs1 pkcs8 pkcs11 pkcs12 hs256 rs256 es256
-		argon2 pbkdf2 oauth1 oauth2 auth0 ec2 s3 k8 i18 v1 v2 v3 v4 v5 ipv4 ipv6 http2 tls12 tls13 uuid4 boto3`)
+		ed25519 x25519 curve25519 ed448 secp256 k1 p224 p256 p384 p521 x509 pkcs1 pkcs7 pkcs8 pkcs11 pkcs12 hs256 rs256 es256
+		argon2 pbkdf2 oauth1 oauth2 auth0 ec2 s3 k8 i18 v1 v2 v3 v4 v5 ipv4 ipv6 http2 tls12 tls13 uuid4 boto3
+		tpm2 mlkem768 mlkem1024`)
 
 	credentialWords = wordSetOf(`password passwords passwd passphrase pass pwd pw secret key token arg param value`)
 
