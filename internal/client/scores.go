@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"net/http"
 
 	"divergent/internal/domain"
 )
@@ -28,12 +29,22 @@ func (c *Client) Changes(ctx context.Context, query domain.ChangeQuery) (domain.
 
 // ScoreNames lists the criteria and the names used lately.
 func (c *Client) ScoreNames(ctx context.Context) (domain.ScoreNames, error) {
-	return get[domain.ScoreNames](ctx, c, at("scores", "names"), nil)
+	return c.ScoreNamesFrom(ctx, domain.Viewpoint{})
+}
+
+// ScoreNamesFrom is ScoreNames, as seen from a viewpoint.
+func (c *Client) ScoreNamesFrom(ctx context.Context, viewpoint domain.Viewpoint) (domain.ScoreNames, error) {
+	return get[domain.ScoreNames](ctx, c, at("scores", "names"), viewpoint)
 }
 
 // Annotations gets a trace's scores, corrections and rulings.
 func (c *Client) Annotations(ctx context.Context, trace string) (domain.Annotations, error) {
-	return get[domain.Annotations](ctx, c, at("traces", trace, "annotations"), nil)
+	return c.AnnotationsFrom(ctx, trace, domain.Viewpoint{})
+}
+
+// AnnotationsFrom is Annotations, as seen from a viewpoint.
+func (c *Client) AnnotationsFrom(ctx context.Context, trace string, viewpoint domain.Viewpoint) (domain.Annotations, error) {
+	return get[domain.Annotations](ctx, c, at("traces", trace, "annotations"), viewpoint)
 }
 
 // SetCorrection sets the answer that the caller expected.
@@ -63,4 +74,23 @@ func (c *Client) DeleteRuling(ctx context.Context, trace, span, name string) (do
 type target struct {
 	SpanID string `query:"span_id"`
 	Name   string `query:"name"`
+}
+
+// EditScore changes part of the caller's score, or deletes it.
+func (c *Client) EditScore(ctx context.Context, trace string, edit domain.Edit) (domain.EditedScore, error) {
+	return call[domain.EditedScore](ctx, c, http.MethodPatch, at("traces", trace, "scores"), nil, edit)
+}
+
+// EditRuling changes part of a ruling, or withdraws it.
+func (c *Client) EditRuling(ctx context.Context, trace string, edit domain.Edit) (domain.EditedRuling, error) {
+	return call[domain.EditedRuling](ctx, c, http.MethodPatch, at("traces", trace, "rulings"), nil, edit)
+}
+
+// EditCorrection changes or deletes the caller's correction.
+func (c *Client) EditCorrection(
+	ctx context.Context,
+	trace string,
+	edit domain.CorrectionEdit,
+) (domain.EditedCorrection, error) {
+	return call[domain.EditedCorrection](ctx, c, http.MethodPatch, at("traces", trace, "corrections"), nil, edit)
 }

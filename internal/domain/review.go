@@ -63,6 +63,9 @@ type Answer struct {
 // Review is one reviewer's answers to one item.
 type Review struct {
 	Scores []Answer `json:"scores" doc:"One for each of the queue's criteria."`
+
+	KeepValues   []string `json:"keep_values,omitzero" required:"false" doc:"Names whose value stays as it is stored."`
+	KeepComments []string `json:"keep_comments,omitzero" required:"false" doc:"Names whose comment stays as it is stored."`
 }
 
 // Check refuses a review that doesn't answer each criterion exactly once.
@@ -78,6 +81,11 @@ func (r Review) Check(criteria []string) error {
 	for _, name := range criteria {
 		if !slices.ContainsFunc(r.Scores, func(answer Answer) bool { return answer.Name == name }) {
 			return Invalid("scores", "needs an answer for %s; a null value is \"can't judge\"", name)
+		}
+	}
+	for _, name := range slices.Concat(r.KeepValues, r.KeepComments) {
+		if !slices.Contains(criteria, name) {
+			return Invalid("scores", "has no %q to keep", Clip(name, 64))
 		}
 	}
 	if len(r.Scores) != len(criteria) {

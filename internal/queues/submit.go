@@ -3,6 +3,7 @@ package queues
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"divergent/internal/domain"
 	"divergent/internal/scores"
@@ -25,6 +26,7 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (stored 
 	if err := review.Check(r.queue.Criteria); err != nil {
 		return nil, err
 	}
+	review.Scores = r.withKept(item, w, review)
 	earlier := map[string]domain.Value{}
 	for _, answer := range w.answers {
 		earlier[answer.Name] = answer.Value
@@ -60,6 +62,36 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (stored 
 	saveWork(r.Tx, item, w)
 	r.save()
 	return stored, nil
+}
+
+// withKept is a review's answers, with the parts that it keeps taken from what is stored.
+func (r *reviewer) withKept(item *itemRow, w *work, review domain.Review) (answers []domain.Answer) {
+	for _, answer := range review.Scores {
+		keepsValue := slices.Contains(review.KeepValues, answer.Name)
+		keepsComment := slices.Contains(review.KeepComments, answer.Name)
+		if keepsValue || keepsComment {
+			stored := r.storedAnswer(item, w, answer.Name)
+			if keepsValue {
+				answer.Value = stored.Value
+			}
+			if keepsComment {
+				answer.Comment = stored.Comment
+			}
+		}
+		answers = append(answers, answer)
+	}
+	return answers
+}
+
+// storedAnswer is the reviewer's score or, without one, the reason they gave for not being able to judge.
+func (r *reviewer) storedAnswer(item *itemRow, w *work, name string) domain.Opinion {
+	score := scores.Mine(r.Tx, item.trace, item.spanID(), name)
+	for _, answer := range w.answers {
+		if score == nil && answer.Name == name && answer.Value.IsNull() {
+			return domain.Opinion{Comment: answer.Comment}
+		}
+	}
+	return score.Opinion()
 }
 
 // storeAnswer makes the reviewer's score say what the answer does. "Can't judge"

@@ -80,3 +80,13 @@ func (s Service) DeleteCorrection(
 		return domain.Deleted{Deleted: trace.HexID()}, nil
 	})
 }
+
+// myCorrection returns nil if the caller has none.
+func myCorrection(tx *store.Tx, trace *traces.Row, spanID string) *domain.Correction {
+	for _, correction := range CorrectionsOn(tx, trace.Key) {
+		if correction.Author.ID == tx.Caller.Author.ID && domain.OrZero(correction.SpanID) == spanID {
+			return &correction
+		}
+	}
+	return nil
+}

@@ -71,16 +71,25 @@ func ByTraceID(tx *store.Tx, keys []int64) map[string][]domain.Score {
 }
 
 // Annotations returns a trace's scores, corrections and rulings.
-func (s Service) Annotations(ctx context.Context, caller domain.Caller, traceID string) (domain.Annotations, error) {
+func (s Service) Annotations(
+	ctx context.Context,
+	caller domain.Caller,
+	traceID string,
+	viewpoint domain.Viewpoint,
+) (domain.Annotations, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Annotations, error) {
 		trace, err := traces.Find(tx, traceID)
 		if err != nil {
 			return domain.Annotations{}, err
 		}
+		if err := tx.SeeFrom(viewpoint); err != nil {
+			return domain.Annotations{}, err
+		}
 		return domain.Annotations{
-			Scores: On(tx, trace.Key), Corrections: CorrectionsOn(tx, trace.Key), Rulings: RulingsOn(tx, trace.Key),
-			Blind: tx.Blinded() && tx.Exists(`SELECT 1 FROM traces s
-				WHERE s.project = ? AND s.trace = ? AND `+tx.UnderBlindReview(), tx.Project, trace.Key),
+			Scores:      On(tx, trace.Key),
+			Corrections: CorrectionsOn(tx, trace.Key),
+			Rulings:     RulingsOn(tx, trace.Key),
+			Blind:       tx.HidesOthersOn(trace.Key),
 		}, nil
 	})
 }
@@ -93,8 +102,11 @@ const (
 )
 
 // ScoreNames lists every criterion, then the other names used lately.
-func (s Service) ScoreNames(ctx context.Context, caller domain.Caller) (domain.ScoreNames, error) {
+func (s Service) ScoreNames(ctx context.Context, caller domain.Caller, viewpoint domain.Viewpoint) (domain.ScoreNames, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.ScoreNames, _ error) {
+		if err := tx.SeeFrom(viewpoint); err != nil {
+			return result, err
+		}
 		places := map[string]int{}
 		for _, criterion := range Criteria(tx) {
 			places[criterion.Name] = len(result.Names)

@@ -29,6 +29,7 @@ type InTarget struct {
 // Routes adds the feature's calls to the API.
 func (s Service) Routes(a *api.API) {
 	s.criteriaRoutes(a)
+	s.editRoutes(a)
 	api.HandleUpsert(a, api.Route{
 		ID: "set_score", Pattern: "PUT /api/traces/{trace}/scores", Needs: domain.ToScore,
 		Summary: "Set the caller's score of one name",
@@ -62,11 +63,18 @@ func (s Service) Routes(a *api.API) {
 	api.Handle(a, api.Route{
 		ID: "list_score_names", Pattern: "GET /api/scores/names", Needs: domain.ToReadTraces,
 		Summary: "List the criteria and the names used lately",
-	}, api.NoInput(s.ScoreNames))
+	}, api.WithQuery(s.ScoreNames))
+
+	type viewOfTrace struct {
+		api.InTrace
+		domain.Viewpoint
+	}
 	api.Handle(a, api.Route{
 		ID: "get_annotations", Pattern: "GET /api/traces/{trace}/annotations", Needs: domain.ToReadTraces,
 		Summary: "Get a trace's scores, corrections and rulings",
-	}, api.ByTrace(s.Annotations))
+	}, func(ctx context.Context, caller domain.Caller, in *viewOfTrace) (domain.Annotations, error) {
+		return s.Annotations(ctx, caller, in.Trace, in.Viewpoint)
+	})
 
 	api.HandleUpsert(a, api.Route{
 		ID: "set_correction", Pattern: "PUT /api/traces/{trace}/corrections", Needs: domain.ToScore,

@@ -100,13 +100,30 @@ func (s Service) DeleteRuling(
 		if err != nil {
 			return domain.Deleted{}, err
 		}
-		e, found := takeRuling(tx, trace, spanID, domain.Label(name))
+		found := withdrawRuling(tx, trace, spanID, domain.Label(name))
 		if !found {
 			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no ruling on this name")
 		}
+		return domain.Deleted{Deleted: name}, nil
+	})
+}
+
+func withdrawRuling(tx *store.Tx, trace *traces.Row, spanID, name string) (found bool) {
+	e, found := takeRuling(tx, trace, spanID, name)
+	if found {
 		history.Record(tx, e)
 		refreshDisputed(tx, trace.Key)
 		ReleaseUnlessJudged(tx, trace.Key)
-		return domain.Deleted{Deleted: name}, nil
-	})
+	}
+	return found
+}
+
+// findRuling returns nil if there is none.
+func findRuling(tx *store.Tx, trace *traces.Row, spanID, name string) *domain.Ruling {
+	for _, ruling := range RulingsOn(tx, trace.Key) {
+		if ruling.Name == name && domain.OrZero(ruling.SpanID) == spanID {
+			return &ruling
+		}
+	}
+	return nil
 }

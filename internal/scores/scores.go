@@ -94,6 +94,11 @@ func Set(
 	if err := CheckCriterion(tx, judgement); err != nil {
 		return domain.Score{}, err
 	}
+	return write(tx, trace, traceID, judgement, old)
+}
+
+// write is Set for a value that has been checked.
+func write(tx *store.Tx, trace int64, traceID string, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
 	author, value := tx.Caller.Author, judgement.Value
 	score := domain.Score{
 		TraceID: traceID, SpanID: domain.Optional(judgement.SpanID), Name: judgement.Name, DataType: value.Type,

@@ -68,6 +68,8 @@ type Tx struct {
 	Caller  domain.Caller
 	Project int64
 	Now     int64 // Unix microseconds
+
+	blindQueue string // the blind queue as whose reviewer the caller has asked to see
 }
 
 // Locks says which of a project's two locks a write takes. Ingest and reviewing

@@ -63,10 +63,7 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		selected.sources = append(selected.sources, scored)
 	}
 	if filter.Disputed {
-		disputed := source{table: "disputed_traces s", trace: "s.trace", where: store.Where(`s.project = ?`, tx.Project)}
-		if tx.Blinded() {
-			disputed.where.And(`NOT ` + tx.UnderBlindReview())
-		}
+		disputed := source{table: "disputed_traces s", trace: "s.trace", where: tx.InTheOpen()}
 		selected.sources = append(selected.sources, disputed)
 	}
 	if filter.Queue != "" {
