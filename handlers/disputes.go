@@ -5,7 +5,6 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/views/audit"
-	"divergent/views/review"
 )
 
 // Disputes lists where people disagree, for a lead to rule on.
@@ -28,22 +27,27 @@ func (v *Visit) Disputes() error {
 	})
 }
 
-// SetRuling gives, or withdraws, a lead's final word.
-func (v *Visit) SetRuling() error {
-	if v.FormValue("clear") != "" {
-		_, err := v.api.DeleteRuling(v.ctx, v.Param("trace"), v.spanParam(), v.text("name"))
-		if unlessGone(err) != nil {
-			return err
+// SaveRuling gives, changes or withdraws a lead's final word.
+func (v *Visit) SaveRuling() error {
+	save, err := v.questionSave()
+	if err != nil {
+		return err
+	}
+	var ruling *domain.Ruling
+	store := func(edit domain.Edit) (domain.Opinion, error) {
+		edited, err := v.api.EditRuling(v.ctx, v.Param("trace"), edit)
+		ruling = edited.Ruling
+		return ruling.Opinion(), err
+	}
+	reply, err := v.saveQuestion(save, save.edit(), store, func(stored domain.Opinion) string {
+		if ruling == nil {
+			return "this ruling has since been withdrawn"
 		}
-		return v.render(review.Cleared("Withdrawn"))
-	}
-	judgement, err := v.judgement()
+		return "this has since been ruled by " + ruling.Author.Name + ": " + quote(stored)
+	})
 	if err != nil {
 		return err
 	}
-	_, err = v.api.SetRuling(v.ctx, v.Param("trace"), judgement)
-	if err != nil {
-		return err
-	}
-	return v.render(audit.Ruled())
+	reply.Word = save.word(ruling.Opinion(), "Ruled", "Withdrawn")
+	return v.replyToSave(reply, audit.RuledBy(ruling))
 }

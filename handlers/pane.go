@@ -19,18 +19,27 @@ func (v *Visit) Pane() error {
 }
 
 func (v *Visit) pane(detail domain.TraceDetail, spanID, previousID string) (review.Pane, error) {
+	return v.paneFrom(domain.Viewpoint{}, detail, spanID, previousID)
+}
+
+func (v *Visit) paneFrom(
+	viewpoint domain.Viewpoint,
+	detail domain.TraceDetail,
+	spanID, previousID string,
+) (review.Pane, error) {
 	content, err := v.reading(detail, spanID, previousID)
 	if err != nil {
 		return review.Pane{}, err
 	}
-	names, err := v.api.ScoreNames(v.ctx)
+	scores, err := v.scorePanel(viewpoint, detail.Trace, spanID)
+	return review.Pane{Reading: content, Scores: scores}, err
+}
+
+func (v *Visit) scorePanel(viewpoint domain.Viewpoint, trace domain.Trace, spanID string) (review.ScorePanel, error) {
+	names, err := v.api.ScoreNamesFrom(v.ctx, viewpoint)
 	if err != nil {
-		return review.Pane{}, err
+		return review.ScorePanel{}, err
 	}
-	annotations, err := v.api.Annotations(v.ctx, detail.Trace.ID)
-	if err != nil {
-		return review.Pane{}, err
-	}
-	scores := review.ScorePanel{Trace: detail.Trace, SpanID: spanID, Names: names.Names, Annotations: annotations}
-	return review.Pane{Reading: content, Scores: scores}, nil
+	annotations, err := v.api.AnnotationsFrom(v.ctx, trace.ID, viewpoint)
+	return review.ScorePanel{Trace: trace, SpanID: spanID, Names: names.Names, Annotations: annotations}, err
 }

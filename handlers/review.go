@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
@@ -46,30 +45,13 @@ func (v *Visit) reviewPage(itemID string) (page review.Screen, err error) {
 		return page, err
 	}
 	page.Tree = reading.NewTree(detail, spanID)
-	page.Pane, err = v.pane(detail, spanID, page.Tree.PreviousCall())
-	if err != nil {
-		return page, err
-	}
-	if page.Queue.Blind {
-		hideOthers(&page.Pane.Scores, v.caller.Author)
-	}
-	return page, nil
+	viewpoint := domain.Viewpoint{AsReviewerOf: queueID}
+	page.Pane, err = v.paneFrom(viewpoint, detail, spanID, page.Tree.PreviousCall())
+	return page, err
 }
 
-// hideOthers makes a lead, whom the API lets see everything, a reviewer like any other.
-func hideOthers(panel *review.ScorePanel, me domain.Author) {
-	said := &panel.Annotations
-	said.Scores = slices.DeleteFunc(said.Scores, func(score domain.Score) bool { return score.Author != me })
-	said.Corrections = slices.DeleteFunc(said.Corrections, func(c domain.Correction) bool { return c.Author != me })
-	said.Rulings = nil
-	// Values in use may be what others answered on this very item.
-	for i := range panel.Names {
-		panel.Names[i].Values = nil
-	}
-}
-
-// advance shows the next item.
-func (v *Visit) advance() error {
+// advance shows the next item. If the last one was skipped, the page offers a way back to it.
+func (v *Visit) advance(skippedID string) error {
 	if !v.isHtmx() {
 		return v.goTo(layout.QueueURL(v.Param("queue"), "/review"))
 	}
@@ -77,14 +59,16 @@ func (v *Visit) advance() error {
 	if err != nil {
 		return err
 	}
+	page.SkippedID = skippedID
 	return v.render(review.Body(page))
 }
 
-// Submit stores the reviewer's answers.
+// Submit stores the reviewer's answers. What they didn't change on this page stays as it is stored.
 func (v *Visit) Submit() error {
 	var review domain.Review
 	for _, name := range v.form()["criteria"] {
-		answer, given, err := v.answer("."+name, domain.DataType(v.FormValue("type."+name)))
+		suffix := "." + name
+		value, given, err := v.value("", suffix, domain.DataType(v.FormValue("type"+suffix)))
 		if !given {
 			err = domain.Errorf(domain.InvalidRequest, "answer this, or choose “Can’t judge”")
 		}
@@ -93,23 +77,31 @@ func (v *Visit) Submit() error {
 			problem.Field = "scores." + name
 			return problem
 		}
-		answer.Name = name
-		review.Scores = append(review.Scores, answer)
+		review.Scores = append(review.Scores, domain.Answer{Name: name, Value: value, Comment: v.text("comment" + suffix)})
+		if !v.isChanged("choice"+suffix) && !v.isChanged("value"+suffix) {
+			review.KeepValues = append(review.KeepValues, name)
+		}
+		if !v.isChanged("comment" + suffix) {
+			review.KeepComments = append(review.KeepComments, name)
+		}
 	}
 	_, err := v.api.Submit(v.ctx, v.Param("queue"), v.Param("item"), review)
 	if err != nil {
 		return err
 	}
-	return v.advance()
+	return v.advance("")
 }
 
-// Skip leaves the item to others.
+// Skip leaves the item to others. One that has left the queue meanwhile needs no skipping.
 func (v *Visit) Skip() error {
 	_, err := v.api.Skip(v.ctx, v.Param("queue"), v.Param("item"), "")
-	if unlessGone(err) != nil {
+	if domain.HasCode(err, domain.NotFound) {
+		return v.advance("")
+	}
+	if err != nil {
 		return err
 	}
-	return v.advance()
+	return v.advance(v.Param("item"))
 }
 
 // Flag brings the item to a lead's notice.
@@ -118,7 +110,7 @@ func (v *Visit) Flag() error {
 	if err != nil {
 		return err
 	}
-	return v.advance()
+	return v.advance("")
 }
 
 // Renew keeps an open tab's lease.

@@ -80,7 +80,7 @@ func TestALeadGoesFromNothingToARunningReview(t *testing.T) {
 	invited.at("/review")
 	invited.sees("#pane", "Judge facts first.")
 	invited.write("0.75")
-	invited.press("Enter", "2", "Control+Enter")
+	invited.press("Escape", "2", "Control+Enter")
 	m.stored("confidence=0.75", `verdict="bad"`)
 	invited.expectStatus("404")
 	invited.open(link)

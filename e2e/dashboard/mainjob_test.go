@@ -1,7 +1,11 @@
 package dashboard_test
 
 import (
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -23,6 +27,25 @@ func TestTwoReviewersScoreOneTrace(t *testing.T) {
 		m := newTeam(t)
 		mainJob(t, m, testkit.Start(t, "dashboard", "--api-url", m.URL).URL)
 	})
+	t.Run("two servers on PostgreSQL", func(t *testing.T) {
+		t.Parallel()
+		database := testkit.NewDatabase(t, testkit.PostgreSQL)
+		first := testkit.Serve(t, database)
+		second := testkit.Serve(t, database)
+		mainJob(t, team{first, t, first.Lead()}, balance(t, first.URL, second.URL))
+	})
+}
+
+// balance sends each request to the next server in turn, and returns its own address.
+func balance(t *testing.T, servers ...string) string {
+	var requests atomic.Int64
+	balancer := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(request *httputil.ProxyRequest) {
+		server, _ := url.Parse(servers[int(requests.Add(1))%len(servers)])
+		request.SetURL(server)
+		request.Out.Host = request.In.Host
+	}})
+	t.Cleanup(balancer.Close)
+	return balancer.URL
 }
 
 func mainJob(t *testing.T, m team, dashboard string) {

@@ -67,7 +67,7 @@ func TestAReviewNeverAdvancesPastAFailure(t *testing.T) {
 
 	b.press("n", "c")
 	b.write("Wrong day")
-	b.press("Enter", "Control+Enter")
+	b.press("Escape", "Control+Enter")
 	b.sees(`[data-field="scores.helpfulness"] .problem`, "Answer this")
 	b.press("3")
 
@@ -115,7 +115,7 @@ func TestSkipFlagAmendAndSendBack(t *testing.T) {
 	b.sees("#pane", "Question 3")
 	b.press("f")
 	b.write("Not our product")
-	b.press("Enter")
+	b.press("Control+Enter")
 	b.sees("main", "Nothing is left", "2", "skipped or flagged by you")
 
 	lead := m.leadTab()
@@ -199,4 +199,36 @@ func TestBlindnessHoldsOnEveryPage(t *testing.T) {
 	b.sees("#side", "blind review", "mine")
 	b.open("/traces?score=verdict==hidden-value")
 	b.sees("main", "No traces match")
+}
+
+func TestTypingInAQueueSkipsNothing(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(5)
+	b := handOn(m.leadTab(), "/queues/"+m.addQueue(domain.QueueChange{}).ID+"/review")
+	const comment = "Two problems:\n1. wrong city\n2. no source"
+	b.press("y", "4", "c")
+	b.write(comment)
+	b.press("Escape", "2")
+
+	b.slowClick(`#rubric [data-key=s]`, 2)
+	b.sees("#pane", "Question 2")
+	b.press("u")
+	b.sees("#pane", "Question 1", "review it after all")
+	b.sees("#rubric", "Draft restored")
+	b.press("Control+Enter")
+	m.stored("correct=true", "helpfulness=4 "+comment, `tone="curt"`)
+	b.sees("#pane", "Question 2")
+}
+
+func TestAmendingFromAStalePageKeepsNewerWork(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(1)
+	b := m.reviewing(m.addQueue(domain.QueueChange{}), m.LeadKey)
+	b.press("y", "4", "2", "Control+Enter")
+	b.sees("main", "This queue is done")
+	b.press("u")
+	b.at(`\?item=`)
+	m.score(m.LeadKey, 1, "helpfulness", domain.Number(1), "On reflection")
+	b.press("n", "Control+Enter")
+	m.stored("correct=false", "helpfulness=1 On reflection", `tone="curt"`)
 }

@@ -21,7 +21,7 @@ func TestScoringByKeyboardWithDeleteAndUndo(t *testing.T) {
 	b.at(tracePath(2))
 	b.press("y", "4", "c")
 	b.write("just 1 key, yes") // letters and digits in a field are only text
-	b.press("Enter", "2", "]")
+	b.press("Escape", "2", "]")
 	b.at(tracePath(1))
 	m.stored("correct=true", "helpfulness=4 just 1 key, yes", `tone="curt"`)
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/playwright-community/playwright-go"
 
@@ -157,9 +158,16 @@ func (b *tab) press(keys ...string) {
 	}
 }
 
+// write types key by key. The driver's own Type inserts text without pressing any.
 func (b *tab) write(text string) {
 	b.t.Helper()
-	b.check(b.Keyboard().Type(text))
+	for _, character := range text {
+		if character < utf8.RuneSelf {
+			b.press(string(character))
+		} else {
+			b.check(b.Keyboard().InsertText(string(character)))
+		}
+	}
 }
 
 // sees waits until each text is visible in the first element that matches.

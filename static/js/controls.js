@@ -12,8 +12,6 @@ on("click", "[data-close]", (button) => button.closest("dialog")?.close());
 onHtmx("finally:request", (context) => {
   if (!succeeded(context)) return;
   if (context.target instanceof HTMLDialogElement) context.target.showModal();
-  const form = context.sourceElement;
-  if (form instanceof HTMLFormElement && "reset" in form.dataset && !form.dataset.draft) form.reset();
 });
 
 // A menu closes on a click outside it.

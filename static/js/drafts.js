@@ -1,34 +1,22 @@
-// Keeps what is typed in a form with data-draft until the server has it: through a reload, a lost connection or a new sign-in.
-import { all, create, on, onContent, onHtmx, one, reveal } from "./dom.js";
+// Keeps what was changed in a form with data-draft until the server has it: through a reload, a lost connection or a
+// new sign-in. A draft never hides what was stored after it.
+import { all, on, onContent, onHtmx, one, reveal } from "./dom.js";
+import {
+  appendFields, changedNames, controlsOf, differences, only, showFields, shownFields, storedFields,
+} from "./fields.js";
+import { keepFocus } from "./focus.js";
+import { note } from "./problems.js";
 import { succeeded } from "./requests.js";
 
 const PREFIX = "draft:";
 const KEEP_MS = 7 * 24 * 60 * 60 * 1000;
+const QUOTED_CHARACTERS = 200;
 
-/** @typedef {HTMLInputElement} Field also a textarea or a select, which have what is used here */
+/** @typedef {import("./fields.js").Fields} Fields */
+/** @typedef {{at: number, names: string[], was: Fields, now: Fields}} Draft */
 
-/** @param {HTMLElement} form */
-const keyOf = (form) => `${PREFIX}${document.body.dataset.author}:${form.dataset.draft}`;
-
-/** @param {HTMLElement} form @returns {Field[]} */
-const fieldsOf = (form) => all("input[name]:not([type=hidden]), textarea[name], select[name]", form);
-
-/** @param {Field} field */
-const isTick = (field) => field.type === "radio" || field.type === "checkbox";
-
-/** @param {HTMLElement} form @returns {[string, string][]} */
-export const readFields = (form) => fieldsOf(form).filter((field) => !isTick(field) || field.checked).map((field) => [field.name, field.value]);
-
-/** @param {HTMLElement} form @param {[string, string][]} entries */
-export function writeFields(form, entries) {
-  const left = [...entries];
-  for (const field of fieldsOf(form)) {
-    const at = left.findIndex(([name, value]) => name === field.name && (!isTick(field) || value === field.value));
-    if (isTick(field)) field.checked = at >= 0;
-    else field.value = left[at]?.[1] ?? "";
-    if (at >= 0) left.splice(at, 1);
-  }
-}
+/** Names a form alike in each of one person's tabs. @param {HTMLElement} form */
+export const keyOf = (form) => `${PREFIX}${document.body.dataset.author}:${form.dataset.draft}`;
 
 /**
  * Storage may be full or turned off. The form itself still works then.
@@ -43,57 +31,110 @@ function withStorage(use) {
   }
 }
 
-/** @param {string} key @returns {{at: number, entries: [string, string][]} | undefined} */
+/** @param {string} key @returns {Draft | undefined} */
 const load = (key) => withStorage(() => JSON.parse(localStorage.getItem(key) ?? ""));
 
 /** @param {HTMLElement} form */
-const save = (form) => withStorage(() => localStorage.setItem(keyOf(form), JSON.stringify({ at: Date.now(), entries: readFields(form) })));
+export function removeDraftNote(form) {
+  one(".draft-note", form)?.remove();
+  keepFocus();
+}
 
 /** @param {HTMLElement} form */
-const discard = (form) => withStorage(() => localStorage.removeItem(keyOf(form)));
+const forget = (form) => withStorage(() => localStorage.removeItem(keyOf(form)));
 
-for (const type of ["input", "change"]) {
-  document.addEventListener(type, ({ target }) => {
-    const form = target instanceof Element && target.closest("form[data-draft]");
-    if (form instanceof HTMLElement) save(form);
+/** Makes the draft say what is on screen and not on the server. @param {HTMLFormElement} form */
+export function updateDraft(form) {
+  const names = changedNames(form);
+  if (names.length === 0) return forget(form);
+  const draft = { at: Date.now(), names, was: only(storedFields(form), names), now: only(shownFields(form), names) };
+  withStorage(() => localStorage.setItem(keyOf(form), JSON.stringify(draft)));
+}
+
+/** Goes back to what the server has. @param {HTMLFormElement} form */
+export function discardDraft(form) {
+  showFields(form, storedFields(form), changedNames(form));
+  forget(form);
+  removeDraftNote(form);
+  form.dispatchEvent(new Event("restored", { bubbles: true }));
+}
+
+/** @param {HTMLElement} form @param {string} text @param {import("./problems.js").Actions} actions */
+function announce(form, text, actions) {
+  const element = note("draft-note", text, actions);
+  element.role = "status";
+  removeDraftNote(form);
+  if ("autosave" in form.dataset) form.append(element);
+  else form.prepend(element);
+  reveal(element);
+}
+
+/** @param {HTMLFormElement} form @param {Draft} draft */
+function apply(form, draft) {
+  showFields(form, draft.now, draft.names);
+  updateDraft(form);
+  reveal(controlsOf(form)[0]);
+  const Discard = () => discardDraft(form);
+  if ("autosave" in form.dataset) announce(form, "Draft, not saved.", { Save: () => form.requestSubmit(), Discard });
+  else announce(form, "Draft restored.", { Discard });
+  form.dispatchEvent(new Event("restored", { bubbles: true }));
+}
+
+/** @param {HTMLFormElement} form @param {Draft} draft */
+function offer(form, draft) {
+  const said = Object.values(draft.now).flat().join(", ");
+  const quote = said.length > QUOTED_CHARACTERS ? `${said.slice(0, QUOTED_CHARACTERS)}…` : said;
+  announce(form, `This was changed after your unsaved draft: ${quote || "nothing"}`, {
+    "Use the draft": () => apply(form, draft),
+    Discard: () => discardDraft(form),
   });
 }
 
-/** @type {WeakMap<HtmxContext, {form: HTMLElement, sent: string}>} */
-const requests = new WeakMap();
-
-onHtmx("config:request", (context) => {
-  const form = context.sourceElement.closest("form");
-  if (form?.dataset.draft) requests.set(context, { form, sent: JSON.stringify(readFields(form)) });
-});
-
-// Only if nothing was typed since: a newer draft is still to be saved.
-onHtmx("finally:request", (context) => {
-  const request = requests.get(context);
-  if (!request || !succeeded(context) || JSON.stringify(readFields(request.form)) !== request.sent) return;
-  discard(request.form);
-  if ("reset" in request.form.dataset) writeFields(request.form, []);
-});
-
-on("click", "[data-discard-draft]", (link) => discard(link.closest("form") ?? link));
+/** @param {HTMLFormElement} form */
+function restore(form) {
+  const draft = load(keyOf(form));
+  if (!draft?.names) return;
+  const stored = only(storedFields(form), draft.names);
+  const unsaved = differences(form, stored, draft.now);
+  const changedSince = differences(form, stored, draft.was);
+  if (unsaved.length === 0) forget(form);
+  else if (unsaved.some((name) => changedSince.includes(name))) offer(form, draft);
+  else apply(form, draft);
+}
 
 /** @type {WeakSet<HTMLElement>} */
-const restored = new WeakSet();
+const seen = new WeakSet();
 
 onContent(() => {
-  for (const form of all("form[data-draft]").filter((form) => !restored.has(form))) {
-    restored.add(form);
-    const draft = load(keyOf(form));
-    if (!draft) continue;
-    if (JSON.stringify(draft.entries) === JSON.stringify(readFields(form))) {
-      discard(form);
-      continue;
-    }
-    writeFields(form, draft.entries);
-    reveal(fieldsOf(form)[0]);
-    one(".state", form)?.replaceChildren(...("autosave" in form.dataset ? [create("b", "", "Draft, not saved"), create("button", "link", "Save")] : ["Draft restored"]));
-    form.dispatchEvent(new Event("restored", { bubbles: true }));
+  for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-draft]"))) {
+    if (seen.has(form)) continue;
+    seen.add(form);
+    restore(form);
   }
+});
+
+on("input", "form[data-draft]", updateDraft);
+on("click", "[data-discard-draft]", (link) => forget(link.closest("form") ?? link));
+
+/** What each request took from its form. @type {WeakMap<HtmxContext, Fields>} */
+const sent = new WeakMap();
+
+// With was.NAME beside each field, a handler can tell what the person changed.
+onHtmx("config:request", (context) => {
+  const form = context.sourceElement;
+  if (!(form instanceof HTMLFormElement) || !context.request.body) return;
+  sent.set(context, shownFields(form));
+  if (form.dataset.draft) appendFields(context.request.body, storedFields(form), "was.");
+});
+
+onHtmx("finally:request", (context) => {
+  const form = /** @type {HTMLFormElement} */ (context.sourceElement);
+  const fields = sent.get(context);
+  if (!fields || !succeeded(context)) return;
+  const wasEditedSince = differences(form, fields, shownFields(form)).length > 0;
+  if (wasEditedSince) return;
+  if ("reset" in form.dataset) discardDraft(form);
+  else forget(form);
 });
 
 withStorage(() => {

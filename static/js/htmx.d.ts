@@ -1,6 +1,8 @@
 // The little of htmx that our scripts use.
 interface HtmxContext {
   sourceElement: HTMLElement;
+  sourceEvent?: Event;
+  fetch?: typeof fetch;
   target: Element;
   status: string;
   text?: string;

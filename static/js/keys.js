@@ -1,6 +1,7 @@
 // The keyboard map. A control names its own key with data-key; the rest is here.
+import { undo } from "./autosave.js";
 import { all, one, reveal } from "./dom.js";
-import { answer, comment, moveOn, moveQuestion } from "./questions.js";
+import { answer, comment, leaveField, moveQuestion } from "./questions.js";
 import { isAdvancing } from "./review.js";
 import { currentRow, moveRow } from "./rows.js";
 import { activeTree } from "./selection.js";
@@ -11,44 +12,70 @@ const TEXT_FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
 const move = (step) => (activeTree() ? activeTree()?.move(step) : moveRow(step));
 
 /** @type {Record<string, () => unknown>} */
-const actions = { j: () => move(1), k: () => move(-1), J: () => moveQuestion(1), K: () => moveQuestion(-1), c: comment };
+const actions = {
+  j: () => move(1),
+  k: () => move(-1),
+  J: () => moveQuestion(1),
+  K: () => moveQuestion(-1),
+  c: comment,
+  u: undo,
+};
 
 document.addEventListener("keydown", (event) => {
-  const target = /** @type {HTMLElement} */ (event.target);
   if (event.isComposing || event.defaultPrevented) return;
-  const commanded = (event.ctrlKey || event.metaKey) && !event.altKey; // with Alt it may be AltGr, which types [ and ]
-  let handled = false;
-  if (event.key === "Enter" && commanded) handled = !event.repeat && submit(target);
-  else if (commanded || (event.altKey && /^(\w|Arrow\w+)$/.test(event.key)) || one("dialog[open]")) return;
-  else if (event.key === "Escape") handled = escape(target);
-  else if (target.matches(TEXT_FIELD)) handled = event.key === "Enter" && enterInField(target, event.shiftKey);
-  else if (event.key === "Enter") handled = !target.matches("a, button, summary") && enter();
-  else if (isAdvancing() || (event.repeat && !"jk".includes(event.key))) handled = false; // it would answer an item unseen
-  else handled = press(event.key);
-  if (handled) event.preventDefault();
+  const isHandled = handle(event, /** @type {HTMLElement} */ (event.target));
+  if (isHandled) event.preventDefault();
 });
+
+/**
+ * Acts on a key, and reports whether the browser should leave it alone.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement} target
+ */
+function handle(event, target) {
+  const { key } = event;
+  const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey; // with Alt it may be AltGr, which types [ and ]
+  const isBrowsers = isCommand || (event.altKey && /^(\w|Arrow\w+)$/.test(key));
+  if (key === "Enter" && event.repeat) return !target.matches("textarea");
+  if (key === "Enter" && isCommand) return submit(target);
+  if (isBrowsers || one("dialog[open]")) return false;
+  if (key === "Escape") return !event.repeat && escape(target);
+  // Enter never leaves a text field, since people type on after it. Nor does it submit a whole review.
+  if (target.matches(TEXT_FIELD)) return key === "Enter" && target.matches("#rubric .typed");
+  if (key === "Enter") return !target.matches("a, button, summary") && enter();
+  const wouldActUnseen = isAdvancing() || (event.repeat && !"jk".includes(key));
+  return !wouldActUnseen && press(key);
+}
 
 /** @param {string} key */
 function press(key) {
-  if (Object.hasOwn(actions, key)) {
-    actions[key]();
-    return true;
-  }
   const controls = all(`[data-key="${CSS.escape(key)}"]`);
-  const control = controls.find((each) => !each.closest("[data-row]:not(.current)"));
-  if (!control) return key.length === 1 && answer(key);
-  if (control.matches(TEXT_FIELD)) {
+  const control = controls.find((each) => !each.closest("[data-row]:not(.current), [inert]"));
+  if (control?.matches(TEXT_FIELD)) {
     reveal(control);
     control.closest(".spans")?.dispatchEvent(new Event("wanted", { bubbles: true }));
     control.focus();
-  } else control.click();
+  } else if (control) {
+    control.click();
+  } else if (Object.hasOwn(actions, key)) {
+    actions[key]();
+  } else {
+    return key.length === 1 && answer(key);
+  }
   return true;
+}
+
+/** @param {HTMLElement} field */
+function leave(field) {
+  if (field.matches(".question :is(.typed, .comment)")) leaveField(field);
+  else if (field.closest("#pane")) one("#pane")?.focus({ preventScroll: true });
+  else field.blur();
 }
 
 /** @param {HTMLElement} target */
 function submit(target) {
   const form = /** @type {HTMLFormElement | null} */ (target.closest("form") ?? one("#rubric"));
-  if (form && "autosave" in form.dataset && target.matches(TEXT_FIELD)) target.blur(); // which saves it
+  if (form && "autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target); // which saves it
   else form?.requestSubmit();
   return form !== null;
 }
@@ -59,22 +86,17 @@ function escape(target) {
   if (menu) {
     menu.open = false;
     one("summary", menu)?.focus();
-  } else if (target.matches("input, textarea, select")) target.blur();
-  else return press("Escape");
-  return true;
-}
-
-/** Enter finishes a question's value or comment. @param {HTMLElement} field @param {boolean} shifted */
-function enterInField(field, shifted) {
-  const question = /** @type {HTMLElement | null} */ (field.closest(".question"));
-  if (!question || shifted) return false;
-  field.blur();
-  if (field.matches(".typed")) moveOn(question);
+  } else if (target.matches("input, textarea, select")) {
+    leave(target);
+  } else {
+    return press("Escape");
+  }
   return true;
 }
 
 function enter() {
-  const link = one("[data-row-link]", currentRow() ?? document.createElement("div"));
+  const row = currentRow();
+  const link = row && one("[data-row-link]", row);
   if (link) link.click();
   else activeTree()?.toggle();
   return Boolean(link || activeTree());

@@ -1,16 +1,23 @@
 // Each module listens on the document, so it also serves what htmx swaps in later.
+// These come first and in this order, since each may stop an event from reaching those after it.
+import "./pointer.js";
+import "./review.js";
+import "./once.js";
+
 import "./as-sent.js";
+import "./autosave.js";
 import "./controls.js";
 import "./drafts.js";
 import "./enlarge.js";
 import "./filters.js";
 import "./find.js";
+import "./focus.js";
 import "./formulas.js";
 import "./keys.js";
+import "./leaving.js";
 import "./long-text.js";
 import "./questions.js";
 import "./requests.js";
-import "./review.js";
 import "./rows.js";
 import "./scores.js";
 import "./selection.js";

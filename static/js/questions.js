@@ -2,19 +2,40 @@
 import { all, on, onContent, one, reveal } from "./dom.js";
 import { currentRow, moveRow } from "./rows.js";
 
-/** @type {HTMLElement | undefined} */
-let lastAnswered;
+/** How long 1 waits for a 0, on a scale that has a 10. */
+const SECOND_DIGIT_MS = 1000;
 
-/** On a page of rows, only the current row's questions take keys. */
-const scope = () => (one("[data-row] .question") ? (currentRow() ?? document.createElement("div")) : document);
-const questions = () => all(".question", scope()).filter((question) => !question.closest("details:not([open])"));
-const current = () => one(".question.current", scope());
+/** The question that a key just answered, until the person goes to another. @type {HTMLElement | undefined} */
+let justAnswered;
+/** A key that may be the first of two. @type {{question: HTMLElement, key: string, timer: number} | undefined} */
+let firstDigit;
 
-/** @param {HTMLElement} within */
-export const isAnswered = (within) => Boolean(one("input:checked", within) || /** @type {HTMLInputElement | null} */ (one(".typed", within))?.value.trim());
+function questions() {
+  // On a page of rows, only the current row's questions take keys.
+  const scope = one("[data-row] .question") ? currentRow() : document;
+  return scope ? all(".question", scope).filter((question) => !question.closest("[inert]")) : [];
+}
 
-/** @param {HTMLElement | undefined} question */
+const current = () => questions().find((question) => question.matches(".current"));
+
+/** @param {HTMLElement} question */
+const isAnswered = (question) => Boolean(one("input:checked, .typed:not(:placeholder-shown)", question));
+
+/** @param {HTMLElement} question */
+const takesTyping = (question) => !one("[data-answer-keys]:not([value=null])", question);
+
+/** @param {HTMLElement} question @param {string} keys */
+const choiceFor = (question, keys) => one(`[data-answer-keys~="${CSS.escape(keys)}"]`, question);
+
+function stopWaiting() {
+  clearTimeout(firstDigit?.timer);
+  firstDigit = undefined;
+}
+
+/** @param {Element | undefined} question */
 function mark(question) {
+  stopWaiting();
+  justAnswered = undefined;
   for (const other of all(".question.current")) other.classList.remove("current");
   question?.classList.add("current");
 }
@@ -22,27 +43,26 @@ function mark(question) {
 /** @param {HTMLElement | undefined} question */
 function goTo(question) {
   mark(question);
-  if (document.activeElement instanceof HTMLElement && document.activeElement.closest(".question")) document.activeElement.blur();
-  question?.scrollIntoView({ block: "nearest" });
-  if (question && takesTyping(question) && question.closest("#rubric")) one(".typed", question)?.focus();
+  if (!question) return;
+  question.scrollIntoView({ block: "nearest" });
+  if (takesTyping(question) && question.closest("#rubric")) one(".typed", question)?.focus();
+  else if (document.activeElement?.closest(".question")) question.focus({ preventScroll: true });
 }
-
-/** @param {HTMLElement} question */
-const takesTyping = (question) => !one("[data-answer-keys]:not([value=null])", question);
 
 /** @param {number} step */
 export function moveQuestion(step) {
   const list = questions();
   const at = list.findIndex((question) => question === current());
-  goTo(list[at < 0 ? (step > 0 ? 0 : list.length - 1) : Math.min(Math.max(at + step, 0), list.length - 1)]);
+  if (at < 0) goTo(list.at(step > 0 ? 0 : -1));
+  else goTo(list[at + step] ?? list[at]);
 }
 
 /** Moves on from a question that has been answered. @param {HTMLElement} question */
-export function moveOn(question) {
+function moveOn(question) {
   const list = questions();
-  lastAnswered = question;
   goTo(list[list.indexOf(question) + 1]);
   if (question.closest("[data-moves-on]")) moveRow(1);
+  justAnswered = question;
 }
 
 /**
@@ -50,23 +70,48 @@ export function moveOn(question) {
  * @param {string} key
  */
 export function answer(key) {
+  if (firstDigit) {
+    const { question } = firstDigit;
+    const longer = choiceFor(question, firstDigit.key + key);
+    longer?.click();
+    moveOn(question);
+    if (longer) return true;
+  }
   const question = current();
   if (!question) return false;
-  const choice = one(`[data-answer-keys~="${CSS.escape(key)}"]`, question);
+  const choice = choiceFor(question, key);
   if (!choice) {
     if (/^\d$/.test(key)) one(".typed", question)?.focus(); // and the digit is typed there
     return false;
   }
   choice.click();
-  moveOn(question);
+  const mayGoOn = choiceFor(question, `${key}0`);
+  if (mayGoOn) firstDigit = { question, key, timer: setTimeout(() => moveOn(question), SECOND_DIGIT_MS) };
+  else moveOn(question);
   return true;
 }
 
+/** Comments on the answer just given, or else on the current question. */
 export function comment() {
-  const question = (lastAnswered?.isConnected && !lastAnswered.closest("[data-row]:not(.current, [data-moves-on])") && lastAnswered) || current();
+  if (firstDigit) moveOn(firstDigit.question);
+  const question = justAnswered?.isConnected ? justAnswered : current();
   const field = question && one(".comment", question);
-  if (field) reveal(field);
-  field?.focus();
+  if (!field) return;
+  const isAside = question === justAnswered;
+  reveal(field);
+  field.focus();
+  if (isAside) justAnswered = question;
+}
+
+/**
+ * Leaves a question's text field. Moves on if it was the value, or a comment on the answer just given.
+ * @param {HTMLElement} field
+ */
+export function leaveField(field) {
+  const question = /** @type {HTMLElement} */ (field.closest(".question"));
+  const isDone = field.matches(".typed") ? isAnswered(question) : question === justAnswered;
+  question.focus({ preventScroll: true });
+  if (isDone) moveOn(question);
 }
 
 function markFirstOpen() {
@@ -79,14 +124,22 @@ function markFirstOpen() {
 /** @type {WeakSet<HTMLElement>} */
 const seen = new WeakSet();
 
-onContent(() => {
+/** Starts on questions that are new to the page. */
+function startQuestions() {
   const first = questions()[0];
   if (!first || seen.has(first)) return;
   seen.add(first);
   const question = markFirstOpen();
   if (question.closest("#rubric") && takesTyping(question)) one(".typed", question)?.focus();
-});
+}
+
+onContent(startQuestions);
 on("restored", "#rubric", markFirstOpen);
 on("rowchange", "[data-row]", markFirstOpen);
-on("refused", "#rubric", (_, event) => goTo(/** @type {CustomEvent} */ (event).detail?.closest(".question") ?? current() ?? undefined));
-on("focusin", ".question input", (input) => mark((lastAnswered = /** @type {HTMLElement} */ (input.closest(".question")))));
+on("refused", "#rubric", (_, event) => {
+  const question = /** @type {CustomEvent} */ (event).detail?.closest(".question");
+  const isTyping = document.activeElement?.matches(".typed, .comment");
+  if (question && !isTyping) goTo(question);
+});
+on("focusin", ".question", mark);
+on("undone", ".question", mark);

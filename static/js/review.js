@@ -1,6 +1,7 @@
 // The review screen: it never moves on past something that wasn't saved.
 import { on, onContent, onHtmx, one } from "./dom.js";
-import { isSaving, saved, succeeded } from "./requests.js";
+import { isHeldBack, mayLeave } from "./leaving.js";
+import { succeeded } from "./requests.js";
 
 /** The request that will show the next item. @type {HtmxContext | undefined} */
 let advancing;
@@ -8,23 +9,30 @@ let showsSpans = false;
 
 export const isAdvancing = () => advancing !== undefined;
 
-onHtmx("config:request", (context, event) => {
-  const source = context.sourceElement;
-  if (!("advances" in source.dataset)) return;
-  const failed = one("form.failed[data-autosave]");
-  if (!advancing && !isSaving() && !failed) {
-    advancing = context;
-    return;
-  }
+/** @param {HtmxContext} context */
+const advances = (context) => "advances" in context.sourceElement.dataset;
+
+onHtmx("config:request", async (context, event) => {
+  if (!advances(context) || !isHeldBack()) return;
   event.preventDefault();
-  if (advancing) return; // a double submit
-  if (failed && !isSaving()) {
-    failed.scrollIntoView({ block: "nearest" });
-    one("#rubric .state")?.replaceChildren("Save or empty the expected answer first.");
-  } else {
-    saved().then(() => source.isConnected && (source instanceof HTMLFormElement ? source.requestSubmit() : source.click()));
-  }
+  if (advancing) return;
+  const source = context.sourceElement;
+  const isSaved = await mayLeave();
+  if (!isSaved || !source.isConnected) return;
+  if (source instanceof HTMLFormElement) source.requestSubmit();
+  else source.click();
 });
+
+onHtmx("before:request", (context) => {
+  if (advances(context)) advancing = context;
+});
+
+// An answer changed now would be neither in this review nor in the next.
+for (const type of ["click", "beforeinput"]) {
+  on(type, "#rubric .question, .review .expected", (_, event) => {
+    if (advancing) event.preventDefault();
+  });
+}
 
 onHtmx("finally:request", (context) => {
   if (context !== advancing) return;

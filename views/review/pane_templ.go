@@ -38,7 +38,7 @@ func PaneContent(pane Pane) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = expectedAnswer(pane).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = expectedAnswer(pane.Reading.Answer(), pane.Scores).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

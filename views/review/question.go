@@ -2,7 +2,6 @@
 package review
 
 import (
-	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -15,10 +14,18 @@ import (
 // Question is the control for one score name.
 type Question struct {
 	domain.ScoreName
-	suffix   string // ends its fields' names, where one form holds several questions
+	inRubric bool   // whether it shares its form with others, and takes "can't judge"
 	Value    domain.Value
 	Comment  string
 	Answered bool // with a null value, "can't judge"
+}
+
+// field names one of the question's fields.
+func (q Question) field(name string) string {
+	if q.inRubric {
+		return name + "." + q.Name
+	}
+	return name
 }
 
 // choice is an answer that takes one click, or one key.
@@ -26,6 +33,15 @@ type choice struct {
 	value       domain.Value
 	description string
 	keys        string
+}
+
+// hint is the key to show on the choice, unless that is its value.
+func (c choice) hint() string {
+	key, _, _ := strings.Cut(c.keys, " ")
+	if key == c.value.String() {
+		return ""
+	}
+	return key
 }
 
 const maxUsedChoices = 8
@@ -54,7 +70,9 @@ func (q Question) choices() (all []choice) {
 		case byValue && value.Number <= 9:
 			c.keys = value.String()
 		case byValue && values[0].Number > 0:
-			c.keys = "0" // for 10
+			c.keys = "10 0"
+		case byValue:
+			c.keys = "10"
 		case !byValue && i < 9:
 			c.keys = strconv.Itoa(i + 1)
 		}
@@ -134,47 +152,4 @@ func questionFor(names []domain.ScoreName, score domain.Score) Question {
 		q.Values = []domain.Value{score.Value}
 	}
 	return q
-}
-
-// ScorePanel is the scores of a trace, or of one of its spans.
-type ScorePanel struct {
-	Trace       domain.Trace
-	SpanID      string
-	Names       []domain.ScoreName
-	Annotations domain.Annotations
-}
-
-func (p ScorePanel) isHere(spanID *string) bool { return domain.OrZero(spanID) == p.SpanID }
-
-// Scores are the viewer's own, or else everyone else's.
-func (p ScorePanel) Scores(ctx context.Context, mine bool) []domain.Score {
-	scores := slices.DeleteFunc(slices.Clone(p.Annotations.Scores), func(score domain.Score) bool {
-		return !p.isHere(score.SpanID) || layout.IsMine(ctx, score.Author) != mine
-	})
-	slices.SortStableFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.Name, b.Name) })
-	return scores
-}
-
-const questionsInView = 6
-
-// questions lists a control for each name in use. Unanswered ones past the first few are folded.
-func (p ScorePanel) questions(ctx context.Context) (shown, folded []Question) {
-	mine := p.Scores(ctx, true)
-	for _, name := range p.Names {
-		at := slices.IndexFunc(mine, func(score domain.Score) bool { return score.Name == name.Name })
-		switch isSample := strings.HasPrefix(name.Name, domain.SampleNames); {
-		case at >= 0:
-			shown = append(shown, questionFor(p.Names, mine[at]))
-			mine = slices.Delete(mine, at, at+1)
-		case isSample && !p.Trace.Sample:
-		case len(shown) < questionsInView:
-			shown = append(shown, Question{ScoreName: name})
-		default:
-			folded = append(folded, Question{ScoreName: name})
-		}
-	}
-	for _, score := range mine {
-		shown = append(shown, questionFor(p.Names, score))
-	}
-	return shown, folded
 }

@@ -1,0 +1,56 @@
+// Leaving waits for what is being saved, and a refusal keeps the person here until they have dealt with it.
+import { all, isModified, on, onHtmx, one, reveal, toast } from "./dom.js";
+import { changedNames } from "./fields.js";
+import { isSaving, saved } from "./requests.js";
+
+const refusal = () => one("form.failed[data-autosave] .problem");
+
+export const isHeldBack = () => isSaving() || refusal() !== null;
+
+/** Resolves once everything is saved, or else to false, having pointed at what wasn't. */
+export async function mayLeave() {
+  one("form[data-autosave] :is(input, textarea):focus")?.blur(); // which saves it
+  await saved();
+  const problem = refusal();
+  if (!problem) return true;
+  reveal(problem);
+  problem.scrollIntoView({ block: "nearest" });
+  toast("A change isn’t saved. Save or discard it first.");
+  return false;
+}
+
+/** Whether the dashboard itself is changing the page. Drafts are kept, so that needs no warning. */
+let isOnItsWay = false;
+
+on("click", "a[href]:not([target], [data-select-span], [role=treeitem])", async (link, event) => {
+  if (isModified(event)) return;
+  if (isHeldBack()) {
+    event.preventDefault();
+    if (await mayLeave()) link.click();
+    return;
+  }
+  isOnItsWay = true;
+  setTimeout(() => (isOnItsWay = false), 1000); // a download, or a link within the page, leaves it open
+});
+
+onHtmx("after:request", (context) => {
+  isOnItsWay ||= Boolean(context.hx?.redirect);
+});
+
+document.addEventListener("redirect", (event) => {
+  isOnItsWay = true;
+  location.assign(/** @type {CustomEvent} */ (event).detail);
+});
+
+addEventListener("beforeunload", (event) => {
+  const forms = /** @type {HTMLFormElement[]} */ (all("form[data-draft]"));
+  const hasUnsavedWork = isHeldBack() || forms.some((form) => changedNames(form).length > 0);
+  if (hasUnsavedWork && !isOnItsWay) event.preventDefault();
+});
+
+// A page that Back takes from the browser's memory shows the data as it once was.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  isOnItsWay = true;
+  location.reload();
+});
