@@ -29,6 +29,17 @@ func (r Reading) exchange() chat.Exchange {
 	return exchange
 }
 
+// hasNoContent reports whether the app sent no prompts or answers, as when content capture is off.
+func (r Reading) hasNoContent() bool {
+	c := r.Conversation
+	if c.Output != nil || genai.Question(c.Input) != "" || len(c.Media) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(r.Steps, func(step Step) bool {
+		return step.Output != nil || genai.Question(step.Input) != ""
+	})
+}
+
 // loadedSpans are those whose content the reading has.
 func (r Reading) loadedSpans() (spans []domain.Span) {
 	for _, step := range r.Steps {
