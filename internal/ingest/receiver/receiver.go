@@ -5,6 +5,7 @@ package receiver
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"divergent/internal/api"
 	"divergent/internal/domain"
@@ -49,7 +50,8 @@ func (r *Receiver) Routes() map[string]http.Handler {
 }
 
 func (r *Receiver) admit(request *http.Request) (domain.Caller, error) {
-	key := api.Bearer(request.Header.Get("Authorization"))
+	// OTEL_EXPORTER_OTLP_HEADERS is URL-encoded, and some senders, such as LiteLLM, don't decode it.
+	key := api.Bearer(strings.Replace(request.Header.Get("Authorization"), "%20", " ", 1))
 	if _, secret, ok := request.BasicAuth(); ok {
 		key = secret // Langfuse's SDKs send their secret key as a password
 	}
