@@ -4,6 +4,7 @@ import { activeTree } from "./selection.js";
 
 const MOST_HIGHLIGHTS = 500;
 const PAUSE_MS = 150;
+const SETTLING_FRAMES = 6;
 
 let timer = 0;
 /** @type {{text: string, done: Promise<void>} | undefined} */
@@ -87,7 +88,6 @@ function rangesOf(element, text) {
 function highlight() {
   const content = reading();
   matches = content && wanted() ? rangesOf(content, wanted()) : [];
-  current = -1;
   CSS.highlights?.set("found", new Highlight(...matches));
 }
 
@@ -112,17 +112,22 @@ function scrollTo(match) {
 }
 
 /** @param {number} index */
-function showMatch(index) {
-  const match = matches[index];
+async function showMatch(index) {
   current = index;
-  reveal(holderOf(match));
-  requestAnimationFrame(() => scrollTo(match)); // a span that has just loaded is first scrolled to its top
+  reveal(holderOf(matches[index]));
+  // Long texts are clamped, and laid out piece by piece, in the frames after they load or come into view.
+  for (let frame = 0; frame < SETTLING_FRAMES; frame++) {
+    await new Promise(requestAnimationFrame);
+    if (current !== index || !matches[index]) return;
+    scrollTo(matches[index]);
+  }
 }
 
 function showFirstMatch() {
+  current = -1;
   const firstInText = matches.findIndex((match) => !holderOf(match).closest(".syntax, .tex"));
   if (matches.length > 0) showMatch(Math.max(firstInText, 0));
-  else if (isSelectedFound()) loadTheRest();
+  else if (isSelectedFound()) setTimeout(loadTheRest); // once htmx has made the new buttons work
 }
 
 /** The server found the text in this span, so it is past where a long text was cut, or only in the raw span. */
