@@ -117,6 +117,16 @@ func TestFailuresAreAlwaysInView(t *testing.T) {
 		b.sees(".steps", "check_0", "192 more steps", "Order 200 is locked", "96 more steps", "check_299", "Gave up")
 	}
 	b.sees(".turn:last-of-type", "429 Too many requests", "dropped 7 attributes")
+
+	refused := testkit.Chat(3, "", "Sorry.")
+	refused.Attributes["gen_ai.input.messages"] = `[{"role":"user","content":"Pay"},
+		{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"charge","input":{}}]},
+		{"role":"user","content":[{"type":"tool_result","tool_use_id":"c1","content":"No funds","is_error":true}]}]`
+	m.send(refused, testkit.Span{Trace: 4, ID: 1, Error: "Timed out"})
+	b.open(tracePath(3))
+	b.sees(".tool-call .failure", "The tool failed", "No funds")
+	b.open(tracePath(4))
+	b.sees("#pane", "Timed out", "carries no prompts or answers")
 }
 
 func TestSourcesToolsAndReasoningAreShown(t *testing.T) {

@@ -20,7 +20,7 @@ type file struct {
 	url string
 }
 
-// gallery holds a page's files by id. A photo that is sent in every turn keeps its first address, so it is fetched once.
+// gallery holds a page's files by id. A photo resent in every turn keeps one address, and is fetched once.
 type gallery map[string]file
 
 func (g gallery) add(traceID string, list []domain.Media) {
