@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"runtime"
 	"slices"
 
 	"divergent/internal/domain"
@@ -56,10 +57,21 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 	for _, entries := range [][]entry{sheet.ratings, sheet.rulings, sheet.standing} {
 		slices.SortFunc(entries, data.compareTargets)
 	}
+	collectGarbage(len(sheet.ratings))
 	study.listAuthors(data, sheet.ratings)
 	finals := study.listItems(data, sheet)
 	study.encode(data, sheet.ratings, finals)
+	collectGarbage(len(study.marks))
 	return study, nil
+}
+
+// collectGarbage frees the scratch space of one stage of a large study before the next. Go would
+// otherwise let the heap reach twice its highest use. With so few pointers, it takes milliseconds.
+func collectGarbage(scores int) {
+	const many = 200_000
+	if scores > many {
+		runtime.GC()
+	}
 }
 
 // Subject says what the figures are about.

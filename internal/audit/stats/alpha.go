@@ -98,12 +98,16 @@ func tabulate(items [][]int32, values []float64, metric Metric) *ratingTable {
 // valuesInUse lists the values that some item has, and gives each value's place in that list.
 func valuesInUse(items [][]int32, values []float64) (used []float64, placeOf []int32) {
 	isUsed := make([]bool, len(values))
+	count := 0
 	for _, ratings := range items {
 		for _, rating := range ratings {
-			isUsed[rating] = true
+			if !isUsed[rating] {
+				isUsed[rating] = true
+				count++
+			}
 		}
 	}
-	used = make([]float64, 0, len(values))
+	used = make([]float64, 0, count)
 	placeOf = make([]int32, len(values))
 	for i, value := range values {
 		if isUsed[i] {
