@@ -45,7 +45,7 @@ func (s site) followPage(name string, as user) string {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	div := as.command()
 	command.Env = slices.Concat(div.Env, []string{"PATH=" + filepath.Dir(div.Path) + ":" + os.Getenv("PATH")})
-	shell := launch(t, command)
+	shell := testkit.Launch(t, command)
 	t.Cleanup(func() { _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) })
 
 	// Two commands wait for a person.
@@ -67,7 +67,7 @@ func (s site) followPage(name string, as user) string {
 		awaitLine(string(domain.TraceDeleted))
 		testkit.Check(t, syscall.Kill(-command.Process.Pid, syscall.SIGINT))
 	}
-	return shell.succeed()
+	return shell.Succeed()
 }
 
 // tryClientSettings connects as an MCP client with these settings would.
@@ -89,35 +89,35 @@ func (s site) tryClientSettings(as user, settings string) {
 	} else {
 		client = connectHTTP(s.t, server.URL, server.Headers["Authorization"], http.DefaultTransport)
 	}
-	wantText(s.t, client.call("list_traces", nil), testkit.TraceID(1))
+	testkit.Contains(s.t, client.call("list_traces", nil), testkit.TraceID(1))
 }
 
 func TestTheCommandLinePage(t *testing.T) {
 	s := newSite(t)
 	s.lead.write("traces.jsonl", fmt.Appendf(nil, "%s\n%s", testkit.JSONRequest(failedRun(1)...), lineOf(2)))
 	s.lead.write("lead.key", []byte(s.LeadKey+"\n"))
-	wantText(
+	testkit.Contains(
 		t,
 		s.followPage("cli.md", s.lead.withKey("")),
 		"the orders service timed out",
 		"Deleted trace "+testkit.TraceID(1),
 		"Logged out",
 	)
-	wantText(t, s.lead.read("reviews.csv"), "Looked up the wrong order")
+	testkit.Contains(t, s.lead.read("reviews.csv"), "Looked up the wrong order")
 }
 
 func TestTheMCPPage(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
-	wantText(t, s.followPage("mcp.md", s.lead), testkit.TraceID(1))
+	testkit.Contains(t, s.followPage("mcp.md", s.lead), testkit.TraceID(1))
 }
 
 func TestTheScoringPage(t *testing.T) {
 	s := newSite(t)
 	s.send(slices.Concat(failedRun(1), failedRun(2), failedRun(3), failedRun(4))...)
-	wantText(t, s.followPage("scoring.md", s.lead), "concise=true")
-	wantEqual(
-		t,
+	testkit.Contains(t, s.followPage("scoring.md", s.lead), "concise=true")
+	testkit.Equal(
+		t, "the result",
 		decode[map[string]domain.Score](t, s.lead.read("current.json")),
 		copyOf(t, s.lead.run("scores", "--json")),
 	)
@@ -131,5 +131,10 @@ func TestTheScoringPage(t *testing.T) {
 	)
 	mirror.Dir = s.lead.home
 	mirror.Env = s.lead.command().Env
-	wantEqual(t, copyOf(t, launch(t, mirror).succeed()), copyOf(t, s.lead.run("scores", "--json")))
+	testkit.Equal(
+		t,
+		"the result",
+		copyOf(t, testkit.Launch(t, mirror).Succeed()),
+		copyOf(t, s.lead.run("scores", "--json")),
+	)
 }

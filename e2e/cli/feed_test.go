@@ -32,12 +32,12 @@ func copyOf(t *testing.T, lines string) map[string]domain.Score {
 var resumeLine = regexp.MustCompile(`To resume: div (.*)\n$`)
 
 // resumption waits for a feed to end, and returns the arguments that it said to go on with.
-func (r running) resumption() string {
-	r.t.Helper()
-	r.wait()
-	match := resumeLine.FindStringSubmatch(r.err.String())
+func resumption(t *testing.T, r testkit.Running) string {
+	t.Helper()
+	r.Status()
+	match := resumeLine.FindStringSubmatch(r.Errors.String())
 	if match == nil {
-		r.t.Fatalf("it didn't say how to resume:\n%s", r.err)
+		t.Fatalf("it didn't say how to resume:\n%s", r.Errors)
 	}
 	return match[1]
 }
@@ -46,9 +46,9 @@ func TestFollowMissesNothingAcrossARestartAndSignals(t *testing.T) {
 	s := newSite(t)
 	s.addScores(3, 70, "")
 	follow := s.lead.start("scores", "--changes", "--resync", "--follow", "--json")
-	awaitText(t, follow.out, s.score(s.lead, 1, "before-restart", domain.Bool(true)).ID)
+	awaitText(t, follow.Out, s.score(s.lead, 1, "before-restart", domain.Bool(true)).ID)
 	s.Kill()
-	awaitText(t, follow.err, "Trying again")
+	awaitText(t, follow.Errors, "Trying again")
 	s.Restart()
 	s.score(s.lead, 1, "s0", domain.Category("replaced"))
 	testkit.Must(s.api.DeleteTrace(t.Context(), testkit.TraceID(2)))(t)
@@ -56,16 +56,16 @@ func TestFollowMissesNothingAcrossARestartAndSignals(t *testing.T) {
 	var printed string
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		seen := s.score(s.lead, 3, "before-"+strings.ReplaceAll(signal.String(), " ", "-"), domain.Bool(true))
-		awaitText(t, follow.out, seen.ID)
+		awaitText(t, follow.Out, seen.ID)
 		testkit.Check(t, follow.Process.Signal(signal))
-		printed += follow.succeed()
+		printed += follow.Succeed()
 		testkit.Must(s.api.DeleteScore(t.Context(), seen.TraceID, seen.ID))(t)
-		wantText(t, follow.resumption(), "--after", "--follow", "--json")
-		follow = s.lead.start(strings.Fields(follow.resumption())...)
+		testkit.Contains(t, resumption(t, follow), "--after", "--follow", "--json")
+		follow = s.lead.start(strings.Fields(resumption(t, follow))...)
 	}
-	awaitText(t, follow.out, s.score(s.lead, 1, "last", domain.Bool(true)).ID)
-	printed += follow.out.String()
-	wantEqual(t, copyOf(t, printed), copyOf(t, s.lead.run("scores", "--json")))
+	awaitText(t, follow.Out, s.score(s.lead, 1, "last", domain.Bool(true)).ID)
+	printed += follow.Out.String()
+	testkit.Equal(t, "the result", copyOf(t, printed), copyOf(t, s.lead.run("scores", "--json")))
 
 	var last int64
 	for _, change := range decodeLines[domain.Change](t, printed) {
@@ -89,21 +89,21 @@ func TestAnUnfinishedResyncSaysToResyncAgain(t *testing.T) {
 	testkit.Eventually(
 		t,
 		"the first page is printed",
-		func() bool { return strings.Count(feed.out.String(), "\n") == 200 },
+		func() bool { return strings.Count(feed.Out.String(), "\n") == 200 },
 	)
 	testkit.Check(t, feed.Process.Signal(syscall.SIGINT))
-	wantEqual(t, feed.resumption(), "scores --changes --resync --follow --json")
-	wantEqual(t, feed.wait(), 130)
+	testkit.Equal(t, "the result", resumption(t, feed), "scores --changes --resync --follow --json")
+	testkit.Equal(t, "the result", feed.Status(), 130)
 }
 
 // intoPipe starts a command whose output the test reads, or doesn't.
-func (u user) intoPipe(args ...string) (running, *os.File) {
+func (u user) intoPipe(args ...string) (testkit.Running, *os.File) {
 	reader, writer, err := os.Pipe()
 	testkit.Check(u.t, err)
 	defer writer.Close()
 	command := u.command(args...)
 	command.Stdout = writer
-	return launch(u.t, command), reader
+	return testkit.Launch(u.t, command), reader
 }
 
 func TestTheFeedSaysHowToResumeWhenItsReaderStops(t *testing.T) {
@@ -113,34 +113,39 @@ func TestTheFeedSaysHowToResumeWhenItsReaderStops(t *testing.T) {
 	feed, pipe := s.lead.intoPipe("scores", "--changes", "--resync", "--json")
 	testkit.Must(pipe.Read(make([]byte, 1)))(t)
 	pipe.Close()
-	wantEqual(t, feed.resumption(), "scores --changes --resync --json")
-	wantEqual(t, feed.wait(), 141)
+	testkit.Equal(t, "the result", resumption(t, feed), "scores --changes --resync --json")
+	testkit.Equal(t, "the result", feed.Status(), 141)
 
 	quiet, pipe := s.lead.intoPipe("scores", "--changes", "--after", "99", "--follow", "--json")
 	testkit.Must(bufio.NewReader(pipe).ReadString('\n'))(t)
 	pipe.Close()
-	wantEqual(t, quiet.resumption(), "scores --changes --after 100 --follow --json")
+	testkit.Equal(t, "the result", resumption(t, quiet), "scores --changes --after 100 --follow --json")
 
 	blocked, pipe := s.lead.intoPipe("scores", "--changes", "--json")
 	lines := bufio.NewReader(pipe)
 	testkit.Must(lines.Peek(1))(t)
 	testkit.Check(t, blocked.Process.Signal(syscall.SIGTERM))
-	rest := s.lead.run(strings.Fields(blocked.resumption())...)
-	wantEqual(t, string(testkit.Must(io.ReadAll(lines))(t))+rest, s.lead.run("scores", "--changes", "--json"))
+	rest := s.lead.run(strings.Fields(resumption(t, blocked))...)
+	testkit.Equal(
+		t,
+		"the result",
+		string(testkit.Must(io.ReadAll(lines))(t))+rest,
+		s.lead.run("scores", "--changes", "--json"),
+	)
 }
 
 func TestAnExpiredCursorSaysToResync(t *testing.T) {
 	s := newSite(t)
 	s.addScores(1, 2, "")
 	finished := s.lead.start("scores", "--changes", "--after", "1")
-	wantEqual(t, decode[domain.Change](t, finished.succeed()).Seq, 2)
-	wantEqual(t, finished.resumption(), "scores --changes --after 2")
-	wantText(
+	testkit.Equal(t, "the result", decode[domain.Change](t, finished.Succeed()).Seq, 2)
+	testkit.Equal(t, "the result", resumption(t, finished), "scores --changes --after 2")
+	testkit.Contains(
 		t,
 		s.lead.fail("scores", "--changes", "--after", "3", "--follow"),
 		"cursor_expired",
 		"To resume: div scores --changes --resync --follow\n",
 	)
-	wantText(t, s.lead.fail("scores", "--changes", "--after", "1", "--resync"), "can't go with --after")
-	wantText(t, s.lead.fail("scores", "--changes", "--name", "s0"), "can't go with --name")
+	testkit.Contains(t, s.lead.fail("scores", "--changes", "--after", "1", "--resync"), "can't go with --after")
+	testkit.Contains(t, s.lead.fail("scores", "--changes", "--name", "s0"), "can't go with --name")
 }

@@ -86,16 +86,16 @@ func TestImportReadsFilesAsPeopleHaveThem(t *testing.T) {
 		trace++
 		t.Run(name, func(t *testing.T) {
 			file := encode(append(failedRun(trace), testkit.Chat(trace+100, "Grüße 返金 🙂", "Hi"))...)
-			wantText(t, s.lead.in(t).run("import", s.lead.write("export", file)), "export: 4 spans")
+			testkit.Contains(t, s.lead.in(t).run("import", s.lead.write("export", file)), "export: 4 spans")
 			first := s.trace(trace)
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				[]any{first.SpanCount, first.ErrorCount, domain.OrZero(first.Environment)},
 				[]any{3, 1, "production"},
 			)
-			wantEqual(t, domain.OrZero(s.trace(trace+100).InputPreview), "Grüße 返金 🙂")
-			wantText(t, s.lead.in(t).piping(string(file)).run("import", "-"), "stdin: 4 spans")
-			wantEqual(t, s.trace(trace), first)
+			testkit.Equal(t, "the result", domain.OrZero(s.trace(trace+100).InputPreview), "Grüße 返金 🙂")
+			testkit.Contains(t, s.lead.in(t).piping(string(file)).run("import", "-"), "stdin: 4 spans")
+			testkit.Equal(t, "the result", s.trace(trace), first)
 		})
 	}
 }
@@ -113,8 +113,8 @@ func TestImportReadsWhatRealExportersWrote(t *testing.T) {
 	for _, capture := range all {
 		for _, want := range capture.Traces {
 			got := testkit.Must(s.api.WholeTrace(t.Context(), want.ID))(t).Trace
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				[]any{got.Name, got.SpanCount, got.InputTokens, got.Environment},
 				[]any{want.Name, want.SpanCount, want.InputTokens, want.Environment},
 			)
@@ -150,9 +150,13 @@ func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 			prefixed(testkit.Must((&pmetric.ProtoMarshaler{}).MarshalMetrics(metrics))(t)), prefixed(testkit.Request(span(2))),
 		),
 	} {
-		wantEqual(t, decode[map[string]int](t, s.lead.piping(string(file)).run("import", "-", "--json")),
+		testkit.Equal(t, "the result", decode[map[string]int](t, s.lead.piping(string(file)).run("import", "-", "--json")),
 			map[string]int{"spans": 1, "log_events": 1, "skipped": 2, "refused_spans": 0, "faults": 0})
-		wantText(t, s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)), "user\n    From a log")
+		testkit.Contains(
+			t,
+			s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)),
+			"user\n    From a log",
+		)
 	}
 }
 
@@ -169,7 +173,7 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 			`{"resourceSpans":[{"scopeSpans":[{"spans":[{"name":7}]}]}]}`+"\n"+string(tooDeep)+"\n"+lineOf(3)+lineOf(4)[:90]),
 	)
 	stderr := s.lead.fail("import", "missing.json", file)
-	wantText(
+	testkit.Contains(
 		t,
 		stderr,
 		"missing.json: no such file",
@@ -182,13 +186,18 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 		"traces.jsonl:11: not valid JSON",
 		"8 faults",
 	)
-	wantEqual(t, s.lead.traceIDs(), []string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)})
+	testkit.Equal(
+		t,
+		"the result",
+		s.lead.traceIDs(),
+		[]string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)},
+	)
 
 	indented := string(pretty([]byte(lineOf(5))))
 	before, _, _ := strings.Cut(indented, `"name": "chat"`)
 	line := 1 + strings.Count(before, "\n")
 	for _, mistake := range []string{`"name": chat`, `"name": 7`} {
-		wantText(
+		testkit.Contains(
 			t,
 			s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"),
 			fmt.Sprintf("stdin:%d: ", line),
@@ -197,7 +206,7 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 	}
 	protobuf := testkit.Request(failedRun(6)...)
 	for _, whole := range [][]byte{protobuf, prefixed(protobuf), testkit.Gzip(protobuf), testkit.Gzip([]byte(lineOf(7)))} {
-		wantText(t, s.lead.piping(string(whole[:len(whole)-5])).fail("import", "-"), "cut off", "1 fault,")
+		testkit.Contains(t, s.lead.piping(string(whole[:len(whole)-5])).fail("import", "-"), "cut off", "1 fault,")
 	}
 }
 
@@ -214,7 +223,7 @@ func TestImportFailsOnAFileThatGivesNothing(t *testing.T) {
 		if err == nil {
 			t.Errorf("importing %s succeeded", content)
 		}
-		wantText(t, string(output), want)
+		testkit.Contains(t, string(output), want)
 	}
 }
 
@@ -223,9 +232,9 @@ func TestImportReportsRefusedSpans(t *testing.T) {
 	s.send(failedRun(1)...)
 	s.lead.run("trace", testkit.TraceID(1), "--delete")
 	stderr := s.lead.piping(string(testkit.Request(slices.Concat(failedRun(1), failedRun(2))...))).fail("import", "-")
-	wantText(t, stderr, "3 belonged to a trace that was deleted", "3 refused spans")
-	wantEqual(t, s.trace(2).SpanCount, 3)
-	wantText(t, s.addUser("Reviewer A", "reviewer").piping(lineOf(3)).fail("import", "-"), "forbidden")
+	testkit.Contains(t, stderr, "3 belonged to a trace that was deleted", "3 refused spans")
+	testkit.Equal(t, "the result", s.trace(2).SpanCount, 3)
+	testkit.Contains(t, s.addUser("Reviewer A", "reviewer").piping(lineOf(3)).fail("import", "-"), "forbidden")
 }
 
 func TestImportBatchesLinesAndOutlastsABusyServer(t *testing.T) {
@@ -243,10 +252,10 @@ func TestImportBatchesLinesAndOutlastsABusyServer(t *testing.T) {
 		file.WriteString(lineOf(trace + 1))
 	}
 	shown, status := busy.onTerminal(100, "import", busy.write("traces.jsonl", []byte(file.String())))
-	wantText(t, shown, "traces.jsonl", "%", "Trying again", "500 spans")
-	wantEqual(t, status, 0)
-	wantEqual(t, requests.Load(), 3)
-	wantEqual(t, s.trace(500).SpanCount, 1)
+	testkit.Contains(t, shown, "traces.jsonl", "%", "Trying again", "500 spans")
+	testkit.Equal(t, "the result", status, 0)
+	testkit.Equal(t, "the result", requests.Load(), 3)
+	testkit.Equal(t, "the result", s.trace(500).SpanCount, 1)
 }
 
 func TestImportSplitsARequestThatAProxyFindsTooLarge(t *testing.T) {
@@ -265,5 +274,5 @@ func TestImportSplitsARequestThatAProxyFindsTooLarge(t *testing.T) {
 		)
 	}
 	strict.piping(string(testkit.Request(spans...))).run("import", "-")
-	wantEqual(t, s.trace(1).SpanCount, 300)
+	testkit.Equal(t, "the result", s.trace(1).SpanCount, 300)
 }

@@ -20,12 +20,12 @@ var loginCode = regexp.MustCompile(`Your code is (\S+)\n`)
 func (s site) logIn(u user, flags ...string) (stdout string) {
 	login := u.start(append([]string{"login"}, flags...)...)
 	s.approve(login)
-	return login.succeed()
+	return login.Succeed()
 }
 
-func (s site) approve(login running) {
-	awaitText(s.t, login.out, "Waiting")
-	testkit.Must(s.api.ApproveLogin(s.t.Context(), loginCode.FindStringSubmatch(login.out.String())[1]))(s.t)
+func (s site) approve(login testkit.Running) {
+	awaitText(s.t, login.Out, "Waiting")
+	testkit.Must(s.api.ApproveLogin(s.t.Context(), loginCode.FindStringSubmatch(login.Out.String())[1]))(s.t)
 }
 
 func (u user) savedKey(server string) string {
@@ -36,48 +36,48 @@ func TestLoginSavesAPrivateMachineKeyAndKeepsItsAuthor(t *testing.T) {
 	s := newSite(t)
 	me := s.lead.withKey("").at("")
 	shown := s.logIn(me, "--api-url", s.URL+"/")
-	wantText(t, shown, s.URL+domain.LoginPath(loginCode.FindStringSubmatch(shown)[1]), "Logged in")
+	testkit.Contains(t, shown, s.URL+domain.LoginPath(loginCode.FindStringSubmatch(shown)[1]), "Logged in")
 	first := decode[domain.Caller](t, me.run("whoami", "--json"))
 	firstKey := me.savedKey(s.URL)
-	wantEqual(t, first.Author.Kind, domain.Machine)
-	wantEqual(t, first.Scopes, domain.Permissions{domain.ScopeRead, domain.ScopeWrite})
-	wantNoText(t, shown+me.run("whoami"), firstKey)
+	testkit.Equal(t, "the result", first.Author.Kind, domain.Machine)
+	testkit.Equal(t, "the result", first.Scopes, domain.Permissions{domain.ScopeRead, domain.ScopeWrite})
+	testkit.Lacks(t, shown+me.run("whoami"), firstKey)
 
 	path := filepath.Join(me.home, credentialsFile)
-	wantEqual(t, testkit.Must(os.Stat(path))(t).Mode(), 0o600)
+	testkit.Equal(t, "the result", testkit.Must(os.Stat(path))(t).Mode(), 0o600)
 	testkit.Check(t, os.Chmod(path, 0o644))
 	s.logIn(me)
-	wantEqual(t, testkit.Must(os.Stat(path))(t).Mode(), 0o600)
-	wantText(t, me.withKey(firstKey).fail("whoami"), "unauthorized")
+	testkit.Equal(t, "the result", testkit.Must(os.Stat(path))(t).Mode(), 0o600)
+	testkit.Contains(t, me.withKey(firstKey).fail("whoami"), "unauthorized")
 
 	secondKey := me.savedKey(s.URL)
 	me.run("logout")
-	wantNoText(t, me.read(credentialsFile), secondKey)
-	wantText(t, me.withKey(secondKey).fail("whoami"), "unauthorized")
-	wantText(t, me.fail("whoami"), "div login")
+	testkit.Lacks(t, me.read(credentialsFile), secondKey)
+	testkit.Contains(t, me.withKey(secondKey).fail("whoami"), "unauthorized")
+	testkit.Contains(t, me.fail("whoami"), "div login")
 
 	s.logIn(me)
-	wantEqual(t, decode[domain.Caller](t, me.run("whoami", "--json")).Author, first.Author)
+	testkit.Equal(t, "the result", decode[domain.Caller](t, me.run("whoami", "--json")).Author, first.Author)
 }
 
 func TestLoginShowsThePublicAddress(t *testing.T) {
 	s := newSite(t, "--public-url", "https://divergent.example.com")
-	wantText(t, s.logIn(s.lead.withKey("")), "https://divergent.example.com/cli?code=")
+	testkit.Contains(t, s.logIn(s.lead.withKey("")), "https://divergent.example.com/cli?code=")
 }
 
 func TestLoginWithKeyChecksItAndLogoutOnlyForgetsIt(t *testing.T) {
 	s := newSite(t)
 	me := s.lead.withKey("")
-	wantText(t, me.piping("div_wrong\n").fail("login", "--with-key"), "unauthorized")
-	wantText(t, me.fail("login", "--with-key"), "no key came")
+	testkit.Contains(t, me.piping("div_wrong\n").fail("login", "--with-key"), "unauthorized")
+	testkit.Contains(t, me.fail("login", "--with-key"), "no key came")
 	me.piping("\ufeff"+s.LeadKey+"\r\n").run("login", "--with-key")
-	wantText(t, me.run("whoami"), "admin")
-	wantText(t, s.addUser("Reviewer A", "reviewer").run("whoami"), "Reviewer A", "DIVERGENT_API_KEY")
+	testkit.Contains(t, me.run("whoami"), "admin")
+	testkit.Contains(t, s.addUser("Reviewer A", "reviewer").run("whoami"), "Reviewer A", "DIVERGENT_API_KEY")
 
 	logout := me.start("logout")
-	logout.succeed()
-	wantEqual(t, logout.err.String(), "")
-	wantText(t, me.fail("whoami"), "no key")
+	logout.Succeed()
+	testkit.Equal(t, "the result", logout.Errors.String(), "")
+	testkit.Contains(t, me.fail("whoami"), "no key")
 	s.lead.run("whoami")
 }
 
@@ -87,26 +87,26 @@ func TestASavedKeyGoesToNoOtherServer(t *testing.T) {
 	var requests atomic.Int32
 	elsewhere := s.behind(func(http.ResponseWriter, *http.Request) bool { requests.Add(1); return false }).withKey("")
 	for _, command := range []string{"whoami", "traces", "mcp"} {
-		wantText(t, elsewhere.fail(command), "no key for "+elsewhere.url)
+		testkit.Contains(t, elsewhere.fail(command), "no key for "+elsewhere.url)
 	}
 	elsewhere.run("logout")
-	wantEqual(t, requests.Load(), 0)
-	wantEqual(t, elsewhere.savedKey(s.URL), s.LeadKey)
+	testkit.Equal(t, "the result", requests.Load(), 0)
+	testkit.Equal(t, "the result", elsewhere.savedKey(s.URL), s.LeadKey)
 }
 
 func TestFailuresSayWhatToDo(t *testing.T) {
 	s := newSite(t)
-	wantText(t, s.lead.withKey("").fail("traces"), "div login", "DIVERGENT_API_KEY")
-	wantText(t, s.lead.withKey("div_wrong").fail("traces"), "unauthorized", "came from DIVERGENT_API_KEY")
-	wantText(t, s.addUser("App", "app").fail("traces"), "forbidden", "traces:read")
-	wantText(t, s.lead.at("localhost:7420").fail("traces"), "DIVERGENT_API_URL must be an address")
-	wantText(t, s.lead.fail("tracse"), "traces")
-	wantText(t, s.lead.fail("keys", "remove"), `no command "remove"`)
-	wantText(t, s.lead.fail("traces", "--since", "lately"), "--since must be")
-	wantText(t, s.lead.fail("traces", "--limit", "0"), "from 1 to 200")
+	testkit.Contains(t, s.lead.withKey("").fail("traces"), "div login", "DIVERGENT_API_KEY")
+	testkit.Contains(t, s.lead.withKey("div_wrong").fail("traces"), "unauthorized", "came from DIVERGENT_API_KEY")
+	testkit.Contains(t, s.addUser("App", "app").fail("traces"), "forbidden", "traces:read")
+	testkit.Contains(t, s.lead.at("localhost:7420").fail("traces"), "DIVERGENT_API_URL must be an address")
+	testkit.Contains(t, s.lead.fail("tracse"), "traces")
+	testkit.Contains(t, s.lead.fail("keys", "remove"), `no command "remove"`)
+	testkit.Contains(t, s.lead.fail("traces", "--since", "lately"), "--since must be")
+	testkit.Contains(t, s.lead.fail("traces", "--limit", "0"), "from 1 to 200")
 	s.Stop()
 	file := s.lead.write("trace.pb", testkit.Request(failedRun(1)...))
 	for _, args := range [][]string{{"traces"}, {"login"}, {"export"}, {"import", file}, {"scores", "--changes"}} {
-		wantText(t, s.lead.fail(args...), "can't reach Divergent at "+s.URL, "div serve", "DIVERGENT_API_URL")
+		testkit.Contains(t, s.lead.fail(args...), "can't reach Divergent at "+s.URL, "div serve", "DIVERGENT_API_URL")
 	}
 }

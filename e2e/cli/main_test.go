@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -98,68 +97,24 @@ func (u user) command(args ...string) *exec.Cmd {
 	return command
 }
 
-// running is a command whose output can be read as it comes.
-type running struct {
-	*exec.Cmd
-	t        *testing.T
-	out, err *testkit.Output
-	exited   chan struct{}
-}
-
-// launch starts a command, and collects whichever of its outputs aren't yet spoken for.
-func launch(t *testing.T, command *exec.Cmd) running {
-	r := running{command, t, &testkit.Output{}, &testkit.Output{}, make(chan struct{})}
-	if command.Stdout == nil {
-		command.Stdout = r.out
-	}
-	if command.Stderr == nil {
-		command.Stderr = r.err
-	}
-	testkit.Check(t, command.Start())
-	go func() {
-		_ = command.Wait()
-		close(r.exited)
-	}()
-	t.Cleanup(func() { _ = command.Process.Kill() })
-	return r
-}
-
-func (u user) start(args ...string) running {
+func (u user) start(args ...string) testkit.Running {
 	command := u.command(args...)
 	command.Stdin = bytes.NewReader(u.stdin)
-	return launch(u.t, command)
-}
-
-func (r running) wait() (status int) {
-	r.t.Helper()
-	select {
-	case <-r.exited:
-	case <-time.After(45 * time.Second):
-		r.t.Fatalf("%q never ended:\n%s%s", r.Args[1:], r.out, r.err)
-	}
-	return r.ProcessState.ExitCode()
-}
-
-func (r running) succeed() (stdout string) {
-	r.t.Helper()
-	if status := r.wait(); status != 0 {
-		r.t.Fatalf("%q ended with status %d:\n%s%s", r.Args[1:], status, r.out, r.err)
-	}
-	return r.out.String()
+	return testkit.Launch(u.t, command)
 }
 
 func (u user) run(args ...string) (stdout string) {
 	u.t.Helper()
-	return u.start(args...).succeed()
+	return u.start(args...).Succeed()
 }
 
 func (u user) fail(args ...string) (stderr string) {
 	u.t.Helper()
 	r := u.start(args...)
-	if status := r.wait(); status != 1 {
-		u.t.Fatalf("%q ended with status %d, not 1:\n%s%s", args, status, r.out, r.err)
+	if status := r.Status(); status != 1 {
+		u.t.Fatalf("%q ended with status %d, not 1:\n%s%s", args, status, r.Out, r.Errors)
 	}
-	return r.err.String()
+	return r.Errors.String()
 }
 
 // onTerminal runs a command on a terminal of some width, types the user's input, and returns all that it showed.
@@ -195,31 +150,6 @@ func decodeLines[T any](t *testing.T, text string) (values []T) {
 		values = append(values, decode[T](t, line))
 	}
 	return values
-}
-
-func wantEqual[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %+v\nwant %+v", got, want)
-	}
-}
-
-func wantText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%.3000s", part, text)
-		}
-	}
-}
-
-func wantNoText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%.3000q", part, text)
-		}
-	}
 }
 
 // largeInteger is one that a float64 would round.

@@ -156,14 +156,19 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 		}
 		for _, probe := range []arguments{{"score": "verdict==hidden-value"}, {"scored_by": "Reviewer A"}, {"disputed": true}} {
 			text, _ := agent.try("list_traces", probe)
-			wantNoText(t, text, trace)
+			testkit.Lacks(t, text, trace)
 		}
-		wantText(t, agent.call("list_scores", arguments{"trace": trace}), "mine")
-		wantText(t, open(t, s.lead).call("list_traces", arguments{"scores": true}), "hidden-value", "hidden-comment")
+		testkit.Contains(t, agent.call("list_scores", arguments{"trace": trace}), "mine")
+		testkit.Contains(
+			t,
+			open(t, s.lead).call("list_traces", arguments{"scores": true}),
+			"hidden-value",
+			"hidden-comment",
+		)
 	}
 	shown := me.run("trace", trace) + me.run("traces") + me.run("scores", "--trace", trace)
-	wantNoText(t, shown, "hidden-")
-	wantText(t, shown, "mine", "blind review")
+	testkit.Lacks(t, shown, "hidden-")
+	testkit.Contains(t, shown, "mine", "blind review")
 }
 
 func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
@@ -172,13 +177,13 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 	for _, tool := range overHTTP(t, s.lead).tools() {
 		hints := tool.Annotations
 		reads := strings.HasPrefix(tool.Name, "list_") || strings.HasPrefix(tool.Name, "get_")
-		wantEqual(
-			t,
+		testkit.Equal(
+			t, "the result",
 			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
 			fmt.Sprint(tool.Name, reads, !reads && tool.Name != "add_to_queue", false),
 		)
-		wantText(t, tool.Description, "Needs the scope")
-		wantText(t, manual, "| `"+tool.Name+"` |")
+		testkit.Contains(t, tool.Description, "Needs the scope")
+		testkit.Contains(t, manual, "| `"+tool.Name+"` |")
 		for name, property := range schemaOf(t, tool).Properties {
 			if property.Description == "" {
 				t.Errorf("%s doesn't describe %s", tool.Name, name)

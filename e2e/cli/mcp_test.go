@@ -27,7 +27,7 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 			agent := open(t, s.addUser("Review agent", "evaluator"))
 
 			listed := agent.call("list_traces", arguments{"errors": true, "since": "1h", "session": nil})
-			wantEqual(t, decode[any](t, listed), s.data("/api/traces?errors=true"))
+			testkit.Equal(t, "the result", decode[any](t, listed), s.data("/api/traces?errors=true"))
 			trace := decode[domain.TracePage](t, listed).Traces[0].ID
 			page := decode[domain.TraceDetail](t, agent.call("get_trace", arguments{"trace": trace, "limit": 2}))
 			spans := slices.Concat(
@@ -38,7 +38,7 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 				).Spans,
 			)
 			failed := spans[slices.IndexFunc(spans, func(span domain.SpanRow) bool { return span.Status == domain.StatusError })].ID
-			wantText(
+			testkit.Contains(
 				t,
 				agent.call("get_span", arguments{"trace": trace, "span": failed}),
 				"the orders service timed out",
@@ -54,42 +54,47 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 						arguments{"trace": trace, "span": failed, "name": "correct", "value": value, "comment": "No retry"},
 					),
 				)
-				wantEqual(t, score.Value, value)
+				testkit.Equal(t, "the result", score.Value, value)
 			}
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				[]string{score.Author.Name, score.Source, *score.SpanID, *score.Comment},
 				[]string{"Review agent", "api", testkit.SpanID(3), "No retry"},
 			)
-			wantEqual(t, testkit.Must(s.api.Annotations(t.Context(), trace))(t).Scores, []domain.Score{score})
-			wantEqual(
+			testkit.Equal(
 				t,
+				"the result",
+				testkit.Must(s.api.Annotations(t.Context(), trace))(t).Scores,
+				[]domain.Score{score},
+			)
+			testkit.Equal(
+				t, "the result",
 				decode[any](t, agent.call("list_traces", arguments{"score": "correct==false"})),
 				decode[any](t, listed),
 			)
-			wantEqual(t, decode[any](t, agent.call("list_scores", nil)), s.data("/api/scores"))
+			testkit.Equal(t, "the result", decode[any](t, agent.call("list_scores", nil)), s.data("/api/scores"))
 
 			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				agent.call("add_to_queue", arguments{"queue": queue, "filter": arguments{"errors": true}}),
 				`{"added":1,"already":0}`,
 			)
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				agent.call(
 					"add_to_queue",
 					arguments{"queue": queue, "traces": []string{trace}, "spans": []arguments{{"trace": trace, "span": failed}}},
 				),
 				`{"added":1,"already":1}`,
 			)
-			wantEqual(t, decode[domain.Queues](t, agent.call("list_queues", nil)).Queues[0].Counts.Items, 2)
+			testkit.Equal(t, "the result", decode[domain.Queues](t, agent.call("list_queues", nil)).Queues[0].Counts.Items, 2)
 
 			agent.call("delete_score", arguments{"trace": trace, "score": score.ID})
 			agent.call("delete_trace", arguments{"trace": trace})
 			changes := decode[domain.ChangePage](t, agent.call("list_score_changes", arguments{"after": 3})).Changes
-			wantEqual(
-				t,
+			testkit.Equal(
+				t, "the result",
 				[]domain.ChangeOp{changes[0].Op, changes[1].Op},
 				[]domain.ChangeOp{domain.ScoreDeleted, domain.TraceDeleted},
 			)
@@ -125,15 +130,15 @@ func TestToolErrorsCarryTheAPIsCode(t *testing.T) {
 			{"add_to_queue", arguments{"queue": "q", "filter": arguments{"error": true}}, domain.InvalidRequest, "filter"},
 		} {
 			text, code := agent.try(c.tool, c.args)
-			wantEqual(t, code, c.code)
-			wantText(t, text, c.message)
+			testkit.Equal(t, "the result", code, c.code)
+			testkit.Contains(t, text, c.message)
 		}
 	}
 	agent := overStdio(t, s.lead)
 	s.Stop()
 	text, code := agent.try("list_traces", nil)
-	wantEqual(t, code, domain.Unavailable)
-	wantText(t, text, s.URL)
+	testkit.Equal(t, "the result", code, domain.Unavailable)
+	testkit.Contains(t, text, s.URL)
 }
 
 func postMCP(t *testing.T, site testkit.Site, key, body string) testkit.Reply {
@@ -170,7 +175,12 @@ func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
 	for _, key := range []string{"", "div_wrong", revoked.Secret} {
 		for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
 			reply := testkit.Must(s.Try(method, "/mcp", key, []byte("not JSON")))(t)
-			wantEqual(t, []any{reply.Status, reply.Header.Get("WWW-Authenticate")}, []any{http.StatusUnauthorized, "Bearer"})
+			testkit.Equal(
+				t,
+				"the result",
+				[]any{reply.Status, reply.Header.Get("WWW-Authenticate")},
+				[]any{http.StatusUnauthorized, "Bearer"},
+			)
 		}
 	}
 	reply := postMCP(
@@ -179,9 +189,17 @@ func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
 		s.LeadKey,
 		toolCall(1, "get_span", fmt.Sprintf(`{"trace":%q,"span":%q}`, testkit.TraceID(1), testkit.SpanID(3))),
 	)
-	wantEqual(t, reply.Header.Get("Mcp-Session-Id"), "")
-	wantText(t, string(reply.Body), `"order.id":`+largeInteger) // in the structured content, where quotes aren't escaped
-	wantText(t, string(postMCP(t, s.Site, s.LeadKey, toolCall(1, "list_traces", "null")).Body), testkit.TraceID(1))
+	testkit.Equal(t, "the result", reply.Header.Get("Mcp-Session-Id"), "")
+	testkit.Contains(
+		t,
+		string(reply.Body),
+		`"order.id":`+largeInteger,
+	) // in the structured content, where quotes aren't escaped
+	testkit.Contains(
+		t,
+		string(postMCP(t, s.Site, s.LeadKey, toolCall(1, "list_traces", "null")).Body),
+		testkit.TraceID(1),
+	)
 }
 
 func TestOverHTTPADatabaseThatIsDownCanBeRetried(t *testing.T) {
@@ -192,7 +210,12 @@ func TestOverHTTPADatabaseThatIsDownCanBeRetried(t *testing.T) {
 	defer site.Close()
 	data.Close()
 	reply := postMCP(t, testkit.NewSite(site.URL), key.Secret, toolCall(1, "list_traces", "{}"))
-	wantEqual(t, []any{reply.Status, reply.Header.Get("Retry-After")}, []any{http.StatusServiceUnavailable, "2"})
+	testkit.Equal(
+		t,
+		"the result",
+		[]any{reply.Status, reply.Header.Get("Retry-After")},
+		[]any{http.StatusServiceUnavailable, "2"},
+	)
 }
 
 func TestOverHTTPBehindATLSProxyOnTheSameMachine(t *testing.T) {
@@ -204,7 +227,7 @@ func TestOverHTTPBehindATLSProxyOnTheSameMachine(t *testing.T) {
 		r.Out.Host = "divergent.example.com"
 	}})
 	t.Cleanup(proxy.Close)
-	wantText(
+	testkit.Contains(
 		t,
 		connectHTTP(t, proxy.URL+"/mcp", "Bearer "+s.LeadKey, proxy.Client().Transport).call("list_traces", nil),
 		testkit.TraceID(1),
@@ -225,6 +248,6 @@ func TestOverStdioCallsAreAnsweredThoughInputHasEnded(t *testing.T) {
 	).run(
 		"mcp",
 	)
-	wantEqual(t, len(decodeLines[any](t, replies)), 2)
-	wantText(t, replies, testkit.TraceID(1))
+	testkit.Equal(t, "the result", len(decodeLines[any](t, replies)), 2)
+	testkit.Contains(t, replies, testkit.TraceID(1))
 }

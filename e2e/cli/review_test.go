@@ -19,8 +19,8 @@ func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
 	s := newSite(t)
 	first := s.lead.withKey(s.lead.run("keys", "create", "Reviewer A", "--role", "reviewer"))
 	me := decode[domain.Caller](t, first.run("whoami", "--json"))
-	wantEqual(
-		t,
+	testkit.Equal(
+		t, "the result",
 		[]any{me.Author.Name, me.Author.Kind, me.Scopes},
 		[]any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}},
 	)
@@ -38,22 +38,22 @@ func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
 			"--json",
 		),
 	)
-	wantEqual(
-		t,
+	testkit.Equal(
+		t, "the result",
 		[]any{report.Kind, report.Scopes},
 		[]any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}},
 	)
-	wantText(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, evaluator, app, lead")
-	wantText(t, first.fail("keys"), "forbidden")
+	testkit.Contains(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, evaluator, app, lead")
+	testkit.Contains(t, first.fail("keys"), "forbidden")
 
 	second := s.lead.withKey(s.lead.run("keys", "rotate", "reviewer a"))
-	wantText(t, first.fail("whoami"), "unauthorized")
-	wantText(t, second.run("whoami"), me.Author.ID)
+	testkit.Contains(t, first.fail("whoami"), "unauthorized")
+	testkit.Contains(t, second.run("whoami"), me.Author.ID)
 	s.lead.piping("n\n").onTerminal(80, "keys", "revoke", me.Author.ID)
-	wantText(t, s.lead.run("keys"), "Reviewer A")
+	testkit.Contains(t, s.lead.run("keys"), "Reviewer A")
 	s.lead.run("keys", "revoke", me.Author.ID)
-	wantText(t, second.fail("whoami"), "unauthorized")
-	wantText(t, s.lead.fail("keys", "revoke", "Reviewer A"), "not_found")
+	testkit.Contains(t, second.fail("whoami"), "unauthorized")
+	testkit.Contains(t, s.lead.fail("keys", "revoke", "Reviewer A"), "not_found")
 }
 
 func TestQueuesAreMadeAndFilled(t *testing.T) {
@@ -83,7 +83,7 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 			"--json",
 		),
 	)
-	wantEqual(t, queue.QueueSettings, domain.QueueSettings{
+	testkit.Equal(t, "the result", queue.QueueSettings, domain.QueueSettings{
 		Name:           "Failures",
 		Instructions:   new("# Be kind"),
 		Criteria:       []string{"correct", "tone"},
@@ -94,23 +94,23 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	add := func(as user, args ...string) domain.Added {
 		return decode[domain.Added](t, as.run(append([]string{"queues", "add", "failures", "--json"}, args...)...))
 	}
-	wantEqual(t, add(s.lead, "--all", "--dry-run"), domain.Added{Added: 3})
-	wantEqual(t, add(s.lead, "--sample", "0"), domain.Added{})
-	wantEqual(t, add(s.lead, "--errors"), domain.Added{Added: 1})
-	wantEqual(
-		t,
+	testkit.Equal(t, "the result", add(s.lead, "--all", "--dry-run"), domain.Added{Added: 3})
+	testkit.Equal(t, "the result", add(s.lead, "--sample", "0"), domain.Added{})
+	testkit.Equal(t, "the result", add(s.lead, "--errors"), domain.Added{Added: 1})
+	testkit.Equal(
+		t, "the result",
 		add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"),
 		domain.Added{Added: 1, Already: 1},
 	)
-	wantEqual(t, add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
-	wantEqual(t, add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
-	wantEqual(t, add(s.lead, "-"), domain.Added{})
-	wantText(t, s.lead.fail("queues", "add", queue.ID), "--all")
-	wantText(t, s.lead.fail("queues", "add", queue.ID, testkit.TraceID(3), "--errors"), "in one way")
-	wantText(t, s.lead.run("queues"), queue.ID, "0/3", "correct, tone")
-	wantEqual(t, len(s.lead.traceIDs("--queue", "Failures")), 2)
+	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
+	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
+	testkit.Equal(t, "the result", add(s.lead, "-"), domain.Added{})
+	testkit.Contains(t, s.lead.fail("queues", "add", queue.ID), "--all")
+	testkit.Contains(t, s.lead.fail("queues", "add", queue.ID, testkit.TraceID(3), "--errors"), "in one way")
+	testkit.Contains(t, s.lead.run("queues"), queue.ID, "0/3", "correct, tone")
+	testkit.Equal(t, "the result", len(s.lead.traceIDs("--queue", "Failures")), 2)
 
-	wantText(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
+	testkit.Contains(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
 	live := decode[domain.Queue](
 		t,
 		s.lead.run(
@@ -131,9 +131,14 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 		),
 	)
 	since := live.Rule.Filter.Since
-	wantEqual(t, testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)), false)
-	wantEqual(
+	testkit.Equal(
 		t,
+		"the result",
+		testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)),
+		false,
+	)
+	testkit.Equal(
+		t, "the result",
 		live.Rule,
 		&domain.QueueRule{
 			Filter:   domain.Filter{Since: since, Errors: true, Name: "chat"},
@@ -141,7 +146,7 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 			MaxItems: new(9),
 		},
 	)
-	wantText(
+	testkit.Contains(
 		t,
 		s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"),
 		"1 or more",
@@ -165,7 +170,7 @@ func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 		t,
 	)
 	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
-	wantText(
+	testkit.Contains(
 		t,
 		shown,
 		fmt.Sprintf("Alpha %.3f", *figures.Alpha),
@@ -175,9 +180,9 @@ func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 		"kappa 0.000",
 		"false 2 0 0.0% n/a",
 	)
-	wantText(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
-	wantEqual(
-		t,
+	testkit.Contains(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
+	testkit.Equal(
+		t, "the result",
 		decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})),
 		s.data("/api/audit/agreement?name=correct"),
 	)
@@ -191,12 +196,17 @@ func TestExportWritesWhatTheAPIStreams(t *testing.T) {
 	streamed := func(query string) string {
 		return string(testkit.Must(s.Try(http.MethodGet, "/api/export?"+query, s.LeadKey, nil))(t).Body)
 	}
-	wantEqual(t, s.lead.run("export"), streamed(""))
-	wantEqual(t, s.lead.run("export", "--format", "csv", "--errors"), streamed("format=csv&errors=true"))
+	testkit.Equal(t, "the result", s.lead.run("export"), streamed(""))
+	testkit.Equal(
+		t,
+		"the result",
+		s.lead.run("export", "--format", "csv", "--errors"),
+		streamed("format=csv&errors=true"),
+	)
 	s.lead.run("export", "-o", "scores.CSV", "--name", "sentiment")
-	wantEqual(t, s.lead.read("scores.CSV"), streamed("format=csv&name=sentiment"))
-	wantText(t, s.lead.read("scores.CSV"), ",-1,")
-	wantText(t, s.lead.fail("export", "--format", "xml"), "jsonl, csv")
+	testkit.Equal(t, "the result", s.lead.read("scores.CSV"), streamed("format=csv&name=sentiment"))
+	testkit.Contains(t, s.lead.read("scores.CSV"), ",-1,")
+	testkit.Contains(t, s.lead.fail("export", "--format", "xml"), "jsonl, csv")
 }
 
 func TestACutOffExportLeavesNoFile(t *testing.T) {
@@ -215,21 +225,21 @@ func TestACutOffExportLeavesNoFile(t *testing.T) {
 		return true
 	})
 	failing.write("old.jsonl", []byte("last week's"))
-	wantText(t, failing.fail("export"), "cut off")
-	wantText(t, failing.fail("export", "-o", "new.jsonl"), "cut off", "new.jsonl was not written")
+	testkit.Contains(t, failing.fail("export"), "cut off")
+	testkit.Contains(t, failing.fail("export", "-o", "new.jsonl"), "cut off", "new.jsonl was not written")
 	failing.fail("export", "-o", "old.jsonl")
-	wantText(t, failing.fail("export", "--disputed", "-o", "old.jsonl"), "cut off")
+	testkit.Contains(t, failing.fail("export", "--disputed", "-o", "old.jsonl"), "cut off")
 
 	interrupted := failing.start("export", "--errors", "-o", "new.jsonl")
 	<-started
 	testkit.Check(t, interrupted.Process.Signal(syscall.SIGINT))
-	wantEqual(t, interrupted.wait(), 130)
-	wantEqual(
-		t,
+	testkit.Equal(t, "the result", interrupted.Status(), 130)
+	testkit.Equal(
+		t, "the result",
 		testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t),
 		[]string{filepath.Join(failing.home, "old.jsonl")},
 	)
-	wantEqual(t, failing.read("old.jsonl"), "last week's")
+	testkit.Equal(t, "the result", failing.read("old.jsonl"), "last week's")
 }
 
 func TestExportWritesThroughALinkAndIntoAPipe(t *testing.T) {
@@ -237,10 +247,10 @@ func TestExportWritesThroughALinkAndIntoAPipe(t *testing.T) {
 	s.send(failedRun(1)...)
 	testkit.Check(t, os.Symlink(s.lead.write("target.jsonl", nil), filepath.Join(s.lead.home, "link.jsonl")))
 	s.lead.run("export", "-o", "link.jsonl")
-	wantText(t, s.lead.read("target.jsonl"), testkit.TraceID(1))
+	testkit.Contains(t, s.lead.read("target.jsonl"), testkit.TraceID(1))
 
 	testkit.Check(t, syscall.Mkfifo(filepath.Join(s.lead.home, "pipe"), 0o600))
 	export := s.lead.start("export", "-o", "pipe")
-	wantText(t, s.lead.read("pipe"), testkit.TraceID(1))
-	export.succeed()
+	testkit.Contains(t, s.lead.read("pipe"), testkit.TraceID(1))
+	export.Succeed()
 }

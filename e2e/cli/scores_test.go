@@ -32,15 +32,15 @@ func TestScoreReadsValuesAsPeopleTypeThem(t *testing.T) {
 		{"ID x -1 --type categorical --json", domain.Category("-1"), ""},
 	} {
 		score := decode[domain.Score](t, s.lead.run(args(c.line)...))
-		wantEqual(t, score.Value, c.value)
-		wantEqual(t, domain.OrZero(score.Comment), c.comment)
-		wantEqual(t, score.SpanID != nil, strings.Contains(c.line, "SPAN"))
+		testkit.Equal(t, "the result", score.Value, c.value)
+		testkit.Equal(t, "the result", domain.OrZero(score.Comment), c.comment)
+		testkit.Equal(t, "the result", score.SpanID != nil, strings.Contains(c.line, "SPAN"))
 	}
 	for line, message := range map[string]string{
 		"ID x 0,9": "like 0.9", "ID x -0,9": "like 0.9", "ID x good --type numeric": "must be a number", "ID x 1 --type text": "--type must be",
 		"ID x": "missing", "ID x very good": "too many", "ID x 1 --span 12": "--span must be", "ID x 1 --delete score_1": "too many",
 	} {
-		wantText(t, s.lead.fail(args(line)...), message)
+		testkit.Contains(t, s.lead.fail(args(line)...), message)
 	}
 }
 
@@ -48,13 +48,13 @@ func TestScoreReplacesAndDeletes(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
 	trace := testkit.TraceID(1)
-	wantText(t, s.lead.run("score", trace, "verdict", "good"), "Set verdict=good")
-	wantText(t, s.lead.run("score", trace, "verdict", "bad"), "Replaced verdict=bad")
+	testkit.Contains(t, s.lead.run("score", trace, "verdict", "good"), "Set verdict=good")
+	testkit.Contains(t, s.lead.run("score", trace, "verdict", "bad"), "Replaced verdict=bad")
 	id := decode[domain.Score](t, s.lead.run("scores", "--json")).ID
-	wantText(t, s.lead.run("trace", trace), id, "bad")
+	testkit.Contains(t, s.lead.run("trace", trace), id, "bad")
 	s.lead.run("score", trace, "--delete", id)
-	wantEqual(t, s.lead.run("scores", "--json"), "")
-	wantText(t, s.lead.fail("score", trace, "--delete", id), "not_found")
+	testkit.Equal(t, "the result", s.lead.run("scores", "--json"), "")
+	testkit.Contains(t, s.lead.fail("score", trace, "--delete", id), "not_found")
 }
 
 // addScores sets scores on each of some new traces, named s0, s1 and so on.
@@ -75,8 +75,13 @@ func (s site) addScores(traces uint64, each int, comment string) {
 func TestScoresListsEveryPage(t *testing.T) {
 	s := newSite(t)
 	s.addScores(3, 70, "")
-	wantEqual(t, len(copyOf(t, s.lead.run("scores", "--json"))), 210)
-	wantEqual(t, strings.Count(s.lead.run("scores"), "\n"), 211)
-	wantEqual(t, len(decodeLines[domain.Score](t, s.lead.run("scores", "--name", "s7", "--json"))), 3)
-	wantEqual(t, len(decodeLines[domain.Score](t, s.lead.run("scores", "--trace", testkit.TraceID(2), "--json"))), 70)
+	testkit.Equal(t, "the result", len(copyOf(t, s.lead.run("scores", "--json"))), 210)
+	testkit.Equal(t, "the result", strings.Count(s.lead.run("scores"), "\n"), 211)
+	testkit.Equal(t, "the result", len(decodeLines[domain.Score](t, s.lead.run("scores", "--name", "s7", "--json"))), 3)
+	testkit.Equal(
+		t,
+		"the result",
+		len(decodeLines[domain.Score](t, s.lead.run("scores", "--trace", testkit.TraceID(2), "--json"))),
+		70,
+	)
 }

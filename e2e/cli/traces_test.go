@@ -36,11 +36,16 @@ func TestJSONIsTheAPIsData(t *testing.T) {
 		"trace " + strings.ToUpper(trace): "traces/" + trace, "trace " + trace + " --span " + span: "traces/" + trace + "/spans/" + span,
 		"agreement correct": "audit/agreement?name=correct", "agreement --name correct --errors": "audit/agreement?name=correct&errors=true",
 	} {
-		wantEqual(t, decode[any](t, s.lead.run(append(strings.Fields(command), "--json")...)), s.data("/api/"+path))
+		testkit.Equal(
+			t,
+			"the result",
+			decode[any](t, s.lead.run(append(strings.Fields(command), "--json")...)),
+			s.data("/api/"+path),
+		)
 	}
-	wantText(t, s.lead.run("trace", trace, "--span", span, "--json"), largeInteger)
-	wantText(t, s.lead.run("trace", trace, "--span", span), largeInteger, "the orders service timed out")
-	wantText(
+	testkit.Contains(t, s.lead.run("trace", trace, "--span", span, "--json"), largeInteger)
+	testkit.Contains(t, s.lead.run("trace", trace, "--span", span), largeInteger, "the orders service timed out")
+	testkit.Contains(
 		t,
 		s.lead.run("trace", trace, "--span", testkit.SpanID(2)),
 		"user\n    Where is my refund?",
@@ -60,13 +65,13 @@ func TestTracesFiltersAndPages(t *testing.T) {
 		"--score helpfulness>0.5 --score helpfulness<1": fine, "--score helpfulness>0.5 --score helpfulness<0.6": nil,
 		"--until 1h": nil, "--limit 1": fine, "--before " + fine[0]: failed,
 	} {
-		wantEqual(t, s.lead.traceIDs(strings.Fields(flags)...), want)
+		testkit.Equal(t, "the result", s.lead.traceIDs(strings.Fields(flags)...), want)
 	}
 	first := s.lead.start("traces", "--limit", "1")
-	wantText(t, first.succeed(), fine[0], "helpfulness=0.9")
-	wantEqual(
-		t,
-		s.lead.traceIDs(strings.Fields(regexp.MustCompile(`--before \S+`).FindString(first.err.String()))...),
+	testkit.Contains(t, first.Succeed(), fine[0], "helpfulness=0.9")
+	testkit.Equal(
+		t, "the result",
+		s.lead.traceIDs(strings.Fields(regexp.MustCompile(`--before \S+`).FindString(first.Errors.String()))...),
 		failed,
 	)
 }
@@ -77,7 +82,7 @@ func TestEveryFilterIsAFlagWhereverTracesAreChosen(t *testing.T) {
 	for _, command := range []string{"traces", "export", "agreement", "queues add", "queues create"} {
 		help := me.run(append(strings.Fields(command), "--help")...)
 		for _, filter := range client.Parameters(&domain.Filter{}) {
-			wantText(t, help, "  --"+strings.ReplaceAll(filter.Name, "_", "-")+" ")
+			testkit.Contains(t, help, "  --"+strings.ReplaceAll(filter.Name, "_", "-")+" ")
 		}
 	}
 }
@@ -85,14 +90,14 @@ func TestEveryFilterIsAFlagWhereverTracesAreChosen(t *testing.T) {
 func TestHelpHasExamplesAndCompletionAsksTheServer(t *testing.T) {
 	s := newSite(t)
 	for _, command := range strings.Fields("login logout whoami traces trace score scores import export agreement queues keys mcp") {
-		wantText(t, s.lead.run(command, "--help"), "Examples:", "div "+command)
+		testkit.Contains(t, s.lead.run(command, "--help"), "Examples:", "div "+command)
 	}
-	wantText(t, s.lead.run("--version"), "div version ")
+	testkit.Contains(t, s.lead.run("--version"), "div version ")
 	s.send(failedRun(1)...)
 	s.score(s.lead, 1, "correct", domain.Bool(false))
-	wantText(t, s.lead.run("__complete", "trace", ""), testkit.TraceID(1)+"\tsupport-agent")
-	wantText(t, s.lead.run("__complete", "score", testkit.TraceID(1), ""), "correct\tboolean")
-	wantText(t, s.lead.run("__complete", "export", "--format", ""), "jsonl\ncsv\n")
+	testkit.Contains(t, s.lead.run("__complete", "trace", ""), testkit.TraceID(1)+"\tsupport-agent")
+	testkit.Contains(t, s.lead.run("__complete", "score", testkit.TraceID(1), ""), "correct\tboolean")
+	testkit.Contains(t, s.lead.run("__complete", "export", "--format", ""), "jsonl\ncsv\n")
 }
 
 func TestTheTreeShowsEverySpanOnce(t *testing.T) {
@@ -126,15 +131,15 @@ func TestTheTreeShowsEverySpanOnce(t *testing.T) {
 
 	tree := s.lead.run("trace", testkit.TraceID(1))
 	for _, span := range spans {
-		wantEqual(t, strings.Count(tree, "\n"+testkit.SpanID(span.ID)+"  "), 1)
+		testkit.Equal(t, "the result", strings.Count(tree, "\n"+testkit.SpanID(span.ID)+"  "), 1)
 	}
 	if !regexp.MustCompile(`1  root .*\n.*2  ├ first .*\n.*4  │ └ nested .*\n.*3  └ second `).MatchString(tree) {
 		t.Errorf("children aren't under their parents:\n%.1000s", tree)
 	}
-	wantText(t, tree, "orphan (parent missing)", "loop-a (in a cycle)", "└ loop-b", "↳2399 link")
+	testkit.Contains(t, tree, "orphan (parent missing)", "loop-a (in a cycle)", "└ loop-b", "↳2399 link")
 	whole := decode[domain.TraceDetail](t, s.lead.run("trace", testkit.TraceID(1), "--json"))
-	wantEqual(t, len(whole.Spans), len(spans))
-	wantEqual(t, whole.SpansNext, nil)
+	testkit.Equal(t, "the result", len(whole.Spans), len(spans))
+	testkit.Equal(t, "the result", whole.SpansNext, nil)
 }
 
 func TestTablesFitATerminalAndAreColouredOnlyThere(t *testing.T) {
@@ -143,10 +148,10 @@ func TestTablesFitATerminalAndAreColouredOnlyThere(t *testing.T) {
 	s.send(failedRun(2)...)
 	s.lead.run("score", testkit.TraceID(2), "correct", "false", "--comment", strings.Repeat("wrong ", 50))
 	for _, args := range [][]string{{"traces"}, {"trace", testkit.TraceID(2)}, {"scores"}, {"keys"}} {
-		wantNoText(t, s.lead.run(args...), "\x1b", " \n")
+		testkit.Lacks(t, s.lead.run(args...), "\x1b", " \n")
 		for _, width := range []uint16{80, 140} {
 			shown, _ := s.lead.onTerminal(width, args...)
-			wantText(t, shown, "\x1b[")
+			testkit.Contains(t, shown, "\x1b[")
 			for line := range strings.Lines(colours.ReplaceAllString(shown, "")) {
 				if runewidth.StringWidth(line) > int(width) {
 					t.Errorf("%q is wider than %d columns:\n%s", args, width, line)
@@ -186,8 +191,8 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 		}
 	}
 	piped := s.lead.run("trace", trace, "--json")
-	wantNoText(t, piped, "\u009b", "\u202e", "\x7f")
-	wantEqual(t, decode[domain.TraceDetail](t, piped).Trace.Name, text)
+	testkit.Lacks(t, piped, "\u009b", "\u202e", "\x7f")
+	testkit.Equal(t, "the result", decode[domain.TraceDetail](t, piped).Trace.Name, text)
 }
 
 func TestDeletingATraceAsksOnlyOnATerminal(t *testing.T) {
@@ -196,18 +201,18 @@ func TestDeletingATraceAsksOnlyOnATerminal(t *testing.T) {
 		s.send(failedRun(trace + 1)...)
 	}
 	shown, status := s.lead.piping("\n").onTerminal(100, "trace", testkit.TraceID(1), "--delete")
-	wantText(t, shown, "support-agent (3 spans)", "nothing was changed")
-	wantEqual(t, status, 1)
-	wantText(t, s.lead.fail("trace", testkit.TraceID(1), "--delete", "--span", testkit.SpanID(1)), "whole trace")
-	wantEqual(t, len(s.lead.traceIDs()), 3)
+	testkit.Contains(t, shown, "support-agent (3 spans)", "nothing was changed")
+	testkit.Equal(t, "the result", status, 1)
+	testkit.Contains(t, s.lead.fail("trace", testkit.TraceID(1), "--delete", "--span", testkit.SpanID(1)), "whole trace")
+	testkit.Equal(t, "the result", len(s.lead.traceIDs()), 3)
 
 	s.lead.piping("y\n").onTerminal(100, "trace", testkit.TraceID(1), "--delete")
 	s.lead.onTerminal(100, "trace", testkit.TraceID(2), "--delete", "--yes")
-	wantEqual(
-		t,
+	testkit.Equal(
+		t, "the result",
 		s.lead.run("trace", testkit.TraceID(3), "--delete", "--json"),
 		fmt.Sprintf("{\"deleted\":%q}\n", testkit.TraceID(3)),
 	)
-	wantEqual(t, s.lead.traceIDs(), nil)
-	wantText(t, s.lead.fail("trace", testkit.TraceID(1)), "not_found")
+	testkit.Equal(t, "the result", s.lead.traceIDs(), nil)
+	testkit.Contains(t, s.lead.fail("trace", testkit.TraceID(1)), "not_found")
 }

@@ -27,9 +27,9 @@ func checkOneSpanIsSelected(w *walk) {
 	spanIn := func(address string) string { return testkit.Must(url.Parse(address))(w.t).Query().Get("span") }
 	span := spanIn(w.URL())
 	row := testkit.Must(w.Locator(".tree-row[aria-selected=true]").GetAttribute("href"))(w.t)
-	equal(w.t, "the span in the tree", spanIn(row), span)
+	testkit.Equal(w.t, "the span in the tree", spanIn(row), span)
 	for _, c := range w.controls() {
-		equal(w.t, "the span that a control is about", c.span, span)
+		testkit.Equal(w.t, "the span that a control is about", c.span, span)
 	}
 }
 
@@ -129,6 +129,6 @@ func (q queueWork) check(w *walk) {
 		if len(item.Work) > 0 && item.Work[0].State != domain.Leased {
 			state = item.Work[0].State
 		}
-		equal(w.t, "what became of "+domain.OrZero(item.Preview), state, q.handled[item.ID])
+		testkit.Equal(w.t, "what became of "+domain.OrZero(item.Preview), state, q.handled[item.ID])
 	}
 }

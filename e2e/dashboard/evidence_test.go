@@ -41,7 +41,7 @@ func (b *tab) readsInOrder(texts ...string) {
 	b.t.Helper()
 	shown := b.evaluate(`[...document.querySelectorAll(".message .prose")]
 		.filter((text) => !text.closest("details:not([open])")).map((text) => text.textContent.trim()).join(" | ")`)
-	equal(b.t, "the messages", shown, any(strings.Join(texts, " | ")))
+	testkit.Equal(b.t, "the messages", shown, any(strings.Join(texts, " | ")))
 }
 
 func (b *tab) until(condition string) {
@@ -178,9 +178,9 @@ func TestMediaCanBeSeenHeardAndSaved(t *testing.T) {
 	download := testkit.Must(b.ExpectDownload(func() error {
 		return b.GetByRole("link", playwright.PageGetByRoleOptions{Name: "lease.pdf"}).Click()
 	}))(t)
-	equal(t, "the file's name", download.SuggestedFilename(), "lease.pdf")
+	testkit.Equal(t, "the file's name", download.SuggestedFilename(), "lease.pdf")
 	saved := testkit.Must(os.ReadFile(testkit.Must(download.Path())(t)))(t)
-	equal(t, "the file is a PDF", bytes.HasPrefix(saved, []byte("%PDF-")), true)
+	testkit.Equal(t, "the file is a PDF", bytes.HasPrefix(saved, []byte("%PDF-")), true)
 }
 
 func TestAScreenshotInAToolResultCanBeEnlargedInAQueue(t *testing.T) {

@@ -32,10 +32,10 @@ func TestAnAbandonedQueueDraftKeepsReviewersWhoJoinedSince(t *testing.T) {
 	b.click(`[name=reviewers][value="` + first.ID + `"]`)
 	b.click(`button:text-is("Save")`)
 	b.at(queue.ID + "$")
-	equal(t, "the name", stored().Name, "Renamed")
-	equal(t, "the reviews for each item", stored().ReviewsPerItem, 3)
+	testkit.Equal(t, "the name", stored().Name, "Renamed")
+	testkit.Equal(t, "the reviews for each item", stored().ReviewsPerItem, 3)
 	want := slices.Sorted(slices.Values([]string{second.ID, third.ID}))
-	equal(t, "the reviewers", fmt.Sprint(stored().Reviewers), fmt.Sprint(want))
+	testkit.Equal(t, "the reviewers", fmt.Sprint(stored().Reviewers), fmt.Sprint(want))
 }
 
 func TestACriterionIsNeverReplacedOrDeletedUnawares(t *testing.T) {
@@ -141,7 +141,7 @@ func TestLongNamesLeaveTheControlsInView(t *testing.T) {
 		b.open(path)
 		for _, width := range []int{1280, 800, 390} {
 			b.check(b.SetViewportSize(width, 700))
-			equal(t, fmt.Sprintf("what is outside %.30s at %d px", path, width), b.evaluate(outside), "")
+			testkit.Equal(t, fmt.Sprintf("what is outside %.30s at %d px", path, width), b.evaluate(outside), "")
 		}
 	}
 }

@@ -82,7 +82,7 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 		b.counts(".htmx-request", 0)
 		b.sees("main", "<script>window.planted=1</script>")
 		b.counts(`main script, [src*="planted"], [hx-get*="/planted"], [href^="javascript"], [src^="data:image/svg"]`, 0)
-		equal(
+		testkit.Equal(
 			t,
 			"the mark on "+path,
 			b.evaluate(`window.planted ?? performance.getEntries().some((entry) => entry.name.endsWith("/planted"))`),
@@ -100,5 +100,5 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 	b.press("j") // the same content, swapped in by htmx
 	b.sees("#pane .answer", htmxTag)
 	b.sees("#side", "for this span")
-	equal(t, "the mark after a swap", b.evaluate(`window.planted ?? false`), any(false))
+	testkit.Equal(t, "the mark after a swap", b.evaluate(`window.planted ?? false`), any(false))
 }

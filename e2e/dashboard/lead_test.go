@@ -131,7 +131,7 @@ func TestALeadsAudit(t *testing.T) {
 	b.sees(".dispute.current", "Question 21")
 	b.reload()
 	b.sees("main", "Open (11)", "Ruled (1)")
-	equal(t, "the scores kept", len(m.scores(domain.ScoreQuery{})), 3*items)
+	testkit.Equal(t, "the scores kept", len(m.scores(domain.ScoreQuery{})), 3*items)
 	b.open("/traces?disputed=true")
 	b.counts(rows, 11)
 
@@ -149,10 +149,10 @@ func TestALeadsAudit(t *testing.T) {
 	file := testkit.Must(os.Open(testkit.Must(download.Path())(t)))(t)
 	defer file.Close()
 	records := testkit.Must(csv.NewReader(file).ReadAll())(t)
-	equal(t, "the lines exported", len(records), 1+3*items)
+	testkit.Equal(t, "the lines exported", len(records), 1+3*items)
 	column := func(name string) int { return slices.Index(records[0], name) }
 	ruled := records[1+3*21]
-	equal(
+	testkit.Equal(
 		t,
 		"the ruled trace's line",
 		ruled[column("input")]+" "+ruled[column("comment")]+" "+ruled[column("final_label")],

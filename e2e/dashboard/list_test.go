@@ -81,7 +81,7 @@ func TestNewTracesAreAnnouncedWithoutMovingTheRows(t *testing.T) {
 
 	m.send(testkit.Chat(2, "Second", "Answer"), testkit.Chat(3, "Third", "Answer"))
 	b.sees(".new-traces", "2 new traces")
-	equal(t, "the row's place", *testkit.Must(b.Locator(rows).BoundingBox())(t), place)
+	testkit.Equal(t, "the row's place", *testkit.Must(b.Locator(rows).BoundingBox())(t), place)
 	b.click(".new-traces a")
 	b.counts(rows, 3)
 }

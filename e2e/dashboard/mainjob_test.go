@@ -96,9 +96,9 @@ func mainJob(t *testing.T, m team, dashboard string) {
 	a.click(score("helpfulness") + `[value="5"]`)
 	m.stored("helpfulness=5 Clear", "helpfulness=2")
 	after := m.scores(domain.ScoreQuery{Trace: traceID})
-	equal(t, "the changed score's id", after[0].ID, before[0].ID)
-	equal(t, "its creation time", after[0].CreatedAt, before[0].CreatedAt)
-	equal(t, "the other score", after[1], before[1])
+	testkit.Equal(t, "the changed score's id", after[0].ID, before[0].ID)
+	testkit.Equal(t, "its creation time", after[0].CreatedAt, before[0].CreatedAt)
+	testkit.Equal(t, "the other score", after[1], before[1])
 
 	a.open("/traces")
 	a.sees(".score-chip.mine", "helpfulness", "5", "2")

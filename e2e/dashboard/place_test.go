@@ -46,7 +46,7 @@ func TestTheBackArrowReturnsToThePageAndTheRow(t *testing.T) {
 	b.reload()
 	b.click(backArrow)
 	b.sees(rows+".current", "Question 30.")
-	equal(t, "the address", b.URL(), secondPage)
+	testkit.Equal(t, "the address", b.URL(), secondPage)
 
 	// Next leads off the page, and back is then to a page that has the trace.
 	b.click(rows + `:has-text("Question 11.") [data-row-link]`)
@@ -193,7 +193,7 @@ func TestALinkToAMissingSpanOpensItsTrace(t *testing.T) {
 	}
 	b.addScore("quality", "4", "")
 	m.stored("quality=4")
-	equal(t, "the score's span", m.scores(domain.ScoreQuery{})[0].SpanID, nil)
+	testkit.Equal(t, "the score's span", m.scores(domain.ScoreQuery{})[0].SpanID, nil)
 }
 
 func TestFindBringsTheMatchIntoView(t *testing.T) {

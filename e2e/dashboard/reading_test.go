@@ -120,7 +120,7 @@ func TestTheSpanTree(t *testing.T) {
 	b.sees(".span-head", "egg")
 	b.click("[data-copy-link]")
 	b.sees("#toast", "Copied")
-	equal(
+	testkit.Equal(
 		t,
 		"the copied link",
 		b.evaluate(`navigator.clipboard.readText()`),
@@ -165,7 +165,7 @@ func TestHugeTracesAndMessagesOpen(t *testing.T) {
 	}
 	b.click(`button:has-text("Show all")`)
 	b.counts(`button:has-text("Show all")`, 0)
-	equal(
+	testkit.Equal(
 		t,
 		"all of it is there",
 		b.evaluate(`document.querySelector(".from-user .prose").textContent.length > 8e6`),

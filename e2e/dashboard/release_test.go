@@ -19,11 +19,8 @@ func runIn(t *testing.T, dir string, variables []string, program string, args ..
 	command := exec.Command(program, args...)
 	command.Dir = dir
 	command.Env = append(os.Environ(), variables...)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", command, err, output)
-	}
-	return string(output)
+	run := testkit.Launch(t, command)
+	return run.Succeed() + run.Errors.String()
 }
 
 // mainJobWith does the main job as someone who has just installed a binary would: no settings, and an empty folder.
@@ -46,7 +43,7 @@ func TestTheArchiveDoesTheMainJob(t *testing.T) {
 	read := func(path ...string) []byte {
 		return testkit.Must(os.ReadFile(filepath.Join(dist, filepath.Join(path...))))(t)
 	}
-	equal(
+	testkit.Equal(
 		t,
 		"the checksums",
 		string(read("checksums.txt")),
@@ -60,7 +57,7 @@ func TestTheArchiveDoesTheMainJob(t *testing.T) {
 		}
 	}
 	binary := filepath.Join(dist, name, "div")
-	equal(t, "the version", runIn(t, dist, nil, binary, "--version"), "div version v1.2.3\n")
+	testkit.Equal(t, "the version", runIn(t, dist, nil, binary, "--version"), "div version v1.2.3\n")
 	mainJobWith(t, binary)
 }
 

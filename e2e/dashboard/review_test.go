@@ -53,7 +53,7 @@ func TestThreeReviewersFinishAQueueByKeyboard(t *testing.T) {
 	m.stored(want...)
 	tabs[0].sees("main", "Nothing is left for you now", "3", "done", "1", "waiting for others")
 	tabs[2].sees("main", "This queue is done")
-	equal(t, "the counts", m.counts(queue), domain.QueueCounts{Items: items, Done: items, Reviews: 3 * items})
+	testkit.Equal(t, "the counts", m.counts(queue), domain.QueueCounts{Items: items, Done: items, Reviews: 3 * items})
 }
 
 func TestAReviewNeverAdvancesPastAFailure(t *testing.T) {
@@ -88,7 +88,7 @@ func TestAReviewNeverAdvancesPastAFailure(t *testing.T) {
 	b.evaluate(`for (const _ of [1, 2]) document.querySelector("#rubric").requestSubmit()`)
 	b.sees("#pane", "Question 2")
 	m.stored("correct=false Wrong day", "helpfulness=3")
-	equal(t, "the counts", m.counts(queue), domain.QueueCounts{Items: 2, Done: 1, Reviews: 1})
+	testkit.Equal(t, "the counts", m.counts(queue), domain.QueueCounts{Items: 2, Done: 1, Reviews: 1})
 	b.counts("#rubric :checked", 0)
 }
 

@@ -139,7 +139,7 @@ func TestARefusalStaysInViewUntilItIsDealtWith(t *testing.T) {
 		warnings <- dialog.Type()
 	})
 	b.check(b.Close(playwright.PageCloseOptions{RunBeforeUnload: new(true)}))
-	equal(t, "the warning", <-warnings, "beforeunload")
+	testkit.Equal(t, "the warning", <-warnings, "beforeunload")
 
 	b.click(helpfulness + button("Discard"))
 	b.hasFocusIn(helpfulness)
@@ -195,7 +195,12 @@ func TestASpanThatDoesNotLoadIsNotSelected(t *testing.T) {
 	b.at("span=")
 	b.press("n")
 	m.stored("helpfulness=2", "correct=false")
-	equal(t, "the scored span", domain.OrZero(m.scores(domain.ScoreQuery{Name: "correct"})[0].SpanID), testkit.SpanID(1))
+	testkit.Equal(
+		t,
+		"the scored span",
+		domain.OrZero(m.scores(domain.ScoreQuery{Name: "correct"})[0].SpanID),
+		testkit.SpanID(1),
+	)
 }
 
 func TestDeleteAndUndoOutlastAnOutageAndANarrowerCriterion(t *testing.T) {
@@ -280,7 +285,7 @@ func TestADoubleClickDoesAThingOnce(t *testing.T) {
 		twice("dialog[open] .primary")
 		b.counts(`[data-secret]:text-is("`+secret+`"), .problem`, 0)
 		testkit.Must(m.Client(b.text("[data-secret]")).Me(t.Context()))(t)
-		equal(t, "the writes sent", writes.Load(), 3)
+		testkit.Equal(t, "the writes sent", writes.Load(), 3)
 	}
 }
 

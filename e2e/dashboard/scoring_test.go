@@ -30,7 +30,7 @@ func TestScoringByKeyboardWithDeleteAndUndo(t *testing.T) {
 	b.press("n")
 	b.sees(score("correct"), "Saved")
 	b.counts(".tree-row[aria-selected=true] .scored", 1)
-	equal(
+	testkit.Equal(
 		t,
 		"the scored span",
 		domain.OrZero(m.scores(domain.ScoreQuery{Trace: testkit.TraceID(1)})[0].SpanID),
@@ -155,7 +155,7 @@ func TestTheExpectedAnswerIsShownAsADiff(t *testing.T) {
 	b.fill(".expected textarea", "")
 	b.press("Escape")
 	b.sees(".expected", "No correction")
-	equal(
+	testkit.Equal(
 		t,
 		"the corrections left",
 		len(testkit.Must(m.lead.Annotations(t.Context(), testkit.TraceID(1)))(t).Corrections),
@@ -188,7 +188,7 @@ func TestASessionIsOneChatScoredInPlace(t *testing.T) {
 	b.sees(".turn", "Name a river.", "The Tagus.")
 	b.press("j", "n")
 	m.stored("correct=false")
-	equal(t, "the scored turn", m.scores(domain.ScoreQuery{})[0].TraceID, testkit.TraceID(2))
+	testkit.Equal(t, "the scored turn", m.scores(domain.ScoreQuery{})[0].TraceID, testkit.TraceID(2))
 }
 
 func TestAnAgentsScoreShowsUnderItsName(t *testing.T) {

@@ -109,8 +109,8 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 					`async () => (await axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}})).violations
 					.map((rule) => rule.id + ": " + rule.nodes.slice(0, 3).map((node) => node.html.slice(0, 160) + " " + node.failureSummary).join("\n")).join("\n")`,
 				)
-				equal(t, "what axe finds on "+what, found, "")
-				equal(
+				testkit.Equal(t, "what axe finds on "+what, found, "")
+				testkit.Equal(
 					t,
 					"sideways scrolling on "+what,
 					b.evaluate(`document.documentElement.scrollWidth > innerWidth`),

@@ -3,7 +3,6 @@ package dashboard_test
 import (
 	"encoding/base64"
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -11,18 +10,11 @@ import (
 	"divergent/internal/testkit"
 )
 
-const formType = "application/x-www-form-urlencoded"
-
-func postSignIn(t *testing.T, site testkit.Site, key, next string, headers ...string) testkit.Reply {
-	form := url.Values{"key": {key}, "next": {next}}.Encode()
-	return testkit.Must(site.Try("POST", "/signin", "", []byte(form), append(headers, "Content-Type", formType)...))(t)
-}
-
 func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 	m := newTeam(t)
 	for _, process := range []*testkit.Process{m.Process, testkit.Start(t, "dashboard", "--api-url", m.URL)} {
 		cookie := testkit.Must(
-			http.ParseSetCookie(postSignIn(t, process.Site, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")),
+			http.ParseSetCookie(process.PostSignIn(t, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")),
 		)(
 			t,
 		)
@@ -36,8 +28,8 @@ func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 		process.Stop()
 		process.Restart()
 		page := testkit.Must(process.Try("GET", "/traces", "", nil, "Cookie", cookie.Name+"="+cookie.Value))(t)
-		equal(t, "the status after a restart", page.Status, http.StatusOK)
-		equal(t, "Cache-Control", page.Header.Get("Cache-Control"), "no-store")
+		testkit.Equal(t, "the status after a restart", page.Status, http.StatusOK)
+		testkit.Equal(t, "Cache-Control", page.Header.Get("Cache-Control"), "no-store")
 		if policy := page.Header.Get(
 			"Content-Security-Policy",
 		); !strings.Contains(policy, "default-src 'none'") ||
@@ -49,7 +41,12 @@ func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 		)(
 			t,
 		)
-		equal(t, "where a damaged cookie leads", damaged.Header.Get("Location"), "/signin?next=%2Ftraces%3Ferrors%3Dtrue")
+		testkit.Equal(
+			t,
+			"where a damaged cookie leads",
+			damaged.Header.Get("Location"),
+			"/signin?next=%2Ftraces%3Ferrors%3Dtrue",
+		)
 	}
 }
 
@@ -58,11 +55,11 @@ func TestBehindATLSProxy(t *testing.T) {
 	const public = "https://divergent.example.com"
 	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--public-url", public)
 	cookie := testkit.Must(
-		http.ParseSetCookie(postSignIn(t, server.Site, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")),
+		http.ParseSetCookie(server.PostSignIn(t, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")),
 	)(
 		t,
 	)
-	equal(t, "Secure", cookie.Secure, true)
+	testkit.Equal(t, "Secure", cookie.Secure, true)
 	for method, path := range map[string]string{"GET": "/settings/tools", "POST": "/settings/invites"} {
 		page := testkit.Must(server.Try(method, path, "", nil, "Cookie", cookie.Name+"="+cookie.Value, "Origin", public))(t)
 		if body := string(page.Body); !strings.Contains(body, public+"/") || strings.Contains(body, "127.0.0.1") {
@@ -77,12 +74,17 @@ func TestSignInStaysOnThisSite(t *testing.T) {
 		"/audit?name=a": "/audit?name=a", "//other.example": "/traces", `/\other.example`: "/traces",
 		"https://other.example": "/traces", "/\t/other.example": "/traces", "": "/traces",
 	} {
-		equal(t, "the redirect for "+next, postSignIn(t, m.Site, m.LeadKey, next).Header.Get("Location"), want)
+		testkit.Equal(t, "the redirect for "+next, m.PostSignIn(t, m.LeadKey, next).Header.Get("Location"), want)
 	}
-	cookie := postSignIn(t, m.Site, m.LeadKey, "").Header.Get("Set-Cookie")
+	cookie := m.PostSignIn(t, m.LeadKey, "").Header.Get("Set-Cookie")
 	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
-		equal(t, "signing in with "+header[1], postSignIn(t, m.Site, m.LeadKey, "", header...).Status, http.StatusForbidden)
-		equal(
+		testkit.Equal(
+			t,
+			"signing in with "+header[1],
+			m.PostSignIn(t, m.LeadKey, "", header...).Status,
+			http.StatusForbidden,
+		)
+		testkit.Equal(
 			t,
 			"a form with "+header[1],
 			testkit.Must(m.Try("POST", "/sample", "", nil, append(header, "Cookie", cookie)...))(t).Status,
@@ -155,9 +157,9 @@ func TestALeadManagesKeys(t *testing.T) {
 	b.click("text=Revoke key")
 	b.counts(`[aria-label="Revoke Reviewer A"]`, 0)
 	b.sees("#keys", "Lead")
-	equal(t, "the keys left", len(testkit.Must(rotated.Keys(t.Context()))(t).Keys), 1)
+	testkit.Equal(t, "the keys left", len(testkit.Must(rotated.Keys(t.Context()))(t).Keys), 1)
 	_, err := m.Client(key.Secret).Me(t.Context())
-	equal(t, "the revoked key is refused", domain.HasCode(err, domain.Unauthorized), true)
+	testkit.Equal(t, "the revoked key is refused", domain.HasCode(err, domain.Unauthorized), true)
 }
 
 func TestApprovingALogin(t *testing.T) {
@@ -170,7 +172,7 @@ func TestApprovingALogin(t *testing.T) {
 	b.sees("main", login.Code, "laptop")
 	b.click(`button:text-is("Approve")`)
 	b.sees("main", "Approved")
-	equal(
+	testkit.Equal(
 		t,
 		"the key's kind",
 		testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind,

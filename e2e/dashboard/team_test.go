@@ -100,10 +100,3 @@ func (m team) addQueue(change domain.QueueChange) domain.Queue {
 }
 
 func tracePath(trace uint64) string { return "/traces/" + testkit.TraceID(trace) }
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
-}

@@ -42,12 +42,12 @@ func TestOnlyAModelsProseIsFormatted(t *testing.T) {
 	b := m.leadTab()
 
 	b.open(tracePath(1))
-	equal(t, "the question", b.selected(".from-user .prose"), question)
+	testkit.Equal(t, "the question", b.selected(".from-user .prose"), question)
 	b.sees(".answer strong", "__init__.py")
 	b.sees(".answer", "5.", "2*3*4", `\\server\share`, "x|y", "extra")
 	b.sees(".step summary", "failed")
 	b.click(".step summary")
-	equal(t, "the tool's input", b.selected(".step .prose"), diff)
+	testkit.Equal(t, "the tool's input", b.selected(".step .prose"), diff)
 	b.sees(".step .json", "charged: []", "failed", "Visa ending 4242")
 
 	b.open(tracePath(2))
@@ -67,7 +67,7 @@ func TestOneKeyShowsEverythingAsSent(t *testing.T) {
 	isAsSent := func() {
 		t.Helper()
 		b.sees(".answer", "## Steps")
-		equal(t, "the answer", b.selected(".answer .prose"), formattedAnswer)
+		testkit.Equal(t, "the answer", b.selected(".answer .prose"), formattedAnswer)
 	}
 	for _, path := range []string{tracePath(1), "/sessions?id=chat", "/queues/" + queue.ID + "/review"} {
 		b.open(path)
@@ -117,7 +117,7 @@ func TestASelectionMapsBackToWhatWasSent(t *testing.T) {
 		}
 		return sentText(root) === sent ? wrong.join() : sentText(root);
 	}`, formattedAnswer))
-	equal(t, "the text that maps to other characters", wrong, any(""))
+	testkit.Equal(t, "the text that maps to other characters", wrong, any(""))
 }
 
 func TestFormulasAreTypesetOrLeftAsSent(t *testing.T) {
@@ -148,11 +148,11 @@ func TestLongTextFadesOnlyWhenCutAndKeepsItsPlace(t *testing.T) {
 		return b.evaluate(fmt.Sprintf(`getComputedStyle(document.querySelector(%q)).maskImage`, selector))
 	}
 	b.sees(".from-user", "Show more")
-	equal(t, "the mask on an answer that fits", mask(".answer .prose"), any("none"))
+	testkit.Equal(t, "the mask on an answer that fits", mask(".answer .prose"), any("none"))
 	b.counts(".answer [data-unclamp]:visible", 0)
 	b.click(".from-user [data-unclamp]")
 	b.sees(".from-user", "Show less")
-	equal(t, "the mask on a question that is open", mask(".from-user .prose"), any("none"))
+	testkit.Equal(t, "the mask on a question that is open", mask(".from-user .prose"), any("none"))
 	b.click(".from-user [data-unclamp]")
 
 	b.click(".step summary")
@@ -179,5 +179,5 @@ func TestImagesTablesAndRedactionsInAnAnswer(t *testing.T) {
 		const [first, second] = document.querySelectorAll(".answer th");
 		return first.getBoundingClientRect().left > second.getBoundingClientRect().left;
 	}`)
-	equal(t, "whether an Arabic table starts on the right", firstIsRightmost, any(true))
+	testkit.Equal(t, "whether an Arabic table starts on the right", firstIsRightmost, any(true))
 }

@@ -2,7 +2,6 @@
 package operations_test
 
 import (
-	"bytes"
 	"database/sql"
 	"encoding/hex"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite"
@@ -32,14 +30,11 @@ type result struct {
 	failed         bool
 }
 
-// finish runs a command that should end by itself, and kills it if it doesn't.
+// finish runs a command that should end by itself.
 func finish(t *testing.T, command *exec.Cmd) result {
-	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
-	testkit.Check(t, command.Start())
-	defer time.AfterFunc(time.Minute, func() { _ = command.Process.Kill() }).Stop()
-	failed := command.Wait() != nil
-	return result{stdout.String(), stderr.String(), failed}
+	run := testkit.Launch(t, command)
+	failed := run.Status() != 0
+	return result{run.Out.String(), run.Errors.String(), failed}
 }
 
 func div(t *testing.T, args ...string) result { return finish(t, testkit.Div(t, t.TempDir(), args...)) }
@@ -135,10 +130,8 @@ func get(t *testing.T, site testkit.Site, path, key string, headers ...string) t
 func background(t *testing.T, command *exec.Cmd) *testkit.Output {
 	output := &testkit.Output{}
 	command.Stdout, command.Stderr = output, output
-	testkit.Check(t, command.Start())
+	testkit.Launch(t, command)
 	t.Cleanup(func() {
-		_ = command.Process.Kill()
-		_ = command.Wait()
 		if t.Failed() {
 			t.Logf("%s wrote:\n%s", command, output)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 // The worked example in Krippendorff, "Computing Krippendorff's Alpha-Reliability" (2011).
@@ -21,8 +22,8 @@ func TestAgreementOfTheWorkedExample(t *testing.T) {
 	for level, want := range map[domain.Level]float64{domain.Nominal: 0.743421, domain.Ordinal: 0.815388, domain.Interval: 0.849107} {
 		got := study(t, level, workedExample().data()).agreement()
 		wantFigure(t, string(level), got.Alpha, want)
-		wantEqual(t, "items, ratings and pairs", []int{got.Items, got.Ratings, len(got.Pairs)}, []int{11, 40, 6})
-		wantEqual(t, "kappa is null", got.Pairs[0].Kappa == nil, level == domain.Interval)
+		testkit.Equal(t, "items, ratings and pairs", []int{got.Items, got.Ratings, len(got.Pairs)}, []int{11, 40, 6})
+		testkit.Equal(t, "kappa is null", got.Pairs[0].Kappa == nil, level == domain.Interval)
 	}
 }
 
@@ -47,7 +48,7 @@ func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 	words[person("E")] = "unlisted"
 	got := study(t, "", words.data().under(ranks("never", "seldom", "at-times", "often", "always"))).agreement()
 	wantFigure(t, "alpha", got.Alpha, 0.815388)
-	wantWords(t, got.Reading, "leaves out 1 score ")
+	testkit.Contains(t, got.Reading, "leaves out 1 score ")
 }
 
 func TestPairsArePeopleWhoShareAnItem(t *testing.T) {
@@ -69,7 +70,7 @@ func TestPairsArePeopleWhoShareAnItem(t *testing.T) {
 		person("c"):  strings.Repeat(". ", 50) + "true",
 		machine("m"): "true",
 	}.data()
-	wantEqual(
+	testkit.Equal(
 		t,
 		"pairs",
 		study(t, "", data).agreement().Pairs,
@@ -94,12 +95,12 @@ func TestReadingsOfAlpha(t *testing.T) {
 			person("a"): strings.Repeat("x y ", test.same+test.different),
 			person("b"): strings.Repeat("x y ", test.same) + strings.Repeat("y x ", test.different),
 		}.data()).agreement()
-		wantWords(t, got.Reading, words)
-		wantEqual(t, words+": doubted", strings.Contains(got.Reading, "too wide"), words == "too wide to be sure")
+		testkit.Contains(t, got.Reading, words)
+		testkit.Equal(t, words+": doubted", strings.Contains(got.Reading, "too wide"), words == "too wide to be sure")
 	}
 	got := study(t, "", rows{person("a"): "x x", person("b"): "x x"}.data()).agreement()
-	wantWords(t, got.Reading, "only one value was used")
-	wantEqual(t, "alpha and kappa", []*float64{got.Alpha, got.Pairs[0].Kappa}, []*float64{nil, nil})
+	testkit.Contains(t, got.Reading, "only one value was used")
+	testkit.Equal(t, "alpha and kappa", []*float64{got.Alpha, got.Pairs[0].Kappa}, []*float64{nil, nil})
 }
 
 func TestAJudgeThatAlwaysPassesLooksBad(t *testing.T) {
@@ -109,9 +110,14 @@ func TestAJudgeThatAlwaysPassesLooksBad(t *testing.T) {
 	}.data()).agreement().Judges[0]
 	wantFigure(t, "agreement", judge.Agreement, 0.95)
 	wantFigure(t, "kappa", judge.Kappa, 0)
-	wantEqual(t, "confusion", judge.Confusion.Counts, [][]int{{0, 5}, {0, 95}})
-	wantEqual(t, "fail", judge.Classes[0], domain.ClassResult{Label: domain.Category("fail"), Items: 5, Recall: new(0.0)})
-	wantWords(t, judge.Reading, `gave "pass" to every item, so it tells you nothing`)
+	testkit.Equal(t, "confusion", judge.Confusion.Counts, [][]int{{0, 5}, {0, 95}})
+	testkit.Equal(
+		t,
+		"fail",
+		judge.Classes[0],
+		domain.ClassResult{Label: domain.Category("fail"), Items: 5, Recall: new(0.0)},
+	)
+	testkit.Contains(t, judge.Reading, `gave "pass" to every item, so it tells you nothing`)
 }
 
 func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
@@ -119,7 +125,7 @@ func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
 		person("a"):  strings.Repeat("true ", 90) + strings.Repeat("false ", 10),
 		machine("m"): strings.Repeat("true ", 98) + "false false",
 	}.data()).agreement().Judges[0]
-	wantWords(
+	testkit.Contains(
 		t,
 		judge.Reading,
 		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is false.",
@@ -131,14 +137,14 @@ func TestJudgesMeetTheFinalLabel(t *testing.T) {
 	judges := study(t, "", rows{
 		person("a"): "x x x . y", person("b"): "x y x . y", machine("m"): "x x x y y", machine("n"): ". x",
 	}.data().ruled(". . y y 1")).agreement().Judges
-	wantEqual(
+	testkit.Equal(
 		t,
 		"confusion",
 		*judges[0].Confusion,
 		domain.Confusion{Labels: values("x y"), Counts: [][]int{{1, 0}, {1, 2}}},
 	)
-	wantEqual(t, "with nothing to compare", judges[1].Comparison, domain.Comparison{})
-	wantWords(t, judges[1].Reading, "nothing to compare")
+	testkit.Equal(t, "with nothing to compare", judges[1].Comparison, domain.Comparison{})
+	testkit.Contains(t, judges[1].Reading, "nothing to compare")
 }
 
 func TestANumericJudge(t *testing.T) {
@@ -148,5 +154,5 @@ func TestANumericJudge(t *testing.T) {
 	wantFigure(t, "Spearman", judge.Spearman, 1)
 	wantFigure(t, "mean error", judge.MeanError, 1)
 	wantFigure(t, "mean absolute error", judge.MeanAbsoluteError, 4.0/3)
-	wantWords(t, judge.Reading, "much as the final labels do. On average it is off by 1.3, mostly too high.")
+	testkit.Contains(t, judge.Reading, "much as the final labels do. On average it is off by 1.3, mostly too high.")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 // crowd has each item scored by some of the people, and by a judge if asked. With steps of 0, values are continuous.
@@ -61,7 +62,7 @@ func BenchmarkAgreement(b *testing.B) {
 		for _, level := range []domain.Level{domain.Nominal, domain.Ordinal, domain.Interval} {
 			b.Run(shape.name+"/"+string(level), func(b *testing.B) {
 				for b.Loop() {
-					wantEqual(b, "items", study(b, level, data).agreement().Items, shape.items)
+					testkit.Equal(b, "items", study(b, level, data).agreement().Items, shape.items)
 				}
 			})
 		}

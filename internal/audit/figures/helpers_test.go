@@ -3,7 +3,6 @@ package figures
 import (
 	"context"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -118,19 +117,5 @@ func wantFigure(t testkit.Failer, name string, got *float64, want float64) {
 	t.Helper()
 	if got == nil || math.IsNaN(*got) || math.Abs(*got-want) > 5e-7 {
 		t.Fatalf("%s is %v (defined: %t), want %v", name, domain.OrZero(got), got != nil, want)
-	}
-}
-
-func wantEqual[T any](t testkit.Failer, name string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s:\n got %+v\nwant %+v", name, got, want)
-	}
-}
-
-func wantWords(t testkit.Failer, reading, words string) {
-	t.Helper()
-	if !strings.Contains(reading, words) {
-		t.Fatalf("the reading is %q, want it to say %q", reading, words)
 	}
 }

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 func TestBinsOfValues(t *testing.T) {
 	got := study(t, "", rows{person("a"): "4 4 2", machine("m"): "5"}.data().under(oneToFive).ruled("3")).Overview()
-	wantEqual(t, "bins", got.Bins, []domain.Bin{
+	testkit.Equal(t, "bins", got.Bins, []domain.Bin{
 		{Label: "1", Score: "q==1"}, {Label: "2", Score: "q==2", People: 1}, {Label: "3", Score: "q==3"},
 		{Label: "4", Score: "q==4", People: 2}, {Label: "5", Score: "q==5", Machines: 1},
 	})
@@ -19,8 +20,8 @@ func TestBinsOfValues(t *testing.T) {
 	wantFigure(t, "machines' mean", got.Machines.Mean, 5)
 
 	got = study(t, "", rows{person("a"): "false false false true"}.data()).Overview()
-	wantEqual(t, "the share of true", got.People, domain.Summary{N: 4, Mean: new(0.25)})
-	wantEqual(t, "no machines", got.Machines, domain.Summary{})
+	testkit.Equal(t, "the share of true", got.People, domain.Summary{N: 4, Mean: new(0.25)})
+	testkit.Equal(t, "no machines", got.Machines, domain.Summary{})
 }
 
 func TestContinuousNumbersFallInRoundRanges(t *testing.T) {
@@ -29,10 +30,10 @@ func TestContinuousNumbersFallInRoundRanges(t *testing.T) {
 		fmt.Fprint(&row, float64(i)/100, " ")
 	}
 	bins := study(t, "", rows{person("a"): row.String()}.data()).Overview().Bins
-	wantEqual(t, "bins", len(bins), 10)
-	wantEqual(t, "first", bins[0], domain.Bin{Label: "0 to 0.1", Score: "q~0..0.1", People: 7})
-	wantEqual(t, "third", bins[2], domain.Bin{Label: "0.2 to 0.3", Score: "q~0.2..0.3", People: 10})
-	wantEqual(t, "last", bins[9], domain.Bin{Label: "0.9 to 1", Score: "q>=0.9", People: 11})
+	testkit.Equal(t, "bins", len(bins), 10)
+	testkit.Equal(t, "first", bins[0], domain.Bin{Label: "0 to 0.1", Score: "q~0..0.1", People: 7})
+	testkit.Equal(t, "third", bins[2], domain.Bin{Label: "0.2 to 0.3", Score: "q~0.2..0.3", People: 10})
+	testkit.Equal(t, "last", bins[9], domain.Bin{Label: "0.9 to 1", Score: "q>=0.9", People: 11})
 }
 
 func TestRareCategoriesAreGathered(t *testing.T) {
@@ -41,9 +42,9 @@ func TestRareCategoriesAreGathered(t *testing.T) {
 		row.WriteString(strings.Repeat(fmt.Sprintf("c%02d ", i), 1+i/11))
 	}
 	bins := study(t, "", rows{person("a"): row.String()}.data()).Overview().Bins
-	wantEqual(t, "bins", len(bins), maxBins)
-	wantEqual(t, "first", bins[0], domain.Bin{Label: "c11", Score: "q==c11", People: 2})
-	wantEqual(t, "last", bins[maxBins-1], domain.Bin{Label: "11 others", People: 11})
+	testkit.Equal(t, "bins", len(bins), maxBins)
+	testkit.Equal(t, "first", bins[0], domain.Bin{Label: "c11", Score: "q==c11", People: 2})
+	testkit.Equal(t, "last", bins[maxBins-1], domain.Bin{Label: "11 others", People: 11})
 }
 
 func TestTrendHasRoundPeriodsAndKeepsEmptyOnes(t *testing.T) {
@@ -66,16 +67,16 @@ func TestTrendHasRoundPeriodsAndKeepsEmptyOnes(t *testing.T) {
 			{Target{Trace: first.UnixMicro()}, author, domain.Number(1)},
 		}}).Overview().Trend
 		const layout = "2006-01-02 15:04"
-		wantEqual(
+		testkit.Equal(
 			t,
 			"the first period",
 			[]string{trend[0].Since.Format(layout), trend[0].Until.Format(layout)},
 			[]string{test.since, test.until},
 		)
-		wantEqual(t, "periods", len(trend), test.periods)
+		testkit.Equal(t, "periods", len(trend), test.periods)
 		if len(trend) > 2 {
 			wantFigure(t, "the first mean", trend[0].People.Mean, 1)
-			wantEqual(t, "an empty period", trend[1].People, domain.Summary{})
+			testkit.Equal(t, "an empty period", trend[1].People, domain.Summary{})
 			wantFigure(t, "the last mean", trend[len(trend)-1].People.Mean, 3)
 		}
 	}

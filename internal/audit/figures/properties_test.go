@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 var valueKinds = []*rapid.Generator[domain.Value]{
@@ -80,9 +81,9 @@ func TestReorderingChangesNothing(t *testing.T) {
 		}
 		before := study(t, level, data)
 		after := study(t, level, moved)
-		wantEqual(t, "agreement", after.agreement(), before.agreement())
-		wantEqual(t, "overview", after.Overview(), before.Overview())
-		wantEqual(t, "reviewers", after.Reviewers(nil), before.Reviewers(nil))
+		testkit.Equal(t, "agreement", after.agreement(), before.agreement())
+		testkit.Equal(t, "overview", after.Overview(), before.Overview())
+		testkit.Equal(t, "reviewers", after.Reviewers(nil), before.Reviewers(nil))
 	})
 }
 
@@ -102,7 +103,7 @@ func TestRenamingRatersChangesNothing(t *testing.T) {
 		for _, rating := range data.Ratings {
 			rating.Author.Name = fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "name"))
 		}
-		wantEqual(t, "figures", figures(), before)
+		testkit.Equal(t, "figures", figures(), before)
 	})
 }
 
@@ -115,9 +116,9 @@ func TestMachinesNeverEnterPeoplesFigures(t *testing.T) {
 			func(rating Rating) bool { return rating.Author.Kind == domain.Machine },
 		)
 		without := study(t, level, data)
-		wantEqual(t, "alpha", alphaOf(with.agreement()), alphaOf(without.agreement()))
-		wantEqual(t, "pairs", with.agreement().Pairs, without.agreement().Pairs)
-		wantEqual(t, "disputes", with.Disputes(), without.Disputes())
+		testkit.Equal(t, "alpha", alphaOf(with.agreement()), alphaOf(without.agreement()))
+		testkit.Equal(t, "pairs", with.agreement().Pairs, without.agreement().Pairs)
+		testkit.Equal(t, "disputes", with.Disputes(), without.Disputes())
 	})
 }
 
@@ -147,9 +148,9 @@ func TestPairsMatchTheirDefinition(t *testing.T) {
 			}
 			items := float64(len(ofA))
 			same, byChance = same/items, byChance/items/items
-			wantEqual(t, "items", pair.Items, len(ofA))
+			testkit.Equal(t, "items", pair.Items, len(ofA))
 			wantFigure(t, "agreement", pair.Agreement, same)
-			wantEqual(t, "kappa is null", pair.Kappa == nil, byChance == 1)
+			testkit.Equal(t, "kappa is null", pair.Kappa == nil, byChance == 1)
 			if byChance < 1 {
 				wantFigure(t, "kappa", pair.Kappa, (same-byChance)/(1-byChance))
 			}
@@ -194,9 +195,9 @@ func TestEachBinsFilterKeepsJustThatBin(t *testing.T) {
 					kept++
 				}
 			}
-			wantEqual(t, bin.Score, kept, bin.People+bin.Machines)
+			testkit.Equal(t, bin.Score, kept, bin.People+bin.Machines)
 		}
-		wantEqual(t, "scores in bins", binned, len(data.Ratings))
-		wantEqual(t, "few enough bins", len(bins) <= maxBins, true)
+		testkit.Equal(t, "scores in bins", binned, len(data.Ratings))
+		testkit.Equal(t, "few enough bins", len(bins) <= maxBins, true)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 func TestSubject(t *testing.T) {
@@ -64,7 +65,7 @@ func TestNoRatingsGiveEmptyLists(t *testing.T) {
 			t.Errorf("%s is not an empty list in %s", list, encoded)
 		}
 	}
-	wantEqual(t, "disputes", s.Disputes(), []Disputed{})
+	testkit.Equal(t, "disputes", s.Disputes(), []Disputed{})
 }
 
 func TestFinalLabel(t *testing.T) {
@@ -84,7 +85,7 @@ func TestFinalLabel(t *testing.T) {
 		{".", "0 0.5 true", "0.25"},
 		{".", ". . false", "false"},
 	} {
-		wantEqual(t, test.people, FinalLabel(values(test.ruling)[0], values(test.people)), values(test.want)[0])
+		testkit.Equal(t, test.people, FinalLabel(values(test.ruling)[0], values(test.people)), values(test.want)[0])
 	}
 }
 
@@ -94,7 +95,7 @@ func TestDisputesComeWidestFirst(t *testing.T) {
 	data := rows{a: "2 2 3 3 4", b: "3 4 3 4 .", person("c"): ". 4", machine("m"): "5 5 5 5 1"}.data().ruled("2 . . true")
 	span := Target{Trace: 3, Span: "ab"}
 	data.Ratings = append(data.Ratings, Rating{span, a, domain.Number(2)}, Rating{span, b, domain.Number(3)})
-	wantEqual(t, "on the criterion's scale", study(t, "", data.under(oneToFive)).Disputes(), []Disputed{
+	testkit.Equal(t, "on the criterion's scale", study(t, "", data.under(oneToFive)).Disputes(), []Disputed{
 		{
 			Target{Trace: 1},
 			0.333333333333,
@@ -104,11 +105,11 @@ func TestDisputesComeWidestFirst(t *testing.T) {
 		{span, 0.25, false},
 		{Target{}, 0.25, true},
 	})
-	wantEqual(t, "as labels", study(t, domain.Nominal, data).Disputes(), []Disputed{
+	testkit.Equal(t, "as labels", study(t, domain.Nominal, data).Disputes(), []Disputed{
 		{Target{Trace: 3}, 1, false}, {span, 1, false}, {Target{}, 1, true}, {Target{Trace: 1}, 0.666666666667, false},
 	})
 	ranked := rows{a: "low low", b: "unlisted mid"}.data().under(ranks("low", "mid", "high"))
-	wantEqual(
+	testkit.Equal(
 		t,
 		"by rank",
 		study(t, "", ranked).Disputes(),
@@ -128,12 +129,12 @@ func TestReviewers(t *testing.T) {
 		{Author: person("d"), Skips: 2},
 		{Author: machine("m"), Reviews: 4},
 	})
-	wantEqual(t, "reviewers", len(report.Reviewers), 4)
-	wantEqual(t, "a", report.Reviewers[0], domain.ReviewerStats{
+	testkit.Equal(t, "reviewers", len(report.Reviewers), 4)
+	testkit.Equal(t, "a", report.Reviewers[0], domain.ReviewerStats{
 		Author: *person("a"), Scores: 4, Reviews: 3, Skips: 1, MedianSeconds: new(30.0), Mix: []int{3, 1},
 		WithPeers: domain.Share{N: 4, Share: new(0.5)}, WithRulings: domain.Share{N: 2, Share: new(0.5)},
 	})
-	wantEqual(
+	testkit.Equal(
 		t,
 		"one who only skipped",
 		report.Reviewers[3],

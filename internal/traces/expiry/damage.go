@@ -45,14 +45,20 @@ func expireOneByOne(
 
 func expireOne(ctx context.Context, data *store.Store, server domain.Caller, key int64, expired *tally) error {
 	counted := *expired
-	due, err := store.Write(ctx, data, server, store.LockTracesAndReviewsInBulk, func(tx *store.Tx) ([]*traces.Row, error) {
-		tx.UseReserve()
-		due := traces.WithKeys(tx, []int64{key})
-		// It may have joined a queue since it was found.
-		due = slices.DeleteFunc(due, func(trace *traces.Row) bool { return trace.RetainedFrom == nil })
-		expireOrSpare(tx, due, &counted)
-		return due, nil
-	})
+	due, err := store.Write(
+		ctx,
+		data,
+		server,
+		store.LockTracesAndReviewsInBulk,
+		func(tx *store.Tx) ([]*traces.Row, error) {
+			tx.UseReserve()
+			due := traces.WithKeys(tx, []int64{key})
+			// It may have joined a queue since it was found.
+			due = slices.DeleteFunc(due, func(trace *traces.Row) bool { return trace.RetainedFrom == nil })
+			expireOrSpare(tx, due, &counted)
+			return due, nil
+		},
+	)
 	if err == nil {
 		*expired = counted
 	}
