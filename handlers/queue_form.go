@@ -75,7 +75,7 @@ func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue,
 
 // isEdited compares a field with what the page was served with, which the script posts as was.NAME.
 func (v *Visit) isEdited(name string) bool {
-	return !slices.Equal(v.form()[name], v.form()["was."+name])
+	return !slices.Equal(v.form()[name], v.form()[was+name])
 }
 
 func ifEdited[T any](v *Visit, name string, value *T) *T {
@@ -99,9 +99,9 @@ func (v *Visit) isRuleEdited() bool {
 
 // applyTicks does to a list what the lead did to its boxes, and keeps what was added to it meanwhile.
 func (v *Visit) applyTicks(name string, current []string) (result []string) {
-	ticked, was := v.form()[name], v.form()["was."+name]
+	ticked, tickedBefore := v.form()[name], v.form()[was+name]
 	for _, value := range ticked {
-		if slices.Contains(current, value) || !slices.Contains(was, value) {
+		if slices.Contains(current, value) || !slices.Contains(tickedBefore, value) {
 			result = append(result, value)
 		}
 	}
@@ -113,7 +113,7 @@ func (v *Visit) applyTicks(name string, current []string) (result []string) {
 		return []string{}
 	}
 	for _, value := range current {
-		if !slices.Contains(was, value) && !slices.Contains(result, value) {
+		if !slices.Contains(tickedBefore, value) && !slices.Contains(result, value) {
 			result = append(result, value)
 		}
 	}

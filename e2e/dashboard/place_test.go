@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -84,7 +85,7 @@ func TestTheBackArrowReturnsToTheScreenThatOpenedTheTrace(t *testing.T) {
 		b.open(path)
 		b.click(`main a[href^="` + tracePath(2) + `"]`)
 		b.click(backArrow)
-		b.check(expect.Page(b.Page).ToHaveURL(m.URL + path))
+		b.at(regexp.QuoteMeta(path) + "$")
 	}
 
 	b.open(tracePath(1) + "?from=//elsewhere.example")

@@ -119,7 +119,9 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func AsTyped(text string) string { return lineEnds.Replace(text) }
 
 // SameText reports whether two texts differ at most in their kind of line end and the space around them.
-func SameText(a, b string) bool { return strings.TrimSpace(AsTyped(a)) == strings.TrimSpace(AsTyped(b)) }
+func SameText(a, b string) bool {
+	return strings.TrimSpace(AsTyped(a)) == strings.TrimSpace(AsTyped(b))
+}
 
 // EditedScore is the caller's score after an edit.
 type EditedScore struct {

@@ -137,9 +137,10 @@ type ItemQuery struct {
 // ItemStatus is an item as a lead sees it.
 type ItemStatus struct {
 	Item
-	TraceName string  `json:"trace_name"`
-	Preview   *string `json:"input_preview"`
-	Work      []Work  `json:"work"`
+	TraceName string    `json:"trace_name"`
+	StartedAt time.Time `json:"started_at" doc:"When the trace started."`
+	Preview   *string   `json:"input_preview"`
+	Work      []Work    `json:"work"`
 }
 
 // Work is what one reviewer did with one item.

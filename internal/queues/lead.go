@@ -179,7 +179,7 @@ func (s Service) Items(
 				trace := domain.OrZero(byKey[item.trace])
 				result.Items = append(result.Items, domain.ItemStatus{
 					Item: item.Item, TraceName: trace.Name.Value, Preview: domain.Optional(trace.InputPreview()),
-					Work: work[item.position],
+					StartedAt: trace.StartedAt(), Work: work[item.position],
 				})
 			}
 			return result, nil

@@ -14,7 +14,7 @@ import (
 // Question is the control for one score name.
 type Question struct {
 	domain.ScoreName
-	inRubric bool   // whether it shares its form with others, and takes "can't judge"
+	inRubric bool // whether it shares its form with others, and takes "can't judge"
 	Value    domain.Value
 	Comment  string
 	Answered bool // with a null value, "can't judge"
