@@ -12,6 +12,7 @@ type field struct {
 
 var (
 	nameClosers = alphabetOf(" \t*`]") // as in **Password**: and env["PASSWORD"] =
+	stringPrefixes = alphabetOf("bru@") // as in b"bytes"
 	quotes      = alphabetOf(`"'`)
 	whitespace  = alphabetOf(" \t\r\n")
 )
@@ -42,6 +43,10 @@ func fieldBefore(text string, sign int) field {
 	if isQuoted {
 		end = backslash.skipBack(text, end-1)
 	}
+	if text[sign] == '=' {
+		end = withoutType(text, end)
+	}
+	end = withoutStage(text, end)
 	if end < len("sig") || !letters[text[end-1]] {
 		return field{}
 	}
@@ -62,6 +67,27 @@ func fieldBefore(text string, sign int) field {
 		secrecy = doubtful
 	}
 	return field{secrecy: secrecy, isQuoted: isQuoted, isVariable: upper[text[end-1]], inQuery: inQuery}
+}
+
+// withoutType moves a name's end back over the type in password: str = "...".
+func withoutType(text string, end int) int {
+	for _, declared := range []string{": str", ": string", ": String", ": &str", " string"} {
+		if strings.HasSuffix(text[:end], declared) {
+			return end - len(declared)
+		}
+	}
+	return end
+}
+
+var stages = wordSetOf("1 2 3 4 5 6 7 8 9 prod production staging dev test local old new")
+
+// withoutStage moves a name's end back over the last word of DB_PASSWORD_PROD or API_KEY_2.
+func withoutStage(text string, end int) int {
+	start := upperAlnum.skipBack(text, end)
+	if start < end && strings.HasSuffix(text[:start], "_") && stages.has(text[start:end]) {
+		return start - len("_")
+	}
+	return end
 }
 
 // isInResourceName recognises the last word of AWS::IAM::AccessKey, and the secret: in an ARN.
@@ -97,13 +123,16 @@ func valueStart(text string, sign int) int {
 
 // secretAt finds the field's value, in quotes or not, if it is a secret. isLiteral says that it can't be code.
 func (f field) secretAt(text string, from int, isLiteral bool) stretch {
-	if opening := backslash.skip(text, from); opening < len(text) && quotes[text[opening]] {
+	if opensString(text, from) {
 		return quotedSecret(text, from, f.secrecy)
+	}
+	if from < len(text) && stringPrefixes[text[from]] && opensString(text, from+1) {
+		return quotedSecret(text, from+1, f.secrecy)
 	}
 	if f.secrecy == cookie {
 		return cookiesAt(text, from)
 	}
-	from = skipScheme(text, backticks.skip(text, from))
+	from, f.secrecy = f.secrecy.afterScheme(text, backticks.skip(text, from))
 	sample := text[:min(len(text), from+sampleBytes)]
 	value := text[from:f.bareEnd(sample, from)]
 	if f.secrecy.coversBare(value) || isLiteral && !isCode(value) && f.secrecy.coversLiteral(value) {

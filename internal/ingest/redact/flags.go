@@ -27,7 +27,7 @@ func findCurlPassword(text string, from int) stretch {
 		return stretch{}
 	}
 	opening := backslash.skip(text, from)
-	isQuoted := opening < len(text) && quotes[text[opening]]
+	isQuoted := opensString(text, from)
 	user := from
 	if isQuoted {
 		user = opening + 1

@@ -83,15 +83,16 @@ func isUsersPassword(value string) bool {
 
 var schemes = wordSetOf("bearer basic token apikey key bot digest negotiate ntlm oauth ssws")
 
-// skipScheme passes over the word that starts an Authorization header's value, if it is there.
-func skipScheme(text string, from int) int {
+// afterScheme passes over the word that starts an Authorization header's value, if it is there.
+// What follows that word is a key, and not the number of a payment's authorization.
+func (s Secrecy) afterScheme(text string, from int) (int, Secrecy) {
 	end := letters.skip(text, from)
 	for _, gap := range []string{" ", "%20"} {
 		if strings.HasPrefix(text[end:], gap) && schemes.has(text[from:end]) {
-			return end + len(gap)
+			return end + len(gap), max(s, key)
 		}
 	}
-	return from
+	return from, s
 }
 
 // webhooks are the addresses whose path is all that it takes to post to them.

@@ -21,7 +21,8 @@ func (s Secrecy) Covers(value string) bool {
 		return value != "" && value != Mark
 	default:
 		value = value[:min(len(value), sampleBytes)]
-		return s.coversLiteral(value[skipScheme(value, 0):])
+		start, secrecy := s.afterScheme(value, 0)
+		return secrecy.coversLiteral(value[start:])
 	}
 }
 
@@ -30,7 +31,7 @@ func (s Secrecy) coversLiteral(value string) bool {
 	value = unescape(value)
 	switch {
 	case s == cookie:
-		return cookiesAt(value, 0).end > 0 && !strings.Contains(value, Mark)
+		return cookiesAt(value, 0).end > 0 && !strings.Contains(value, Mark) && !isAboutPasswords(value)
 	case !couldBeSecret(value):
 		return false
 	case strings.Contains(value, " "):

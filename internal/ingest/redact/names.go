@@ -35,9 +35,9 @@ var knownEndings = []struct {
 	{key, `secret apikey secretkey secretkeybase accesskey privatekey subscriptionkey accountkey masterkey signingkey
 		encryptionkey authkey appkey adminkey servicekey rolekey licensekey clientkeydata apitoken accesstoken
 		refreshtoken authtoken idtoken sessiontoken securitytoken bearertoken bottoken privatetoken oauthtoken
-		csrftoken xsrftoken githubtoken hftoken authorization authorizationheader`},
+		csrftoken xsrftoken githubtoken hftoken authorizationheader`},
 	{cookie, `cookie cookies`},
-	{doubtful, `token auth credential credentials`},
+	{doubtful, `token auth authorization credential credentials`},
 }
 
 // endings are listed under their last two letters, which rules out most names at once.

@@ -112,6 +112,11 @@ func secretsInContext() []string {
 		"DB_PASSWORD=«Xk9&mp=2»",
 		`DB_PASSWORD=«Xk9\u0026vL5nQ8»`,
 		"DB_PASSWORD=«opensesame» ./run",
+		`password: str = "«S3cretValue1»"`,
+		`api_key = b"«9f8e7d6c5b4a3928»"`,
+		"DB_PASSWORD_PROD=«S3cretValue1»",
+		`{"password":"«My S3cret pass!»"}`,
+		"password: «S3cret»",
 		"SMTP_PASS=«Zürich#2024»",
 		"password=«P@ss(w0rd)1»",
 		"password=«hunter22»&user=ada",
@@ -230,6 +235,9 @@ func TestOrdinaryTextIsUntouched(t *testing.T) {
 		"auth = _sqlite3AuthCheck(tls, parse); privateKey = new([32]byte)",
 		"{\n \"prompt\": \"Enter password:\"\n}\n",
 		`{"showPassword":"toggle-visibility"}`,
+		`{"authorization":"A12345"}`,
+		"Authorization: AUTH-2024-00123",
+		"private_key = key_2048",
 		`{"dependentRequired":{"password":["confirmation"]}}`,
 	} {
 		check(t, text, text)

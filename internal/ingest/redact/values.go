@@ -9,6 +9,12 @@ import (
 // afterString is what follows a quote that closes a string, as the one in "Enter your password:" does.
 var afterString = alphabetOf(",:]}) \t\r\n")
 
+// opensString reports whether a quote, which may be escaped, is at from.
+func opensString(text string, from int) bool {
+	quote := backslash.skip(text, from)
+	return quote < len(text) && quotes[text[quote]]
+}
+
 // quotedSecret is the inside of the string at from, if there is one and it is a secret.
 func quotedSecret(text string, from int, secrecy Secrecy) stretch {
 	opening := backslash.skip(text, from)
@@ -17,7 +23,7 @@ func quotedSecret(text string, from int, secrecy Secrecy) stretch {
 	}
 	quote := text[opening]
 	escapes := opening - from
-	start := skipScheme(text, opening+1)
+	start, secrecy := secrecy.afterScheme(text, opening+1)
 	sample := text[:min(len(text), start+sampleBytes)]
 	if !secrecy.coversLiteral(text[start:quotedEnd(sample, start, quote, escapes)]) {
 		return stretch{}

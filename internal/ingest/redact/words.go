@@ -35,6 +35,8 @@ var (
 		argon2 pbkdf2 oauth1 oauth2 auth0 ec2 s3 k8 i18 v1 v2 v3 v4 v5 ipv4 ipv6 http2 tls12 tls13 uuid4 boto3
 		tpm2 mlkem768 mlkem1024`)
 
+	keySizes = wordSetOf("128 256 384 512 1024 2048 4096")
+
 	credentialWords = wordSetOf(`password passwords passwd passphrase pass pwd pw secret key token arg param value`)
 
 	// plainWords are what forms, schemas, messages and tutorials put after "password".
@@ -44,7 +46,7 @@ var (
 		empty blank hidden masked redacted filtered removed encrypted hashed expired changed updated reset forgot
 		confirm match mismatch valid correctly error failed success enabled disabled unknown undefined default
 		approved denied declined pending granted none null nil true false string str text varchar boolean number
-		integer object characters field input value example sample dummy fake test testing placeholder changeme
+		integer object characters field input name value example sample dummy fake test testing placeholder changeme
 		change me foo bar foobar some user username admin root guest postgres mysql redis db secret mysecret pass pwd
 		pw passwd key token api`)
 )
@@ -109,9 +111,9 @@ func isNumberInName(value string, wordStart, start, end int) bool {
 	switch {
 	case word == "":
 		isQuantity := start == 0 && end <= 3 && strings.HasPrefix(rest, "-")
-		return isQuantity || isDigit && (rest == "" || !alnum[rest[0]])
+		return isQuantity || keySizes.has(value[start:end]) || isDigit && (rest == "" || !alnum[rest[0]])
 	case technicalWords.has(value[wordStart:end]):
-		return true
+		return len(word) > 1 || lower.skip(rest, 0) < 3 // S3Bucket, but not S3cret
 	case strings.HasPrefix(rest, "."):
 		return isDigit // one of several variables, and then its field
 	default:
@@ -154,10 +156,16 @@ func isPassphrase(value string) bool {
 	if !isASCII(value) || isAboutPasswords(value) {
 		return false
 	}
+	const mostWords = 4
+	hasPlain, hasMadeUp, count := false, false, 0
 	for word := range strings.SplitSeq(value, " ") {
-		if plainWords.has(strings.Trim(word, ".,:;!?")) {
-			return false
-		}
+		word = strings.Trim(word, ".,:;!?")
+		hasPlain = hasPlain || plainWords.has(word)
+		hasMadeUp = hasMadeUp || key.coversBare(word)
+		count++
+	}
+	if hasPlain {
+		return hasMadeUp && count <= mostWords
 	}
 	isSentence := upper[value[0]] && readsAsName(value)
 	return alnum[value[0]] && !isSentence
