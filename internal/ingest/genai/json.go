@@ -251,5 +251,6 @@ func appendQuoted(dst []byte, source string) []byte {
 }
 
 // asString and asBytes share memory that is never written again.
+// With copies, BenchmarkLinkingAPhoto allocates three times as many bytes.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func asBytes(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }
