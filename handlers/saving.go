@@ -29,7 +29,7 @@ func (v *Visit) replyToSave(reply saveReply, outcome templ.Component) error {
 		}
 	}
 	var html strings.Builder
-	if err := outcome.Render(layout.WithViewer(v.ctx, layout.Viewer{Caller: v.caller, Zone: v.zone()}), &html); err != nil {
+	if err := outcome.Render(layout.WithViewer(v.ctx, v.viewer()), &html); err != nil {
 		return err
 	}
 	reply.HTML = html.String()

@@ -73,15 +73,18 @@ func (v *Visit) isSecure() bool { return strings.HasPrefix(v.origin(), "https:")
 // origin is the dashboard's address, as the visitor sees it.
 func (v *Visit) origin() string { return cmp.Or(v.site.PublicURL, v.Scheme()+"://"+v.Request().Host) }
 
+func (v *Visit) viewer() layout.Viewer {
+	return layout.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin()), Zone: v.zone()}
+}
+
 func (v *Visit) render(component templ.Component) error {
 	return v.renderStatus(http.StatusOK, component)
 }
 
 func (v *Visit) renderStatus(status int, component templ.Component) error {
-	viewer := layout.Viewer{Caller: v.caller, APIURL: cmp.Or(v.site.APIURL, v.origin()), Zone: v.zone()}
 	page := templ.GetBuffer()
 	defer templ.ReleaseBuffer(page)
-	if err := component.Render(layout.WithViewer(v.ctx, viewer), page); err != nil {
+	if err := component.Render(layout.WithViewer(v.ctx, v.viewer()), page); err != nil {
 		return err
 	}
 	return v.HTMLBlob(status, page.Bytes())
