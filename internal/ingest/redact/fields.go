@@ -11,10 +11,10 @@ type field struct {
 }
 
 var (
-	nameClosers = alphabetOf(" \t*`]") // as in **Password**: and env["PASSWORD"] =
-	stringPrefixes = alphabetOf("bru@") // as in b"bytes"
-	quotes      = alphabetOf(`"'`)
-	whitespace  = alphabetOf(" \t\r\n")
+	nameClosers    = alphabetOf(" \t*`]") // as in **Password**: and env["PASSWORD"] =
+	stringPrefixes = alphabetOf("bru@")   // as in b"bytes"
+	quotes         = alphabetOf(`"'`)
+	whitespace     = alphabetOf(" \t\r\n")
 )
 
 // findField finds the value after a credential's name and a colon or an equals sign: in JSON,

@@ -141,13 +141,17 @@ func isLocation(value string) bool {
 	return false
 }
 
-var pathChars = alphabetOf(alnumChars + "_.:?->")
+var (
+	pathChars       = alphabetOf(alnumChars + "_.:?->")
+	openingBrackets = alphabetOf("([{<")
+	escapedSpaces   = alphabetOf("nrt")
+)
 
 // isCode recognises a call, an index or a generic type: sha256sum(input), []byte(text), Option<Key>.
 func isCode(value string) bool {
 	value = strings.TrimLeft(value, "*&!")
 	head := pathChars.skip(value, 0)
-	if head == len(value) || !strings.Contains("([{<", value[head:head+1]) {
+	if head == len(value) || !openingBrackets[value[head]] {
 		return false
 	}
 	if head == 0 {
@@ -183,7 +187,7 @@ func unescape(value string) string {
 			code, _ := strconv.ParseUint(rest[1:5], 16, 16) // it is hex
 			plain.WriteRune(rune(code))
 			at += len("u0000")
-		} else if rest != "" && strings.Contains("nrt", rest[:1]) {
+		} else if rest != "" && escapedSpaces[rest[0]] {
 			plain.WriteByte(' ')
 			at++
 		}

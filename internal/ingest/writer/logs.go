@@ -7,7 +7,6 @@ import (
 	"divergent/internal/db"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/genai"
-	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces"
@@ -97,12 +96,7 @@ func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
 	}
 	recount(tx, trace, recounted)
 	var reread rollup.Summary
-	reread.PickContent(rows, func(i int) *otlp.Span {
-		if span := reader.Load(rows[i].ID); span != nil {
-			return &span.Span
-		}
-		return &otlp.Span{Source: &otlp.Source{}} // the transaction has failed
-	})
+	reread.PickContent(rows, contentOf(reader, rows))
 	trace.Merge(&reread)
 	saveSummary(tx, trace)
 }
