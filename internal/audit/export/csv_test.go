@@ -34,7 +34,8 @@ func cells(t *testing.T, row domain.ExportRow) (lines []map[string]string) {
 
 func TestTextNeverBecomesAFormula(t *testing.T) {
 	for text, want := range map[string]string{
-		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx", "\r=A1": "'\r'=A1", "＝A1": "'＝A1",
+		"=A1": "'=A1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\u00a0 =A1": "'\u00a0 =A1", "\tx": "'\tx",
+		"\r=A1": "'\r'=A1", "＝A1": "'＝A1",
 		"hello;=1+1": "hello;'=1+1", "a; @SUM(1);-2+3": "a;' @SUM(1);'-2+3", `a;"=1+1"`: `a;'"=1+1"`,
 		"a\t=1": "a\t'=1", "a\n=1+1": "a\n'=1+1", "a\n- SUM(1)": "a\n'- SUM(1)", "a\n- b|c!d": "a\n'- b|c!d",
 		"one; two": "one; two", "Bring:\n- a coat (warm)\n---\n": "Bring:\n- a coat (warm)\n---\n",
@@ -43,11 +44,14 @@ func TestTextNeverBecomesAFormula(t *testing.T) {
 		author := domain.Author{Name: text}
 		value := domain.Category(text)
 		line := cells(t, domain.ExportRow{
-			TraceName: text, SessionID: &text, UserID: &text, Environment: &text, FinalLabels: map[string]domain.Value{text: value},
+			TraceName: text, SessionID: &text, UserID: &text, Environment: &text,
+			FinalLabels: map[string]domain.Value{text: value},
 			Scores:      []domain.Score{{Name: text, Author: author, Value: value, Comment: &text}},
-			Corrections: []domain.Correction{{Author: author, Text: text}}, Rulings: []domain.Ruling{{Name: text, Value: value}},
+			Corrections: []domain.Correction{{Author: author, Text: text}}, Rulings: []domain.Ruling{{Name: text,
+				Value: value}},
 		})[0]
-		for column := range strings.FieldsSeq("trace_name session_id user_id environment name author value comment correction ruling final_label") {
+		const columns = "trace_name session_id user_id environment name author value comment correction ruling final_label"
+		for column := range strings.FieldsSeq(columns) {
 			if line[column] != want {
 				t.Errorf("%q in %s became %q, want %q", text, column, line[column], want)
 			}

@@ -23,7 +23,8 @@ func TestNesting(t *testing.T) {
 	}
 	for encoding, codec := range encodings {
 		for shape, nest := range nesters {
-			for depth, want := range map[int]error{otlp.MaxNesting: nil, otlp.MaxNesting + 1: otlp.ErrTooDeep, 1000: otlp.ErrTooDeep} {
+			for depth, want := range map[int]error{otlp.MaxNesting: nil, otlp.MaxNesting + 1: otlp.ErrTooDeep,
+				1000: otlp.ErrTooDeep} {
 				traces, span := newSpan()
 				value := span.Events().AppendEmpty().Attributes().PutEmpty("deep")
 				for range depth {
@@ -47,7 +48,8 @@ func TestInvalidUTF8IsReplaced(t *testing.T) {
 	fromProtobuf, protobufErr := read(request)
 	fromJSON, jsonErr := readJSON(
 		jsonRequest(
-			`{"name":"a` + "\xff" + `\u0000b","attributes":[{"key":"k\ud800","value":{"stringValue":"v` + "\xff" + `"}}]}`,
+			`{"name":"a` + "\xff" + `\u0000b","attributes":[{"key":"k\ud800","value":{"stringValue":"v` + "\xff" +
+				`"}}]}`,
 		),
 	)
 	if err := errors.Join(protobufErr, jsonErr); err != nil {
@@ -65,8 +67,9 @@ func TestJSONValues(t *testing.T) {
 		`{"doubleValue":null}`: `null`, `{}`: `null`, `null`: `null`, `{"futureValue":1}`: `null`,
 		`{"doubleValue":"NaN"}`: `"NaN"`, `{"doubleValue":"-Infinity"}`: `"-Infinity"`,
 		`{"intValue":9007199254740993}`: `9007199254740993`, `{"intValue":"-9007199254740993"}`: `-9007199254740993`,
-		`{"intValue":1e3}`: `1000`, `{"string_value":"a"}`: `"a"`, `{"bytesValue":"/w=="}`: `"/w=="`, `{"bytesValue":"_w"}`: `"/w=="`,
-		`{"intValue":1e21}`: `1e+21`, `{"arrayValue":{"values":[null,{"boolValue":false}]}}`: `[null,false]`,
+		`{"intValue":1e3}`: `1000`, `{"string_value":"a"}`: `"a"`, `{"bytesValue":"/w=="}`: `"/w=="`,
+		`{"bytesValue":"_w"}`: `"/w=="`,
+		`{"intValue":1e21}`:   `1e+21`, `{"arrayValue":{"values":[null,{"boolValue":false}]}}`: `[null,false]`,
 	} {
 		spans, err := readJSON(jsonRequest(`{"attributes":[{"key":"k","value":` + value + `}]}`))
 		if err != nil {
@@ -131,7 +134,8 @@ func TestABadIDSpoilsOnlyItsSpan(t *testing.T) {
 
 func TestASpanNeverEndsBeforeItStarts(t *testing.T) {
 	spans, err := readJSON(
-		jsonRequest(`{"startTimeUnixNano":"9","endTimeUnixNano":"5"}`, `{"endTimeUnixNano":9}`, `{"startTimeUnixNano":9}`),
+		jsonRequest(`{"startTimeUnixNano":"9","endTimeUnixNano":"5"}`, `{"endTimeUnixNano":9}`,
+			`{"startTimeUnixNano":9}`),
 	)
 	if err != nil || len(spans) != 3 {
 		t.Fatal(err)
@@ -144,7 +148,8 @@ func TestASpanNeverEndsBeforeItStarts(t *testing.T) {
 }
 
 func TestMalformedRequestsAreRefused(t *testing.T) {
-	for _, request := range []string{`[]`, `{"resourceSpans":{}}`, `{"resourceSpans":[`, `{} {}`, string(jsonRequest(`{"name":7}`))} {
+	for _, request := range []string{`[]`, `{"resourceSpans":{}}`, `{"resourceSpans":[`, `{} {}`,
+		string(jsonRequest(`{"name":7}`))} {
 		if _, err := readJSON([]byte(request)); err == nil {
 			t.Errorf("%s was accepted", request)
 		}

@@ -77,7 +77,8 @@ func TestTokensAreRedactedWhereverTheyStand(t *testing.T) {
 	for name, token := range tokens() {
 		t.Run(name, func(t *testing.T) {
 			for _, setting := range []string{
-				"§", "use § now", "(§)", "KEY=§\n", "鍵は§です", `{"note":"a\n§\tb"}`, `"\\n§"`, `"\u003c§\u003e"`, "q=a%20§&b", "§ and §",
+				"§", "use § now", "(§)", "KEY=§\n", "鍵は§です", `{"note":"a\n§\tb"}`, `"\\n§"`, `"\u003c§\u003e"`,
+				"q=a%20§&b", "§ and §",
 				"Authorization: Bearer §", `{"api_key":"§"}`,
 			} {
 				check(t, strings.ReplaceAll(setting, "§", token), strings.ReplaceAll(setting, "§", redact.Mark))
@@ -154,7 +155,8 @@ func secretsInContext() []string {
 		"«" + header + lines + "AbC=» is all I have",
 		"«" + header + lines + filler(30) + "»\n\nWhy does this fail to load?",
 		"«" + header + lines + "Ab»",
-		"«" + header + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC," + filler(32) + "\n" + lines + filler(64) + "»",
+		"«" + header + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC," + filler(32) + "\n" + lines + filler(64) +
+			"»",
 		"«-----BEGIN PGP " + "PRIVATE KEY BLOCK-----" + lines + "-----END PGP " + "PRIVATE KEY BLOCK-----»",
 	}
 }
@@ -179,17 +181,24 @@ func TestOrdinaryTextIsUntouched(t *testing.T) {
 	random := make([]byte, 4<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(random)
 	for _, text := range []string{
-		"task-management-system-overview-2024", "risk-assessment-" + filler(30), "sk-learn-pipeline-tutorial-for-beginners-2024",
-		"4bf92f3577b34da6a3ce929d0e0e4736", "123e4567-e89b-12d3-a456-426614174000", "call_" + filler(24), "chatcmpl-" + filler(29),
-		"div_container_with_a_very_long_name", "hf_hub_download_with_a_rather_long_suffix", "ASIAPACIFICREGIONALOFFICES",
-		`{"max_tokens":300,"input_tokens":"12","session.id":"` + filler(32) + `","next_page_token":"` + filler(32) + `"}`,
+		"task-management-system-overview-2024", "risk-assessment-" + filler(30),
+		"sk-learn-pipeline-tutorial-for-beginners-2024",
+		"4bf92f3577b34da6a3ce929d0e0e4736", "123e4567-e89b-12d3-a456-426614174000", "call_" + filler(24), "chatcmpl-" +
+			filler(29),
+		"div_container_with_a_very_long_name", "hf_hub_download_with_a_rather_long_suffix",
+		"ASIAPACIFICREGIONALOFFICES",
+		`{"max_tokens":300,"input_tokens":"12","session.id":"` + filler(32) + `","next_page_token":"` + filler(32) +
+			`"}`,
 		`{"token":"Hello","logprob":-0.1}`, `{"cookie":"chocolate chip"}`, `{"prior_authorization":"required"}`,
 		`{"properties":{"password":{"type":"string"},"api_key":{"description":"The key"}},"required":["password"]}`,
 		`{"password":"string","api_key":"<your key>","secret":"","authorization":null}`,
 		`{"prompt":"Enter your password:","next":"step2of3"}`,
-		"Forgot your password: click here. The secret: patience.", `api_key=os.environ["KEY2"]`, "password = sha256sum(input)",
-		"Bearer authentication is simple", "Authorization: Bearer YOUR_API_KEY", "Basic information about Basic Training",
-		"https://example.com:8080/a@b", "http://localhost:3000?email=ada@example.com", "ssh://git@example.com/repo", "postgres://ada:${PASSWORD}@db",
+		"Forgot your password: click here. The secret: patience.", `api_key=os.environ["KEY2"]`,
+		"password = sha256sum(input)",
+		"Bearer authentication is simple", "Authorization: Bearer YOUR_API_KEY",
+		"Basic information about Basic Training",
+		"https://example.com:8080/a@b", "http://localhost:3000?email=ada@example.com", "ssh://git@example.com/repo",
+		"postgres://ada:${PASSWORD}@db",
 		"A key file starts with -----BEGIN " + "PRIVATE KEY----- and then has many lines.",
 		"-----BEGIN CERTIFICATE-----\n" + filler(64) + "\n-----END CERTIFICATE-----",
 		"data:image/png;base64," + base64.StdEncoding.EncodeToString(random), base64.URLEncoding.EncodeToString(random),
@@ -307,9 +316,12 @@ func TestNoCaptureIsRedacted(t *testing.T) {
 // Quadratic work on these would outlast the test run.
 func TestRepetitiveTextIsFinished(t *testing.T) {
 	for _, unit := range []string{
-		"-", "sk-", "_sk-a", "sk-ant-", "eyJ", "eyJa.", "ya29.", "ya29.a ", "AKIA", `\`, " ", "@", "://a@", "a@", "://a:b@c@", "Bearer ", "Basic ",
-		"password=", "cookie=", "cookie=a=", "cookie: a=b; ", `"token":"`, `"token":"\"`, `'token':'\'`, `\"token\":\"\\\"`, `"cookie":"\"cookie\":`,
-		"-----BEGIN ", "-----BEGIN " + "PRIVATE KEY-----", "-----BEGIN " + "PRIVATE KEY----- a\\", "/AKIA", "+bedrock-api-key-",
+		"-", "sk-", "_sk-a", "sk-ant-", "eyJ", "eyJa.", "ya29.", "ya29.a ", "AKIA", `\`, " ", "@", "://a@", "a@",
+		"://a:b@c@", "Bearer ", "Basic ",
+		"password=", "cookie=", "cookie=a=", "cookie: a=b; ", `"token":"`, `"token":"\"`, `'token':'\'`,
+		`\"token\":\"\\\"`, `"cookie":"\"cookie\":`,
+		"-----BEGIN ", "-----BEGIN " + "PRIVATE KEY-----", "-----BEGIN " + "PRIVATE KEY----- a\\", "/AKIA",
+		"+bedrock-api-key-",
 		" curl -u a:", " --password ", "<pwd>", "discord.com/", "abc8Q~", "value:", "&sig=", "SG.",
 	} {
 		for _, lead := range []string{`"token":"`, "://"} {
