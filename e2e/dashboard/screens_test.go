@@ -48,7 +48,7 @@ func sampleScreens(m team) []screen {
 		{path: "/traces?q=nothingmatches"},
 		{trace, ".step summary", ".step[open]"},
 		{trace, ".tree-row:last-child", ".span-head"},
-		{trace, score("sample.correct") + "[value=true]", ".state .link"},
+		{trace, score("sample.correct") + "[value=true]", score("sample.correct") + ".saved"},
 		{trace, `[aria-label="Delete this trace"]`, "dialog[open]"},
 		{path: "/sessions?id=" + *failed.SessionID},
 		{
