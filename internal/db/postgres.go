@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,8 +20,9 @@ const (
 )
 
 type postgresEngine struct {
-	pool   *pgxpool.Pool
-	probes singleflight.Group
+	pool    *pgxpool.Pool
+	probes  singleflight.Group
+	answers atomic.Int64 // counts the batches of statements that went well
 }
 
 func openPostgres(ctx context.Context, location string) (engine, error) {

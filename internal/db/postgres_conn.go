@@ -42,6 +42,7 @@ func (c *postgresConn) afterPending(next func(context.Context) error) error {
 			if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
 				return err
 			}
+			c.engine.answers.Add(1)
 		}
 		return next(ctx)
 	})

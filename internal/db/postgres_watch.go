@@ -44,8 +44,10 @@ func (e *postgresEngine) watched(ctx context.Context, exchange func(context.Cont
 // awaitSilence probes the server until it is silent, or until ctx ends.
 func (e *postgresEngine) awaitSilence(ctx context.Context) (silent bool) {
 	for {
+		answers := e.answers.Load()
 		_, err, _ := e.probes.Do("", func() (any, error) { return nil, e.probe() })
-		if errors.Is(err, context.DeadlineExceeded) {
+		// Behind a busy PgBouncer the probe waits in line, but other statements are then being answered.
+		if errors.Is(err, context.DeadlineExceeded) && e.answers.Load() == answers {
 			return true
 		}
 		select {
