@@ -119,16 +119,16 @@ func describeDispute(
 	subject domain.Subject,
 ) domain.Dispute {
 	dispute := domain.Dispute{
-		TraceID: trace.HexID(), SpanID: domain.Optional(disputed.Span), TraceName: trace.Name.Value, Width: disputed.Width,
+		TraceID: trace.HexID(), SpanID: disputed.Part.SpanID(), TraceName: trace.Name.Value, Width: disputed.Width,
 		StartedAt:    trace.StartedAt(),
 		InputPreview: domain.Optional(trace.InputPreview()), OutputPreview: domain.Optional(trace.Output.Value),
 	}
 	dispute.Scores = slices.DeleteFunc(scores.On(tx, trace.Key), func(score domain.Score) bool {
 		return score.Name != subject.Name || score.DataType != subject.DataType ||
-			domain.OrZero(score.SpanID) != disputed.Span
+			score.Part() != disputed.Part
 	})
 	for _, ruling := range scores.RulingsOn(tx, trace.Key) {
-		if ruling.Name == subject.Name && domain.OrZero(ruling.SpanID) == disputed.Span {
+		if ruling.Name == subject.Name && ruling.Part() == disputed.Part {
 			dispute.Ruling = &ruling
 		}
 	}

@@ -66,11 +66,12 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 		wanted.And(`s.project = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
 			tx.Project, scope.Name, selected.After, selected.Before)
 		var rating figures.Rating
-		var author, dataType string
-		columns := db.Args(&rating.Trace, &rating.Span, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
+		var part, author, dataType string
+		columns := db.Args(&rating.Trace, &part, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
 		tx.Each(`SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category
 			FROM `+table+` WHERE `+wanted.SQL(), wanted.Args, func(row db.Row) error {
 			err := row.Scan(columns...)
+			rating.Part = domain.TracePart(part)
 			rating.Author = authors[author]
 			rating.Value.Type = domain.DataType(dataType)
 			if err == nil && isKept(rating.Trace) {

@@ -28,6 +28,7 @@ func (r *Ruling) Opinion() Opinion {
 type Edit struct {
 	Name      string           `json:"name" doc:"1 to 64 of A-Z a-z 0-9 . - _"`
 	SpanID    string           `json:"span_id,omitzero" required:"false" doc:"A span of this trace."`
+	SessionID string           `json:"session_id,omitzero" required:"false" doc:"This trace's session, to judge it up to this turn."`
 	Value     Clearable[Value] `json:"value,omitzero" required:"false" doc:"The new value; null deletes."`
 	Comment   *string          `json:"comment,omitzero" required:"false" maxLength:"2000" doc:"The new comment."`
 	IfValue   Clearable[Value] `json:"if_value,omitzero" required:"false" doc:"The value last seen; null for none."`
@@ -47,7 +48,7 @@ func (e Edit) Clean() (_ Edit, err error) {
 	if err := CheckComment("comment", OrZero(e.Comment)); err != nil {
 		return e, err
 	}
-	e.SpanID, err = ParseOptionalSpanID("span_id", e.SpanID)
+	err = cleanPart(&e.SpanID, &e.SessionID)
 	return e, err
 }
 
@@ -78,7 +79,7 @@ func (e Edit) Apply(stored Opinion) (Opinion, error) {
 
 // Judgement is an opinion under the edit's name.
 func (e Edit) Judgement(opinion Opinion) Judgement {
-	return Judgement{Name: e.Name, SpanID: e.SpanID, Value: opinion.Value, Comment: opinion.Comment}
+	return Judgement{Name: e.Name, SpanID: e.SpanID, SessionID: e.SessionID, Value: opinion.Value, Comment: opinion.Comment}
 }
 
 // CorrectionEdit changes the caller's correction, unless it has changed since they saw it.

@@ -12,11 +12,12 @@ const (
 	MaxCorrectionLength = 100_000
 )
 
-// Score is one author's judgement of a trace or a span, under one name.
+// Score is one author's judgement of a trace, a span or a session, under one name.
 type Score struct {
 	ID        string    `json:"id"`
 	TraceID   string    `json:"trace_id"`
 	SpanID    *string   `json:"span_id"`
+	SessionID *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
 	Name      string    `json:"name"`
 	DataType  DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
 	Value     Value     `json:"value"`
@@ -37,11 +38,12 @@ func (k AuthorKind) Source() string {
 
 // Judgement is what setting a score, or making a ruling, takes.
 type Judgement struct {
-	Name     string   `json:"name" doc:"1 to 64 of A-Z a-z 0-9 . - _"`
-	Value    Value    `json:"value" doc:"A finite number, a boolean, or a category of 1 to 128 characters."`
-	SpanID   string   `json:"span_id,omitzero" required:"false" doc:"A span of this trace, to judge it and not the whole trace."`
-	Comment  string   `json:"comment,omitzero" maxLength:"2000" required:"false" doc:"Up to 2,000 characters."`
-	DataType DataType `json:"data_type,omitzero" required:"false" enum:"numeric,boolean,categorical" doc:"Must match the value."`
+	Name      string   `json:"name" doc:"1 to 64 of A-Z a-z 0-9 . - _"`
+	Value     Value    `json:"value" doc:"A finite number, a boolean, or a category of 1 to 128 characters."`
+	SpanID    string   `json:"span_id,omitzero" required:"false" doc:"A span of this trace, to judge it and not the whole trace."`
+	SessionID string   `json:"session_id,omitzero" required:"false" doc:"This trace's session, to judge it up to this turn."`
+	Comment   string   `json:"comment,omitzero" maxLength:"2000" required:"false" doc:"Up to 2,000 characters."`
+	DataType  DataType `json:"data_type,omitzero" required:"false" enum:"numeric,boolean,categorical" doc:"Must match the value."`
 }
 
 var scoreName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
@@ -58,7 +60,7 @@ func CheckScoreName(field, name string) error {
 func CheckComment(field, comment string) error { return checkText(field, comment, MaxCommentLength) }
 
 // Clean checks the judgement, and puts its span id in lower case.
-func (j Judgement) Clean() (_ Judgement, err error) {
+func (j Judgement) Clean() (Judgement, error) {
 	if err := CheckScoreName("name", j.Name); err != nil {
 		return j, err
 	}
@@ -72,8 +74,7 @@ func (j Judgement) Clean() (_ Judgement, err error) {
 			j.Value.Type,
 		)
 	}
-	j.SpanID, err = ParseOptionalSpanID("span_id", j.SpanID)
-	if err != nil {
+	if err := cleanPart(&j.SpanID, &j.SessionID); err != nil {
 		return j, err
 	}
 	return j, CheckComment("comment", j.Comment)
@@ -128,10 +129,11 @@ type ChangePage struct {
 	Next    int64    `json:"next"`
 }
 
-// Ruling is a lead's final word on one name of a trace or a span.
+// Ruling is a lead's final word on one name of a trace, a span or a session.
 type Ruling struct {
 	TraceID   string    `json:"trace_id"`
 	SpanID    *string   `json:"span_id"`
+	SessionID *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
 	Name      string    `json:"name"`
 	DataType  DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
 	Value     Value     `json:"value"`

@@ -21,9 +21,12 @@ type itemRow struct {
 	domain.Item
 	queue           string
 	position, trace int64
+	part            domain.TracePart
 }
 
-func (i *itemRow) spanID() string { return domain.OrZero(i.SpanID) }
+func (i *itemRow) target() store.Target {
+	return store.Target{Trace: i.trace, TraceID: i.TraceID, Part: i.part}
+}
 
 const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.part, i.reviews, i.done, i.chosen
 	FROM queue_items i `
@@ -34,12 +37,12 @@ const ItemInQueue = `i.queue || '' = ?`
 
 func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
-	var span, chosen string
-	if err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &span, &item.Reviews,
+	var chosen string
+	if err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &item.part, &item.Reviews,
 		&item.Done, &chosen); err != nil {
 		return nil, err
 	}
-	item.SpanID = domain.Optional(span)
+	item.SpanID = item.part.SpanID()
 	return &item, store.FromJSON(chosen, &item.Chosen)
 }
 

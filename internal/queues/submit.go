@@ -47,7 +47,7 @@ func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (stored 
 			r.Exec(`INSERT INTO queue_answers (project, queue, position, name, author, trace, part, data_type, number,
 				category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 				ON CONFLICT DO NOTHING`,
-				r.Project, item.queue, item.position, answer.Name, r.Caller.Author.ID, item.trace, item.spanID(),
+				r.Project, item.queue, item.position, answer.Name, r.Caller.Author.ID, item.trace, string(item.part),
 				string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
 		}
 	}
@@ -85,7 +85,7 @@ func (r *reviewer) withKept(item *itemRow, w *work, review domain.Review) (answe
 
 // storedAnswer is the reviewer's score or, without one, the reason they gave for not being able to judge.
 func (r *reviewer) storedAnswer(item *itemRow, w *work, name string) domain.Opinion {
-	score := scores.Mine(r.Tx, item.trace, item.spanID(), name)
+	score := scores.Mine(r.Tx, item.target(), name)
 	for _, answer := range w.answers {
 		if score == nil && answer.Name == name && answer.Value.IsNull() {
 			return domain.Opinion{Comment: answer.Comment}
@@ -97,22 +97,21 @@ func (r *reviewer) storedAnswer(item *itemRow, w *work, name string) domain.Opin
 // storeAnswer makes the reviewer's score say what the answer does. "Can't judge"
 // takes back this review's earlier answer, but not a score that was made elsewhere.
 func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer, before domain.Value) (*domain.Score, error) {
-	old := scores.Mine(r.Tx, item.trace, item.spanID(), answer.Name)
+	old := scores.Mine(r.Tx, item.target(), answer.Name)
 	if answer.Value.IsNull() {
 		if old != nil && !before.IsNull() {
-			scores.Delete(r.Tx, item.trace, old)
+			scores.Delete(r.Tx, old)
 		}
 		return nil, nil
 	}
-	judgement, err := domain.Judgement{Name: answer.Name, Value: answer.Value, SpanID: item.spanID(),
-		Comment: answer.Comment}.Clean()
+	judgement, err := domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}.Clean()
 	if err != nil {
 		return nil, err
 	}
 	if scores.IsUnchanged(old, answer.Value, answer.Comment) {
 		return old, scores.CheckCriterion(r.Tx, judgement) // which may have changed since
 	}
-	score, err := scores.Set(r.Tx, item.trace, item.TraceID, judgement, old)
+	score, err := scores.Set(r.Tx, item.target(), judgement, old)
 	return &score, err
 }
 

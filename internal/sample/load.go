@@ -88,14 +88,14 @@ func annotateSample(tx *store.Tx, generated Trace, authors []*domain.Caller, que
 		return err
 	}
 	for _, score := range generated.Scores {
-		_, scoreErr := scores.Set(tx.As(*authors[score.Author]), trace.Key, generated.ID, score.Judgement, nil)
+		_, scoreErr := scores.Set(tx.As(*authors[score.Author]), trace.Target(score.Part()), score.Judgement, nil)
 		err = errors.Join(err, scoreErr)
 	}
 	if generated.Queued {
 		err = errors.Join(err, addToQueue(tx, trace, generated.Reviews, authors, queueID))
 	}
 	for _, ruling := range generated.Rulings {
-		scores.SetRuling(tx.As(*authors[ruling.Author]), trace, ruling.Judgement)
+		scores.SetRuling(tx.As(*authors[ruling.Author]), trace.Target(ruling.Part()), ruling.Judgement)
 	}
 	for _, correction := range generated.Corrections {
 		scores.InsertCorrection(tx.As(*authors[correction.Author]), trace, correction.NewCorrection)

@@ -125,7 +125,7 @@ func studyOf(t *testing.T, set Set, name string) *figures.Study {
 	for _, trace := range set.Traces {
 		for _, score := range scoresOf(trace) {
 			if score.Name == name {
-				target := figures.Target{Trace: trace.ReceivedAt.UnixMicro(), Span: score.SpanID}
+				target := figures.Target{Trace: trace.ReceivedAt.UnixMicro(), Part: domain.SpanPart(score.SpanID)}
 				data.Add(figures.Rating{Target: target, Author: &authors[score.Author], Value: score.Value})
 			}
 		}

@@ -37,26 +37,26 @@ func (s Service) editScore(
 		return domain.EditedScore{}, err
 	}
 	score, err := store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (*domain.Score, error) {
-		trace, err := traces.FindTarget(tx, in.Trace, edit.SpanID)
+		target, err := traces.FindPart(tx, in.Trace, edit.Part())
 		if err != nil {
 			return nil, err
 		}
-		old := Mine(tx, trace.Key, edit.SpanID, edit.Name)
+		old := Mine(tx, target, edit.Name)
 		wanted, err := edit.Apply(old.Opinion())
 		if err != nil || wanted == old.Opinion() {
 			return old, err
 		}
 		if wanted.Value.IsNull() {
-			Delete(tx, trace.Key, old)
+			Delete(tx, old)
 			return nil, nil
 		}
 		judgement := edit.Judgement(wanted)
-		events := eventsOf(tx, trace, edit).And(`op IN (?, ?, ?) AND author = ?`,
+		events := eventsOf(tx, target, edit).And(`op IN (?, ?, ?) AND author = ?`,
 			string(domain.OpScoreSet), string(domain.OpScoreChanged), string(domain.OpScoreDeleted), caller.Author.ID)
 		if err := checkEditedValue(tx, judgement, old.Opinion(), events); err != nil {
 			return nil, err
 		}
-		score, err := write(tx, trace.Key, trace.HexID(), judgement, old)
+		score, err := write(tx, target, judgement, old)
 		return &score, err
 	})
 	return domain.EditedScore{Score: score}, err
@@ -72,34 +72,34 @@ func (s Service) editRuling(
 		return domain.EditedRuling{}, err
 	}
 	ruling, err := store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (*domain.Ruling, error) {
-		trace, err := traces.FindTarget(tx, in.Trace, edit.SpanID)
+		target, err := traces.FindPart(tx, in.Trace, edit.Part())
 		if err != nil {
 			return nil, err
 		}
-		old := findRuling(tx, trace, edit.SpanID, edit.Name)
+		old := findRuling(tx, target, edit.Name)
 		wanted, err := edit.Apply(old.Opinion())
 		if err != nil || wanted == old.Opinion() {
 			return old, err
 		}
 		if wanted.Value.IsNull() {
-			withdrawRuling(tx, trace, edit.SpanID, edit.Name)
+			withdrawRuling(tx, target, edit.Name)
 			return nil, nil
 		}
 		judgement := edit.Judgement(wanted)
-		events := eventsOf(tx, trace, edit).And(`op IN (?, ?)`, string(domain.OpRulingSet), string(domain.OpRulingDeleted))
+		events := eventsOf(tx, target, edit).And(`op IN (?, ?)`, string(domain.OpRulingSet), string(domain.OpRulingDeleted))
 		if err := checkEditedValue(tx, judgement, old.Opinion(), events); err != nil {
 			return nil, err
 		}
-		SetRuling(tx, trace, judgement)
-		return findRuling(tx, trace, edit.SpanID, edit.Name), nil
+		SetRuling(tx, target, judgement)
+		return findRuling(tx, target, edit.Name), nil
 	})
 	return domain.EditedRuling{Ruling: ruling}, err
 }
 
 // eventsOf keeps the history of the name that is being edited.
-func eventsOf(tx *store.Tx, trace *traces.Row, edit domain.Edit) *store.Conditions {
+func eventsOf(tx *store.Tx, target store.Target, edit domain.Edit) *store.Conditions {
 	return store.Where(`project = ? AND trace_id = ? AND part = ? AND name = ?`,
-		tx.Project, trace.HexID(), edit.SpanID, edit.Name)
+		tx.Project, target.TraceID, string(target.Part), edit.Name)
 }
 
 // checkEditedValue holds a new value to its criterion. Stored values outlive a change of criterion, so

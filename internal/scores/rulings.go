@@ -10,29 +10,47 @@ import (
 	"divergent/internal/traces"
 )
 
+// RulingsOn lists the visible rulings of some traces, oldest first.
 func RulingsOn(tx *store.Tx, keys ...int64) []domain.Ruling {
-	wanted := tx.Visible().And(`s.trace IN (?)`, db.In(keys))
-	return db.All(tx, func(row db.Row) (ruling domain.Ruling, err error) {
-		var span, comment string
-		var updated int64
-		err = row.Scan(&ruling.TraceID, &span, &ruling.Name, &ruling.DataType, &ruling.Value.Number, &ruling.Value.Text,
-			&comment, &updated,
-			&ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind)
-		ruling.SpanID, ruling.Comment, ruling.Value.Type, ruling.UpdatedAt = domain.Optional(
-			span,
-		), domain.Optional(
-			comment,
-		), ruling.DataType, store.TimeOf(
-			updated,
-		)
-		return ruling, err
-	}, `SELECT s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment, s.updated_at, k.id, k.name,
-		k.kind
-		FROM rulings s JOIN authors k ON k.id = s.author WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.part`,
-		wanted.Args...)
+	return rulingsWhere(tx, store.Where(`s.trace IN (?)`, db.In(keys)))
 }
 
-// SetRuling gives the final word on one name of a trace or a span, and reports whether there was none before. No score changes.
+// RulingsAbout lists the visible rulings of one target, oldest first.
+func RulingsAbout(tx *store.Tx, target store.Target) []domain.Ruling {
+	return rulingsWhere(tx, tx.About(target))
+}
+
+func rulingsWhere(tx *store.Tx, rows *store.Conditions) []domain.Ruling {
+	wanted := tx.Visible().And(rows.SQL(), rows.Args...)
+	return db.All(tx, scanRuling, `SELECT s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment,
+			s.updated_at, k.id, k.name, k.kind
+		FROM rulings s JOIN authors k ON k.id = s.author
+		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.part`, wanted.Args...)
+}
+
+func scanRuling(row db.Row) (ruling domain.Ruling, err error) {
+	var part domain.TracePart
+	var comment string
+	var updated int64
+	err = row.Scan(&ruling.TraceID, &part, &ruling.Name, &ruling.DataType, &ruling.Value.Number, &ruling.Value.Text,
+		&comment, &updated, &ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind)
+	ruling.SpanID, ruling.SessionID = part.SpanID(), part.SessionID()
+	ruling.Comment = domain.Optional(comment)
+	ruling.Value.Type = ruling.DataType
+	ruling.UpdatedAt = store.TimeOf(updated)
+	return ruling, err
+}
+
+// findRuling returns nil if there is none.
+func findRuling(tx *store.Tx, target store.Target, name string) *domain.Ruling {
+	rulings := rulingsWhere(tx, tx.About(target).And(`s.name = ?`, name))
+	if len(rulings) == 0 {
+		return nil
+	}
+	return &rulings[0]
+}
+
+// SetRuling gives the final word on one name of a target, and reports whether there was none before. No score changes.
 func (s Service) SetRuling(
 	ctx context.Context,
 	caller domain.Caller,
@@ -43,46 +61,48 @@ func (s Service) SetRuling(
 		return ruling, false, err
 	}
 	ruling, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Ruling, error) {
-		trace, err := traces.FindTarget(tx, traceID, judgement.SpanID)
+		target, err := traces.FindPart(tx, traceID, judgement.Part())
 		if err != nil {
 			return domain.Ruling{}, err
 		}
-		created = SetRuling(tx, trace, judgement)
-		return domain.Ruling{
-			TraceID: trace.HexID(), SpanID: domain.Optional(judgement.SpanID), Name: judgement.Name,
-			DataType: judgement.Value.Type,
-			Value:    judgement.Value, Comment: domain.Optional(judgement.Comment), Author: caller.Author,
-			UpdatedAt: store.TimeOf(tx.Now),
-		}, CheckCriterion(tx, judgement)
+		created = SetRuling(tx, target, judgement)
+		return domain.OrZero(findRuling(tx, target, judgement.Name)), CheckCriterion(tx, judgement)
 	})
 	return ruling, created, err
 }
 
-func SetRuling(tx *store.Tx, trace *traces.Row, judgement domain.Judgement) (created bool) {
-	e, replaced := takeRuling(tx, trace, judgement.SpanID, judgement.Name)
+// SetRuling stores a clean judgement as the target's ruling, and reports whether there was none before.
+func SetRuling(tx *store.Tx, target store.Target, judgement domain.Judgement) (created bool) {
+	event, oldTrace := takeRuling(tx, target, judgement.Name)
 	value := judgement.Value
 	tx.Exec(`INSERT INTO rulings (project, trace, name, part, trace_id, author, data_type, number, category, updated_at,
-		comment)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Project, trace.Key, e.Name, e.SpanID, e.TraceID, tx.Caller.Author.ID,
+			comment)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Project, target.Trace, judgement.Name, string(target.Part), target.TraceID, tx.Caller.Author.ID,
 		string(value.Type), value.Number, value.Text, tx.Now, judgement.Comment)
-	e.Op, e.Author, e.NewValue, e.NewComment = domain.OpRulingSet, tx.Caller.Author.ID, value.JSON(), judgement.Comment
-	history.Record(tx, e)
-	refreshDisputed(tx, trace.Key)
-	HoldAsJudged(tx, trace.Key)
-	return !replaced
+	event.Op, event.Author, event.TraceID = domain.OpRulingSet, tx.Caller.Author.ID, target.TraceID
+	event.NewValue, event.NewComment = value.JSON(), judgement.Comment
+	history.Record(tx, event)
+	refreshDisputed(tx, target)
+	HoldAsJudged(tx, target.Trace)
+	if oldTrace != 0 && oldTrace != target.Trace {
+		ReleaseUnlessJudged(tx, oldTrace)
+	}
+	return oldTrace == 0
 }
 
-// takeRuling deletes a ruling, and returns the start of the event that says so.
-func takeRuling(tx *store.Tx, trace *traces.Row, spanID, name string) (e history.Event, found bool) {
-	e = history.Event{Op: domain.OpRulingDeleted, TraceID: trace.HexID(), SpanID: spanID, Name: name}
+// takeRuling deletes a ruling. It returns the event that says so, and the ruling's trace, or 0 if there was none.
+func takeRuling(tx *store.Tx, target store.Target, name string) (event history.Event, trace int64) {
+	event = history.Event{Op: domain.OpRulingDeleted, Part: target.Part, Name: name}
+	about := tx.About(target).And(`s.name = ?`, name)
 	var old domain.Value
-	found = tx.Get(`DELETE FROM rulings WHERE project = ? AND trace = ? AND name = ? AND part = ?
-		RETURNING author, data_type, number, category, comment`,
-		db.Args(tx.Project, trace.Key, name, spanID), &e.Author, &old.Type, &old.Number, &old.Text, &e.OldComment)
+	found := tx.Get(`DELETE FROM rulings AS s WHERE `+about.SQL()+`
+		RETURNING trace, trace_id, author, data_type, number, category, comment`, about.Args,
+		&trace, &event.TraceID, &event.Author, &old.Type, &old.Number, &old.Text, &event.OldComment)
 	if found {
-		e.OldValue = old.JSON()
+		event.OldValue = old.JSON()
 	}
-	return e, found
+	return event, trace
 }
 
 // DeleteRuling withdraws a ruling.
@@ -91,7 +111,7 @@ func (s Service) DeleteRuling(
 	caller domain.Caller,
 	traceID, spanID, name string,
 ) (domain.Deleted, error) {
-	spanID, err := domain.ParseOptionalSpanID("span_id", spanID)
+	part, err := domain.ParsePart(spanID, "")
 	if err != nil {
 		return domain.Deleted{}, err
 	}
@@ -100,7 +120,7 @@ func (s Service) DeleteRuling(
 		if err != nil {
 			return domain.Deleted{}, err
 		}
-		found := withdrawRuling(tx, trace, spanID, domain.Label(name))
+		found := withdrawRuling(tx, trace.Target(part), domain.Label(name))
 		if !found {
 			return domain.Deleted{}, domain.Errorf(domain.NotFound, "there is no ruling on this name")
 		}
@@ -108,22 +128,13 @@ func (s Service) DeleteRuling(
 	})
 }
 
-func withdrawRuling(tx *store.Tx, trace *traces.Row, spanID, name string) (found bool) {
-	e, found := takeRuling(tx, trace, spanID, name)
-	if found {
-		history.Record(tx, e)
-		refreshDisputed(tx, trace.Key)
-		ReleaseUnlessJudged(tx, trace.Key)
+func withdrawRuling(tx *store.Tx, target store.Target, name string) (found bool) {
+	event, trace := takeRuling(tx, target, name)
+	if trace == 0 {
+		return false
 	}
-	return found
-}
-
-// findRuling returns nil if there is none.
-func findRuling(tx *store.Tx, trace *traces.Row, spanID, name string) *domain.Ruling {
-	for _, ruling := range RulingsOn(tx, trace.Key) {
-		if ruling.Name == name && domain.OrZero(ruling.SpanID) == spanID {
-			return &ruling
-		}
-	}
-	return nil
+	history.Record(tx, event)
+	refreshDisputed(tx, target)
+	ReleaseUnlessJudged(tx, trace)
+	return true
 }

@@ -22,37 +22,30 @@ const (
 )
 
 func scoreValues(tx *store.Tx, trace int64, score domain.Score) []any {
-	return db.Args(tx.Project, trace, score.Name, domain.OrZero(score.SpanID), score.Author.ID, score.ID, score.TraceID,
-		string(score.Value.Type),
-		score.Value.Number, score.Value.Text, max(score.CreatedAt.UnixMicro(), 0), score.UpdatedAt.UnixMicro(),
-		domain.OrZero(score.Comment))
+	return db.Args(tx.Project, trace, score.Name, string(score.Part()), score.Author.ID, score.ID, score.TraceID,
+		string(score.Value.Type), score.Value.Number, score.Value.Text,
+		max(score.CreatedAt.UnixMicro(), 0), score.UpdatedAt.UnixMicro(), domain.OrZero(score.Comment))
 }
 
 func scanScore(row db.Row) (domain.Score, error) { return scanScoreAnd(row) }
 
 func scanScoreAnd(row db.Row, more ...any) (score domain.Score, err error) {
-	var span, comment, dataType, kind string
+	var part, comment, dataType, kind string
 	var created, updated int64
-	err = row.Scan(append(db.Args(&score.ID, &score.TraceID, &span, &score.Name, &dataType, &score.Value.Number,
-		&score.Value.Text, &comment,
-		&created, &updated, &score.Author.ID, &score.Author.Name, &kind), more...)...)
-	score.SpanID, score.Comment = domain.Optional(span), domain.Optional(comment)
-	score.DataType, score.Value.Type, score.Author.Kind = domain.DataType(
-		dataType,
-	), domain.DataType(
-		dataType,
-	), domain.AuthorKind(
-		kind,
-	)
-	score.Source, score.CreatedAt, score.UpdatedAt = score.Author.Kind.Source(), store.TimeOf(
-		created,
-	), store.TimeOf(
-		updated,
-	)
+	columns := db.Args(&score.ID, &score.TraceID, &part, &score.Name, &dataType, &score.Value.Number, &score.Value.Text,
+		&comment, &created, &updated, &score.Author.ID, &score.Author.Name, &kind)
+	err = row.Scan(append(columns, more...)...)
+	score.SpanID, score.SessionID = domain.TracePart(part).SpanID(), domain.TracePart(part).SessionID()
+	score.Comment = domain.Optional(comment)
+	score.DataType = domain.DataType(dataType)
+	score.Value.Type = score.DataType
+	score.Author.Kind = domain.AuthorKind(kind)
+	score.Source = score.Author.Kind.Source()
+	score.CreatedAt, score.UpdatedAt = store.TimeOf(created), store.TimeOf(updated)
 	return score, err
 }
 
-// SetScore sets the caller's score of one name on a trace or a span, and reports whether it is new.
+// SetScore sets the caller's score of one name on a trace, a span or a session, and reports whether it is new.
 func (s Service) SetScore(
 	ctx context.Context,
 	caller domain.Caller,
@@ -63,77 +56,85 @@ func (s Service) SetScore(
 		return score, false, err
 	}
 	score, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Score, error) {
-		trace, err := traces.FindTarget(tx, traceID, judgement.SpanID)
+		target, err := traces.FindPart(tx, traceID, judgement.Part())
 		if err != nil {
 			return domain.Score{}, err
 		}
-		old := Mine(tx, trace.Key, judgement.SpanID, judgement.Name)
+		old := Mine(tx, target, judgement.Name)
 		created = old == nil
-		return Set(tx, trace.Key, trace.HexID(), judgement, old)
+		return Set(tx, target, judgement, old)
 	})
 	return score, created, err
 }
 
-func Mine(tx *store.Tx, trace int64, spanID, name string) *domain.Score {
-	for _, score := range db.All(tx, scanScore, selectScores+`WHERE s.project = ? AND s.trace = ? AND s.name = ?
-		AND s.part = ? AND s.author = ?`,
-		tx.Project, trace, name, spanID, tx.Caller.Author.ID) {
-		return &score
+// Mine is the caller's score of one name, or nil.
+func Mine(tx *store.Tx, target store.Target, name string) *domain.Score {
+	mine := tx.About(target).And(`s.name = ? AND s.author = ?`, name, tx.Caller.Author.ID)
+	score, found := db.One(tx, scanScore, selectScores+`WHERE `+mine.SQL(), mine.Args...)
+	if !found {
+		return nil
 	}
-	return nil
+	return &score
 }
 
-// Set stores a clean judgement in place of old, with its change and its history.
-func Set(
-	tx *store.Tx,
-	trace int64,
-	traceID string,
-	judgement domain.Judgement,
-	old *domain.Score,
-) (domain.Score, error) {
+// Set stores a clean judgement of a target in place of old, with its change and its history.
+func Set(tx *store.Tx, target store.Target, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
 	if err := CheckCriterion(tx, judgement); err != nil {
 		return domain.Score{}, err
 	}
-	return write(tx, trace, traceID, judgement, old)
+	return write(tx, target, judgement, old)
 }
 
 // write is Set for a value that has been checked.
-func write(tx *store.Tx, trace int64, traceID string, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
+func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
 	author, value := tx.Caller.Author, judgement.Value
 	score := domain.Score{
-		TraceID: traceID, SpanID: domain.Optional(judgement.SpanID), Name: judgement.Name, DataType: value.Type,
-		Value:   value,
-		Comment: domain.Optional(judgement.Comment), Source: author.Kind.Source(), Author: author,
-		CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
+		TraceID: target.TraceID, SpanID: target.Part.SpanID(), SessionID: target.Part.SessionID(),
+		Name: judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
+		Source: author.Kind.Source(), Author: author, CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
 	}
+	isNewToTrace := old == nil || old.TraceID != target.TraceID
+	if isNewToTrace && countOn(tx, target.Trace) >= domain.MaxScoresPerTrace {
+		return score, domain.Errorf(domain.ScoreLimit,
+			"this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
+	}
+	HoldAsJudged(tx, target.Trace)
 	if old == nil {
-		if tx.Int(
-			`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`,
-			tx.Project,
-			trace,
-		) >= domain.MaxScoresPerTrace {
-			return score, domain.Errorf(domain.ScoreLimit,
-				"this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
-		}
 		score.ID = domain.NewID("score")
-		tx.Exec(`INSERT INTO scores (`+scoreColumns+`) VALUES (`+scorePlaces+`)`, scoreValues(tx, trace, score)...)
+		tx.Exec(`INSERT INTO scores (`+scoreColumns+`) VALUES (`+scorePlaces+`)`, scoreValues(tx, target.Trace, score)...)
 	} else {
 		score.ID, score.CreatedAt = old.ID, old.CreatedAt
 		tx.Exec(`UPDATE scores SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
 			WHERE project = ? AND id = ?`,
 			string(value.Type), value.Number, value.Text, judgement.Comment, tx.Now, tx.Project, score.ID)
+		if isNewToTrace {
+			moveToTurn(tx, score.ID, target)
+		}
 	}
-	Publish(tx, domain.ScoreUpserted, trace, score)
+	Publish(tx, domain.ScoreUpserted, target.Trace, score)
 	if !IsUnchanged(old, judgement.Value, judgement.Comment) {
 		recordScore(tx, old, &score)
 	}
-	HoldAsJudged(tx, trace)
 	if author.Kind == domain.Person {
-		refreshDisputed(tx, trace)
+		refreshDisputed(tx, target)
 	}
 	return score, nil
 }
 
+func countOn(tx *store.Tx, trace int64) int64 {
+	return tx.Int(`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`, tx.Project, trace)
+}
+
+// moveToTurn follows a session that has been scored again since it went on.
+func moveToTurn(tx *store.Tx, scoreID string, target store.Target) {
+	from := tx.Int(`SELECT trace FROM scores WHERE project = ? AND id = ?`, tx.Project, scoreID)
+	tx.Exec(`UPDATE scores SET trace = ?, trace_id = ? WHERE project = ? AND id = ?`,
+		target.Trace, target.TraceID, tx.Project, scoreID)
+	ReleaseUnlessJudged(tx, from)
+	RefreshDisputed(tx, []int64{from})
+}
+
+// IsUnchanged reports whether there is a score, and it says just this.
 func IsUnchanged(score *domain.Score, value domain.Value, comment string) bool {
 	return score != nil && score.Value == value && domain.OrZero(score.Comment) == comment
 }
@@ -162,34 +163,18 @@ func (s Service) DeleteScore(
 			return domain.Deleted{}, domain.Errorf(domain.Forbidden,
 				"deleting another author's score needs the scope traces:write")
 		}
-		Delete(tx, trace.Key, &scores[0])
+		Delete(tx, &scores[0])
 		return domain.Deleted{Deleted: scoreID}, nil
 	})
 }
 
-func Delete(tx *store.Tx, trace int64, score *domain.Score) {
-	tx.Exec(`DELETE FROM scores WHERE project = ? AND id = ?`, tx.Project, score.ID)
+// Delete deletes a score, with its change and its history.
+func Delete(tx *store.Tx, score *domain.Score) {
+	trace := tx.Int(`DELETE FROM scores WHERE project = ? AND id = ? RETURNING trace`, tx.Project, score.ID)
 	Publish(tx, domain.ScoreDeleted, trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
 	recordScore(tx, score, nil)
 	ReleaseUnlessJudged(tx, trace)
-	refreshDisputed(tx, trace)
-}
-
-// refreshDisputed keeps the disputed filter true to a trace's scores and rulings.
-func refreshDisputed(tx *store.Tx, trace int64) {
-	tx.Exec(`DELETE FROM disputed_traces WHERE project = ? AND trace = ?`, tx.Project, trace)
-	tx.Exec(
-		`INSERT INTO disputed_traces (project, trace) SELECT s.project, s.trace FROM scores s WHERE s.project = ? AND s.trace = ?
-		AND (SELECT kind FROM authors WHERE id = s.author) = 'person'
-		AND NOT `+store.Exists(
-			`rulings r WHERE r.project = s.project AND r.trace = s.trace AND r.name = s.name
-		AND r.part = s.part AND r.data_type = s.data_type`,
-		)+`
-		GROUP BY s.project, s.trace, s.name, s.part, s.data_type
-		HAVING min(s.number) <> max(s.number) OR min(s.category) <> max(s.category) LIMIT 1`,
-		tx.Project,
-		trace,
-	)
+	refreshDisputed(tx, store.Target{Trace: trace, Part: score.Part()})
 }
 
 // recordScore records a score being set (no old), changed, or deleted (no current).
@@ -205,6 +190,6 @@ func recordScore(tx *store.Tx, old, current *domain.Score) {
 	} else {
 		e.NewValue, e.NewComment = current.Value.JSON(), domain.OrZero(current.Comment)
 	}
-	e.Author, e.TraceID, e.SpanID, e.Name = score.Author.ID, score.TraceID, domain.OrZero(score.SpanID), score.Name
+	e.Author, e.TraceID, e.Part, e.Name = score.Author.ID, score.TraceID, score.Part(), score.Name
 	history.Record(tx, e)
 }

@@ -4,10 +4,10 @@ package figures
 
 import "divergent/internal/domain"
 
-// Target is a trace or one of its spans.
+// Target is what is judged: store.Target, less the trace id that no figure needs.
 type Target struct {
-	Trace int64  // the trace's key
-	Span  string // empty for the whole trace
+	Trace int64 // the trace's key
+	Part  domain.TracePart
 }
 
 // Rating is one author's value for one target.

@@ -20,7 +20,7 @@ type Data struct {
 	sheets     [len(dataTypes)]sheet
 	authors    numbering[*domain.Author]
 	categories numbering[string]
-	spans      []string
+	parts      []domain.TracePart
 }
 
 // sheet is what was said in one data type.
@@ -29,14 +29,14 @@ type sheet struct {
 	byPeople                   int // of the ratings
 }
 
-// entry is one value for one target. Its span and author are indexes into Data's lists.
+// entry is one value for one target. Its part and author are indexes into Data's lists.
 type entry struct {
 	trace        int64
 	number       float64 // for a category, its index
-	span, author int32
+	part, author int32
 }
 
-const wholeTrace = -1 // as a span
+const wholeTrace = -1 // as a part
 
 // Add takes one author's value.
 func (d *Data) Add(rating Rating) {
@@ -71,15 +71,15 @@ func (d *Data) sheet(dataType domain.DataType) *sheet {
 }
 
 func (d *Data) entry(target Target, value domain.Value) entry {
-	made := entry{trace: target.Trace, number: value.Number, span: wholeTrace}
+	made := entry{trace: target.Trace, number: value.Number, part: wholeTrace}
 	if value.Type == domain.Categorical {
 		made.number = float64(d.categories.indexOf(value.Text))
 	}
-	if target.Span != "" {
-		if len(d.spans) == 0 || d.spans[len(d.spans)-1] != target.Span {
-			d.spans = append(d.spans, target.Span)
+	if target.Part != domain.WholeTrace {
+		if len(d.parts) == 0 || d.parts[len(d.parts)-1] != target.Part {
+			d.parts = append(d.parts, target.Part)
 		}
-		made.span = int32(len(d.spans) - 1)
+		made.part = int32(len(d.parts) - 1)
 	}
 	return made
 }
@@ -91,18 +91,18 @@ func (d *Data) value(dataType domain.DataType, e entry) domain.Value {
 	return domain.Value{Type: dataType, Number: e.number}
 }
 
-func spanAt(spans []string, index int32) string {
+func partAt(parts []domain.TracePart, index int32) domain.TracePart {
 	if index == wholeTrace {
-		return ""
+		return domain.WholeTrace
 	}
-	return spans[index]
+	return parts[index]
 }
 
 func (d *Data) compareTargets(a, b entry) int {
 	if a.trace != b.trace {
 		return cmp.Compare(a.trace, b.trace)
 	}
-	return cmp.Compare(spanAt(d.spans, a.span), spanAt(d.spans, b.span))
+	return cmp.Compare(partAt(d.parts, a.part), partAt(d.parts, b.part))
 }
 
 // takeTarget removes the entries up to and including a target's from a sorted list, and returns the target's.

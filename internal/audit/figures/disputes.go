@@ -12,7 +12,7 @@ import (
 const widthSteps = 1e12
 
 // Disputes lists every target that people gave different values: the widest
-// first, then the newest, then by span.
+// first, then the newest, then by part.
 func (s *Study) Disputes() []Disputed {
 	positions := s.positions()
 	disputes := []Disputed{}
@@ -23,7 +23,7 @@ func (s *Study) Disputes() []Disputed {
 		}
 	}
 	slices.SortFunc(disputes, func(a, b Disputed) int {
-		return cmp.Or(cmp.Compare(b.Width, a.Width), cmp.Compare(b.Trace, a.Trace), cmp.Compare(a.Span, b.Span))
+		return cmp.Or(cmp.Compare(b.Width, a.Width), cmp.Compare(b.Trace, a.Trace), cmp.Compare(a.Part, b.Part))
 	})
 	return disputes
 }

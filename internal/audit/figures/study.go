@@ -18,7 +18,7 @@ type Study struct {
 	criterion  *domain.Criterion // nil unless it is of the subject's type
 	scale      scale
 	authors    []*domain.Author // by name
-	spans      []string
+	parts      []domain.TracePart
 	items      []item // oldest first
 	marks      []mark // item after item: people's by author, then machines' by author
 
@@ -29,7 +29,7 @@ type Study struct {
 // item is one target, with its values as codes of the scale.
 type item struct {
 	trace                int64
-	span                 int32
+	part                 int32
 	start, machines, end int32 // places in Study.marks
 	final                int32 // noCode if there is none
 	ruled                bool  // whether the final label is a ruling
@@ -50,7 +50,7 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		subject:    subject,
 		criterion:  criterion,
 		scale:      newScale(subject.DataType, criterion, data.categories.list),
-		spans:      data.spans,
+		parts:      data.parts,
 	}
 	sheet := *data.sheet(subject.DataType)
 	clear(data.sheets[:]) // so that their memory can go as soon as the study is made
@@ -136,7 +136,7 @@ func (s *Study) listItems(data *Data, sheet sheet) (finals []float64) {
 		finals = append(finals, point)
 		end := start + int32(len(ratings))
 		s.items = append(s.items, item{
-			trace: target.trace, span: target.span, ruled: !ruling.IsNull(), final: noCode,
+			trace: target.trace, part: target.part, ruled: !ruling.IsNull(), final: noCode,
 			start: start, machines: start + int32(len(people)), end: end,
 		})
 		start = end
@@ -210,4 +210,4 @@ func (s *Study) isPerson(author int32) bool { return s.authors[author].Kind == d
 
 func (s *Study) people(of item) []mark   { return s.marks[of.start:of.machines] }
 func (s *Study) machines(of item) []mark { return s.marks[of.machines:of.end] }
-func (s *Study) target(of item) Target   { return Target{of.trace, spanAt(s.spans, of.span)} }
+func (s *Study) target(of item) Target   { return Target{of.trace, partAt(s.parts, of.part)} }

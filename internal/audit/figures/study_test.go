@@ -93,7 +93,7 @@ func TestDisputesComeWidestFirst(t *testing.T) {
 	a := person("a")
 	b := person("b")
 	data := rows{a: "2 2 3 3 4", b: "3 4 3 4 .", person("c"): ". 4", machine("m"): "5 5 5 5 1"}.data().ruled("2 . . true")
-	span := Target{Trace: 3, Span: "ab"}
+	span := Target{Trace: 3, Part: "ab"}
 	data.Ratings = append(data.Ratings, Rating{span, a, domain.Number(2)}, Rating{span, b, domain.Number(3)})
 	testkit.Equal(t, "on the criterion's scale", study(t, "", data.under(oneToFive)).Disputes(), []Disputed{
 		{

@@ -20,7 +20,8 @@ type Service struct {
 type Event struct {
 	Op                     domain.HistoryOp
 	Author                 string
-	TraceID, SpanID, Name  string
+	TraceID, Name          string
+	Part                   domain.TracePart
 	OldValue, NewValue     string
 	OldComment, NewComment string
 	ScoresDeleted          *int64
@@ -36,7 +37,7 @@ func Record(tx *store.Tx, e Event) {
 			old_value, new_value, old_comment, new_comment, scores_deleted)
 		VALUES (COALESCE((`+pastOthers+`), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		tx.Project, tx.Now, tx.Now+store.ClockSlack, tx.Now,
-		tx.Project, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, e.SpanID, e.Name,
+		tx.Project, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, string(e.Part), e.Name,
 		e.OldValue, e.NewValue, e.OldComment, e.NewComment, e.ScoresDeleted)
 }
 
@@ -56,16 +57,11 @@ func (s Service) History(
 			var e Event
 			var at int64
 			var actor string
-			err = row.Scan(&at, &shown.Op, &actor, &e.Author, &e.TraceID, &e.SpanID, &e.Name, &e.OldValue, &e.NewValue,
+			err = row.Scan(&at, &shown.Op, &actor, &e.Author, &e.TraceID, &e.Part, &e.Name, &e.OldValue, &e.NewValue,
 				&e.OldComment, &e.NewComment, &shown.ScoresDeleted)
 			shown.At, shown.Actor, shown.Author = store.TimeOf(at), authors[actor], authors[e.Author]
-			shown.TraceID, shown.SpanID, shown.Name = domain.Optional(
-				e.TraceID,
-			), domain.Optional(
-				e.SpanID,
-			), domain.Optional(
-				e.Name,
-			)
+			shown.TraceID, shown.Name = domain.Optional(e.TraceID), domain.Optional(e.Name)
+			shown.SpanID = e.Part.SpanID()
 			shown.OldValue, shown.NewValue = jsonOrNull(e.OldValue), jsonOrNull(e.NewValue)
 			shown.OldComment, shown.NewComment = domain.Optional(e.OldComment), domain.Optional(e.NewComment)
 			return shown, err

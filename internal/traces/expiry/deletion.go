@@ -75,6 +75,7 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 	}
 	queues.RemoveItemsOn(tx, keys)
 	traces.DropHold(tx, traces.Judged, keys...)
+	fellowTurns := scores.ScoredWith(tx, keys)
 
 	// Going by the schema means that no table added later can be left out.
 	for column, tables := range tx.Store.TraceColumns {
@@ -91,12 +92,15 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 			}
 		}
 	}
+	scores.RefreshDisputed(tx, fellowTurns)
 	tx.DeleteTerms(tx.Project, keys)
 	tx.Exec(`DELETE FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids))
 	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE project = ? AND trace_id IN (?) AND op <> ?`,
 		tx.Project, db.In(hexIDs), string(domain.OpTraceDeleted))
 	tx.Exec(`UPDATE score_changes `+tx.UsingIndex("score_changes_with_comment")+` SET comment = ''
 		WHERE project = ? AND trace IN (?) AND comment <> ''`, tx.Project, db.In(keys))
+	tx.Exec(`UPDATE score_changes AS s `+tx.UsingIndex("score_changes_of_sessions")+` SET part = ?
+		WHERE project = ? AND trace IN (?) AND `+store.OfSession, string(domain.SessionPart("")), tx.Project, db.In(keys))
 }
 
 // PublishForScored tells the feed of those traces that have scores.
