@@ -57,9 +57,9 @@ func (v *Visit) editCorrection(text, ifText *string) (string, error) {
 // output is what a span, or else the whole trace, ended with.
 func (v *Visit) output(traceID, spanID string) (*domain.Content, error) {
 	if spanID == "" {
-		conversation, err := v.api.Conversation(v.ctx, traceID)
+		conversation, err := v.api.LinkedConversation(v.ctx, traceID)
 		return conversation.Output, err
 	}
-	span, err := v.api.Span(v.ctx, traceID, spanID)
+	span, err := v.api.LinkedSpan(v.ctx, traceID, spanID)
 	return span.Output, err
 }

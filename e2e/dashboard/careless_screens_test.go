@@ -69,6 +69,9 @@ func reviewScreen(m team) workplace {
 	work := queueWork{queue: m.addQueue(domain.QueueChange{}), handled: map[string]domain.WorkState{}}
 	reloadAndSubmit := func(w *walk) {
 		reloadThePage(w)
+		if w.count(button("Use the draft")) > 0 {
+			w.carelessClick(button("Use the draft"))
+		}
 		work.submit(w)
 	}
 	return workplace{

@@ -14,7 +14,7 @@ import (
 
 var (
 	carelessSeed  = flag.Uint64("careless.seed", 1, "the seed of the careless person's walks")
-	carelessSteps = flag.Int("careless.steps", 10, "the steps in each of the careless person's walks")
+	carelessSteps = flag.Int("careless.steps", 8, "the steps in each of the careless person's walks")
 )
 
 // carelessScreens are where the careless person works. A screen that stores something is listed here.

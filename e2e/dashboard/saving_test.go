@@ -289,6 +289,17 @@ func TestADoubleClickDoesAThingOnce(t *testing.T) {
 	}
 }
 
+func TestSkipStillWorksAfterAClickThatCameTooSoon(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(3)
+	b := m.reviewing(m.addQueue(domain.QueueChange{}), m.LeadKey)
+	b.press("y", "4", "2")
+	b.evaluate(`for (const button of ["#rubric .primary", "[data-key=s]"]) document.querySelector(button).click()`)
+	b.sees("#pane", "Question 2")
+	b.press("s")
+	b.sees("#pane", "Question 3")
+}
+
 func TestASessionPageGrowsWithWhatIsShown(t *testing.T) {
 	m := newTeam(t)
 	for turn := range uint64(3) {

@@ -12,7 +12,8 @@ export const one = (selector, within = document) => within.querySelector(selecto
  * @param {ParentNode} [within]
  * @returns {T[]}
  */
-export const all = (selector, within = document) => Array.from(/** @type {NodeListOf<T>} */ (within.querySelectorAll(selector)));
+export const all = (selector, within = document) =>
+  Array.from(/** @type {NodeListOf<T>} */ (within.querySelectorAll(selector)));
 
 /**
  * Handles an event on any element that matches, now or later.
@@ -63,7 +64,9 @@ export function icon(name) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("class", "icon");
   svg.ariaHidden = "true";
-  svg.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "use")).setAttribute("href", `${document.body.dataset.icons}#${name}`);
+  const use = document.createElementNS("http://www.w3.org/2000/svg", "use");
+  use.setAttribute("href", `${document.body.dataset.icons}#${name}`);
+  svg.append(use);
   return svg;
 }
 
@@ -79,7 +82,8 @@ export function reveal(element) {
 }
 
 /** Whether a click should be left to the browser, as for opening a new tab. @param {Event} event */
-export const isModified = (event) => event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+export const isModified = (event) =>
+  event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
 let toastTimer = 0;
 

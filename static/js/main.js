@@ -1,8 +1,6 @@
 // Each module listens on the document, so it also serves what htmx swaps in later.
-// These come first and in this order, since each may stop an event from reaching those after it.
+// This one comes first, since it stops a second click from reaching the others.
 import "./pointer.js";
-import "./review.js";
-import "./once.js";
 
 import "./as-sent.js";
 import "./autosave.js";
@@ -16,8 +14,10 @@ import "./formulas.js";
 import "./keys.js";
 import "./leaving.js";
 import "./long-text.js";
+import "./once.js";
 import "./questions.js";
 import "./requests.js";
+import "./review.js";
 import "./rows.js";
 import "./scores.js";
 import "./selection.js";

@@ -15,11 +15,12 @@ const actionOf = ({ sourceElement }) => sourceElement.dataset.action ?? sourceEl
 const isAskedFor = (context) => isWrite(context) && ["click", "submit"].includes(context.sourceEvent?.type ?? "");
 
 onHtmx("config:request", (context, event) => {
-  if (event.defaultPrevented || !isAskedFor(context)) return;
-  const action = actionOf(context);
   const isTooSoon = performance.now() < (last?.doneAt ?? Infinity) + ACCIDENT_MS;
-  if (last?.action === action && isTooSoon) event.preventDefault();
-  else last = { action, context };
+  if (isAskedFor(context) && last?.action === actionOf(context) && isTooSoon) event.preventDefault();
+});
+
+onHtmx("before:request", (context) => {
+  if (isAskedFor(context)) last = { action: actionOf(context), context };
 });
 
 onHtmx("finally:request", (context) => {

@@ -38,9 +38,15 @@ onHtmx("finally:request", (context) => {
   if (context !== advancing) return;
   advancing = undefined;
   if (!succeeded(context)) return;
-  history.replaceState(null, "", location.pathname); // no longer amending
+  history.replaceState(null, "", location.pathname); // no longer at that item
   if (!document.activeElement?.closest(".question")) one("#pane")?.focus({ preventScroll: true });
   scrollTo(0, 0);
+});
+
+// Once work on an item has begun, the address names it. A reload might otherwise claim another, and strand the draft.
+on("input", "[data-item] form[data-draft]", (form) => {
+  const item = form.closest("[data-item]")?.getAttribute("data-item");
+  if (item && !location.search.includes(item)) history.replaceState(null, "", `?item=${item}`);
 });
 
 /** @param {boolean} show */

@@ -119,6 +119,7 @@ export class Saver {
     while (this.isDue) {
       this.isDue = false;
       await this.send();
+      updateDraft(this.form);
       if (this.failure?.code === "conflict") break;
     }
     this.isSaving = false;
@@ -177,7 +178,6 @@ export class Saver {
     const outdated = differences(this.form, shownFields(this.form), stored).filter((name) => !edited.includes(name));
     showFields(this.form, stored, outdated);
     setStoredFields(this.form, stored);
-    updateDraft(this.form);
     const outcome = one("[data-outcome]", this.form);
     if (outcome) outcome.innerHTML = reply.html ?? "";
   }
