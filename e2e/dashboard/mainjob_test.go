@@ -21,18 +21,19 @@ func TestTwoReviewersScoreOneTrace(t *testing.T) {
 	t.Parallel()
 	t.Run("one process", func(t *testing.T) {
 		m := newTeam(t)
-		mainJob(t, m, m.URL)
+		mainJob(t, m, m.URL, m.URL)
 	})
 	t.Run("separate dashboard", func(t *testing.T) {
 		m := newTeam(t)
-		mainJob(t, m, testkit.Start(t, "dashboard", "--api-url", m.URL).URL)
+		mainJob(t, m, testkit.Start(t, "dashboard", "--api-url", m.URL).URL, m.URL)
 	})
 	t.Run("two servers on PostgreSQL", func(t *testing.T) {
 		t.Parallel()
 		database := testkit.NewDatabase(t, testkit.PostgreSQL)
 		first := testkit.Serve(t, database)
 		second := testkit.Serve(t, database)
-		mainJob(t, team{first, t, first.Lead()}, balance(t, first.URL, second.URL))
+		both := balance(t, first.URL, second.URL)
+		mainJob(t, team{first, t, first.Lead()}, both, both)
 	})
 }
 
@@ -48,9 +49,9 @@ func balance(t *testing.T, servers ...string) string {
 	return balancer.URL
 }
 
-func mainJob(t *testing.T, m team, dashboard string) {
+func mainJob(t *testing.T, m team, dashboard, endpoint string) {
 	lead := signedIn(t, dashboard, m.LeadKey)
-	lead.sees("main", "No traces yet", "OTEL_EXPORTER_OTLP_ENDPOINT="+m.URL)
+	lead.sees("main", "No traces yet", "OTEL_EXPORTER_OTLP_ENDPOINT="+endpoint)
 	lead.open("/settings/keys")
 	add := func(role, name string) string {
 		lead.click("[name=role][value=" + role + "]")
@@ -63,7 +64,7 @@ func mainJob(t *testing.T, m team, dashboard string) {
 	keyA := add("Reviewer", "Reviewer A")
 	keyB := add("Reviewer", "Reviewer B")
 
-	traceID := sendWithSDK(t, m.URL, appKey)
+	traceID := sendWithSDK(t, endpoint, appKey)
 	m.SendCapture(t, appKey, captures.Named(t, "openinference-openai-agent-tools"))
 	m.SendCapture(t, appKey, captures.Named(t, "vercel-ai7-anthropic-cache-stream"))
 

@@ -26,7 +26,7 @@ func runIn(t *testing.T, dir string, variables []string, program string, args ..
 // mainJobWith does the main job as someone who has just installed a binary would: no settings, and an empty folder.
 func mainJobWith(t *testing.T, binary string) {
 	server := testkit.StartBinary(t, binary, "serve")
-	mainJob(t, team{server, t, server.Lead()}, server.URL)
+	mainJob(t, team{server, t, server.Lead()}, server.URL, server.URL)
 }
 
 // These two aren't parallel: their builds would starve the other tests' browsers.

@@ -170,7 +170,7 @@ func TestApprovingALogin(t *testing.T) {
 	b.fill("[name=key]", m.LeadKey)
 	b.press("Enter")
 	b.sees("main", login.Code, "laptop")
-	b.click(`button:text-is("Approve")`)
+	b.check(b.Locator(`button:text-is("Approve")`).Dblclick())
 	b.sees("main", "Approved")
 	testkit.Equal(
 		t,

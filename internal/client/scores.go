@@ -43,7 +43,11 @@ func (c *Client) Annotations(ctx context.Context, trace string) (domain.Annotati
 }
 
 // AnnotationsFrom is Annotations, as seen from a viewpoint.
-func (c *Client) AnnotationsFrom(ctx context.Context, trace string, viewpoint domain.Viewpoint) (domain.Annotations, error) {
+func (c *Client) AnnotationsFrom(
+	ctx context.Context,
+	trace string,
+	viewpoint domain.Viewpoint,
+) (domain.Annotations, error) {
 	return get[domain.Annotations](ctx, c, at("traces", trace, "annotations"), viewpoint)
 }
 

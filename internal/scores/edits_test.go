@@ -141,3 +141,22 @@ func TestALeadCanSeeAsAQueuesReviewer(t *testing.T) {
 		Equal(t, "an unknown queue", CodeOf(w.Lead.AnnotationsFrom(ctx, ids[0], unknown)), domain.NotFound)
 	})
 }
+
+func TestAReviewKeepsThePartsThatItSaysTo(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		queue := w.Queue(domain.QueueChange{}, w.Chats(1, 1)...)
+		item := w.Claim(w.Lead, queue)
+		submit := func(value any, comment string, keepValues, keepComments []string) domain.Answer {
+			answer := domain.Answer{Name: "correct", Value: ValueOf(value), Comment: comment}
+			review := domain.Review{Scores: []domain.Answer{answer}, KeepValues: keepValues, KeepComments: keepComments}
+			return Must(w.Lead.Submit(ctx, queue, item.ID, review))(t).Item.Answers[0]
+		}
+		correct := []string{"correct"}
+		submit(true, "first", nil, nil)
+		Equal(t, "the value kept", submit(false, "second", correct, nil).Value, domain.Bool(true))
+		Equal(t, "the comment kept", submit(false, "", nil, correct).Comment, "second")
+		submit(nil, "unclear", nil, nil)
+		kept := submit(true, "", correct, correct)
+		Equal(t, "can't judge, kept", kept, domain.Answer{Name: "correct", Comment: "unclear"})
+	})
+}

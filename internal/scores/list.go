@@ -102,7 +102,11 @@ const (
 )
 
 // ScoreNames lists every criterion, then the other names used lately.
-func (s Service) ScoreNames(ctx context.Context, caller domain.Caller, viewpoint domain.Viewpoint) (domain.ScoreNames, error) {
+func (s Service) ScoreNames(
+	ctx context.Context,
+	caller domain.Caller,
+	viewpoint domain.Viewpoint,
+) (domain.ScoreNames, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.ScoreNames, _ error) {
 		if err := tx.SeeFrom(viewpoint); err != nil {
 			return result, err
