@@ -99,7 +99,7 @@ func column[T any](t *testing.T, database, query string) (values []T) {
 func rowCounts(t *testing.T, database string) map[string]int {
 	tables := `SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'`
 	if db.IsPostgres(database) {
-		tables = `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+		tables = `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'schema_lock'`
 	}
 	counts := map[string]int{}
 	for _, table := range column[string](t, database, tables) {

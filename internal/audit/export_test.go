@@ -94,7 +94,8 @@ func TestACutOffExportFailsForItsReader(t *testing.T) {
 		database := Must(db.Open(ctx, w.Location))(t)
 		defer database.Close()
 		Check(t, database.Write(ctx, db.Interactive, func(tx *db.Tx) error {
-			tx.Exec(`UPDATE span_blocks SET data = ? WHERE trace = (SELECT max(trace) FROM traces)`, []byte("damaged"))
+			// A summary that ends after its first number can't be read, and no row can be made without it.
+			tx.Exec(`UPDATE traces SET rollup = ? WHERE trace = (SELECT max(trace) FROM traces)`, []byte{2})
 			return nil
 		}))
 		inProcess := client.InProcess(server.API(w.Store, access.NewGuard(w.Store), "")).WithKey(w.Lead.Secret)
