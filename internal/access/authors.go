@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"fmt"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -13,32 +14,49 @@ import (
 func (s Service) Authors(ctx context.Context, caller domain.Caller) (domain.Authors, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Authors, _ error) {
 		hasScores := store.Exists(`scores s WHERE s.project = r.project AND s.author = k.id`)
-		tx.Each(`SELECT k.id, k.name, k.kind, k.revoked, r.scopes FROM roles r JOIN authors k ON k.id = r.author
-			WHERE r.project = ? AND (NOT k.revoked OR `+hasScores+`) ORDER BY k.id`,
-			db.Args(tx.Project), func(row db.Row) error {
-				var author domain.Author
-				var revoked bool
-				var scopes string
-				err := row.Scan(&author.ID, &author.Name, &author.Kind, &revoked, &scopes)
-				if revoked || domain.SplitScopes(scopes).Allow(domain.ToScore) {
-					result.Authors = append(result.Authors, author)
-				}
-				return err
-			})
+		query := `SELECT k.id, k.name, k.kind, ` + store.IsFormer + `, r.scopes
+			FROM roles r JOIN authors k ON k.id = r.author
+			WHERE r.project = ? AND (NOT ` + store.IsFormer + ` OR ` + hasScores + `) ORDER BY k.id`
+		tx.Each(query, db.Args(tx.Project), func(row db.Row) error {
+			var author domain.Author
+			var scopes string
+			err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &scopes)
+			if author.Former || domain.SplitScopes(scopes).Allow(domain.ToScore.OrAnnotator()) {
+				result.Authors = append(result.Authors, author)
+			}
+			return err
+		})
 		return result, nil
 	})
 }
 
 // AddAuthor makes an author with a role in this project, and no way to sign in yet.
 func AddAuthor(tx *store.Tx, request domain.NewKey) domain.Author {
-	author := domain.Author{ID: domain.NewID("key"), Name: request.Name, Kind: request.Kind}
-	tx.Exec(`INSERT INTO authors (id, org, name, folded_name, kind, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
-		author.ID, tx.Caller.Org.ID, author.Name, search.Fold(author.Name), string(author.Kind), tx.Now)
-	tx.Exec(
-		`INSERT INTO roles (project, author, scopes) VALUES (?, ?, ?)`,
-		tx.Project,
-		author.ID,
-		request.Scopes.Join(","),
-	)
+	author := insertAuthor(tx, tx.Caller.Org.ID, request.Name, request.Kind)
+	saveRole(tx, author.ID, request.Scopes)
 	return author
+}
+
+func insertAuthor(tx *store.Tx, org int64, name string, kind domain.AuthorKind) domain.Author {
+	author := domain.Author{ID: domain.NewID("key"), Name: name, Kind: kind}
+	tx.Exec(`INSERT INTO authors (id, org, name, folded_name, kind, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		author.ID, org, name, search.Fold(name), string(kind), tx.Now)
+	return author
+}
+
+// isNameTaken reports whether an active author of this project has a name.
+func isNameTaken(tx *store.Tx, name string) bool {
+	return tx.Exists(`SELECT 1 FROM authors k JOIN roles r ON r.author = k.id
+		WHERE k.org = ? AND k.folded_name = ? AND r.project = ? AND NOT `+store.IsFormer,
+		tx.Caller.Org.ID, search.Fold(name), tx.Project)
+}
+
+// freeName numbers a name, if need be, to tell it from those in this project.
+func freeName(tx *store.Tx, wanted string) string {
+	const roomForNumber = 8
+	name := wanted
+	for number := 2; isNameTaken(tx, name); number++ {
+		name = fmt.Sprintf("%s (%d)", domain.Clip(wanted, domain.MaxNameLength-roomForNumber), number)
+	}
+	return name
 }

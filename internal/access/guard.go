@@ -4,34 +4,48 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"divergent/internal/domain"
-	"divergent/internal/store"
 )
 
 // Guard finds whose key a request carries, and slows down guessing.
 type Guard struct {
-	keys     Service
-	attempts attempts
+	Service Service
+
+	wrongKeys, keyless, signIns attempts // by address
+	passwords                   attempts // by account
 }
 
 // NewGuard makes a guard.
-func NewGuard(store *store.Store) *Guard { return &Guard{keys: Service{Store: store}} }
+func NewGuard(service Service) *Guard {
+	return &Guard{
+		Service:   service,
+		wrongKeys: attempts{burst: 20, every: 3 * time.Second},
+		keyless:   attempts{burst: 20, every: 3 * time.Second},
+		signIns:   attempts{burst: 100, every: time.Second / 2}, // behind a proxy, the whole team shares an address
+		passwords: attempts{burst: 10, every: time.Minute},
+	}
+}
+
+func (g *Guard) now() time.Time { return g.Service.Store.Options.Now() }
 
 // Admit returns the key's caller, if it has one of the scopes needed. With none needed, any key will do.
+// The caller is in the project whose slug is given or, with none, in the key's own.
 //
 // The key is checked first, and only wrong ones are counted. So no amount of
 // guessing, even from the same address, keeps a good key out.
-func (g *Guard) Admit(ctx context.Context, key string, needed domain.Permissions) (domain.Caller, error) {
+func (g *Guard) Admit(ctx context.Context, key, project string, needed domain.Permissions) (domain.Caller, error) {
 	if key == "" {
-		return domain.Caller{}, domain.Errorf(domain.Unauthorized, "send a key in the header Authorization: Bearer KEY")
+		return anyone, domain.Errorf(domain.Unauthorized, "send a key in the header Authorization: Bearer KEY")
 	}
-	caller, err := g.keys.Authenticate(ctx, key)
-	if domain.HasCode(err, domain.Unauthorized) && !g.attempts.allow(addressOf(ctx), key) {
-		return caller, domain.Errorf(
-			domain.RateLimited,
-			"too many wrong keys have come from this address; a right one still works",
-		)
+	caller, err := g.Service.Authenticate(ctx, key)
+	if domain.HasCode(err, domain.Unauthorized) && !g.wrongKeys.allowKey(addressOf(ctx), key, g.now()) {
+		return anyone, domain.Errorf(domain.RateLimited,
+			"too many wrong keys have come from this address; a right one still works")
+	}
+	if err == nil && project != "" {
+		caller, err = caller.In(project)
 	}
 	if err == nil && needed != nil {
 		err = caller.Scopes.Require(needed)
@@ -39,12 +53,28 @@ func (g *Guard) Admit(ctx context.Context, key string, needed domain.Permissions
 	return caller, err
 }
 
-// Limit counts something that needs no key, such as starting a login, against the caller's address.
-func (g *Guard) Limit(ctx context.Context) error {
-	if !g.attempts.allow("keyless "+addressOf(ctx), "") {
+// limit counts something that needs no key against the caller's address.
+func (g *Guard) limit(ctx context.Context, by *attempts) error {
+	if !by.allow(addressOf(ctx), g.now()) {
 		return domain.Errorf(domain.RateLimited, "too many attempts have come from this address; try again in a minute")
 	}
 	return nil
+}
+
+// tryPassword runs a check of an account's password, unless too many have failed lately.
+func tryPassword[T any](ctx context.Context, g *Guard, account string, check func() (T, error)) (result T, err error) {
+	if err := g.limit(ctx, &g.signIns); err != nil {
+		return result, err
+	}
+	account = typedEmail(account)
+	if !g.passwords.allow(account, g.now()) {
+		return result, domain.Errorf(domain.RateLimited, "too many wrong passwords were tried; try again in a minute")
+	}
+	result, err = check()
+	if err == nil {
+		g.passwords.forgive(account)
+	}
+	return result, err
 }
 
 type addressKey struct{}

@@ -2,172 +2,109 @@ package access
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"slices"
-	"strings"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
-	"divergent/internal/traces/search"
 )
 
-// newSecret makes a secret of 128 random bits, which no slow hash needs to protect.
-func newSecret(prefix string) (secret string, hash []byte) {
-	secret = prefix + strings.ToLower(rand.Text()[:26])
-	return secret, hashOf(secret)
+// selectKeys starts a query for scanKey. It takes the project, then the org.
+// It leaves out authors that nobody can be: those of the sample and of imports, and a div login that has logged out.
+const selectKeys = `SELECT k.id, k.name, k.kind, COALESCE(r.scopes, ''), k.owner, k.email, k.approver, k.created_at
+	FROM authors k LEFT JOIN roles r ON r.author = k.id AND r.project = ?
+	WHERE k.org = ? AND NOT k.revoked AND NOT k.sample AND NOT k.imported
+	AND (k.approver = '' OR EXISTS (SELECT 1 FROM credentials c WHERE c.author = k.id)) `
+
+func scanKey(row db.Row) (key domain.Key, err error) {
+	var scopes string
+	var created int64
+	err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &key.Owner, &key.Email, &key.ApprovedBy, &created)
+	key.Scopes, key.CreatedAt = domain.SplitScopes(scopes), store.TimeOf(created)
+	return key, err
 }
 
-func hashOf(secret string) []byte {
-	hash := sha256.Sum256([]byte(secret))
-	return hash[:]
+func keysWhere(tx *store.Tx, condition string, args ...any) []domain.Key {
+	args = append(db.Args(tx.Project, tx.Caller.Org.ID), args...)
+	return db.All(tx, scanKey, selectKeys+`AND `+condition+` ORDER BY k.id`, args...)
 }
 
-// Authenticate finds whose key a secret is. Nothing is cached, so a revoked key fails at once on every server.
-func (s Service) Authenticate(ctx context.Context, secret string) (domain.Caller, error) {
-	return store.Read(ctx, s.Store, domain.Caller{}, func(tx *store.Tx) (domain.Caller, error) {
-		caller, found := findCaller(
-			tx,
-			`(r.project, k.id) = (SELECT project, author FROM credentials WHERE hash = ?)`,
-			hashOf(secret),
-		)
-		if !found {
-			return caller, domain.Errorf(domain.Unauthorized, "this key is unknown, or was rotated or revoked")
-		}
-		return caller, nil
+const hasRoleHere = `r.scopes <> ''`
+
+func findKey(tx *store.Tx, id, condition string) (domain.Key, error) {
+	keys := keysWhere(tx, `k.id = ? AND `+condition, domain.Label(id))
+	if len(keys) == 0 {
+		return domain.Key{}, domain.Errorf(domain.NotFound, "there is no active key with this id")
+	}
+	return keys[0], nil
+}
+
+// Keys lists the project's active authors, oldest first.
+func (s Service) Keys(ctx context.Context, caller domain.Caller) (domain.Keys, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Keys, error) {
+		return domain.Keys{Keys: keysWhere(tx, hasRoleHere)}, nil
 	})
 }
 
-func findCaller(tx *store.Tx, condition string, args ...any) (caller domain.Caller, found bool) {
-	var scopes string
-	found = tx.Get(`SELECT k.id, k.name, k.kind, r.scopes, o.id, o.name, p.id, p.slug, p.name
-		FROM authors k
-		JOIN roles r ON r.author = k.id
-		JOIN projects p ON p.id = r.project
-		JOIN orgs o ON o.id = k.org
-		WHERE NOT k.revoked AND `+condition, args,
-		&caller.Author.ID, &caller.Author.Name, &caller.Author.Kind, &scopes,
-		&caller.Org.ID, &caller.Org.Name, &caller.Project.ID, &caller.Project.Slug, &caller.Project.Name)
-	caller.Scopes = domain.SplitScopes(scopes)
-	return caller, found
-}
-
-// Keys lists the project's active keys, oldest first.
-func (s Service) Keys(ctx context.Context, caller domain.Caller) (domain.Keys, error) {
-	return store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) (domain.Keys, error) { return domain.Keys{Keys: activeKeys(tx)}, nil },
-	)
-}
-
-func activeKeys(tx *store.Tx) []domain.Key {
-	return db.All(tx, func(row db.Row) (key domain.Key, err error) {
-		var scopes string
-		var created int64
-		err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &created)
-		key.Scopes, key.CreatedAt = domain.SplitScopes(scopes), store.TimeOf(created)
-		return key, err
-	}, `SELECT k.id, k.name, k.kind, r.scopes, k.created_at FROM roles r JOIN authors k ON k.id = r.author
-		WHERE r.project = ? AND NOT k.revoked AND NOT k.sample ORDER BY k.id`, tx.Project)
-}
-
-// CreateKey makes a key in the caller's project.
+// CreateKey makes an author with a key, and a role in the caller's project alone.
 func (s Service) CreateKey(ctx context.Context, caller domain.Caller, request domain.NewKey) (domain.Key, error) {
-	return store.Write(
-		ctx,
-		s.Store,
-		caller,
-		store.LockReviews,
-		func(tx *store.Tx) (domain.Key, error) { return createKey(tx, request) },
-	)
+	return change(ctx, s, caller, func(tx *store.Tx) (domain.Key, error) { return createKey(tx, request) })
 }
 
 func createKey(tx *store.Tx, request domain.NewKey) (domain.Key, error) {
+	key, err := createMember(tx, request)
+	if err != nil {
+		return key, err
+	}
+	key.Secret = issueKey(tx, key.ID)
+	return key, nil
+}
+
+// createMember is AddAuthor for a name that someone chose, and is recorded in the history.
+func createMember(tx *store.Tx, request domain.NewKey) (domain.Key, error) {
 	request, err := request.Clean()
 	if err != nil {
 		return domain.Key{}, err
 	}
-	if nameTaken(tx, request.Name) {
-		taken := domain.Errorf(domain.Conflict, "name %q belongs to an active key; choose another, or revoke that key",
-			request.Name)
-		taken.Field = "name"
-		return domain.Key{}, taken
+	if isNameTaken(tx, request.Name) {
+		return domain.Key{}, conflictIn("name", "name %q belongs to an active key; choose another", request.Name)
 	}
 	key := domain.Key{Author: AddAuthor(tx, request), Scopes: request.Scopes, CreatedAt: store.TimeOf(tx.Now)}
-	key.Secret = issueSecret(tx, key.ID)
 	history.Record(tx, history.Event{Op: domain.OpKeyCreated, Author: key.ID, NewValue: tx.ToJSON(key.Scopes)})
 	return key, nil
 }
 
-// issueSecret gives an author a key that works in this project.
-func issueSecret(tx *store.Tx, author string) string {
-	secret, hash := newSecret(domain.KeyPrefix)
-	tx.Exec(`INSERT INTO credentials (hash, author, kind, project, created_at) VALUES (?, ?, 'key', ?, ?)`,
-		hash, author, tx.Project, tx.Now)
-	return secret
-}
-
-func endSecrets(tx *store.Tx, author string) {
-	tx.Exec(`DELETE FROM credentials WHERE author = ?`, author)
-}
-
-func nameTaken(tx *store.Tx, name string) bool {
-	return tx.Exists(`SELECT 1 FROM authors WHERE `+store.InOrg+` AND folded_name = ? AND NOT revoked`,
-		tx.Project, search.Fold(name))
-}
-
-// RotateKey gives a key a new secret. The author stays the same.
+// RotateKey gives an author a new key, and signs them out everywhere but where the call came from.
 func (s Service) RotateKey(ctx context.Context, caller domain.Caller, id string) (domain.Key, error) {
-	return store.Write(
-		ctx,
-		s.Store,
-		caller,
-		store.LockReviews,
-		func(tx *store.Tx) (domain.Key, error) { return rotateKey(tx, id) },
-	)
-}
-
-func rotateKey(tx *store.Tx, id string) (domain.Key, error) {
-	key, _, err := activeKey(tx, id)
-	if err != nil {
-		return key, err
-	}
-	endSecrets(tx, id)
-	key.Secret = issueSecret(tx, id)
-	history.Record(tx, history.Event{Op: domain.OpKeyRotated, Author: id})
-	return key, nil
-}
-
-func activeKey(tx *store.Tx, id string) (key domain.Key, others []domain.Key, err error) {
-	keys := activeKeys(tx)
-	at := slices.IndexFunc(keys, func(key domain.Key) bool { return key.ID == id })
-	if at < 0 {
-		return key, nil, domain.Errorf(domain.NotFound, "there is no active key with this id")
-	}
-	key = keys[at]
-	return key, slices.Delete(keys, at, at+1), nil
-}
-
-// RevokeKey ends a key, unless it is the last admin key. Its scores stay.
-func (s Service) RevokeKey(ctx context.Context, caller domain.Caller, id string) (domain.Deleted, error) {
-	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
-		key, others, err := activeKey(tx, id)
+	return change(ctx, s, caller, func(tx *store.Tx) (domain.Key, error) {
+		key, err := findKey(tx, id, hasRoleHere)
 		if err != nil {
-			return domain.Deleted{}, err
+			return key, err
 		}
-		isAdmin := func(key domain.Key) bool { return key.Scopes.Allow(domain.ToAdminister) }
-		if isAdmin(key) && !slices.ContainsFunc(others, isAdmin) {
-			return domain.Deleted{}, domain.Errorf(domain.Conflict,
-				"this is the last admin key; add another lead first, or rotate this key")
+		if _, err := inCallersCharge(tx, id); err != nil {
+			return key, err
 		}
-		tx.Exec(`UPDATE authors SET revoked = TRUE WHERE id = ?`, id)
-		endSecrets(tx, id)
-		tx.Exec(`DELETE FROM invites WHERE project = ? AND inviter = ?`, tx.Project, id)
-		history.Record(tx, history.Event{Op: domain.OpKeyRevoked, Author: id, OldValue: tx.ToJSON(key.Scopes)})
-		return domain.Deleted{Deleted: id}, nil
+		key.Secret = rotateKey(tx, id)
+		return key, nil
 	})
+}
+
+func rotateKey(tx *store.Tx, author string) (secret string) {
+	tx.Exec(`DELETE FROM credentials WHERE author = ? AND NOT (kind = 'session' AND id = ?)`, author, tx.Caller.SignInID)
+	history.Record(tx, history.Event{Op: domain.OpKeyRotated, Author: author})
+	return issueKey(tx, author)
+}
+
+// inCallersCharge loads an author, if the caller is a lead wherever they have a role. Otherwise a lead
+// of one project could take over someone's place in another, or end it.
+func inCallersCharge(tx *store.Tx, id string) (domain.Caller, error) {
+	author, _ := findCaller(tx, id, tx.Project)
+	for _, project := range author.Projects {
+		there, err := tx.Caller.In(project.Slug)
+		if err != nil || !there.Can(domain.ToAdminister) {
+			return author, domain.Errorf(domain.Forbidden,
+				"%s also has a role in a project that you don't lead; ask an owner", author.Author.Name)
+		}
+	}
+	return author, nil
 }

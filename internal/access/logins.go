@@ -16,13 +16,16 @@ const maxWaitingLogins = 10_000
 
 var loginScopes = domain.Permissions{domain.ScopeRead, domain.ScopeWrite}
 
+var errNoLogin = domain.Errorf(domain.NotFound,
+	"this code is unknown, cancelled, used or expired; run div login again for a new one")
+
 // StartLogin makes a code for a person to approve, and the token that then collects the key.
 func (s Service) StartLogin(ctx context.Context, request domain.LoginRequest) (domain.Login, error) {
 	request, err := request.Clean()
 	if err != nil {
 		return domain.Login{}, err
 	}
-	return store.Write(ctx, s.Store, domain.Caller{}, store.NoLocksInBulk, func(tx *store.Tx) (domain.Login, error) {
+	return store.Write(ctx, s.Store, anyone, store.NoLocksInBulk, func(tx *store.Tx) (domain.Login, error) {
 		tx.Lock(store.InstanceLock, 0)
 		tx.Exec(`DELETE FROM logins WHERE expires_at <= ?`, tx.Now)
 		if tx.Int(`SELECT count(*) FROM logins`) >= maxWaitingLogins {
@@ -31,8 +34,12 @@ func (s Service) StartLogin(ctx context.Context, request domain.LoginRequest) (d
 		}
 		token, hash := newSecret("login_")
 		expires := tx.Now + domain.LoginLifetime.Microseconds()
-		login := domain.Login{Code: loginCode(rand.Text()[:8]), Computer: request.Computer,
-			ExpiresAt: store.TimeOf(expires), Token: token}
+		login := domain.Login{
+			Code: loginCode(rand.Text()[:8]), Computer: request.Computer, ExpiresAt: store.TimeOf(expires), Token: token,
+		}
+		if s.PublicURL != "" {
+			login.URL = s.PublicURL + domain.LoginPath(login.Code)
+		}
 		tx.Exec(`INSERT INTO logins (code, hash, computer, computer_id, approver, expires_at) VALUES (?, ?, ?, ?, '', ?)`,
 			login.Code, hash, request.Computer, request.ComputerID, expires)
 		return login, nil
@@ -50,96 +57,120 @@ func loginCode(typed string) string {
 	return domain.Label(code[:4] + "-" + code[4:])
 }
 
+// requireLoginScopes refuses an approver who would give a program more than they hold themselves.
+func requireLoginScopes(held domain.Permissions) error {
+	for _, scope := range loginScopes {
+		if err := held.Require(domain.Permissions{scope}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Login describes a login that waits for approval.
 func (s Service) Login(ctx context.Context, caller domain.Caller, code string) (domain.Login, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Login, error) { return waitingLogin(tx, code) })
 }
 
+// waitingLogin finds a login that the caller may approve.
 func waitingLogin(tx *store.Tx, code string) (domain.Login, error) {
-	login := domain.Login{Code: loginCode(code)}
-	// Nobody can give a program more than they hold themselves.
-	for _, scope := range loginScopes {
-		if err := tx.Caller.Scopes.Require(domain.Permissions{scope}); err != nil {
-			return login, err
-		}
+	if err := requireLoginScopes(tx.Caller.Scopes); err != nil {
+		return domain.Login{}, err
 	}
+	if tx.Caller.Author.Kind != domain.Person {
+		return domain.Login{}, domain.Errorf(domain.Forbidden, "only a person can approve a login; this key is a machine's")
+	}
+	login := domain.Login{Code: loginCode(code)}
 	var expires int64
-	if !tx.Get(`SELECT computer, expires_at FROM logins WHERE code = ? AND approver = '' AND expires_at > ?`,
-		db.Args(login.Code, tx.Now), &login.Computer, &expires) {
-		return login, errNoLogin()
+	found := tx.Get(`SELECT computer, expires_at FROM logins WHERE code = ? AND approver = '' AND expires_at > ?`,
+		db.Args(login.Code, tx.Now), &login.Computer, &expires)
+	if !found {
+		return domain.Login{}, errNoLogin
 	}
 	login.ExpiresAt = store.TimeOf(expires)
 	return login, nil
 }
 
-func errNoLogin() error {
-	return domain.Errorf(domain.NotFound, "this code is unknown, used or expired; run div login again for a new one")
-}
-
 // ApproveLogin lets the holder of a login's token collect a key in the caller's project.
 func (s Service) ApproveLogin(ctx context.Context, caller domain.Caller, code string) (domain.Login, error) {
-	return store.Write(ctx, s.Store, caller, store.NoLocks, func(tx *store.Tx) (domain.Login, error) {
-		tx.Lock(store.InstanceLock, 0)
+	return change(ctx, s, caller, func(tx *store.Tx) (domain.Login, error) {
 		login, err := waitingLogin(tx, code)
-		tx.Exec(`UPDATE logins SET approver = ? WHERE code = ?`, caller.Author.ID, login.Code)
-		return login, err
+		if err != nil {
+			return login, err
+		}
+		tx.Exec(`UPDATE logins SET approver = ?, project = ? WHERE code = ?`, caller.Author.ID, tx.Project, login.Code)
+		return login, nil
 	})
+}
+
+// CancelLogin ends a login that waits, so that nobody can approve it.
+func (s Service) CancelLogin(ctx context.Context, caller domain.Caller, code string) (domain.Deleted, error) {
+	return change(ctx, s, caller, func(tx *store.Tx) (domain.Deleted, error) {
+		login, err := waitingLogin(tx, code)
+		if err != nil {
+			return domain.Deleted{}, err
+		}
+		tx.Exec(`DELETE FROM logins WHERE code = ?`, login.Code)
+		return domain.Deleted{Deleted: login.Code}, nil
+	})
+}
+
+type loginRow struct {
+	domain.LoginRequest
+	approver string
+	project  int64
+}
+
+func findLogin(tx *store.Tx, token string) (login loginRow, err error) {
+	found := tx.Get(`SELECT approver, project, computer, computer_id FROM logins WHERE hash = ? AND expires_at > ?`,
+		db.Args(hashOf(token), tx.Now), &login.approver, &login.project, &login.Computer, &login.ComputerID)
+	if !found {
+		return login, errNoLogin
+	}
+	return login, nil
 }
 
 // CollectLogin gives an approved login's key, once. The key is made only now, so its secret is never stored.
 func (s Service) CollectLogin(ctx context.Context, token string) (domain.LoginResult, error) {
-	var approver string
-	var request domain.LoginRequest
-	_, err := store.Read(ctx, s.Store, domain.Caller{}, func(tx *store.Tx) (struct{}, error) {
-		if !tx.Get(`SELECT approver, computer, computer_id FROM logins WHERE hash = ? AND expires_at > ?`,
-			db.Args(hashOf(token), tx.Now), &approver, &request.Computer, &request.ComputerID) {
-			return struct{}{}, errNoLogin()
-		}
-		return struct{}{}, nil
-	})
-	if err != nil || approver == "" {
+	// The CLI asks twice a second, so waiting takes no lock.
+	login, err := store.Read(ctx, s.Store, anyone, func(tx *store.Tx) (loginRow, error) { return findLogin(tx, token) })
+	if err != nil || login.approver == "" {
 		return domain.LoginResult{}, err
 	}
-	return store.Write(ctx, s.Store, domain.Caller{}, store.NoLocks, func(tx *store.Tx) (domain.LoginResult, error) {
-		caller, active := findCaller(tx, `k.id = ?`, approver)
-		if !active || tx.Affected(`DELETE FROM logins WHERE hash = ?`, hashOf(token)) == 0 {
-			return domain.LoginResult{}, errNoLogin()
+	return change(ctx, s, anyone, func(tx *store.Tx) (domain.LoginResult, error) {
+		approver, _ := findCaller(tx, login.approver, login.project)
+		deleted := tx.Affected(`DELETE FROM logins WHERE hash = ?`, hashOf(token))
+		if deleted == 0 || requireLoginScopes(approver.Scopes) != nil {
+			return domain.LoginResult{}, errNoLogin
 		}
-		key, err := loginKey(tx.Enter(caller), request)
+		key, err := loginKey(tx.Enter(approver), login.LoginRequest)
 		return domain.LoginResult{Key: &key}, err
 	})
 }
 
 // loginKey rotates the key that the caller approved for this computer before, or makes one.
 func loginKey(tx *store.Tx, request domain.LoginRequest) (domain.Key, error) {
-	approver := tx.Caller.Author.ID
+	approver := tx.Caller.Author
 	computer := request.Computer + "\n" + request.ComputerID
 	var id string
-	if tx.Get(
-		`SELECT id FROM authors WHERE approver = ? AND computer = ? AND NOT revoked`,
-		db.Args(approver, computer),
-		&id,
-	) {
-		return rotateKey(tx, id)
+	isKnown := tx.Get(`SELECT id FROM authors WHERE org = ? AND approver = ? AND computer = ? AND NOT revoked`,
+		db.Args(tx.Caller.Org.ID, approver.ID, computer), &id)
+	if isKnown {
+		setRole(tx, id, loginScopes)
+		secret := rotateKey(tx, id)
+		key, err := findKey(tx, id, hasRoleHere)
+		key.Secret = secret
+		return key, err
 	}
-	base := fmt.Sprintf("%s's CLI on %s", domain.Clip(tx.Caller.Author.Name, 45), domain.Clip(request.Computer, 35))
-	name := base
-	for n := 2; nameTaken(tx, name); n++ {
-		name = fmt.Sprintf("%s (%d)", base, n)
-	}
-	key, err := createKey(tx, domain.NewKey{Name: name, Kind: domain.Machine, Scopes: loginScopes})
-	tx.Exec(`UPDATE authors SET approver = ?, computer = ? WHERE id = ?`, approver, computer, key.ID)
+	name := fmt.Sprintf("%s's CLI on %s", domain.Clip(approver.Name, 45), domain.Clip(request.Computer, 35))
+	key, err := createKey(tx, domain.NewKey{Name: freeName(tx, name), Kind: domain.Machine, Scopes: loginScopes})
+	key.ApprovedBy = approver.ID
+	tx.Exec(`UPDATE authors SET approver = ?, computer = ? WHERE id = ?`, approver.ID, computer, key.ID)
 	return key, err
 }
 
-// Logout ends the secret of a key that came from `div login`. The author stays, for the next login.
-func (s Service) Logout(ctx context.Context, caller domain.Caller) (domain.Deleted, error) {
-	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
-		if !tx.Exists(`SELECT 1 FROM authors WHERE id = ? AND approver <> ''`, caller.Author.ID) {
-			return domain.Deleted{}, domain.Errorf(domain.Conflict,
-				"this key didn't come from div login, so only a lead can revoke it")
-		}
-		endSecrets(tx, caller.Author.ID)
-		return domain.Deleted{Deleted: caller.Author.ID}, nil
-	})
+// loginsApprovedBy lists the authors that someone's approvals have made, logged in or not.
+func loginsApprovedBy(tx *store.Tx, approver string) []domain.Author {
+	return db.All(tx, store.ScanAuthor, `SELECT id, name, kind FROM authors WHERE org = ? AND approver = ? AND NOT revoked`,
+		tx.Caller.Org.ID, approver)
 }
