@@ -35,3 +35,28 @@ func (c *Client) RotateKey(ctx context.Context, id string) (domain.Key, error) {
 func (c *Client) RevokeKey(ctx context.Context, id string) (domain.Deleted, error) {
 	return remove(ctx, c, at("keys", id), nil)
 }
+
+// Offboarding lists what revoking an author would end.
+func (c *Client) Offboarding(ctx context.Context, id string) (domain.Offboarding, error) {
+	return get[domain.Offboarding](ctx, c, at("keys", id, "offboarding"), nil)
+}
+
+// Candidates lists the people who could be given a role in this project.
+func (c *Client) Candidates(ctx context.Context) (domain.Keys, error) {
+	return get[domain.Keys](ctx, c, at("keys", "candidates"), nil)
+}
+
+// SetRole gives an author a role in this project.
+func (c *Client) SetRole(ctx context.Context, id string, role domain.RoleChange) (domain.Key, error) {
+	return put[domain.Key](ctx, c, at("keys", id, "role"), role)
+}
+
+// RemoveRole takes an author out of this project alone.
+func (c *Client) RemoveRole(ctx context.Context, id string) (domain.Deleted, error) {
+	return remove(ctx, c, at("keys", id, "role"), nil)
+}
+
+// CreateLink makes a link with which a person can choose a new password.
+func (c *Client) CreateLink(ctx context.Context, id string) (domain.Link, error) {
+	return post[domain.Link](ctx, c, at("keys", id, "reset"), nil)
+}

@@ -50,3 +50,18 @@ func (c *Client) DeleteInvite(ctx context.Context, id string) (domain.Deleted, e
 func (c *Client) AcceptInvite(ctx context.Context, acceptance domain.InviteAcceptance) (domain.Joined, error) {
 	return post[domain.Joined](ctx, c, at("invites", "accept"), acceptance)
 }
+
+// Invitation says what an invitation offers, without using it.
+func (c *Client) Invitation(ctx context.Context, token string) (domain.Invitation, error) {
+	return post[domain.Invitation](ctx, c, at("invites", "lookup"), domain.Token{Token: token})
+}
+
+// Join accepts an invitation as the key's author.
+func (c *Client) Join(ctx context.Context, token string) (domain.Joined, error) {
+	return post[domain.Joined](ctx, c, at("invites", "join"), domain.Token{Token: token})
+}
+
+// CancelLogin ends a login that waits for approval.
+func (c *Client) CancelLogin(ctx context.Context, code string) (domain.Deleted, error) {
+	return remove(ctx, c, at("logins", code), nil)
+}
