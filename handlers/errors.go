@@ -20,8 +20,7 @@ func (s *Site) HandleError(err error, c echo.Context) {
 		return
 	}
 	switch shown := v.explain(err); {
-	// The API limits only keys that are wrong.
-	case shown.Code == domain.Unauthorized || shown.Code == domain.RateLimited:
+	case shown.Code == domain.Unauthorized:
 		_ = v.askToSignIn()
 	case v.isHtmx():
 		_ = v.JSON(shown.Code.Status(), shown)

@@ -2,26 +2,33 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/settings"
 )
 
+const peoplePath = "/settings/keys"
+
 // Settings opens on the first page that the visitor can use.
 func (v *Visit) Settings() error {
 	if v.caller.Can(domain.ToAdminister) {
-		return v.Redirect(http.StatusSeeOther, "/settings/keys")
+		return v.Redirect(http.StatusSeeOther, peoplePath)
 	}
 	return v.Redirect(http.StatusSeeOther, "/settings/criteria")
 }
 
 func (v *Visit) keyList() (settings.KeyList, error) {
-	keys, err := v.api.Keys(v.ctx)
+	members, err := v.api.Keys(v.ctx)
+	if err != nil {
+		return settings.KeyList{}, err
+	}
+	candidates, err := v.api.Candidates(v.ctx)
 	if err != nil {
 		return settings.KeyList{}, err
 	}
 	invites, err := v.api.Invites(v.ctx)
-	return settings.KeyList{Keys: keys.Keys, Invites: invites.Invites}, err
+	return settings.KeyList{Keys: members.Keys, Candidates: candidates.Keys, Invites: invites.Invites}, err
 }
 
 // Keys lists people and keys.
@@ -40,11 +47,13 @@ func (v *Visit) showSecret(key domain.Key) error {
 	return v.render(settings.KeyTable(list))
 }
 
-// CreateKey adds a reviewer, an evaluator, an app or a lead.
+var errNoRole = domain.Invalid("role", "must be one of those listed")
+
+// CreateKey adds a person or a program, with a key.
 func (v *Visit) CreateKey() error {
 	role, known := domain.RoleNamed(v.FormValue("role"))
 	if !known {
-		return domain.Invalid("role", "must be one of those listed")
+		return errNoRole
 	}
 	key, err := v.api.CreateKey(v.ctx, domain.NewKey{Name: v.text("name"), Kind: role.Kind, Scopes: role.Scopes})
 	if err != nil {
@@ -59,38 +68,70 @@ func (v *Visit) RotateKey() error {
 	if err != nil {
 		return err
 	}
-	if key.ID == v.caller.Author.ID {
-		v.api = v.api.WithKey(key.Secret)
-		if err := v.keepKey(key.Secret); err != nil {
-			return err
-		}
-	}
 	return v.showSecret(key)
 }
 
-// RevokeKey ends a key.
+// RoleDialog asks what role someone should have.
+func (v *Visit) RoleDialog() error {
+	list, err := v.keyList()
+	if err != nil {
+		return err
+	}
+	for _, key := range slices.Concat(list.Keys, list.Candidates) {
+		if key.ID == v.Param("key") {
+			return v.render(settings.RoleForm(key))
+		}
+	}
+	return domain.Errorf(domain.NotFound, "they have left this project; reload the page")
+}
+
+// SetRole gives someone a role, or takes them out of this project.
+func (v *Visit) SetRole() (err error) {
+	id, chosen := v.Param("key"), v.FormValue("role")
+	preset, isPreset := domain.RoleNamed(chosen)
+	switch {
+	case chosen == settings.NoRole:
+		_, err = v.api.RemoveRole(v.ctx, id)
+	case isPreset || chosen == domain.OwnerRole:
+		_, err = v.api.SetRole(v.ctx, id, domain.RoleChange{Scopes: preset.Scopes, Owner: !isPreset})
+	default:
+		err = errNoRole
+	}
+	if err != nil {
+		return err
+	}
+	if id != v.caller.Author.ID {
+		return v.goTo(peoplePath)
+	}
+	v.caller.Project = domain.Project{} // which they may have just left
+	return v.goTo("/")
+}
+
+// CreateLink makes a link with which someone can choose a new password.
+func (v *Visit) CreateLink() error {
+	link, err := v.api.CreateLink(v.ctx, v.Param("key"))
+	if err != nil {
+		return err
+	}
+	return v.render(settings.ResetLink(v.origin()+domain.LinkPath(link.Token), link))
+}
+
+// RevokeDialog lists what goes with someone.
+func (v *Visit) RevokeDialog() error {
+	ends, err := v.api.Offboarding(v.ctx, v.Param("key"))
+	if err != nil {
+		return err
+	}
+	return v.render(settings.RevokeForm(ends))
+}
+
+// RevokeKey ends an author everywhere.
 func (v *Visit) RevokeKey() error {
-	_, err := v.api.RevokeKey(v.ctx, v.Param("key"))
-	if err != nil {
+	if _, err := v.api.RevokeKey(v.ctx, v.Param("key")); err != nil {
 		return err
 	}
-	return v.goTo("/settings/keys")
-}
-
-// CreateInvite makes a link that one new reviewer can join by.
-func (v *Visit) CreateInvite() error {
-	invite, err := v.api.CreateInvite(v.ctx, domain.NewInvite{QueueID: v.FormValue("queue")})
-	if err != nil {
-		return err
+	if v.Param("key") == v.caller.Author.ID {
+		return v.SignOut()
 	}
-	return v.render(settings.InviteLink(v.origin()+"/join/"+invite.Token, invite))
-}
-
-// DeleteInvite withdraws one.
-func (v *Visit) DeleteInvite() error {
-	_, err := v.api.DeleteInvite(v.ctx, v.Param("invite"))
-	if err != nil {
-		return err
-	}
-	return v.goTo("/settings/keys")
+	return v.goTo(peoplePath)
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"divergent/views/layout"
-	"divergent/views/settings"
+	"divergent/views/account"
+	"divergent/web/address"
 )
 
 // maxHeaderURL is the longest address that goes in a header. By default, nginx
@@ -46,7 +47,7 @@ func (v *Visit) askToSignIn() error {
 		v.Response().Header().Set("HX-Refresh", "true") // which leads to the next case
 		return v.NoContent(http.StatusUnauthorized)
 	case tooLong:
-		return v.renderStatus(http.StatusUnauthorized, settings.SignIn(localPath(next), signInNotice(ended)))
+		return v.showSignIn(http.StatusUnauthorized, account.SignInForm{Next: localPath(next), Problem: signInNotice(ended)})
 	case v.isHtmx():
 		// A browser would follow a redirect unseen, and swap the sign-in page into a fragment.
 		v.Response().Header().Set("HX-Redirect", signIn)
@@ -64,12 +65,13 @@ func (v *Visit) pageInView() string {
 		if err != nil {
 			return ""
 		}
-		return current.RequestURI()
+		return address.WithoutPrefix(current, v.base().Prefix).RequestURI()
 	}
-	if request.Method != http.MethodGet || request.URL.RequestURI() == "/" {
+	page := address.Base{Project: v.namedProject}.InProject(request.URL.RequestURI())
+	if request.Method != http.MethodGet || page == "/" {
 		return ""
 	}
-	return request.URL.RequestURI()
+	return page
 }
 
 // localPath keeps a redirect on this site.

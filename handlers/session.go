@@ -37,9 +37,14 @@ func (v *Visit) Session() error {
 
 // EarlierTurns shows the turns before one, with nobody's scores, for the review screen.
 func (v *Visit) EarlierTurns() error {
-	page, err := v.turns()
+	earlier, err := v.api.EarlierTurns(v.ctx, v.QueryParam("before"))
 	if err != nil {
 		return err
+	}
+	var page traces.SessionPage
+	session := &reading.Session{}
+	for _, trace := range earlier.Traces {
+		page.Turns = append(page.Turns, traces.Turn{Trace: trace, Content: v.turnContent(session, trace.ID)})
 	}
 	return v.render(traces.EarlierTurns(page))
 }

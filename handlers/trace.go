@@ -32,7 +32,7 @@ func (v *Visit) Trace() error {
 	page.Tree.MarkScores(page.Pane.Scores.Annotations.Scores)
 	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Place.Filter)
 	isStaleFilter := inputError(err) != nil || domain.HasCode(err, domain.NotFound)
-	if err != nil && !isStaleFilter { // a link with a stale filter still opens its trace
+	if err != nil && !isStaleFilter && !v.caller.IsAnnotator() { // a link with a stale filter still opens its trace
 		return err
 	}
 	return v.render(traces.Trace(page))

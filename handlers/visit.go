@@ -16,6 +16,7 @@ import (
 	"divergent/internal/domain"
 	"divergent/session"
 	"divergent/views/layout"
+	"divergent/views/account"
 )
 
 // Site is what all visits share.
@@ -32,6 +33,8 @@ type Visit struct {
 	ctx    context.Context
 	api    *client.Client
 	caller domain.Caller
+
+	namedProject string // the slug in the address, if any
 }
 
 const visitKey = "visit"
@@ -50,20 +53,48 @@ func (s *Site) Anyone(handle func(*Visit) error) echo.HandlerFunc {
 	return func(c echo.Context) error { return handle(s.visit(c)) }
 }
 
-// SignedIn serves a page with the visitor's key.
+// SignedIn serves a page with the visitor's key, in the project that its address names.
 func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
-	return s.Anyone(func(v *Visit) (err error) {
-		key := s.Sessions.Key(v.Request())
-		if key == "" {
-			return domain.Errorf(domain.Unauthorized, "sign in first")
-		}
-		v.api = s.API.WithKey(key)
-		v.caller, err = v.api.Me(v.ctx)
-		if err != nil {
+	return s.Anyone(func(v *Visit) error {
+		if err := v.identify(); err != nil {
 			return err
+		}
+		if err := v.enterProject(); err != nil {
+			return err
+		}
+		if len(v.caller.Projects) == 0 {
+			return v.renderStatus(http.StatusForbidden, account.Waiting())
+		}
+		if v.lacksProjectInAddress() {
+			return v.goTo(v.Request().URL.RequestURI())
 		}
 		return handle(v)
 	})
+}
+
+// identify finds whose key the cookie carries, and makes the visit's calls with it.
+func (v *Visit) identify() error {
+	key := v.site.Sessions.Key(v.Request())
+	if key == "" {
+		return domain.Errorf(domain.Unauthorized, "sign in first")
+	}
+	return v.useKey(key)
+}
+
+func (v *Visit) useKey(key string) error {
+	api := v.site.API.WithKey(key)
+	caller, err := api.Me(v.ctx)
+	if domain.HasCode(err, domain.RateLimited) { // the API limits only keys that are wrong
+		return domain.Errorf(domain.Unauthorized, "sign in again")
+	}
+	if err != nil {
+		return err
+	}
+	v.api, v.caller = api, caller
+	if caller.Project.Slug == "" && len(caller.Projects) > 0 { // their role in the key's own project has ended
+		v.caller, err = caller.In(caller.Projects[0].Slug)
+	}
+	return err
 }
 
 func (v *Visit) isHtmx() bool { return v.Request().Header.Get("HX-Request") == "true" }
@@ -87,7 +118,7 @@ func (v *Visit) renderStatus(status int, component templ.Component) error {
 	if err := component.Render(layout.WithViewer(v.ctx, v.viewer()), page); err != nil {
 		return err
 	}
-	return v.HTMLBlob(status, page.Bytes())
+	return v.HTMLBlob(status, v.base().Page(page.Bytes()))
 }
 
 // form is the posted fields, with the query's.

@@ -1,4 +1,4 @@
-// Package session carries a reviewer's key in an encrypted cookie.
+// Package session carries a browser session's key in an encrypted cookie.
 package session
 
 import (
@@ -8,59 +8,105 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/gorilla/sessions"
+
+	"divergent/internal/domain"
 )
 
-const (
-	lifetime = 30 * 24 * time.Hour
-	keyField = "key"
-)
-
-// Store reads and writes the cookie. Servers with the same secret accept each other's.
+// Store reads and writes the cookies. Servers with the same secret accept each other's.
 type Store struct {
-	cookies *sessions.CookieStore
-	name    string
+	cookies   *sessions.CookieStore
+	key, trip cookie
+	path      string
 }
 
-// New makes a store.
-func New(secret string) *Store {
+// cookie holds one value.
+type cookie struct {
+	name, field string
+	lifetime    time.Duration
+}
+
+// New makes a store, whose cookies are sent only to addresses under prefix.
+func New(secret, prefix string) *Store {
 	derive := func(purpose string) []byte {
 		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write([]byte(purpose))
 		return mac.Sum(nil)
 	}
 	cookies := sessions.NewCookieStore(derive("sign"), derive("encrypt"))
-	cookies.MaxAge(int(lifetime.Seconds()))
+	cookies.MaxAge(int(domain.SignInLifetime.Seconds()))
 	// Cookies ignore ports, so two installations on one host need different names.
-	return &Store{cookies, "divergent_" + hex.EncodeToString(derive("name")[:2])}
+	name := "divergent_" + hex.EncodeToString(derive("name")[:2])
+	return &Store{
+		cookies: cookies,
+		key:     cookie{name: name, field: "key", lifetime: domain.SignInLifetime},
+		trip:    cookie{name: name + "_trip", field: "trip", lifetime: domain.ProviderLifetime},
+		path:    prefix + "/",
+	}
 }
 
 // Key returns the signed-in key. A cookie that can't be read is the same as none.
-func (s *Store) Key(r *http.Request) string {
-	session, _ := s.cookies.New(r, s.name)
-	key, _ := session.Values[keyField].(string)
-	return key
-}
+func (s *Store) Key(r *http.Request) string { return s.read(r, s.key) }
 
 // SignIn stores a key. secure says whether the browser reached us over HTTPS.
 func (s *Store) SignIn(w http.ResponseWriter, r *http.Request, key string, secure bool) error {
-	return s.save(w, r, key, secure, int(lifetime.Seconds()))
+	return s.write(w, r, s.key, key, secure)
 }
 
 // SignOut deletes the cookie.
 func (s *Store) SignOut(w http.ResponseWriter, r *http.Request, secure bool) error {
-	return s.save(w, r, "", secure, -1)
+	return s.write(w, r, s.key, "", secure)
 }
 
-func (s *Store) save(w http.ResponseWriter, r *http.Request, key string, secure bool, maxAge int) error {
-	session := sessions.NewSession(s.cookies, s.name)
-	session.Values[keyField] = key
+// Trip is what a browser carries to the sign-in provider and back.
+type Trip struct {
+	Secret       string
+	Next         string // the page to end on
+	Invite, Link string // the token of what the visitor came with
+	Connect      string // the id of the signed-in author who is adding the provider
+	StartedAt    time.Time
+}
+
+// StartTrip stores a trip.
+func (s *Store) StartTrip(w http.ResponseWriter, r *http.Request, trip Trip, secure bool) error {
+	trip.StartedAt = time.Now()
+	encoded, err := json.Marshal(trip)
+	if err != nil {
+		return err
+	}
+	return s.write(w, r, s.trip, string(encoded), secure)
+}
+
+// EndTrip returns the trip, and deletes it so that it can't be finished twice. It is empty if there is none.
+func (s *Store) EndTrip(w http.ResponseWriter, r *http.Request, secure bool) (Trip, error) {
+	var trip Trip
+	isRead := json.Unmarshal([]byte(s.read(r, s.trip)), &trip) == nil
+	if !isRead || time.Since(trip.StartedAt) > s.trip.lifetime {
+		trip = Trip{}
+	}
+	return trip, s.write(w, r, s.trip, "", secure)
+}
+
+func (s *Store) read(r *http.Request, c cookie) string {
+	session, _ := s.cookies.New(r, c.name)
+	value, _ := session.Values[c.field].(string)
+	return value
+}
+
+// write stores a value or, given none, deletes the cookie.
+func (s *Store) write(w http.ResponseWriter, r *http.Request, c cookie, value string, secure bool) error {
+	session := sessions.NewSession(s.cookies, c.name)
+	session.Values[c.field] = value
 	session.Options = &sessions.Options{
-		Path:     "/",
-		MaxAge:   maxAge,
+		Path:     s.path,
+		MaxAge:   int(c.lifetime.Seconds()),
 		HttpOnly: true,
 		Secure:   secure,
 		SameSite: http.SameSiteLaxMode,
+	}
+	if value == "" {
+		session.Options.MaxAge = -1
 	}
 	return s.cookies.Save(r, w, session)
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"divergent/internal/domain"
+	"divergent/web/address"
 )
 
 // refuseCrossOrigin keeps other sites from posting forms with a visitor's cookie.
 func refuseCrossOrigin(publicURL string) echo.MiddlewareFunc {
 	protection := http.NewCrossOriginProtection()
 	if publicURL != "" {
-		_ = protection.AddTrustedOrigin(publicURL) // already checked to be an origin
+		_ = protection.AddTrustedOrigin(address.OriginOf(publicURL)) // it has been checked
 	}
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {

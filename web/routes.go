@@ -2,10 +2,12 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"divergent/handlers"
+	"divergent/internal/domain"
 	"divergent/static"
 )
 
@@ -18,10 +20,19 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	e.GET("/signin", site.Anyone((*visit).SignInPage))
 	e.POST("/signin", site.Anyone((*visit).SignIn))
 	e.POST("/signout", site.Anyone((*visit).SignOut))
+	e.GET(domain.LinkPath(":token"), site.Anyone((*visit).LinkPage))
+	e.POST(domain.LinkPath(":token"), site.Anyone((*visit).UseLink))
+	e.POST("/signin/provider", site.Anyone((*visit).StartProvider))
+	e.GET(domain.ProviderPath, site.Anyone((*visit).BackFromProvider))
 	e.GET("/join/:token", site.Anyone((*visit).JoinPage))
 	e.POST("/join/:token", site.Anyone((*visit).Join))
 	get("/cli", (*visit).LoginPage)
 	post("/cli", (*visit).ApproveLogin)
+	post("/cli/cancel", (*visit).CancelLogin)
+	get("/account", (*visit).Account)
+	post("/account/password", (*visit).SetPassword)
+	post("/account/provider", (*visit).ConnectProvider)
+	post("/account/signins/:signin/end", (*visit).EndSignIn)
 
 	get("/", (*visit).Home)
 	get("/traces", handlers.WithFixedTimes((*visit).Traces))
@@ -31,7 +42,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/sample", (*visit).LoadSample)
 	post("/sample/remove", (*visit).RemoveSample)
 
-	get("/traces/:trace", (*visit).Trace)
+	get("/traces/:trace", handlers.InAnyProject((*visit).Trace))
 	get("/traces/:trace/pane", (*visit).Pane)
 	get("/traces/:trace/reading", (*visit).Reading)
 	get("/traces/:trace/raw", (*visit).Raw)
@@ -78,9 +89,17 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/settings/keys", (*visit).Keys)
 	post("/settings/keys", (*visit).CreateKey)
 	post("/settings/keys/:key/rotate", (*visit).RotateKey)
+	get("/settings/keys/:key/role", (*visit).RoleDialog)
+	post("/settings/keys/:key/role", (*visit).SetRole)
+	post("/settings/keys/:key/reset", (*visit).CreateLink)
+	get("/settings/keys/:key/revoke", (*visit).RevokeDialog)
 	post("/settings/keys/:key/revoke", (*visit).RevokeKey)
+	get("/settings/invites/new", (*visit).InviteDialog)
 	post("/settings/invites", (*visit).CreateInvite)
 	post("/settings/invites/:invite/delete", (*visit).DeleteInvite)
+	get("/settings/projects", (*visit).Projects)
+	post("/settings/projects", (*visit).CreateProject)
+	post("/settings/projects/rename", (*visit).RenameProject)
 	get("/settings/criteria", (*visit).Criteria)
 	post("/settings/criteria", (*visit).SetCriterion)
 	post("/settings/criteria/delete", (*visit).DeleteCriterion)
@@ -88,13 +107,21 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/settings/tools", (*visit).Tools)
 }
 
-// Pages lists the path of everything that can be fetched, for tests that must leave none out.
-func Pages() (paths []string) {
+// Routes lists everything that the dashboard answers, as "METHOD /path", for tests that must leave none out.
+func Routes() (routes []string) {
 	e := echo.New()
 	addRoutes(e, &handlers.Site{})
 	for _, route := range e.Routes() {
-		if route.Method == http.MethodGet {
-			paths = append(paths, route.Path)
+		routes = append(routes, route.Method+" "+route.Path)
+	}
+	return routes
+}
+
+// Pages lists the path of everything that can be fetched.
+func Pages() (paths []string) {
+	for _, route := range Routes() {
+		if path, isPage := strings.CutPrefix(route, "GET "); isPage {
+			paths = append(paths, path)
 		}
 	}
 	return paths

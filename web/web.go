@@ -14,6 +14,7 @@ import (
 	"divergent/handlers"
 	"divergent/internal/client"
 	"divergent/session"
+	"divergent/web/address"
 )
 
 // Options configure the dashboard.
@@ -33,12 +34,13 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 func New(options Options) http.Handler {
 	site := &handlers.Site{
 		API:       options.API,
-		Sessions:  session.New(options.SessionSecret),
+		Sessions:  session.New(options.SessionSecret, address.PrefixOf(options.PublicURL)),
 		APIURL:    options.APIURL,
 		PublicURL: options.PublicURL,
 	}
 	e := echo.New()
 	e.HTTPErrorHandler = site.HandleError
+	e.Pre(site.TakeProject)
 	e.Use(
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: logPanic}),
 		middleware.SecureWithConfig(middleware.SecureConfig{

@@ -29,7 +29,10 @@ func createKeyCommand() *cobra.Command {
 	var location, org, name, kind, scopes string
 	command := &cobra.Command{
 		Use:   "create-key --name NAME --scopes SCOPES",
-		Short: "Make a key, and the database and org if they are new",
+		Short: "Make a key, and the database, org and project if they are new",
+		Long: `Make a key, and the database, org and project if they are new.
+
+With --scopes admin and no --project it is an owner's: a lead of every project.`,
 		Example: `  div admin create-key --name "Second lead" --scopes admin
   div admin create-key --db ./review.db --org acme --name checkout --kind machine --scopes traces:ingest`,
 		Args: cobra.NoArgs,
@@ -47,7 +50,8 @@ func createKeyCommand() *cobra.Command {
 				return err
 			}
 			defer data.Close()
-			key, err := access.Service{Store: data}.CreateKeyInOrg(command.Context(), org, request)
+			project := cli.ProjectOf(command)
+			key, err := access.Service{Store: data}.CreateKeyInProject(command.Context(), org, project, request)
 			if err == nil {
 				_, err = fmt.Fprintln(command.OutOrStdout(), key.Secret)
 			}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -110,11 +111,27 @@ func addPublicURLFlag(command *cobra.Command, address *string) {
 		if err := urlFlag(address).Set(text); err != nil {
 			return err
 		}
-		if parsed, _ := url.Parse(*address); parsed.Path != "" {
-			return errors.New("can't have a path; give Divergent a host name or a port of its own")
-		}
+		return checkPublicPath(*address)
+	}), "public-url", "the address that people use, if a proxy is in front; it may have a path")
+}
+
+var (
+	plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
+	// The public path is taken off a request that has it, so it can't be one that the server itself answers.
+	ownPath = regexp.MustCompile(
+		`^/(api|v1|mcp|p|static|signin|signout|join|cli|account|traces|sessions|queues|audit|settings|export|sample)(/|$)`)
+)
+
+func checkPublicPath(publicURL string) error {
+	parsed, _ := url.Parse(publicURL) // it has been checked
+	switch {
+	case !plainPath.MatchString(parsed.EscapedPath()) || parsed.Fragment != "":
+		return errors.New("can have only letters, digits and - _ . ~ in its path, like https://example.com/review")
+	case ownPath.MatchString(parsed.Path):
+		return errors.New("has a path that Divergent uses itself; choose another, like /review")
+	default:
 		return nil
-	}), "public-url", "the address that people use, if a proxy is in front")
+	}
 }
 
 func addLogFlag(command *cobra.Command) {

@@ -15,8 +15,9 @@ func serveCommand() *cobra.Command {
 		Short:   "Run the dashboard, API, OTLP and MCP on one port",
 		Long: `Run the dashboard, API, OTLP and MCP on one port.
 
-On a new database this prints a lead's key, once. Cookies are encrypted with
-$DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
+On a new database this prints a lead's key and a link that signs them in, once.
+Cookies are encrypted with $DIVERGENT_SESSION_SECRET, or else with a secret kept
+in the database.`,
 		Example: `  div serve
   div serve --db ./review.db --retention 90d
   div serve --db postgres://divergent@db/divergent --addr :7420 --public-url https://divergent.example.com`,
@@ -24,6 +25,9 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			options.SessionSecret, err = sessionSecret()
 			if err != nil {
+				return err
+			}
+			if err := finishProviderOptions(&options.Provider); err != nil {
 				return err
 			}
 			// An operator who states one limit means it for every trace outside a queue.
@@ -51,6 +55,7 @@ $DIVERGENT_SESSION_SECRET, or else with a secret kept in the database.`,
 		"start even if a shorter retention deletes judged traces at once")
 	addDBFlag(command, &options.DB)
 	addPublicURLFlag(command, &options.PublicURL)
+	addProviderFlags(command, &options.Provider)
 	addLogFlag(command)
 	return withVariables(command)
 }

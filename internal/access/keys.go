@@ -9,9 +9,10 @@ import (
 	"divergent/internal/store"
 )
 
-// selectKeys starts a query for scanKey. It takes the project, then the org.
+// selectKeys starts a query for scanKey. It takes the project twice, then the org.
 // It leaves out authors that nobody can be: those of the sample and of imports, and a div login that has logged out.
-const selectKeys = `SELECT k.id, k.name, k.kind, COALESCE(r.scopes, ''), k.owner, k.email, k.approver, k.created_at
+const selectKeys = `SELECT k.id, k.name, k.kind, COALESCE(r.scopes, ''), k.owner, k.email, k.approver, k.created_at,
+	EXISTS (SELECT 1 FROM roles other WHERE other.author = k.id AND other.project <> ? AND other.scopes <> '')
 	FROM authors k LEFT JOIN roles r ON r.author = k.id AND r.project = ?
 	WHERE k.org = ? AND NOT k.revoked AND NOT k.sample AND NOT k.imported
 	AND (k.approver = '' OR EXISTS (SELECT 1 FROM credentials c WHERE c.author = k.id)) `
@@ -19,22 +20,25 @@ const selectKeys = `SELECT k.id, k.name, k.kind, COALESCE(r.scopes, ''), k.owner
 func scanKey(row db.Row) (key domain.Key, err error) {
 	var scopes string
 	var created int64
-	err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &key.Owner, &key.Email, &key.ApprovedBy, &created)
+	err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &key.Owner, &key.Email, &key.ApprovedBy, &created,
+		&key.Elsewhere)
 	key.Scopes, key.CreatedAt = domain.SplitScopes(scopes), store.TimeOf(created)
 	return key, err
 }
 
 func keysWhere(tx *store.Tx, condition string, args ...any) []domain.Key {
-	args = append(db.Args(tx.Project, tx.Caller.Org.ID), args...)
+	args = append(db.Args(tx.Project, tx.Project, tx.Caller.Org.ID), args...)
 	return db.All(tx, scanKey, selectKeys+`AND `+condition+` ORDER BY k.id`, args...)
 }
 
 const hasRoleHere = `r.scopes <> ''`
 
+var errNoKey = domain.Errorf(domain.NotFound, "there is no active key with this id")
+
 func findKey(tx *store.Tx, id, condition string) (domain.Key, error) {
 	keys := keysWhere(tx, `k.id = ? AND `+condition, domain.Label(id))
 	if len(keys) == 0 {
-		return domain.Key{}, domain.Errorf(domain.NotFound, "there is no active key with this id")
+		return domain.Key{}, errNoKey
 	}
 	return keys[0], nil
 }

@@ -57,9 +57,12 @@ func (s Service) RevokeKey(ctx context.Context, caller domain.Caller, id string)
 
 // findLeaver loads an author whom the caller may revoke. If that is the last owner, it also finds their heirs.
 func findLeaver(tx *store.Tx, id string) (leaver domain.Caller, heirs []domain.Author, err error) {
-	const hasNoRole = `NOT EXISTS (SELECT 1 FROM roles other WHERE other.author = k.id AND other.scopes <> '')`
-	if _, err := findKey(tx, id, `(`+hasRoleHere+` OR `+hasNoRole+` AND `+isCandidate(tx.Caller)+`)`); err != nil {
+	key, err := findKey(tx, id, isMemberOrCandidate(tx.Caller))
+	if err != nil {
 		return leaver, nil, err
+	}
+	if len(key.Scopes) == 0 && key.Elsewhere { // it is for the projects that they are in
+		return leaver, nil, errNoKey
 	}
 	leaver, err = inCallersCharge(tx, id)
 	if err != nil || !leaver.Owner || len(otherOwners(tx, id)) > 0 {

@@ -21,6 +21,10 @@ func isCandidate(caller domain.Caller) string {
 	return isPersonOutside + ` AND NOT EXISTS (SELECT 1 FROM roles other WHERE other.author = k.id)`
 }
 
+func isMemberOrCandidate(caller domain.Caller) string {
+	return `(` + hasRoleHere + ` OR ` + isCandidate(caller) + `)`
+}
+
 // Candidates lists the people who could be given a role in this project.
 func (s Service) Candidates(ctx context.Context, caller domain.Caller) (domain.Keys, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Keys, error) {
@@ -38,7 +42,7 @@ func (s Service) SetRole(ctx context.Context, caller domain.Caller, id string, r
 		return domain.Key{}, err
 	}
 	return change(ctx, s, caller, func(tx *store.Tx) (domain.Key, error) {
-		key, err := findKey(tx, id, `(`+hasRoleHere+` OR `+isCandidate(caller)+`)`)
+		key, err := findKey(tx, id, isMemberOrCandidate(caller))
 		if err != nil {
 			return key, err
 		}

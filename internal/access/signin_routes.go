@@ -52,7 +52,7 @@ func (g *Guard) signInRoutes(a *api.API) {
 		Summary: "Say how people can sign in",
 	}, api.NoInput(s.SignInOptions))
 	api.HandleCreate(a, api.Route{
-		ID: "sign_in_with_key", Pattern: "POST /api/signin/key", Needs: domain.ToReadTraces.OrAnnotator(),
+		ID: "sign_in_with_key", Pattern: "POST /api/signin/key", Needs: api.AnyKey,
 		Summary: "Start a browser session for this key's author",
 	}, api.WithOptionalBody(s.SignInWithKey))
 	api.HandleCreate(a, api.Route{

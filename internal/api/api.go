@@ -7,13 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"divergent/internal/domain"
-
 	"divergent/internal/version"
 )
 
@@ -21,19 +21,30 @@ import (
 type Route struct {
 	ID      string
 	Pattern string             // method and path
-	Needs   domain.Permissions // any one of these; nil for any key
+	Needs   domain.Permissions // any one of these, or Keyless, or AnyKey
 	Summary string
 }
 
 // Keyless, as a route's needs, opens it to callers who have no key yet.
 var Keyless = domain.Permissions{}
 
+// AnyKey, as a route's needs, opens it to every author, even an annotator or someone with no role.
+var AnyKey = domain.Permissions{"any"}
+
 // IsKeyless reports whether the route can be called without a key.
-func (r Route) IsKeyless() bool { return r.Needs != nil && len(r.Needs) == 0 }
+func (r Route) IsKeyless() bool { return len(r.Needs) == 0 }
+
+// scopes are those of which a key needs one. They are nil if any key will do.
+func (r Route) scopes() domain.Permissions {
+	if slices.Equal(r.Needs, AnyKey) {
+		return nil
+	}
+	return r.Needs
+}
 
 // Guard finds whose key a request carries.
 type Guard interface {
-	Admit(ctx context.Context, key string, needed domain.Permissions) (domain.Caller, error)
+	Admit(ctx context.Context, key, project string, needed domain.Permissions) (domain.Caller, error)
 }
 
 // API serves everything under /api/. Each feature adds its own routes.
@@ -77,7 +88,8 @@ func config() huma.Config {
 			OpenAPI: "3.1.0",
 			Info: &huma.Info{
 				Title: "Divergent", Version: version.String(),
-				Description: "Spans come in over OTLP, at /v1/traces and /v1/logs, which that specification describes.",
+				Description: "Spans come in over OTLP, at /v1/traces and /v1/logs, which that specification describes. " +
+					"A call works in its key's own project, or in the one whose slug is in the header Divergent-Project.",
 			},
 			Components: &huma.Components{
 				Schemas:         schemas,
@@ -96,6 +108,9 @@ type callerKey struct{}
 
 // Operation describes a route to huma. Keys are checked before any input is read.
 func (a *API) Operation(route Route) huma.Operation {
+	if route.Needs == nil {
+		panic("the route " + route.ID + " doesn't say what it needs") // so that none is open by oversight
+	}
 	a.routes = append(a.routes, route)
 	method, path, _ := strings.Cut(route.Pattern, " ")
 	op := huma.Operation{
@@ -107,15 +122,16 @@ func (a *API) Operation(route Route) huma.Operation {
 	if !route.IsKeyless() {
 		op.Security = []map[string][]string{{"key": {}}}
 	}
-	if len(route.Needs) > 0 {
-		op.Description = "Needs the scope " + route.Needs.Join(" or ") + "."
+	if len(route.scopes()) > 0 {
+		op.Description = "Needs the scope " + route.scopes().Join(" or ") + "."
 	}
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		var caller domain.Caller
 		var err error
 		if !route.IsKeyless() {
-			caller, err = a.guard.Admit(r.Context(), Bearer(r.Header.Get("Authorization")), route.Needs)
+			key := Bearer(r.Header.Get("Authorization"))
+			caller, err = a.guard.Admit(r.Context(), key, r.Header.Get(domain.ProjectHeader), route.scopes())
 		}
 		if err == nil {
 			err = checkQuery(r.URL.RawQuery)

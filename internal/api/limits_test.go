@@ -10,7 +10,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"divergent/internal/domain"
-	"divergent/internal/server"
 	. "divergent/internal/testkit"
 	. "divergent/internal/testkit/apitest"
 )
@@ -19,7 +18,7 @@ import (
 func TestEveryStringHasALimit(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		s := newScene(w)
-		description := server.API(nil, nil, "").Huma.OpenAPI()
+		description := wholeAPI().Huma.OpenAPI()
 		operations := map[string]*huma.Operation{}
 		for _, path := range description.Paths {
 			for _, op := range []*huma.Operation{path.Get, path.Post, path.Put, path.Patch, path.Delete} {

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 
-	"divergent/internal/server"
 	. "divergent/internal/testkit/apitest"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -84,7 +83,7 @@ func TestOpenAPIDescribesEveryRouteAndItsRealReplies(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		s := newScene(w)
 		document := openAPI(w)
-		for _, route := range server.API(nil, nil, "").Routes() {
+		for _, route := range wholeAPI().Routes() {
 			method, path, _ := strings.Cut(route.Pattern, " ")
 			Equal(t, route.Pattern, document.Paths[path][strings.ToLower(method)].OperationID, route.ID)
 		}
@@ -102,7 +101,9 @@ func TestOpenAPIDescribesEveryRouteAndItsRealReplies(t *testing.T) {
 				Must(w.Lead.ApproveLogin(ctx, login.Code))(t)
 				caller = w.As(*Must(w.Lead.CollectLogin(ctx, login.Token))(t).Key)
 			}
-			if reply := s.try(caller, e); reply.Status >= 300 {
+			if reply := s.try(caller, e); strings.Contains(e.route, "provider") { // package access tests them with one
+				Refused(t, reply, 404, domain.NotFound, "no sign-in provider")
+			} else if reply.Status >= 300 {
 				t.Errorf("%s: %d %s", e.request, reply.Status, reply.Body)
 			} else if e.route != "export" && e.route != "get_media" {
 				document.validate(t, e.request, operation.Responses[strconv.Itoa(reply.Status)], reply.Body)

@@ -14,6 +14,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/go-json-experiment/json"
 	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
@@ -22,6 +23,7 @@ import (
 const (
 	keyVariable = "DIVERGENT_API_KEY"
 	urlVariable = "DIVERGENT_API_URL"
+	projectVariable = "DIVERGENT_PROJECT"
 	defaultURL  = "http://127.0.0.1:7420"
 )
 
@@ -97,10 +99,18 @@ func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 // account is the server and the key that a command uses.
 type account struct {
 	url, key string
+	project  string // a slug; none for the key's own
 	keyFrom  string // a variable's name or a file's path
 }
 
-func findAccount() (found account, err error) {
+// ProjectOf is the slug of the project that a command was told to work in, if any.
+func ProjectOf(command *cobra.Command) string {
+	flag, _ := command.Flags().GetString("project")
+	return cmp.Or(strings.TrimSpace(flag), variable(projectVariable))
+}
+
+func findAccount(command *cobra.Command) (found account, err error) {
+	found.project = ProjectOf(command)
 	var saved credentials
 	if variable(keyVariable) == "" || variable(urlVariable) == "" {
 		saved, err = loadCredentials()
@@ -126,7 +136,7 @@ func (a account) client() (*client.Client, error) {
 			keyVariable,
 		)
 	}
-	return client.New(a.url).WithKey(a.key), nil
+	return client.New(a.url).WithKey(a.key).InProject(a.project), nil
 }
 
 // explain adds what to do about a failure that the server's address or the key is to blame for.

@@ -24,7 +24,7 @@ func completeArguments(offers ...offer) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, _ string) (found []cobra.Completion, _ cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(command.Context(), 2*time.Second)
 		defer cancel()
-		if account, err := findAccount(); err == nil && len(args) < len(offers) {
+		if account, err := findAccount(command); err == nil && len(args) < len(offers) {
 			if api, err := account.client(); err == nil {
 				found = offers[len(args)](ctx, api, args)
 			}

@@ -10,17 +10,19 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain"
+	"divergent/internal/domain/words"
 )
 
 func keysCommand() *cobra.Command {
 	return listingParent(&cobra.Command{
 		Use:   "keys",
-		Short: "List, make, rotate and revoke keys",
-		Long:  "List, make, rotate and revoke keys. These need a lead's key, which div login --with-key saves.",
+		Short: "Manage the project's people and keys",
+		Long:  "Manage the project's people and keys. These need a lead's key, which div login --with-key saves.",
 		Example: `  div keys
   div keys create "Reviewer A" --role reviewer
   div keys revoke "Reviewer A"`,
-	}, "List the active keys", listKeys, createKeyCommand(), rotateKeyCommand(), revokeKeyCommand())
+	}, "List the active keys", listKeys,
+		createKeyCommand(), inviteCommand(), roleCommand(), resetCommand(), rotateKeyCommand(), revokeKeyCommand())
 }
 
 func listKeys(ctx context.Context, r *run) error {
@@ -48,11 +50,10 @@ func listKeys(ctx context.Context, r *run) error {
 
 func createKeyCommand() *cobra.Command {
 	var name, role, kind, scopes string
-	var roles []string
+	roles := roleNames()
 	long := "Make a key, and print only its secret on standard output. Give it a role, or a kind and scopes.\n"
 	for _, role := range domain.Roles {
-		roles = append(roles, strings.ToLower(role.Name))
-		long += fmt.Sprintf("\n  %-10s %s", strings.ToLower(role.Name), role.Purpose)
+		long += fmt.Sprintf("\n  %-10s %s", strings.ToLower(role.Name), wrapped(role.Purpose))
 	}
 	command := &cobra.Command{
 		Use: "create NAME", Short: "Make a key", Long: long,
@@ -84,6 +85,9 @@ func createKeyCommand() *cobra.Command {
 	return finish(command)
 }
 
+// wrapped gives each sentence of a role's purpose a line of its own in the help.
+func wrapped(purpose string) string { return strings.ReplaceAll(purpose, ". ", ".\n             ") }
+
 func showSecret(r *run, done string, key domain.Key, err error) error {
 	if err != nil {
 		return err
@@ -94,20 +98,17 @@ func showSecret(r *run, done string, key domain.Key, err error) error {
 	})
 }
 
-// keyCommand makes a command that ends a key's secret, once the user has agreed to.
-func keyCommand(verb, short, question string, do func(ctx context.Context, r *run, id string) error) *cobra.Command {
+// keyCommand makes a command that acts on one author, and can't be undone.
+func keyCommand(verb, short string, do func(ctx context.Context, r *run, id string) error) *cobra.Command {
 	command := &cobra.Command{
 		Use:               verb + " KEY",
 		Short:             short,
-		Long:              short + ". KEY is its id or its name.",
+		Long:              short + ". KEY is its id, name or email.",
 		Example:           "  div keys " + verb + ` "Reviewer A"`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeArguments(offerKeys),
 		RunE: remote(func(ctx context.Context, r *run) error {
 			id, err := r.keyID(ctx, r.args[0])
-			if err == nil && r.mustAsk() {
-				err = r.confirm("%s %s? Its secret stops working at once.", question, r.args[0])
-			}
 			if err != nil {
 				return err
 			}
@@ -119,28 +120,44 @@ func keyCommand(verb, short, question string, do func(ctx context.Context, r *ru
 }
 
 func rotateKeyCommand() *cobra.Command {
-	return keyCommand(
-		"rotate",
-		"Give a key a new secret, and keep its author",
-		"Rotate",
-		func(ctx context.Context, r *run, id string) error {
-			key, err := r.api.RotateKey(ctx, id)
-			return showSecret(r, "Rotated the key of", key, err)
-		},
-	)
+	return keyCommand("rotate", "Give a key a new secret, and keep its author", rotateKey)
+}
+
+func rotateKey(ctx context.Context, r *run, id string) error {
+	if r.mustAsk() {
+		if err := r.confirm("Rotate %s? Its secret stops working at once.", r.args[0]); err != nil {
+			return err
+		}
+	}
+	key, err := r.api.RotateKey(ctx, id)
+	return showSecret(r, "Rotated the key of", key, err)
 }
 
 func revokeKeyCommand() *cobra.Command {
-	return keyCommand(
-		"revoke",
-		"Revoke a key, and keep its scores",
-		"Revoke",
-		func(ctx context.Context, r *run, id string) error {
-			deleted, err := r.api.RevokeKey(ctx, id)
-			if err != nil {
-				return err
-			}
-			return r.show(deleted, func() { r.out.Line(success("Revoked %s", r.args[0])) })
-		},
-	)
+	return keyCommand("revoke", "End an author everywhere, and keep their scores", revokeKey)
+}
+
+func revokeKey(ctx context.Context, r *run, id string) error {
+	me, err := r.api.Me(ctx)
+	if err != nil {
+		return err
+	}
+	ends, err := r.api.Offboarding(ctx, id)
+	if err != nil {
+		return err
+	}
+	if me.Author.ID == id {
+		r.warn("This is your own key, the one that these commands use.")
+	}
+	if r.mustAsk() {
+		what := strings.Join(words.WhatEnds(ends), "; ")
+		if err := r.confirm("Revoke %s? That ends %s.", r.args[0], what); err != nil {
+			return err
+		}
+	}
+	deleted, err := r.api.RevokeKey(ctx, id)
+	if err != nil {
+		return err
+	}
+	return r.show(deleted, func() { r.out.Line(success("Revoked %s", r.args[0])) })
 }

@@ -18,6 +18,7 @@ import (
 	"divergent/internal/client"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/otlpfile"
+	"divergent/web/address"
 )
 
 const loginPoll = 500 * time.Millisecond
@@ -36,7 +37,8 @@ func loginCommand() *cobra.Command {
 
 The key can read traces and set scores. It is a machine's, and an author of its
 own, so a script or an agent never overwrites what you judged by eye. Logging in
-again gives the same author a new secret.`,
+again gives the same author a new secret. The key works in the project that it is
+approved in, which --project chooses.`,
 		Example: `  div login
   div login --api-url https://divergent.example.com
   div login --with-key < lead.key`,
@@ -77,7 +79,7 @@ func (o *loginOptions) login(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	caller, err := api.WithKey(key).Me(ctx)
+	caller, err := api.WithKey(key).InProject(ProjectOf(r.command)).Me(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,7 +87,7 @@ func (o *loginOptions) login(ctx context.Context, r *run) error {
 	if err := saved.save(); err != nil {
 		return err
 	}
-	if current, _ := findAccount(); current.keyFrom == keyVariable {
+	if current, _ := findAccount(r.command); current.keyFrom == keyVariable {
 		r.warn("%s is set. Commands use that, not this login, until you unset it.", keyVariable)
 	} else if current.url != saved.Server {
 		r.warn("%s names another server. Commands go there until you unset it.", urlVariable)
@@ -110,7 +112,9 @@ func (o *loginOptions) approval(ctx context.Context, r *run, api *client.Client)
 	if err != nil {
 		return "", err
 	}
-	o.showCode(r, login.Code, cmp.Or(login.URL, api.BaseURL()+domain.LoginPath(login.Code)))
+	path := domain.LoginPath(login.Code)
+	dashboard := cmp.Or(strings.TrimSuffix(login.URL, path), api.BaseURL())
+	o.showCode(r, login.Code, dashboard+address.Base{Project: ProjectOf(r.command)}.Of(path))
 	ctx, cancel := context.WithTimeoutCause(
 		ctx,
 		domain.LoginLifetime,

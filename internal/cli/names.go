@@ -25,13 +25,27 @@ func (r *run) resolveQueue(ctx context.Context, queue *string) error {
 	return err
 }
 
-// keyID finds a key by its id or name.
-func (r *run) keyID(ctx context.Context, key string) (string, error) {
-	list, err := r.api.Keys(ctx)
+// keyID finds an author by id, name or email: among the project's or, failing that, those who could join it.
+func (r *run) keyID(ctx context.Context, who string) (string, error) {
+	identify := func(key domain.Key) (id, name string) {
+		if key.Email != "" && strings.EqualFold(key.Email, who) {
+			return key.ID, key.Email
+		}
+		return key.ID, key.Name
+	}
+	members, err := r.api.Keys(ctx)
 	if err != nil {
 		return "", err
 	}
-	return pick("key", key, list.Keys, func(key domain.Key) (string, string) { return key.ID, key.Name })
+	id, err := pick("key", who, members.Keys, identify)
+	if !domain.HasCode(err, domain.NotFound) {
+		return id, err
+	}
+	candidates, err := r.api.Candidates(ctx)
+	if err != nil {
+		return "", err
+	}
+	return pick("key", who, candidates.Keys, identify)
 }
 
 // pick finds the id of the one item that has this id or name.

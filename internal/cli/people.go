@@ -34,7 +34,7 @@ func roleCommand() *cobra.Command {
 }
 
 func setRole(ctx context.Context, r *run) error {
-	id, err := r.personID(ctx, r.args[0])
+	id, err := r.keyID(ctx, r.args[0])
 	if err != nil {
 		return err
 	}
@@ -57,29 +57,6 @@ func setRole(ctx context.Context, r *run) error {
 	return r.show(key, func() { r.out.Line(success("%s now has the role %s", key.Name, key.RoleName())) })
 }
 
-// personID finds a member of the project by id, name or email or, failing that, someone who could become one.
-func (r *run) personID(ctx context.Context, who string) (string, error) {
-	for _, list := range []func(context.Context) (domain.Keys, error){r.api.Keys, r.api.Candidates} {
-		found, err := list(ctx)
-		if err != nil {
-			return "", err
-		}
-		var ids []string
-		for _, key := range found.Keys {
-			if key.ID == who || strings.EqualFold(key.Name, who) || key.Email != "" && strings.EqualFold(key.Email, who) {
-				ids = append(ids, key.ID)
-			}
-		}
-		if len(ids) > 1 {
-			return "", usageError(r.command, "%q could be %s; give the id", who, strings.Join(ids, " or "))
-		}
-		if len(ids) == 1 {
-			return ids[0], nil
-		}
-	}
-	return r.keyID(ctx, who) // which says what there is
-}
-
 func inviteCommand() *cobra.Command {
 	var role, queue, email string
 	command := &cobra.Command{
@@ -88,19 +65,15 @@ func inviteCommand() *cobra.Command {
 		Example: `  div keys invite --queue "Weekly review"
   div keys invite --role lead --email lead-b@example.com`,
 		Args: takes(0, 0),
-		RunE: remote(func(ctx context.Context, r *run) (err error) {
+		RunE: remote(func(ctx context.Context, r *run) error {
 			preset, known := domain.RoleNamed(role)
 			if role != "" && (!known || preset.Kind != domain.Person) {
 				return usageError(r.command, "--role must be annotator, reviewer or lead")
 			}
-			request := domain.NewInvite{Scopes: preset.Scopes, Email: email}
-			if queue != "" {
-				request.QueueID, err = r.queueID(ctx, queue)
-				if err != nil {
-					return err
-				}
+			if err := r.resolveQueue(ctx, &queue); err != nil {
+				return err
 			}
-			invite, err := r.api.CreateInvite(ctx, request)
+			invite, err := r.api.CreateInvite(ctx, domain.NewInvite{QueueID: queue, Scopes: preset.Scopes, Email: email})
 			if err != nil {
 				return err
 			}
@@ -124,7 +97,7 @@ func resetCommand() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeArguments(offerKeys),
 		RunE: remote(func(ctx context.Context, r *run) error {
-			id, err := r.personID(ctx, r.args[0])
+			id, err := r.keyID(ctx, r.args[0])
 			if err != nil {
 				return err
 			}

@@ -48,8 +48,10 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		importCommand(),
 	)
 	group("review", "Review and audit:", queuesCommand(), agreementCommand(), exportCommand())
-	group("access", "Access:", loginCommand(), logoutCommand(), whoamiCommand(), keysCommand(), mcpCommand())
+	group("access", "Access:", 
+		loginCommand(), logoutCommand(), whoamiCommand(), projectsCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")
+	root.PersistentFlags().String("project", "", "the project's `slug` (default $"+projectVariable+", or the key's own)")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, "%w", err) })
 	cobra.AddTemplateFunc("flagUsages", flagUsages)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".LocalFlags.FlagUsages", "flagUsages ."))

@@ -68,7 +68,7 @@ func local(do action) func(*cobra.Command, []string) error {
 // remote makes a command's RunE from an action that calls the API.
 func remote(do action) func(*cobra.Command, []string) error {
 	return local(func(ctx context.Context, r *run) (err error) {
-		r.account, err = findAccount()
+		r.account, err = findAccount(r.command)
 		if err != nil {
 			return err
 		}

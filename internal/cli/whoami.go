@@ -11,7 +11,7 @@ import (
 func whoamiCommand() *cobra.Command {
 	return finish(&cobra.Command{
 		Use:     "whoami",
-		Short:   "Show the author, org and scopes of the key in use",
+		Short:   "Show the author, org, project and scopes of the key in use",
 		Example: "  div whoami\n  div whoami --json | jq -r .author.id",
 		Args:    takes(0, 0),
 		RunE: remote(func(ctx context.Context, r *run) error {
@@ -20,24 +20,14 @@ func whoamiCommand() *cobra.Command {
 				return err
 			}
 			return r.show(caller, func() {
-				r.out.Line(
-					screen.List(
-						screen.Bold.Of(caller.Author.Name),
-						screen.Plain.Of(string(caller.Author.Kind)),
-						screen.Dim.Of(caller.Author.ID),
-					),
-				)
-				printFacts(
-					r.out,
-					"Org",
-					caller.Org.Name,
-					"Scopes",
-					caller.Scopes.Join(", "),
-					"Server",
-					r.account.url,
-					"Key from",
-					r.account.keyFrom,
-				)
+				author := caller.Author
+				r.out.Line(screen.List(screen.Bold.Of(author.Name), screen.Plain.Of(string(author.Kind)), screen.Dim.Of(author.ID)))
+				printFacts(r.out,
+					"Org", caller.Org.Name,
+					"Project", caller.Project.Slug,
+					"Scopes", caller.Scopes.Join(", "),
+					"Server", r.account.url,
+					"Key from", r.account.keyFrom)
 			})
 		}),
 	})

@@ -24,6 +24,7 @@ import (
 type Client struct {
 	baseURL string
 	key     string
+	project string // a slug; none for the key's own
 	http    *http.Client
 }
 
@@ -69,6 +70,13 @@ func (c *Client) WithKey(key string) *Client {
 	return &keyed
 }
 
+// InProject returns a client whose calls work in the project with this slug or, with none, in the key's own.
+func (c *Client) InProject(slug string) *Client {
+	moved := *c
+	moved.project = strings.TrimSpace(slug)
+	return &moved
+}
+
 // BaseURL is the server's address.
 func (c *Client) BaseURL() string { return c.baseURL }
 
@@ -91,6 +99,9 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 			"Authorization",
 			"Bearer "+url.PathEscape(c.key),
 		) // a real key needs no escaping; a mistyped one may
+	}
+	if c.project != "" {
+		request.Header.Set(domain.ProjectHeader, url.PathEscape(c.project))
 	}
 	response, err := c.http.Do(request)
 	if err != nil {

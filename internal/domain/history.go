@@ -19,6 +19,9 @@ const (
 	OpKeyCreated       HistoryOp = "key_created"
 	OpKeyRotated       HistoryOp = "key_rotated"
 	OpKeyRevoked       HistoryOp = "key_revoked"
+	OpRoleChanged      HistoryOp = "role_changed"
+	OpOwnerChanged     HistoryOp = "owner_changed"
+	OpLinkCreated      HistoryOp = "link_created"
 	OpCriterionSet     HistoryOp = "criterion_set"
 	OpCriterionDeleted HistoryOp = "criterion_deleted"
 )

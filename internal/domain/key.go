@@ -37,6 +37,7 @@ type Key struct {
 	Scopes     Permissions `json:"scopes"`
 	Owner      bool        `json:"owner"`
 	Email      string      `json:"email,omitzero"`
+	Elsewhere  bool        `json:"elsewhere" doc:"Whether they have a role in another project."`
 	ApprovedBy string      `json:"approved_by,omitzero" doc:"For a key from div login: the id of who approved it."`
 	CreatedAt  time.Time   `json:"created_at"`
 	Secret     string      `json:"key,omitzero"`

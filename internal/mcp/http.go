@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -9,15 +10,18 @@ import (
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/web/address"
 )
 
-// Handler serves the tools over stateless streamable HTTP, calling api with each request's key.
-func Handler(api *client.Client) http.Handler {
+// Handler serves the tools over stateless streamable HTTP, calling api with each request's key and project.
+func Handler(api *client.Client, publicURL string) http.Handler {
 	withKey := func(header http.Header) *client.Client {
-		if words := strings.Fields(header.Get("Authorization")); len(words) == 2 && strings.EqualFold(words[0], "Bearer") {
-			return api.WithKey(words[1])
+		inProject := api.InProject(header.Get(domain.ProjectHeader))
+		words := strings.Fields(header.Get("Authorization"))
+		if len(words) == 2 && strings.EqualFold(words[0], "Bearer") {
+			return inProject.WithKey(words[1])
 		}
-		return api.WithKey("")
+		return inProject.WithKey("")
 	}
 	server := newServer(func(request *mcp.CallToolRequest) *client.Client { return withKey(request.Extra.Header) })
 	transport := mcp.NewStreamableHTTPHandler(
@@ -29,6 +33,10 @@ func Handler(api *client.Client) http.Handler {
 		},
 	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isForeign(r, publicURL) {
+			refuse(w, domain.Errorf(domain.Forbidden, "a page on another site can't call these tools"))
+			return
+		}
 		if _, err := withKey(r.Header).Me(r.Context()); err != nil {
 			refuse(w, domain.AsError(err))
 			return
@@ -37,10 +45,24 @@ func Handler(api *client.Client) http.Handler {
 	})
 }
 
+// isForeign reports whether a browser sent a request from another site. Other clients send no Origin.
+func isForeign(r *http.Request, publicURL string) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return false
+	}
+	if publicURL != "" {
+		return !strings.EqualFold(origin, address.OriginOf(publicURL))
+	}
+	parsed, err := url.Parse(origin)
+	return err != nil || !strings.EqualFold(parsed.Host, r.Host)
+}
+
 func refuse(w http.ResponseWriter, cause *domain.Error) {
-	if cause.Code == domain.Unauthorized {
+	switch cause.Code {
+	case domain.Unauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	} else {
+	case domain.Unavailable, domain.RateLimited:
 		w.Header().Set("Retry-After", "2")
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -52,7 +52,7 @@ func itemsWhere(tx *store.Tx, condition string, args ...any) []*itemRow {
 
 func findItem(tx *store.Tx, queue *Row, id string) (*itemRow, error) {
 	for _, item := range itemsWhere(tx, `i.project = ? AND i.id = ?`, tx.Project, domain.Label(id)) {
-		if item.queue == queue.ID {
+		if item.queue == queue.ID && tx.MaySeeItem(queue.ID, item.position) {
 			return item, nil
 		}
 	}

@@ -2,6 +2,7 @@ package queues
 
 import (
 	"context"
+	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -32,11 +33,13 @@ func scanQueue(row db.Row) (*Row, error) {
 	return &q, store.FromJSON(settings, &q.QueueSettings)
 }
 
+// Find loads a queue. One that the caller may not see is as good as missing.
 func Find(tx *store.Tx, id string) (*Row, error) {
-	for _, queue := range db.All(tx, scanQueue, selectQueues+`WHERE project = ? AND id = ?`, tx.Project, domain.Label(id)) {
-		return queue, nil
+	queue, found := db.One(tx, scanQueue, selectQueues+`WHERE project = ? AND id = ?`, tx.Project, domain.Label(id))
+	if !found || !tx.MaySeeQueue(queue.QueueSettings) {
+		return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
 	}
-	return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
+	return queue, nil
 }
 
 // openQueue is queue, for work that an archived one doesn't take.
@@ -49,7 +52,8 @@ func openQueue(tx *store.Tx, id string) (*Row, error) {
 }
 
 func All(tx *store.Tx) []*Row {
-	return db.All(tx, scanQueue, selectQueues+`WHERE project = ? ORDER BY id DESC`, tx.Project)
+	all := db.All(tx, scanQueue, selectQueues+`WHERE project = ? ORDER BY id DESC`, tx.Project)
+	return slices.DeleteFunc(all, func(queue *Row) bool { return !tx.MaySeeQueue(queue.QueueSettings) })
 }
 
 // Queue returns one queue.
@@ -68,7 +72,7 @@ func (s Service) Queues(ctx context.Context, caller domain.Caller) (domain.Queue
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Queues, _ error) {
 		for _, queue := range All(tx) {
 			queue.LeftForMe = new(0)
-			if !queue.Archived && queue.Admits(caller.Author.ID) && caller.Can(domain.ToScore) {
+			if !queue.Archived && queue.Admits(caller.Author.ID) && caller.Can(domain.ToWorkQueues) {
 				left := accountFor(tx, queue)
 				*queue.LeftForMe = left.Items - left.Done - left.ReviewedByYou - left.SkippedByYou
 			}
@@ -191,6 +195,7 @@ func (s Service) DeleteQueue(ctx context.Context, caller domain.Caller, id strin
 // asShown leaves out a rule's tests of scores, which would tell how each of its items was scored.
 func asShown(tx *store.Tx, queue *Row) domain.Queue {
 	shown := queue.Queue
+	shown.QueueSettings = tx.SettingsInView(shown.QueueSettings)
 	if tx.Blinded() && shown.Rule != nil {
 		shown.Rule = new(*shown.Rule)
 		filter := &shown.Rule.Filter

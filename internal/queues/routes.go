@@ -31,11 +31,11 @@ func (s Service) queueRoutes(a *api.API) {
 	see, admin := domain.ToSeeQueues, domain.ToAdminister
 
 	api.Handle(a, api.Route{
-		ID: "list_queues", Pattern: "GET /api/queues", Needs: see,
+		ID: "list_queues", Pattern: "GET /api/queues", Needs: see.OrAnnotator(),
 		Summary: "List the queues",
 	}, api.NoInput(s.Queues))
 	api.Handle(a, api.Route{
-		ID: "get_queue", Pattern: "GET /api/queues/{id}", Needs: see,
+		ID: "get_queue", Pattern: "GET /api/queues/{id}", Needs: see.OrAnnotator(),
 		Summary: "Get a queue",
 	}, api.ByID(s.Queue))
 	api.HandleCreate(a, api.Route{

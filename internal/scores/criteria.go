@@ -32,6 +32,7 @@ func (s Service) Criteria(ctx context.Context, caller domain.Caller) (domain.Cri
 
 func Criteria(tx *store.Tx) []domain.Criterion {
 	criteria := db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ?`, tx.Project)
+	criteria = tx.CriteriaInView(criteria)
 	slices.SortFunc(
 		criteria,
 		func(a, b domain.Criterion) int { return strings.Compare(a.Name, b.Name) },

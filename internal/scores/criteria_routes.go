@@ -15,7 +15,7 @@ type InName struct {
 func (s Service) criteriaRoutes(a *api.API) {
 	see, admin := domain.ToSeeQueues, domain.ToAdminister
 	api.Handle(a, api.Route{
-		ID: "list_criteria", Pattern: "GET /api/criteria", Needs: see,
+		ID: "list_criteria", Pattern: "GET /api/criteria", Needs: see.OrAnnotator(),
 		Summary: "List the criteria",
 	}, api.NoInput(s.Criteria))
 

@@ -22,7 +22,7 @@ func (s Service) editRoutes(a *api.API) {
 		Summary: "Change part of a ruling, if it is still as the caller saw it",
 	}, s.editRuling)
 	api.Handle(a, api.Route{
-		ID: "edit_correction", Pattern: "PATCH /api/traces/{trace}/corrections", Needs: domain.ToScore,
+		ID: "edit_correction", Pattern: "PATCH /api/traces/{trace}/corrections", Needs: domain.ToScore.OrAnnotator(),
 		Summary: "Change the caller's correction, if it is still as they saw it",
 	}, s.editCorrection)
 }

@@ -61,7 +61,7 @@ func (s Service) Routes(a *api.API) {
 		Summary: "List changes to scores, oldest first",
 	}, api.WithQuery(s.Changes))
 	api.Handle(a, api.Route{
-		ID: "list_score_names", Pattern: "GET /api/scores/names", Needs: domain.ToReadTraces,
+		ID: "list_score_names", Pattern: "GET /api/scores/names", Needs: domain.ToReadTraces.OrAnnotator(),
 		Summary: "List the criteria and the names used lately",
 	}, api.WithQuery(s.ScoreNames))
 
@@ -70,20 +70,20 @@ func (s Service) Routes(a *api.API) {
 		domain.Viewpoint
 	}
 	api.Handle(a, api.Route{
-		ID: "get_annotations", Pattern: "GET /api/traces/{trace}/annotations", Needs: domain.ToReadTraces,
+		ID: "get_annotations", Pattern: "GET /api/traces/{trace}/annotations", Needs: domain.ToReadTraces.OrAnnotator(),
 		Summary: "Get a trace's scores, corrections and rulings",
 	}, func(ctx context.Context, caller domain.Caller, in *viewOfTrace) (domain.Annotations, error) {
 		return s.Annotations(ctx, caller, in.Trace, in.Viewpoint)
 	})
 
 	api.HandleUpsert(a, api.Route{
-		ID: "set_correction", Pattern: "PUT /api/traces/{trace}/corrections", Needs: domain.ToScore,
+		ID: "set_correction", Pattern: "PUT /api/traces/{trace}/corrections", Needs: domain.ToScore.OrAnnotator(),
 		Summary: "Set the answer that the caller expected",
 	}, func(ctx context.Context, caller domain.Caller, in *onTrace[domain.NewCorrection]) (domain.Correction, bool, error) {
 		return s.SetCorrection(ctx, caller, in.Trace, in.Body)
 	})
 	api.Handle(a, api.Route{
-		ID: "delete_correction", Pattern: "DELETE /api/traces/{trace}/corrections", Needs: domain.ToScore,
+		ID: "delete_correction", Pattern: "DELETE /api/traces/{trace}/corrections", Needs: domain.ToScore.OrAnnotator(),
 		Summary: "Delete the caller's correction",
 	}, func(ctx context.Context, caller domain.Caller, in *InTarget) (domain.Deleted, error) {
 		return s.DeleteCorrection(ctx, caller, in.Trace, in.SpanID)

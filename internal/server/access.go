@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 
 	"divergent/internal/access"
@@ -44,8 +43,20 @@ func underPublicPath(publicURL string, handler http.Handler) http.Handler {
 	})
 }
 
-func welcome(out io.Writer, site string, lead *access.FirstLead) {
-	fmt.Fprintf(out, "\nThis is the first lead's key. It is shown only now, so keep it:\n\n  %s\n\n", lead.Secret)
-	fmt.Fprintf(out, "This link signs them in. It works once, within a day:\n\n  %s\n\n",
-		site+domain.LinkPath(lead.Link.Token))
+// greeting says where the server is and, if it is new, how its first lead gets in.
+func greeting(site string, lead *access.FirstLead) string {
+	running := "Divergent is running at " + site + "\n"
+	if lead == nil {
+		return running
+	}
+	return running + fmt.Sprintf(`
+Sign in with this lead's key. It is shown only now, so keep it:
+
+  %s
+
+Or open this link, which signs the lead in once, within a day:
+
+  %s
+
+`, lead.Secret, site+domain.LinkPath(lead.Link.Token))
 }

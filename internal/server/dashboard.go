@@ -50,7 +50,7 @@ func Dashboard(ctx context.Context, options DashboardOptions, out io.Writer) err
 		addressOf(listener, options.PublicURL),
 		options.APIURL,
 	)
-	return run(ctx, listener, mux)
+	return run(ctx, listener, underPublicPath(options.PublicURL, mux))
 }
 
 // keptSecret reads the secret in a file, making it first if need be. Linking a

@@ -14,9 +14,9 @@ import (
 )
 
 // API is the one table of REST routes, which every feature adds to.
-func API(data *store.Store, guard *access.Guard, publicURL string) *api.API {
+func API(data *store.Store, guard *access.Guard) *api.API {
 	rest := api.New(guard)
-	access.Service{Store: data, PublicURL: publicURL}.Routes(rest, guard)
+	guard.Routes(rest)
 	traces.Service{Store: data, ScoresOf: scores.ByTraceID}.Routes(rest)
 	expiry.Service{Store: data}.Routes(rest)
 	scores.Service{Store: data}.Routes(rest)

@@ -30,6 +30,7 @@ type Options struct {
 	SessionSecret            string
 	Retention, FeedRetention time.Duration
 	ReviewedRetention        time.Duration
+	Provider                 ProviderOptions
 	ExpireReviewed           bool // lets a shorter retention delete judged traces at once
 }
 
@@ -79,14 +80,11 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 		}
 	}
 	handler := routes(data, options, metrics)
-	key, err := keys.FirstKey(ctx)
+	lead, err := keys.FirstKey(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Divergent is running at %s\n", addressOf(listener, options.PublicURL))
-	if key != nil {
-		fmt.Fprintf(out, "\nSign in with this lead's key. It is shown only now, so keep it:\n\n  %s\n\n", key.Secret)
-	}
+	fmt.Fprint(out, greeting(addressOf(listener, options.PublicURL), lead))
 
 	var upkeep sync.WaitGroup
 	defer upkeep.Wait()
@@ -111,8 +109,8 @@ func Handler(data *store.Store, options Options) http.Handler {
 }
 
 func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
-	guard := access.NewGuard(data)
-	rest := API(data, guard, options.PublicURL)
+	guard := newGuard(data, options)
+	rest := API(data, guard)
 	inProcess := client.InProcess(rest)
 
 	mux := http.NewServeMux()
@@ -124,13 +122,13 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 		),
 	)
 	mux.Handle("/api/", metrics.measure("api", rest))
-	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess)))
+	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess, options.PublicURL)))
 	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {
 		mux.Handle(pattern, metrics.measure("otlp", handler))
 	}
 	mux.Handle("GET /healthz", health(data.DB.Health))
 	mux.Handle("GET /readyz", health(data.DB.Ping))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { mux.ServeHTTP(w, access.WithAddress(r)) })
+	return underPublicPath(options.PublicURL, mux)
 }
 
 func describeRetention(retention time.Duration) string {

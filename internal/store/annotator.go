@@ -49,6 +49,9 @@ func (tx *Tx) worksOnAny(traces []int64) bool {
 	return slices.ContainsFunc(queues, func(id string) bool { return mine[id] != nil })
 }
 
+// seesOnlyOwnWork reports whether everyone else's scores are hidden, whether or not a queue is blind.
+func (tx *Tx) seesOnlyOwnWork() bool { return tx.Caller.IsAnnotator() }
+
 // CriteriaInView keeps those that the caller may read. For an annotator, their queues must ask for them.
 func (tx *Tx) CriteriaInView(criteria []domain.Criterion) []domain.Criterion {
 	if !tx.Caller.IsAnnotator() {

@@ -17,31 +17,44 @@ func ScanAuthor(row db.Row) (author domain.Author, err error) {
 	return author, err
 }
 
-// AuthorsByID holds every author that the org has ever had.
+// IsFormer holds for an author, aliased k, who has left the project of a role, aliased r.
+const IsFormer = `(k.revoked OR r.scopes = '')`
+
+// ofProject joins the authors that a project, its parameter, has ever had to their roles.
+const ofProject = ` FROM roles r JOIN authors k ON k.id = r.author WHERE r.project = ? `
+
+// AuthorsByID holds every author that the project has ever had.
 func (tx *Tx) AuthorsByID() map[string]*domain.Author {
 	authors := map[string]*domain.Author{}
-	for _, author := range db.All(tx, ScanAuthor, `SELECT id, name, kind FROM authors WHERE `+InOrg, tx.Project) {
+	tx.Each(`SELECT k.id, k.name, k.kind, `+IsFormer+ofProject, db.Args(tx.Project), func(row db.Row) error {
+		var author domain.Author
+		err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former)
 		authors[author.ID] = &author
-	}
+		return err
+	})
 	return authors
 }
 
 // nobody is an id that no author has. Like any filter value, an unknown author matches nothing.
 const nobody = "?"
 
-// AuthorID finds the author that an id, a name or "me" stands for. A name means
-// its active key or, failing that, the last one that had it.
-func (tx *Tx) AuthorID(who string) string {
+// AuthorIDs finds the authors that an id, a name or "me" stands for. A name may have been
+// several people's: whoever has it now comes first, and then the last who had it.
+func (tx *Tx) AuthorIDs(who string) []string {
 	who = domain.Label(strings.TrimSpace(who))
 	if strings.EqualFold(who, domain.Me) {
-		return tx.Caller.Author.ID
+		return []string{tx.Caller.Author.ID}
 	}
-	id := nobody
-	tx.Get(`SELECT id FROM authors WHERE `+InOrg+` AND (id = ? OR folded_name = ?)
-		ORDER BY id = ? DESC, revoked, id DESC LIMIT 1`,
-		db.Args(tx.Project, who, search.Fold(who), who), &id)
-	return id
+	ids := db.Column[string](tx, `SELECT k.id`+ofProject+`AND (k.id = ? OR k.folded_name = ?)
+		ORDER BY k.id = ? DESC, `+IsFormer+`, k.id DESC LIMIT ?`, tx.Project, who, search.Fold(who), who, db.MaxList)
+	if len(ids) == 0 {
+		return []string{nobody}
+	}
+	return ids
 }
+
+// AuthorID is the first of AuthorIDs.
+func (tx *Tx) AuthorID(who string) string { return tx.AuthorIDs(who)[0] }
 
 // KnownAuthorID is AuthorID, where an unknown author is the caller's mistake.
 func (tx *Tx) KnownAuthorID(field, who string) (string, error) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"divergent/internal/db"
 	"divergent/internal/domain"
 )
 
@@ -11,12 +10,11 @@ func (tx *Tx) SeeFrom(viewpoint domain.Viewpoint) error {
 		return nil
 	}
 	queue := domain.Label(viewpoint.AsReviewerOf)
-	var blind bool
-	found := tx.Get(`SELECT blind FROM queues WHERE project = ? AND id = ?`, db.Args(tx.Project, queue), &blind)
-	if !found {
+	settings := tx.queuesInView()[queue]
+	if settings == nil {
 		return domain.Errorf(domain.NotFound, "there is no queue with this id")
 	}
-	if blind {
+	if settings.Blind {
 		tx.blindQueue = queue
 	}
 	return nil
@@ -44,6 +42,9 @@ func (tx *Tx) InTheOpen() *Conditions {
 
 // HidesOthersOn reports whether other authors' work on a trace is hidden from the caller.
 func (tx *Tx) HidesOthersOn(trace int64) bool {
+	if tx.seesOnlyOwnWork() {
+		return true
+	}
 	open := tx.InTheOpen().And(`s.trace = ?`, trace)
 	return tx.Blinded() && !tx.Exists(`SELECT 1 FROM traces s WHERE `+open.SQL(), open.Args...)
 }
@@ -52,7 +53,9 @@ func (tx *Tx) HidesOthersOn(trace int64) bool {
 // Every query that shows one to a caller, or filters by one, starts from it.
 func (tx *Tx) Visible() *Conditions {
 	visible := Where(`s.project = ?`, tx.Project)
-	if tx.Blinded() {
+	if tx.seesOnlyOwnWork() {
+		visible.And(`s.author = ?`, tx.Caller.Author.ID)
+	} else if tx.Blinded() {
 		visible.And(`(s.author = ? OR NOT `+tx.underBlindReview()+`)`, tx.Caller.Author.ID, tx.blindQueue)
 	}
 	return visible

@@ -44,7 +44,7 @@ func (s Service) Routes(a *api.API) {
 		domain.SpanQuery
 	}
 	api.Handle(a, api.Route{
-		ID: "get_trace", Pattern: "GET /api/traces/{trace}", Needs: read,
+		ID: "get_trace", Pattern: "GET /api/traces/{trace}", Needs: read.OrAnnotator(),
 		Summary: "Get a trace and a page of its spans",
 	}, func(ctx context.Context, caller domain.Caller, in *pageOfSpans) (domain.TraceDetail, error) {
 		return s.Trace(ctx, caller, in.Trace, in.SpanQuery)
@@ -55,19 +55,20 @@ func (s Service) Routes(a *api.API) {
 		domain.ContentQuery
 	}
 	api.Handle(a, api.Route{
-		ID: "get_span", Pattern: "GET /api/traces/{trace}/spans/{span}", Needs: read,
+		ID: "get_span", Pattern: "GET /api/traces/{trace}/spans/{span}", Needs: read.OrAnnotator(),
 		Summary: "Get a span with all its content",
 	}, func(ctx context.Context, caller domain.Caller, in *oneSpan) (domain.Span, error) {
 		return s.Span(ctx, caller, in.Trace, in.Span, in.ContentQuery)
 	})
 	s.mediaRoute(a)
+	s.earlierTurnsRoute(a)
 
 	type ownContent struct {
 		api.InTrace
 		domain.ContentQuery
 	}
 	api.Handle(a, api.Route{
-		ID: "get_conversation", Pattern: "GET /api/traces/{trace}/conversation", Needs: read,
+		ID: "get_conversation", Pattern: "GET /api/traces/{trace}/conversation", Needs: read.OrAnnotator(),
 		Summary: "Get a trace's own input and output",
 	}, func(ctx context.Context, caller domain.Caller, in *ownContent) (domain.Conversation, error) {
 		return s.Conversation(ctx, caller, in.Trace, in.ContentQuery)
@@ -78,7 +79,7 @@ func (s Service) Routes(a *api.API) {
 		Q string `query:"q" maxLength:"1000" doc:"1 to 1,000 characters to find, in any letter case."`
 	}
 	api.Handle(a, api.Route{
-		ID: "find_in_trace", Pattern: "GET /api/traces/{trace}/find", Needs: read,
+		ID: "find_in_trace", Pattern: "GET /api/traces/{trace}/find", Needs: read.OrAnnotator(),
 		Summary: "List the spans that hold some text",
 	}, func(ctx context.Context, caller domain.Caller, in *find) (domain.Found, error) {
 		return s.FindInTrace(ctx, caller, in.Trace, in.Q)

@@ -109,20 +109,23 @@ func traceBytes(field, id string) ([]byte, error) {
 	return hex.DecodeString(id)
 }
 
-// Find loads a trace by its id.
+// Find loads a trace by its id. One that the caller may not read is as good as missing.
 func Find(tx *store.Tx, id string) (*Row, error) {
 	raw, err := traceBytes("trace", id)
 	if err != nil {
 		return nil, err
 	}
 	rows := db.All(tx, Scan, SelectRows+`WHERE project = ? AND trace_id = ?`, tx.Project, raw)
-	if len(rows) == 0 {
+	if len(rows) == 0 || !tx.MayReadTrace(rows[0].Key, rows[0].Session.Value, rows[0].Start) {
 		return nil, errNoTrace(tx, hex.EncodeToString(raw))
 	}
 	return rows[0], nil
 }
 
 func errNoTrace(tx *store.Tx, id string) error {
+	if tx.Caller.IsAnnotator() {
+		return domain.Errorf(domain.NotFound, "there is no trace %s among the items that you hold or have submitted", id)
+	}
 	wasDeleted := tx.Exists(`SELECT 1 FROM history `+tx.UsingIndex("history_by_trace")+`
 		WHERE project = ? AND trace_id = ? AND op = ?`, tx.Project, id, string(domain.OpTraceDeleted))
 	if wasDeleted {

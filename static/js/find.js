@@ -1,4 +1,5 @@
 // Find in trace: the server says which spans hold the text, and it is highlighted in the one on show.
+import { address } from "./address.js";
 import { on, onContent, one, reveal } from "./dom.js";
 import { activeTree } from "./selection.js";
 
@@ -21,7 +22,7 @@ const reading = () => one("#pane > .reading");
 async function ask(trace, text) {
   if (!text) return { spans: [], summary: "" };
   try {
-    const url = `/traces/${trace}/find?${new URLSearchParams({ q: text })}`;
+    const url = address(`/traces/${trace}/find?${new URLSearchParams({ q: text })}`);
     const reply = await fetch(url, { headers: { "HX-Request": "true" } });
     const { spans } = await reply.json();
     return { spans, summary: `${spans.length || "none"} found` };

@@ -1,5 +1,6 @@
 // Ties the span tree to the page: selecting a span loads its content and, on the trace page, its scores and address.
 // If that fails, the tree goes back to what is on show, so that they never disagree.
+import { address } from "./address.js";
 import { all, isModified, on, onContent, onHtmx, one } from "./dom.js";
 import { mayLeave } from "./leaving.js";
 import { Tree } from "./tree.js";
@@ -17,7 +18,8 @@ const addressedSpan = () => new URLSearchParams(location.search).get("span") ?? 
 
 /** @param {string} id */
 function urlOf(id) {
-  const url = new URL(isTracePage() ? location.href : `/traces/${tree?.element.dataset.trace}`, location.href);
+  const page = isTracePage() ? location.href : address(`/traces/${tree?.element.dataset.trace}`);
+  const url = new URL(page, location.href);
   if (id) url.searchParams.set("span", id);
   else url.searchParams.delete("span");
   return url.pathname + url.search;
@@ -32,7 +34,7 @@ function setLoading(isLoading) {
 function load({ element }, row) {
   const [id, , , , , , , , , , previous] = row;
   const query = new URLSearchParams({ span: id, previous });
-  const url = `/traces/${element.dataset.trace}/${element.dataset.loads}?${query}`;
+  const url = address(`/traces/${element.dataset.trace}/${element.dataset.loads}?${query}`);
   const place = isTracePage() ? { target: "#pane" } : { target: "#pane > .reading", swap: "outerHTML" };
   return htmx.ajax("GET", url, { source: element, ...place });
 }

@@ -41,7 +41,7 @@ func (e Editor) questions() (names []domain.ScoreName) {
 // people lists who could review. A revoked reviewer stays listed, or saving would open the queue to everyone.
 func (e Editor) people() (people []domain.Author) {
 	for _, key := range e.Keys {
-		if key.Scopes.Allow(domain.ToScore) && (key.Kind == domain.Person || slices.Contains(e.Queue.Reviewers, key.ID)) {
+		if key.Scopes.Allow(domain.ToWorkQueues) && (key.Kind == domain.Person || slices.Contains(e.Queue.Reviewers, key.ID)) {
 			people = append(people, key.Author)
 		}
 	}

@@ -46,7 +46,7 @@ func expectedAnswer(answer string, panel ScorePanel) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if layout.Can(ctx, domain.ToScore) {
+		if layout.Can(ctx, domain.ToScore.OrAnnotator()) {
 			templ_7745c5c3_Err = correctionEditor(answer, panel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

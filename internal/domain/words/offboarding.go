@@ -21,11 +21,12 @@ func WhatEnds(ends domain.Offboarding) (phrases []string) {
 	add(ends.Key, "the key")
 	add(ends.Password, "the password")
 	add(ends.Provider, "signing in through the provider")
-	add(ends.SignIns > 0, Plural(ends.SignIns, "browser session"))
-	add(ends.Invitations > 0, Plural(ends.Invitations, "open invitation"))
+	add(ends.SignIns > 0, Count(ends.SignIns, "browser session"))
+	add(ends.Invitations > 0, Count(ends.Invitations, "open invitation"))
 	for _, login := range ends.Logins {
 		phrases = append(phrases, "the div login key “"+login.Name+"”")
 	}
-	add(ends.Leases > 0, "the hold on "+Plural(ends.Leases, "queue item"))
+	add(ends.Leases > 0, "the hold on "+Count(ends.Leases, "queue item"))
+	add(len(phrases) == 0, "the account")
 	return phrases
 }

@@ -55,7 +55,7 @@ func (r *Receiver) admit(request *http.Request) (domain.Caller, error) {
 	if _, secret, ok := request.BasicAuth(); ok {
 		key = secret // Langfuse's SDKs send their secret key as a password
 	}
-	return r.guard.Admit(request.Context(), key, domain.ToSendSpans)
+	return r.guard.Admit(request.Context(), key, request.Header.Get(domain.ProjectHeader), domain.ToSendSpans)
 }
 
 func (r *Receiver) storeTraces(ctx context.Context, project int64, request []byte, refused ingest.Refusals) error {

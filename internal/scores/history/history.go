@@ -93,11 +93,11 @@ func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.C
 		index = tx.UsingIndex("history_by_name")
 	}
 	if query.Actor != "" {
-		wanted.And(`actor = ?`, tx.AuthorID(query.Actor))
+		wanted.And(`actor IN (?)`, db.In(tx.AuthorIDs(query.Actor)))
 		index = tx.UsingIndex("history_by_actor")
 	}
 	if query.Author != "" {
-		wanted.And(`author = ?`, tx.AuthorID(query.Author))
+		wanted.And(`author IN (?)`, db.In(tx.AuthorIDs(query.Author)))
 		index = tx.UsingIndex("history_by_author")
 	}
 	if query.Trace != "" {

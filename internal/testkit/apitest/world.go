@@ -37,6 +37,9 @@ const (
 	FeedRetention = 40 * Day
 )
 
+// SessionSecret encrypts a world's cookies.
+const SessionSecret = "only for tests, and long enough"
+
 // World is a server on a database of its own, with a clock that moves only when told to.
 type World struct {
 	Site
@@ -52,6 +55,7 @@ type World struct {
 type Actor struct {
 	*client.Client
 	domain.Key
+	Project string // the slug that its calls name, if any
 }
 
 // InWorlds runs a test on both engines.
@@ -60,14 +64,18 @@ func InWorlds(t *testing.T, test func(t *testing.T, w *World)) {
 }
 
 // NewWorld starts a server on one engine.
-func NewWorld(t *testing.T, engine Engine) *World {
+func NewWorld(t *testing.T, engine Engine) *World { return NewWorldWith(t, engine, server.Options{}) }
+
+// NewWorldWith starts a server that has some options of div serve.
+func NewWorldWith(t *testing.T, engine Engine, flags server.Options) *World {
+	flags.SessionSecret = SessionSecret
 	w := &World{T: t, Engine: engine, Location: NewDatabase(t, engine), Elapsed: &atomic.Int64{}}
 	options := store.Options{Retention: Retention, ReviewedRetention: Retention, FeedRetention: FeedRetention, Now: w.Now}
 	if engine == SQLite {
 		options.OnStatement = checkPlans(t, w.Location)
 	}
 	w.Store = Must(store.Open(ctx, w.Location, options))(t)
-	site := httptest.NewUnstartedServer(server.Handler(w.Store, server.Options{SessionSecret: strings.Repeat("s", 52)}))
+	site := httptest.NewUnstartedServer(server.Handler(w.Store, flags))
 	site.Config.Protocols = &http.Protocols{}
 	site.Config.Protocols.SetHTTP1(true)
 	site.Config.Protocols.SetUnencryptedHTTP2(true)
@@ -93,7 +101,32 @@ func (w *World) NewOrg(name string) *World {
 }
 
 // As is the actor that has a key.
-func (w *World) As(key domain.Key) Actor { return Actor{w.Client(key.Secret), key} }
+func (w *World) As(key domain.Key) Actor { return Actor{Client: w.Client(key.Secret), Key: key} }
+
+// In is the same actor, naming a project in each call.
+func (a Actor) In(slug string) Actor {
+	return Actor{Client: a.InProject(slug), Key: a.Key, Project: slug}
+}
+
+// NewProject is the same org, as someone who leads only a new project sees it.
+func (w *World) NewProject(slug string) *World {
+	w.T.Helper()
+	Must(w.Lead.CreateProject(ctx, domain.NewProject{Name: slug}))(w.T)
+	other := *w
+	other.Lead = w.As(AddKey(w.T, w.Lead.InProject(slug), "Lead of "+slug, "Lead"))
+	return &other
+}
+
+// Annotator adds a person whom some queues then name.
+func (w *World) Annotator(name string, queues ...string) Actor {
+	w.T.Helper()
+	annotator := w.As(AddKey(w.T, w.Lead.Client, name, "Annotator"))
+	for _, queue := range queues {
+		invite := Must(w.Lead.CreateInvite(ctx, domain.NewInvite{QueueID: queue}))(w.T)
+		Must(annotator.Join(ctx, invite.Token))(w.T)
+	}
+	return annotator
+}
 
 // Reviewer adds a person who reviews.
 func (w *World) Reviewer(name string) Actor {
@@ -202,7 +235,7 @@ func (w *World) AllScores(query domain.ScoreQuery) (scores []domain.Score) {
 func (w *World) Call(by Actor, request, body string) Reply {
 	w.T.Helper()
 	method, path, _ := strings.Cut(request, " ")
-	return Must(w.Try(method, path, by.Secret, []byte(body)))(w.T)
+	return Must(w.Try(method, path, by.Secret, []byte(body), domain.ProjectHeader, by.Project))(w.T)
 }
 
 // InDatabase looks at what is stored, beside the server.
