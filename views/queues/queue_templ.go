@@ -46,7 +46,7 @@ func (p QueuePage) states() []layout.Option {
 
 func canReview(viewer layout.Viewer, queue domain.Queue) bool {
 	isOpen := !queue.Archived && queue.Counts.Done < queue.Counts.Items
-	return isOpen && queue.Admits(viewer.Author.ID) && viewer.Can(domain.ToScore)
+	return isOpen && queue.Admits(viewer.Author.ID) && viewer.Can(domain.ToWorkQueues)
 }
 
 func Queue(p QueuePage) templ.Component {
