@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
-	"divergent/views/layout"
 	"divergent/views/account"
+	"divergent/views/layout"
 	"divergent/web/address"
 )
 
@@ -47,7 +47,10 @@ func (v *Visit) askToSignIn() error {
 		v.Response().Header().Set("HX-Refresh", "true") // which leads to the next case
 		return v.NoContent(http.StatusUnauthorized)
 	case tooLong:
-		return v.showSignIn(http.StatusUnauthorized, account.SignInForm{Next: localPath(next), Problem: signInNotice(ended)})
+		return v.showSignIn(
+			http.StatusUnauthorized,
+			account.SignInForm{Next: localPath(next), Problem: signInNotice(ended)},
+		)
 	case v.isHtmx():
 		// A browser would follow a redirect unseen, and swap the sign-in page into a fragment.
 		v.Response().Header().Set("HX-Redirect", signIn)

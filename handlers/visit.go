@@ -15,8 +15,8 @@ import (
 	"divergent/internal/client"
 	"divergent/internal/domain"
 	"divergent/session"
-	"divergent/views/layout"
 	"divergent/views/account"
+	"divergent/views/layout"
 )
 
 // Site is what all visits share.

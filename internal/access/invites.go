@@ -32,7 +32,11 @@ func openInvites(tx *store.Tx, condition string, value any) []inviteRow {
 }
 
 // CreateInvite makes a token that lets one person into the project.
-func (s Service) CreateInvite(ctx context.Context, caller domain.Caller, request domain.NewInvite) (domain.Invite, error) {
+func (s Service) CreateInvite(
+	ctx context.Context,
+	caller domain.Caller,
+	request domain.NewInvite,
+) (domain.Invite, error) {
 	request, err := request.Clean()
 	if err != nil {
 		return domain.Invite{}, err

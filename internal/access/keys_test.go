@@ -77,4 +77,3 @@ func TestWrongKeysAreSlowedAndGoodOnesAreNot(t *testing.T) {
 		Equal(t, "a good key", try(w.Lead.Secret).Status, 200)
 	})
 }
-

@@ -20,7 +20,11 @@ func (s Service) CreateKeyInOrg(ctx context.Context, org string, request domain.
 }
 
 // CreateKeyInProject makes a key, and its org and project if they are new. It is for whoever can open the database.
-func (s Service) CreateKeyInProject(ctx context.Context, org, project string, request domain.NewKey) (domain.Key, error) {
+func (s Service) CreateKeyInProject(
+	ctx context.Context,
+	org, project string,
+	request domain.NewKey,
+) (domain.Key, error) {
 	return change(ctx, s, anyone, func(tx *store.Tx) (domain.Key, error) {
 		tx, err := enterProject(tx, org, cmp.Or(project, domain.DefaultProject))
 		if err != nil {

@@ -78,7 +78,11 @@ func (s Service) SignInWithPassword(ctx context.Context, request domain.Password
 	return domain.SignedIn{}, errWrongPassword
 }
 
-func (s Service) startPasswordSession(ctx context.Context, checked storedPassword, on domain.Device) (domain.SignedIn, error) {
+func (s Service) startPasswordSession(
+	ctx context.Context,
+	checked storedPassword,
+	on domain.Device,
+) (domain.SignedIn, error) {
 	return change(ctx, s, anyone, func(tx *store.Tx) (domain.SignedIn, error) {
 		// It may have been reset while it was being checked.
 		if !tx.Exists(`SELECT 1 FROM authors WHERE id = ? AND password = ?`, checked.author, checked.hash) {
@@ -89,7 +93,11 @@ func (s Service) startPasswordSession(ctx context.Context, checked storedPasswor
 }
 
 // SetPassword adds or changes the caller's password. Changing it signs their other browsers out.
-func (s Service) SetPassword(ctx context.Context, caller domain.Caller, to domain.PasswordChange) (domain.Account, error) {
+func (s Service) SetPassword(
+	ctx context.Context,
+	caller domain.Caller,
+	to domain.PasswordChange,
+) (domain.Account, error) {
 	if err := s.requireOwnSignIn(); err != nil {
 		return domain.Account{}, err
 	}

@@ -17,7 +17,11 @@ func (s Service) Projects(_ context.Context, caller domain.Caller) (domain.Proje
 }
 
 // CreateProject makes a project, with the org's owners as its leads.
-func (s Service) CreateProject(ctx context.Context, caller domain.Caller, request domain.NewProject) (domain.Project, error) {
+func (s Service) CreateProject(
+	ctx context.Context,
+	caller domain.Caller,
+	request domain.NewProject,
+) (domain.Project, error) {
 	if !caller.Owner {
 		return domain.Project{}, domain.Errorf(domain.Forbidden, "only an owner can make a project")
 	}
@@ -54,7 +58,11 @@ func createProject(tx *store.Tx, request domain.NewProject) (domain.Project, err
 }
 
 // RenameProject renames the project that the caller is in.
-func (s Service) RenameProject(ctx context.Context, caller domain.Caller, to domain.ProjectChange) (domain.Project, error) {
+func (s Service) RenameProject(
+	ctx context.Context,
+	caller domain.Caller,
+	to domain.ProjectChange,
+) (domain.Project, error) {
 	project := caller.Project
 	name, err := domain.CleanName("name", to.Name)
 	if err != nil {

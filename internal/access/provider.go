@@ -29,7 +29,10 @@ func (s Service) identify(ctx context.Context, back domain.ProviderReturn) (open
 }
 
 // SignInWithProvider starts a browser session for whoever the provider vouches for, and accepts their invitations.
-func (s Service) SignInWithProvider(ctx context.Context, request domain.ProviderSignIn) (domain.ProviderSignedIn, error) {
+func (s Service) SignInWithProvider(
+	ctx context.Context,
+	request domain.ProviderSignIn,
+) (domain.ProviderSignedIn, error) {
 	identity, err := s.identify(ctx, request.ProviderReturn)
 	if err != nil {
 		return domain.ProviderSignedIn{}, err
@@ -77,7 +80,12 @@ func invitationsFor(tx *store.Tx, identity openid.Identity, token string) (invit
 }
 
 // authorFor finds who an identity is: the author of a link, someone who has signed in before, or a newcomer.
-func (s Service) authorFor(tx *store.Tx, who openid.Identity, link string, invited []invitation) (domain.Caller, error) {
+func (s Service) authorFor(
+	tx *store.Tx,
+	who openid.Identity,
+	link string,
+	invited []invitation,
+) (domain.Caller, error) {
 	id := authorWith(tx, who)
 	var err error
 	switch {
@@ -151,7 +159,11 @@ func connect(tx *store.Tx, author string, identity openid.Identity) error {
 }
 
 // ConnectProvider lets the caller sign in through the provider from now on, as the author that they are.
-func (s Service) ConnectProvider(ctx context.Context, caller domain.Caller, back domain.ProviderReturn) (domain.Account, error) {
+func (s Service) ConnectProvider(
+	ctx context.Context,
+	caller domain.Caller,
+	back domain.ProviderReturn,
+) (domain.Account, error) {
 	if caller.Author.Kind != domain.Person {
 		return domain.Account{}, domain.Errorf(domain.Forbidden, "only a person signs in; this key is a machine's")
 	}

@@ -33,7 +33,12 @@ func (s Service) Candidates(ctx context.Context, caller domain.Caller) (domain.K
 }
 
 // SetRole gives a member or a candidate a role in this project, or makes them an owner.
-func (s Service) SetRole(ctx context.Context, caller domain.Caller, id string, role domain.RoleChange) (domain.Key, error) {
+func (s Service) SetRole(
+	ctx context.Context,
+	caller domain.Caller,
+	id string,
+	role domain.RoleChange,
+) (domain.Key, error) {
 	if role.Owner {
 		role.Scopes = domain.ToAdminister
 	}

@@ -41,7 +41,11 @@ func startSession(tx *store.Tx, author string, method domain.SignInMethod, devic
 }
 
 // SignInWithKey starts a browser session for the caller.
-func (s Service) SignInWithKey(ctx context.Context, caller domain.Caller, device domain.Device) (domain.SignedIn, error) {
+func (s Service) SignInWithKey(
+	ctx context.Context,
+	caller domain.Caller,
+	device domain.Device,
+) (domain.SignedIn, error) {
 	if err := s.requireOwnSignIn(); err != nil {
 		return domain.SignedIn{}, err
 	}

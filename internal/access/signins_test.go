@@ -14,7 +14,9 @@ var (
 	newPassword = domain.Password{Email: "a@example.com", Password: "something else"}
 )
 
-func browserOf(w *World, signedIn domain.SignedIn) Actor { return w.As(domain.Key{Secret: signedIn.Key}) }
+func browserOf(w *World, signedIn domain.SignedIn) Actor {
+	return w.As(domain.Key{Secret: signedIn.Key})
+}
 
 func trySignIn(w *World, with domain.Password) (domain.SignedIn, error) {
 	return w.Client("").SignInWithPassword(ctx, domain.PasswordSignIn{Password: with})
@@ -75,7 +77,13 @@ func TestChoosingAPassword(t *testing.T) {
 		set := func(by Actor, to domain.Password, current string) Reply {
 			return w.Call(by, "PUT /api/me/password", AsJSON(domain.PasswordChange{Password: to, Current: current}))
 		}
-		Refused(t, set(w.Lead, domain.Password{Email: "b@example.com", Password: "short"}, ""), 422, "invalid_request", "10")
+		Refused(
+			t,
+			set(w.Lead, domain.Password{Email: "b@example.com", Password: "short"}, ""),
+			422,
+			"invalid_request",
+			"10",
+		)
 		Refused(t, set(w.Lead, domain.Password{Email: "b", Password: "long enough"}, ""), 422, "invalid_request", "email")
 		Refused(t, set(w.Lead, password, ""), 409, domain.Conflict, "already has an account")
 		Refused(t, set(w.Judge("Judge"), password, ""), 403, domain.Forbidden, "person")

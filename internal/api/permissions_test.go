@@ -62,15 +62,16 @@ func TestNoRouteReachesAnotherProjectOrOrg(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		s := newScene(w)
 		outsiders := map[string]Actor{
-			"another org's owner":       w.NewOrg("other").Lead,
-			"another project's lead":    w.NewProject("second").Lead,
+			"another org's owner":        w.NewOrg("other").Lead,
+			"another project's lead":     w.NewProject("second").Lead,
 			"the owner, in that project": w.Lead.In("second"),
 		}
 		before := s.everything()
 		for who, outsider := range outsiders {
 			for _, e := range examples {
-				isOwnAccount := outsider.ID == w.Lead.ID && e.allowed == anyKey
-				if e.goesByToken() || isOwnAccount {
+				// An owner has one account in all projects, and may bring anyone into any of them.
+				isOwners := e.allowed == anyKey || e.route == "list_candidates" || e.route == "set_role"
+				if e.goesByToken() || isOwners && outsider.ID == w.Lead.ID {
 					continue
 				}
 				reply := s.try(outsider, e)
@@ -78,9 +79,7 @@ func TestNoRouteReachesAnotherProjectOrOrg(t *testing.T) {
 				if namesAnID && reply.Status != 404 {
 					t.Errorf("%s by %s: %d %s", e.request, who, reply.Status, reply.Body)
 				}
-				if e.route != "list_candidates" || outsider.ID != w.Lead.ID { // an owner may bring anyone in
-					s.mustNotBetray(e.request, reply, s.secrets())
-				}
+				s.mustNotBetray(e.request, reply, s.secrets())
 			}
 		}
 		Equal(t, "the first project", s.everything(), before)

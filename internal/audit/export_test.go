@@ -98,7 +98,11 @@ func TestACutOffExportFailsForItsReader(t *testing.T) {
 			tx.Exec(`UPDATE traces SET rollup = ? WHERE trace = (SELECT max(trace) FROM traces)`, []byte{2})
 			return nil
 		}))
-		inProcess := client.InProcess(server.API(w.Store, access.NewGuard(access.Service{Store: w.Store}))).WithKey(w.Lead.Secret)
+		inProcess := client.InProcess(
+			server.API(w.Store, access.NewGuard(access.Service{Store: w.Store})),
+		).WithKey(
+			w.Lead.Secret,
+		)
 		for _, reader := range []*client.Client{w.Lead.Client, inProcess} {
 			response, err := reader.Export(ctx, domain.ExportQuery{})
 			Check(t, err)

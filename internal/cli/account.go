@@ -21,10 +21,10 @@ import (
 )
 
 const (
-	keyVariable = "DIVERGENT_API_KEY"
-	urlVariable = "DIVERGENT_API_URL"
+	keyVariable     = "DIVERGENT_API_KEY"
+	urlVariable     = "DIVERGENT_API_URL"
 	projectVariable = "DIVERGENT_PROJECT"
-	defaultURL  = "http://127.0.0.1:7420"
+	defaultURL      = "http://127.0.0.1:7420"
 )
 
 // credentials is what div login saved. Keys are filed by server, so that none is sent to another.

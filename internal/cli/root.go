@@ -48,7 +48,7 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		importCommand(),
 	)
 	group("review", "Review and audit:", queuesCommand(), agreementCommand(), exportCommand())
-	group("access", "Access:", 
+	group("access", "Access:",
 		loginCommand(), logoutCommand(), whoamiCommand(), projectsCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")
 	root.PersistentFlags().String("project", "", "the project's `slug` (default $"+projectVariable+", or the key's own)")

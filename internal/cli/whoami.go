@@ -21,7 +21,9 @@ func whoamiCommand() *cobra.Command {
 			}
 			return r.show(caller, func() {
 				author := caller.Author
-				r.out.Line(screen.List(screen.Bold.Of(author.Name), screen.Plain.Of(string(author.Kind)), screen.Dim.Of(author.ID)))
+				r.out.Line(
+					screen.List(screen.Bold.Of(author.Name), screen.Plain.Of(string(author.Kind)), screen.Dim.Of(author.ID)),
+				)
 				printFacts(r.out,
 					"Org", caller.Org.Name,
 					"Project", caller.Project.Slug,

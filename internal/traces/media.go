@@ -47,7 +47,9 @@ type oneMedia struct {
 
 func (s Service) mediaRoute(a *api.API) {
 	op := a.Operation(api.Route{
-		ID: "get_media", Pattern: "GET /api/traces/{trace}/spans/{span}/media/{media}", Needs: domain.ToReadTraces.OrAnnotator(),
+		ID:      "get_media",
+		Pattern: "GET /api/traces/{trace}/spans/{span}/media/{media}",
+		Needs:   domain.ToReadTraces.OrAnnotator(),
 		Summary: "Get the bytes of an image, a recording or a file",
 	})
 	op.Responses = map[string]*huma.Response{"200": {

@@ -10,7 +10,7 @@ import (
 func TestOnlyAddressesInTagsAreRewritten(t *testing.T) {
 	base := address.Base{Prefix: "/review", Project: "support"}
 	for written, want := range map[string]string{
-		`<a href="/traces?q=a&amp;b">x</a>`:      `<a href="/review/p/support/traces?q=a&amp;b">x</a>`,
+		`<a href="/traces?q=a&amp;b">x</a>`:       `<a href="/review/p/support/traces?q=a&amp;b">x</a>`,
 		`<form hx-post="/cli" action="/signout">`: `<form hx-post="/review/p/support/cli" action="/review/signout">`,
 		`<use href="/static/1/i.svg#x"/>`:         `<use href="/review/static/1/i.svg#x"/>`,
 		`<a href="/p/other/">`:                    `<a href="/review/p/other/">`,

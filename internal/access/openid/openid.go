@@ -140,7 +140,12 @@ type profile struct {
 	Name     string `json:"name"`
 }
 
-func identityOf(ctx context.Context, provider *oidc.Provider, token *oidc.IDToken, tokens *oauth2.Token) (Identity, error) {
+func identityOf(
+	ctx context.Context,
+	provider *oidc.Provider,
+	token *oidc.IDToken,
+	tokens *oauth2.Token,
+) (Identity, error) {
 	var person profile
 	if err := token.Claims(&person); err != nil {
 		return Identity{}, refused(ctx, "the provider's answer can't be read", err)
