@@ -31,8 +31,7 @@ test: setup
 	$(MAKE) race
 
 # The packages whose goroutines share state. The race detector needs a C compiler.
-CONCURRENT = ./internal/db ./internal/access ./internal/ingest ./internal/ingest/receiver ./internal/ingest/writer \
-	./internal/queues
+CONCURRENT = ./internal/db ./internal/access ./internal/ingest/receiver ./internal/ingest/writer ./internal/queues
 
 race: setup
 	CGO_ENABLED=1 go test -race -short -timeout 30m $(CONCURRENT)

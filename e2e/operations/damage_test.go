@@ -209,7 +209,7 @@ func TestCompactShrinksTheFileAndLeavesNothingDeleted(t *testing.T) {
 	testkit.Equal(t, "copies of deleted text", bytes.Count(append(log, file...), []byte("zebrafish")), 0)
 	testkit.Equal(t, "the file shrank", int64(len(file)) < before*3/4, true)
 	testkit.Equal(t, "traces found", len(allTraces(t, lead, domain.Filter{Q: "kept"})), 150)
-	testkit.Check(t, setScore(t, server, 1))
+	testkit.Check(t, setScore(t, server))
 	div(t, "admin", "check", "--db", database).mustSucceed(t)
 
 	missing := filepath.Join(t.TempDir(), "mistyped.db")

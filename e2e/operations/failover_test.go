@@ -14,9 +14,9 @@ import (
 	"divergent/internal/testkit"
 )
 
-func setScore(t *testing.T, server *testkit.Process, trace uint64) error {
+func setScore(t *testing.T, server *testkit.Process) error {
 	judgement := domain.Judgement{Name: "tone", Value: domain.Category(domain.NewID("warm"))}
-	_, err := server.Lead().SetScore(t.Context(), testkit.TraceID(trace), judgement)
+	_, err := server.Lead().SetScore(t.Context(), testkit.TraceID(1), judgement)
 	return err
 }
 
@@ -54,14 +54,14 @@ func TestWritesResumeAfterPostgreSQLWasReadOnly(t *testing.T) {
 	testkit.Eventually(t, "/healthz says that the database is read-only", func() bool {
 		return strings.Contains(string(get(t, server.Site, "/healthz", "").Body), "read-only")
 	})
-	mustSay(t, setScore(t, server, 1), "read-only")
+	mustSay(t, setScore(t, server), "read-only")
 	testkit.Equal(t, "/readyz", get(t, server.Site, "/readyz", "").Status, http.StatusOK)
 	together(t, 8, func(int) { mustBeWhole(t, server.Lead(), testkit.TraceID(1)) }) // on read-only connections
 
 	execute(`ALTER DATABASE ` + name + ` RESET default_transaction_read_only`)
-	_ = setScore(t, server, 1) // this one finds out, and has all of them replaced
+	_ = setScore(t, server) // this one finds out, and has all of them replaced
 	for range 8 {
-		testkit.Check(t, setScore(t, server, 1))
+		testkit.Check(t, setScore(t, server))
 	}
 	testkit.Check(t, server.Lead().Health(t.Context()))
 }
@@ -78,7 +78,7 @@ func TestAFrozenPostgreSQLIsNoticedAndASlowOneIsWaitedFor(t *testing.T) {
 		const noticed = "isn't answering"
 		switch i {
 		case 0:
-			mustSay(t, setScore(t, server, 1), noticed)
+			mustSay(t, setScore(t, server), noticed)
 		case 1:
 			_, err := server.Lead().Traces(t.Context(), domain.TraceQuery{})
 			mustSay(t, err, noticed)
@@ -87,7 +87,7 @@ func TestAFrozenPostgreSQLIsNoticedAndASlowOneIsWaitedFor(t *testing.T) {
 		}
 	})
 	thaw()
-	testkit.Eventually(t, "a score is stored", func() bool { return setScore(t, server, 1) == nil })
+	testkit.Eventually(t, "a score is stored", func() bool { return setScore(t, server) == nil })
 
 	withSQL(t, database, func(pool *sql.DB) {
 		holder := testkit.Must(pool.BeginTx(context.Background(), nil))(t)
@@ -96,6 +96,6 @@ func TestAFrozenPostgreSQLIsNoticedAndASlowOneIsWaitedFor(t *testing.T) {
 			_, _ = holder.Exec(`SELECT pg_sleep(7)`) // longer than it takes to give up on a frozen server
 			_ = holder.Commit()
 		}()
-		testkit.Check(t, setScore(t, server, 1))
+		testkit.Check(t, setScore(t, server))
 	})
 }
