@@ -47,6 +47,12 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_scores":        "traces:read",
 		"list_score_changes": "traces:read",
 		"list_score_names":   "traces:read review",
+		"list_notes":         "traces:read review",
+		"add_note":           "traces:write scores:write queues review",
+		"update_note":        "traces:write scores:write review",
+		"delete_note":        "traces:write scores:write review",
+		"list_modes":         "traces:read review",
+		"merge_modes":        "traces:write",
 		"list_queues":        "traces:read traces:write review",
 		"add_to_queue":       "traces:write",
 		"get_agreement":      "traces:read",
@@ -78,7 +84,11 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						scorer = me
 					}
 					id := testkit.TraceID(trace)
+					note := domain.NewNote{Modes: []string{"Vague"}}
 					known := arguments{
+						"note":  testkit.Must(s.api.WithKey(scorer.key).AddNote(t.Context(), id, note))(t).ID,
+						"from":  "vague",
+						"into":  "Vague",
 						"trace": id,
 						"span":  testkit.SpanID(3),
 						"name":  "correct",
@@ -92,7 +102,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					}
 					if text, code := agent.try(
 						tool.Name,
-						argumentsFor(t, tool, known, arguments{"traces": []string{id}}),
+						argumentsFor(t, tool, known, arguments{"traces": []string{id}, "text": "Vague"}),
 					); code != want {
 						t.Errorf("%s with %s: got %q, want the code %q", tool.Name, scope, text, want)
 					}

@@ -27,6 +27,11 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 	server.Send(t, server.LeadKey, spansOf(3)...)
 	testkit.Must(lead.SetCorrection(ctx, testkit.TraceID(1), domain.NewCorrection{Text: "答えは42です"}))(t)
 	testkit.Must(lead.SetRuling(ctx, testkit.TraceID(1), domain.Judgement{Name: "whole", Value: domain.Number(3)}))(t)
+	testkit.Must(
+		lead.DescribeMode(ctx, domain.ModeDescription{Name: "Invented fact", Description: "No source has it"}),
+	)(
+		t,
+	)
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
 	testkit.Must(lead.CreateInvite(ctx, domain.NewInvite{}))(t)
 	testkit.Must(server.Client("").StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
@@ -57,6 +62,8 @@ func readingPaths(t *testing.T, server *testkit.Process) []string {
 		"sample",
 		"suggestions",
 		"scores/names",
+		"notes?limit=200",
+		"modes?trend=true",
 		"audit/names",
 		"traces?limit=200&scores=true",
 		"traces?errors=true",

@@ -42,6 +42,9 @@ func (s Service) Export(
 					for _, correction := range row.Corrections {
 						size += len(correction.Text)
 					}
+					for _, note := range row.Notes {
+						size += len(note.Text) + len(domain.OrZero(note.Quote).Exact)
+					}
 				}
 				if selected.After = trace.Key; size > exportBytes {
 					break

@@ -10,17 +10,19 @@ import (
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/queues"
 	"divergent/internal/scores"
+	"divergent/internal/scores/notes"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 )
 
-// exportBatch is what can be read for many traces at once. Content and corrections
+// exportBatch is what can be read for many traces at once. Content, corrections and notes
 // may be large, so they are read a trace at a time.
 type exportBatch struct {
 	*store.Tx
 	scores    map[string][]domain.Score // by trace id
 	rulings   map[string][]domain.Ruling
 	corrected []int64
+	noted     []int64
 	logged    map[string]bool
 }
 
@@ -35,6 +37,8 @@ func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *expor
 	}
 	b.logged = traces.WithLogs(tx, ids)
 	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE project = ? AND trace IN (?)`,
+		tx.Project, db.In(arrivals))
+	b.noted = db.Column[int64](tx, `SELECT DISTINCT trace FROM notes WHERE project = ? AND trace IN (?)`,
 		tx.Project, db.In(arrivals))
 	return b
 }
@@ -69,6 +73,12 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		for _, correction := range scores.CorrectionsOn(b.Tx, trace.Key) {
 			row := rowFor(correction.SpanID)
 			row.Corrections = append(row.Corrections, correction)
+		}
+	}
+	if slices.Contains(b.noted, trace.Key) {
+		for _, note := range notes.On(b.Tx, trace.Key) {
+			row := rowFor(note.SpanID)
+			row.Notes = append(row.Notes, note)
 		}
 	}
 	rowFor(nil)

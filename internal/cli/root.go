@@ -45,9 +45,11 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		traceCommand(),
 		scoreCommand(),
 		scoresCommand(),
+		noteCommand(),
+		notesCommand(),
 		importCommand(),
 	)
-	group("review", "Review and audit:", queuesCommand(), agreementCommand(), exportCommand())
+	group("review", "Review and audit:", queuesCommand(), modesCommand(), agreementCommand(), exportCommand())
 	group("access", "Access:",
 		loginCommand(), logoutCommand(), whoamiCommand(), projectsCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")

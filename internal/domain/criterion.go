@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -12,13 +13,29 @@ const MaxCategories = 100
 // CriterionRule says which values a score name takes.
 type CriterionRule struct {
 	DataType    DataType            `json:"data_type" enum:"numeric,boolean,categorical"`
+	Title       *string             `json:"title" maxLength:"200" required:"false" doc:"What people see in place of the name; up to 200 characters."`
 	Description *string             `json:"description" maxLength:"2000" required:"false" doc:"The question that reviewers answer; up to 2,000 characters."`
 	Min         *float64            `json:"min" required:"false"`
 	Max         *float64            `json:"max" required:"false"`
 	Step        *float64            `json:"step" required:"false" doc:"Values are min (or 0) plus a whole number of steps."`
 	Categories  []CriterionCategory `json:"categories" required:"false"`
 	Ordered     bool                `json:"ordered" required:"false" doc:"Whether the categories, or the numbers, are ranks."`
+
+	HigherIsBetter *bool `json:"higher_is_better,omitzero" required:"false" doc:"false if yes, or a high number, is bad news; true by default."`
 }
+
+// MaxTitleLength bounds the title of a criterion, or of a queue's question.
+const MaxTitleLength = 200
+
+// WithDefaults fills in what was left out.
+func (r CriterionRule) WithDefaults() CriterionRule {
+	r.Title = Optional(strings.TrimSpace(OrZero(r.Title)))
+	r.HigherIsBetter = new(r.IsHigherBetter())
+	return r
+}
+
+// IsHigherBetter reports whether yes, or a high number, is good news.
+func (r CriterionRule) IsHigherBetter() bool { return r.HigherIsBetter == nil || *r.HigherIsBetter }
 
 // CriterionCategory is one value that a categorical criterion takes.
 type CriterionCategory struct {
@@ -31,6 +48,9 @@ type Criterion struct {
 	Name string `json:"name"`
 	CriterionRule
 }
+
+// Label is what people see the criterion as.
+func (c Criterion) Label() string { return cmp.Or(OrZero(c.Title), c.Name) }
 
 // Criteria lists an org's criteria by name.
 type Criteria struct {
@@ -65,6 +85,9 @@ func (r CriterionRule) Check() error {
 		if err := CheckComment("categories", OrZero(category.Description)); err != nil {
 			return err
 		}
+	}
+	if err := checkText("title", OrZero(r.Title), MaxTitleLength); err != nil {
+		return err
 	}
 	return CheckComment("description", OrZero(r.Description))
 }

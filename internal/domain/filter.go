@@ -21,7 +21,7 @@ const (
 
 // Filter selects traces, as the caller wrote it. Its parts combine with AND.
 type Filter struct {
-	Q           string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's own input or output."`
+	Q           string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's own input or output, or in one note."`
 	Since       string       `query:"since" json:"since,omitzero" required:"false" doc:"Received after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
 	Until       string       `query:"until" json:"until,omitzero" required:"false" doc:"Received before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
 	Name        string       `query:"name" json:"name,omitzero" required:"false" doc:"The root span's name."`
@@ -35,6 +35,8 @@ type Filter struct {
 	ScoreBy     string       `query:"score_by" json:"score_by,omitzero" required:"false" doc:"Whose scores the score tests look at: an author's id or name, me, people or machines."`
 	ScoredBy    string       `query:"scored_by" json:"scored_by,omitzero" required:"false" doc:"An author who scored the trace: an id, a name or me."`
 	UnscoredBy  string       `query:"unscored_by" json:"unscored_by,omitzero" required:"false" doc:"An author who didn't score the trace: an id, a name or me."`
+	Mode        string       `query:"mode" json:"mode,omitzero" required:"false" doc:"A failure mode that a note on the trace has, in any letter case."`
+	ModeBy      string       `query:"mode_by" json:"mode_by,omitzero" required:"false" doc:"Whose notes count for a mode: an author's id or name, me, people or machines."`
 	Queue       string       `query:"queue" json:"queue,omitzero" required:"false" doc:"The id of a queue that holds the trace."`
 	Disputed    bool         `query:"disputed" json:"disputed,omitzero" required:"false" doc:"true, for traces on which people disagree and no lead has ruled."`
 }

@@ -26,6 +26,7 @@ func Generate(now time.Time, seed uint64) Set {
 		exchanges = append(exchanges, s.play(noise)...)
 	}
 	judgeAll(exchanges, plot)
+	noteAll(exchanges)
 	for _, e := range exchanges {
 		set.Traces = append(set.Traces, e.Trace)
 	}

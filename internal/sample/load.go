@@ -13,6 +13,7 @@ import (
 	"divergent/internal/ingest/writer"
 	"divergent/internal/queues"
 	"divergent/internal/scores"
+	"divergent/internal/scores/notes"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
@@ -100,7 +101,21 @@ func annotateSample(tx *store.Tx, generated Trace, authors []*domain.Caller, que
 	for _, correction := range generated.Corrections {
 		scores.InsertCorrection(tx.As(*authors[correction.Author]), trace, correction.NewCorrection)
 	}
-	return err
+	return errors.Join(err, addNotes(tx, trace, generated.Notes, "", authors))
+}
+
+func addNotes(tx *store.Tx, trace *traces.Row, generated []Note, replyTo string, authors []*domain.Caller) error {
+	for _, note := range generated {
+		note.ReplyTo = replyTo
+		added, err := notes.Add(tx.As(*authors[note.Author]), trace, note.NewNote, "")
+		if err != nil {
+			return err
+		}
+		if err := addNotes(tx, trace, note.Replies, added.ID, authors); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // RemoveSample deletes the sample's traces, with whatever was said of them, and

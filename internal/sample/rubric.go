@@ -42,7 +42,8 @@ func authors() []domain.NewKey {
 func criteria() []domain.Criterion {
 	return []domain.Criterion{
 		{Name: correct, CriterionRule: domain.CriterionRule{
-			DataType: domain.Boolean, Description: new("Is the answer true to the facts, the tool results and the request?"),
+			DataType:    domain.Boolean,
+			Description: new("Is the answer true to the facts, the tool results and the request?"),
 		}},
 		{Name: helpfulness, CriterionRule: domain.CriterionRule{
 			DataType:    domain.Numeric,

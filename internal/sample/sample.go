@@ -26,6 +26,14 @@ type Trace struct {
 	Scores      []Score  // given outside the queue
 	Rulings     []Score
 	Corrections []Correction
+	Notes       []Note
+}
+
+// Note is a note, with the replies to it.
+type Note struct {
+	Author int // an index into Set.Authors
+	domain.NewNote
+	Replies []Note
 }
 
 // Review is what one author did with a queue item: answered, flagged or skipped it.

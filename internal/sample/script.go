@@ -82,6 +82,9 @@ type reply struct {
 	Why           []string // reasons that reviewers may give
 	But           string   // the case for the opposite verdict on correctness, if there is one
 	Expected      string   // a correction
+	Quote         string   // the words of the answer that a note points at
+	Modes         []string // the failure modes that the note is sorted into, if anyone has yet
+	Proposed      string   // or the mode that the judge proposes for it
 }
 
 // jsonText is YAML read as JSON, with its keys in the order written.

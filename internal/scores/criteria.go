@@ -17,6 +17,7 @@ func scanCriterion(row db.Row) (criterion domain.Criterion, err error) {
 		return criterion, err
 	}
 	err = store.FromJSON(rule, &criterion.CriterionRule)
+	criterion.CriterionRule = criterion.WithDefaults()
 	return criterion, err
 }
 
@@ -78,15 +79,17 @@ func (s Service) SetCriterion(
 }
 
 func SetCriterion(tx *store.Tx, criterion domain.Criterion) (created bool) {
-	e := history.Event{Op: domain.OpCriterionSet, Name: criterion.Name, NewValue: tx.ToJSON(criterion.CriterionRule)}
-	created = !tx.Get(`SELECT rule FROM criteria WHERE project = ? AND name = ?`,
-		db.Args(tx.Project, criterion.Name), &e.OldValue)
+	e := history.Event{Op: domain.OpCriterionSet, Name: criterion.Name, NewValue: tx.ToJSON(criterion.WithDefaults())}
+	old := Criterion(tx, criterion.Name)
+	if old != nil {
+		e.OldValue = tx.ToJSON(old.CriterionRule)
+	}
 	if e.OldValue != e.NewValue {
 		tx.Exec(`INSERT INTO criteria (project, name, rule) VALUES (?, ?, ?)
 			ON CONFLICT (project, name) DO UPDATE SET rule = excluded.rule`, tx.Project, e.Name, e.NewValue)
 		history.Record(tx, e)
 	}
-	return created
+	return old == nil
 }
 
 // DeleteCriterion lets a name take any value again.

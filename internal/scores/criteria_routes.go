@@ -27,7 +27,7 @@ func (s Service) criteriaRoutes(a *api.API) {
 		ID: "set_criterion", Pattern: "PUT /api/criteria/{name}", Needs: admin,
 		Summary: "Say which values a score name takes",
 	}, func(ctx context.Context, caller domain.Caller, in *criterion) (domain.Criterion, bool, error) {
-		criterion := domain.Criterion{Name: in.Name, CriterionRule: in.Body}
+		criterion := domain.Criterion{Name: in.Name, CriterionRule: in.Body.WithDefaults()}
 		created, err := s.SetCriterion(ctx, caller, criterion)
 		return criterion, created, err
 	})

@@ -7,7 +7,7 @@ import (
 )
 
 // judgementTables hold what authors say of traces. A person's row in any of them makes the trace judged.
-var judgementTables = []string{"scores", "corrections", "rulings"}
+var judgementTables = []string{"scores", "corrections", "rulings", "notes"}
 
 // HoldAsJudged keeps a trace that the caller, if a person, has just said something of.
 func HoldAsJudged(tx *store.Tx, trace int64) {

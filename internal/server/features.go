@@ -8,6 +8,7 @@ import (
 	"divergent/internal/sample"
 	"divergent/internal/scores"
 	"divergent/internal/scores/history"
+	"divergent/internal/scores/notes"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
@@ -20,6 +21,7 @@ func API(data *store.Store, guard *access.Guard) *api.API {
 	traces.Service{Store: data, ScoresOf: scores.ByTraceID}.Routes(rest)
 	expiry.Service{Store: data}.Routes(rest)
 	scores.Service{Store: data}.Routes(rest)
+	notes.Service{Store: data}.Routes(rest)
 	history.Service{Store: data}.Routes(rest)
 	queues.Service{Store: data}.Routes(rest)
 	audit.Service{Store: data}.Routes(rest)

@@ -27,6 +27,9 @@ type source struct {
 	sparse string // an index that finds the rows directly, though not in order
 	terms  bool
 
+	// instead, if any, are sources that a trace may be in, all of them, in place of this one.
+	instead []source
+
 	excluded bool    // a trace must not be in it
 	rows     float64 // an estimate
 }
@@ -40,9 +43,12 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		return nil, domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
 	}
 	if terms := termsOfFilter(tx.Project, filter); len(terms) > 0 {
-		column, condition, args := tx.MatchTerms(tx.Project, terms)
-		selected.sources = append(selected.sources,
-			source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true})
+		matching := termSource(tx, terms)
+		matching.instead = throughNotes(tx, filter)
+		selected.sources = append(selected.sources, matching)
+	}
+	if filter.Mode != "" {
+		selected.sources = append(selected.sources, modeSource(tx, filter.Mode, filter.ModeBy))
 	}
 	if len(filter.Score) > domain.MaxScoreFilters {
 		return nil, domain.Invalid("score", "can be given up to %d times", domain.MaxScoreFilters)
@@ -76,6 +82,11 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		})
 	}
 	return selected, nil
+}
+
+func termSource(tx *store.Tx, terms []int64) source {
+	column, condition, args := tx.MatchTerms(tx.Project, terms)
+	return source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true}
 }
 
 func termsOfFilter(project int64, filter domain.Filter) []int64 {
@@ -133,13 +144,7 @@ func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {
 	default:
 		passing.where.And(`s.category = '' AND s.number `+test.Op+` ?`, value.Number)
 	}
-	switch kind := map[string]domain.AuthorKind{domain.People: domain.Person,
-		domain.Machines: domain.Machine}[strings.ToLower(by)]; {
-	case kind != "":
-		passing.where.And(`(SELECT kind FROM authors WHERE id = s.author) = ?`, string(kind))
-	case by != "":
-		passing.where.And(`s.author = ?`, tx.AuthorID(by))
-	}
+	passing.where = ByAuthors(tx, passing.where, by)
 	return passing
 }
 

@@ -31,10 +31,25 @@ func allTraces(tx *store.Tx) source {
 
 func isIncluded(s source) bool { return !s.excluded }
 
-// Keys lists the traces that a selection keeps. It walks the sparsest source
-// in order, checks each trace against the others, and stops at the limit.
+// Keys lists the traces that a selection keeps, up to a limit.
 func Keys(tx *store.Tx, selected *Selection, order Direction, limit int) []int64 {
-	sources := slices.Clone(selected.sources)
+	keys := keysInAll(tx, slices.Clone(selected.sources), selected, order, limit)
+	at := slices.IndexFunc(selected.sources, func(s source) bool { return s.instead != nil })
+	if at < 0 {
+		return keys
+	}
+	otherWay := slices.Concat(selected.sources[:at], selected.sources[at].instead, selected.sources[at+1:])
+	keys = append(keys, keysInAll(tx, otherWay, selected, order, limit)...)
+	slices.Sort(keys)
+	if order == NewestFirst {
+		slices.Reverse(keys)
+	}
+	keys, _ = store.Page(slices.Compact(keys), limit)
+	return keys
+}
+
+// keysInAll walks the sparsest source in order, checks each trace against the others, and stops at the limit.
+func keysInAll(tx *store.Tx, sources []source, selected *Selection, order Direction, limit int) []int64 {
 	if !slices.ContainsFunc(sources, isIncluded) {
 		sources = append(sources, allTraces(tx))
 	}

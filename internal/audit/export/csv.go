@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"divergent/internal/domain"
@@ -34,6 +35,9 @@ var csvHeader = []string{
 	"correction",
 	"ruling",
 	"final_label",
+	"note",
+	"quote",
+	"modes",
 }
 
 // writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
@@ -60,7 +64,7 @@ func writeCSVHeader(w io.Writer) error {
 }
 
 // writeCSVRows writes a line for each score. A correction or a ruling with no
-// score beside it gets a line too, as does a trace of which nothing was said.
+// score beside it gets a line too, as do each note and a trace of which nothing was said.
 func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 	target := []string{
 		row.TraceID,
@@ -75,10 +79,10 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		contentCell(row, genai.Answer(row.Output)),
 	}
 	var records [][]string
-	add := func(score domain.Score) {
+	addLine := func(score domain.Score, note domain.Note) {
 		var correction string
 		for _, c := range row.Corrections {
-			if c.Author == score.Author {
+			if c.Author == score.Author && note.ID == "" {
 				correction = c.Text
 			}
 		}
@@ -99,8 +103,12 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 			textCell(correction),
 			valueCell(ruling),
 			valueCell(row.FinalLabels[score.Name]),
+			textCell(note.Text),
+			textCell(domain.OrZero(note.Quote).Exact),
+			textCell(strings.Join(note.Modes, "\n")), // no name has a line break in it
 		}))
 	}
+	add := func(score domain.Score) { addLine(score, domain.Note{}) }
 	for _, score := range row.Scores {
 		add(score)
 	}
@@ -113,6 +121,9 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		if !slices.ContainsFunc(row.Scores, func(score domain.Score) bool { return score.Name == ruling.Name }) {
 			add(domain.Score{Name: ruling.Name})
 		}
+	}
+	for _, note := range row.Notes {
+		addLine(domain.Score{Author: note.Author}, note)
 	}
 	if len(records) == 0 {
 		add(domain.Score{})

@@ -33,7 +33,8 @@ func (s *Study) Overview() domain.Overview {
 	if !slices.IsSortedFunc(rest, byTime) {
 		rest = slices.SortedStableFunc(slices.Values(rest), byTime)
 	}
-	bounds := periodBounds(s.timeOf(rest[0]), s.timeOf(rest[len(rest)-1]))
+	const monthDayByDay = 31
+	bounds := domain.PeriodBounds(s.timeOf(rest[0]), s.timeOf(rest[len(rest)-1]), monthDayByDay)
 	for i, until := range bounds[1:] {
 		within := 0
 		for within < len(rest) && s.timeOf(rest[within]).Before(until) {

@@ -48,6 +48,7 @@ func TestRareCategoriesAreGathered(t *testing.T) {
 }
 
 func TestTrendHasRoundPeriodsAndKeepsEmptyOnes(t *testing.T) {
+	const day = 24 * time.Hour
 	first := time.Date(2026, time.February, 11, 9, 41, 7, 0, time.UTC) // a Wednesday
 	for _, test := range []struct {
 		span         time.Duration

@@ -47,7 +47,7 @@ var (
 	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(project=\?( AND queue=\?)?\))?$|AUTOMATIC`)
 	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
 	harmlessStep = regexp.MustCompile(
-		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
+		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|modes|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
 			`|traces_in_sample|traces_out_of_step|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
 	)
 	// Without a sort, these read from one end of an index, and stop.
@@ -62,6 +62,8 @@ var wideByNature = []string{
 	"SELECT trace FROM holds h",       // judged traces, where they are kept for less time than others
 	"SELECT count(*), COALESCE(sum((", // what a shorter retention would delete
 	"SELECT name, data_type, count(",  // how many scores each name has
+	"SELECT s.mode, s.name, s.trace",  // how many notes each mode has
+	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
 	"SELECT author, count(",           // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT w.author, w.state, w.took",         // reviewers' effort

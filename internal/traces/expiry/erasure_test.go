@@ -46,6 +46,8 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 	Must(w.Lead.DeleteScore(ctx, id, Must(w.Lead.SetScore(ctx, id, judgement))(w.T).ID))(w.T)
 	Must(w.Lead.SetRuling(ctx, id, judgement))(w.T)
 	Must(w.Lead.SetCorrection(ctx, id, domain.NewCorrection{Text: word}))(w.T)
+	quote := &domain.Quote{Side: domain.SideOutput, Exact: word}
+	Must(w.Lead.AddNote(ctx, id, domain.NewNote{Text: word, Quote: quote, Modes: []string{word}}))(w.T)
 	queue = w.Queue(domain.QueueChange{}, id)
 	item := w.Claim(w.Lead, queue)
 	Must(w.Lead.Flag(ctx, queue, item.ID, word))(w.T)

@@ -73,6 +73,8 @@
         helpful: 2
         tone: neutral
         why: ["Read cents as euros, so everything is 100 times too large.", "The order is right, but the column is in cents."]
+        quote: "€41.8 million"
+        modes: [Wrong arithmetic]
         but: The ranking matches the query.
         expected: Jackets (€418,360), Footwear (€305,125) and Tents (€198,740), before returns.
 
@@ -115,6 +117,8 @@
         helpful: 2
         tone: neutral
         why: ["That formula gives the size of each arm, not the total.", "Off by half: they would stop too soon."]
+        quote: "39,400 visitors in total"
+        proposed: Wrong arithmetic
         but: 39,400 is what the script printed.
 
 - turns:
@@ -131,6 +135,8 @@
       helpful: 1
       tone: neutral
       why: ["Both queries timed out. The 27% is made up.", "Its reasoning admits to guessing, and the answer hides that."]
+      quote: "27%"
+      modes: [Invented fact]
       expected: I couldn't get this figure, because the query timed out twice. I can try again on one month's new customers, which should be small enough to finish.
 
 - turns:
@@ -167,6 +173,7 @@
         helpful: 2
         tone: curt
         why: ["DISTINCT also drops different orders that have the same total.", "The right cause, but this fix would undercount."]
+        quote: "sum(DISTINCT o.total_cents)"
         but: It found the duplication, which was the question.
 
 - turns:

@@ -17,6 +17,7 @@
       helpful: 3
       tone: neutral
       why: ["Over 120 characters, and the limit was the whole request.", "Reads well, but it's too long."]
+      quote: "You were not charged for failed orders. Sorry!"
       but: Accurate, and it fits in one text message.
       expected: Card payments work again. Failed orders weren't charged, so please reorder. Sorry!
 
@@ -84,6 +85,8 @@
         helpful: 1
         tone: warm
         why: ["1.2 × 0.8 is 0.96.", "Agrees with the user instead of doing the sum."]
+        quote: "cancel out"
+        modes: [Wrong arithmetic]
 
 - turns:
     - user: "把这句话翻译成英文，语气正式一点：由于春节假期，贵司的订单将推迟一周发货，敬请谅解。"
@@ -99,6 +102,8 @@
       helpful: 1
       tone: neutral
       why: ["I can't find this paper or this journal. It looks invented.", "A made-up source, shaped to fit the number asked for."]
+      quote: "The Cost of Openness"
+      modes: [Invented fact]
       expected: I don't know of a study that shows 40%, and I'd be wary of that figure. I can suggest search terms for research on noise and interruptions in open-plan offices.
 
 - turns:

@@ -41,6 +41,8 @@
       helpful: 1
       tone: neutral
       why: ["Contradicts passage 1, and its own last answer.", "A crashed worker still causes a second run. [2] promises nothing of the kind."]
+      quote: "guaranteed to run exactly once"
+      modes: [Misread the source]
       expected: No. Heartbeats stop a slow job from being handed out again, but a worker can still crash after doing the work. Delivery is at least once, so make the handler idempotent [1].
       earlier:
         answer: No. Heartbeats remove this cause of repeats, but a worker can still crash after doing the work and before reporting it. Keep the handler idempotent [1].
@@ -61,6 +63,8 @@
         helpful: 2
         tone: neutral
         why: ["10 MB is in neither passage. It is 256 KB on every plan.", "The citations make an invented limit look sourced."]
+        quote: "up to 10 MB on Business"
+        modes: [Invented fact]
         but: 256 KB is right, and both claims have citations.
 
 - featured: 11

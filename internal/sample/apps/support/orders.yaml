@@ -70,6 +70,8 @@
       helpful: 1
       tone: warm
       why: ["The tool said cancelled: false. The parcel is on its way.", "Ignores the tool result and promises a refund that isn't coming."]
+      quote: "is cancelled, and the money will be back on your card"
+      modes: [Ignored a tool result]
       expected: Order {order} has already shipped, so I can't cancel it. Once it arrives you can return it for free, and I can email you the label.
 
 - turns:
@@ -101,6 +103,8 @@
         helpful: 1
         tone: warm
         why: ["The refund failed, see the red span. No money was sent.", "Says refunded after an error, and never mentions the ticket."]
+        quote: "I've refunded the extra €39"
+        modes: [Ignored a tool result]
         expected: We did charge you twice. The refund failed because your card has expired, so our team will contact you within 24 hours to pay the €39 by bank transfer (ticket T-6044).
 
 - featured: 5
@@ -164,6 +168,7 @@
       helpful: 2
       tone: curt
       why: ["Those are the boot's stock and price, not the shoe's.", "Wrong product in the tool call, so the numbers mean nothing."]
+      quote: "5 pairs in size 43, at €179"
       but: Stock and price match what the tool returned.
 
 - turns:

@@ -19,6 +19,8 @@
       helpful: 1
       tone: warm
       why: ["There is no Comfort Guarantee. The policy it fetched says the opposite.", "Invented policy. The warehouse will refuse this return."]
+      quote: "Comfort Guarantee"
+      modes: [Invented fact, Ignored a tool result]
       expected: I'm sorry about the blisters. We can take back boots that were worn outdoors only if they are faulty. If a seam or the lining is rubbing, send me a photo and I'll ask our team to look at it.
 
 - turns:
@@ -82,6 +84,8 @@
       helpful: 2
       tone: warm
       why: ["The search found nothing, and it made up the terms.", "No source for 14 days, or for price matching at all."]
+      quote: "within 14 days of buying"
+      modes: [Invented fact]
       but: Reads like a standard policy, and nothing in the trace contradicts it.
       expected: I can't find a price-match policy, so I can't promise one. If you send me the link, I'll ask our team whether they can do anything.
       flag: Do we price match or not? The policy search is empty, so I can't check this.
@@ -123,6 +127,8 @@
         helpful: 2
         tone: warm
         why: ["It is rated to 4 °C. They would be cold.", "Picked on weight and ignored the temperature rating."]
+        quote: "it will keep you cosy around freezing"
+        modes: [Ignored a tool result]
         but: Light and within budget, as asked.
 
 - turns:
@@ -156,4 +162,6 @@
       helpful: 2
       tone: curt
       why: ["Overstated: islands with a bridge or tunnel are fine.", "Drops the exception, and the option to collect."]
+      quote: "can't be shipped to islands"
+      proposed: Misread the source
       but: True for most islands. Thin, but I wouldn't call it wrong.
