@@ -79,7 +79,13 @@ func (e Edit) Apply(stored Opinion) (Opinion, error) {
 
 // Judgement is an opinion under the edit's name.
 func (e Edit) Judgement(opinion Opinion) Judgement {
-	return Judgement{Name: e.Name, SpanID: e.SpanID, SessionID: e.SessionID, Value: opinion.Value, Comment: opinion.Comment}
+	return Judgement{
+		Name:      e.Name,
+		SpanID:    e.SpanID,
+		SessionID: e.SessionID,
+		Value:     opinion.Value,
+		Comment:   opinion.Comment,
+	}
 }
 
 // CorrectionEdit changes the caller's correction, unless it has changed since they saw it.
