@@ -91,6 +91,7 @@ func measureBrowser(b *bench) {
 	}
 	t.open("/queues/"+queue.ID+"/review", "#rubric")
 	for range b.repeats {
+		time.Sleep(500 * time.Millisecond) // any sooner, and the page takes it for a second press by accident
 		next = append(next, t.time(`timeUntil(() => press("Enter", true), "#reviewed")`))
 	}
 	must(d.api.DeleteQueue(b.ctx, queue.ID))

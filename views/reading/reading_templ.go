@@ -510,7 +510,7 @@ func side(a *allowance, messages []domain.Message, value []byte, role, label str
 			return templ_7745c5c3_Err
 		}
 		if value != nil && len(messages) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<div class=\"state\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<div class=\"graph-state\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
