@@ -10,10 +10,8 @@ import (
 	"path"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 )
 
 // Each script is one template for both engines.
@@ -41,11 +39,7 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	defer pool.Close()
-	options, err := db.migrationOptions()
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectCustom, pool, nil, options...)
+	provider, err := goose.NewProvider(goose.DialectCustom, pool, nil, db.migrationOptions()...)
 	if err != nil {
 		return err
 	}
@@ -64,35 +58,23 @@ func (db *DB) migrate(ctx context.Context) error {
 	return err
 }
 
-func (db *DB) migrationOptions() ([]goose.ProviderOption, error) {
+func (db *DB) migrationOptions() []goose.ProviderOption {
 	options := []goose.ProviderOption{goose.WithStore(versionTable{db.postgres}), goose.WithDisableGlobalRegistry(true)}
 	for i, each := range formats {
 		version := int64(i + 1)
 		up := func(ctx context.Context, tx *sql.Tx) error { return db.upgrade(ctx, tx, version, each) }
 		options = append(options, goose.WithGoMigrations(goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil)))
 	}
-	if !db.postgres {
-		return options, nil
-	}
-	// PgBouncer can't keep a session's lock, so this one is a row. A server that is killed leaves it for one lease.
-	const untilAnotherIsDone = uint64(time.Hour / lockRetry)
-	locker, err := lock.NewPostgresTableLocker(
-		lock.WithTableName(lockTable),
-		lock.WithTableLeaseDuration(6*time.Second),
-		lock.WithTableHeartbeatInterval(time.Second),
-		lock.WithTableLockTimeout(lockRetry, untilAnotherIsDone),
-	)
-	return append(options, goose.WithLocker(locker)), err
+	return options
 }
 
-const (
-	lockTable = "schema_lock"
-	lockRetry = 200 * time.Millisecond
-)
-
 func (db *DB) upgrade(ctx context.Context, tx *sql.Tx, version int64, next format) error {
-	// On SQLite the transaction is the only lock, so another process may have just done this.
-	stored, err := versionTable{}.GetLatestVersion(ctx, tx)
+	versions := versionTable{db.postgres}
+	if err := versions.lock(ctx, tx); err != nil {
+		return err
+	}
+	// Another server may have done this while we waited for the lock.
+	stored, err := versions.GetLatestVersion(ctx, tx)
 	if err != nil || stored >= version {
 		return err
 	}

@@ -87,12 +87,14 @@ func (tx *Tx) Insert(table string, columns []string, values []any) {
 	}
 }
 
+// applicationLocks spells "DIV", to keep our locks apart from other programs'.
+const applicationLocks int32 = 0x44495600
+
 // Lock makes transactions that name the same kind and id take turns, across
 // servers. SQLite's writers already do.
 func (tx *Tx) Lock(kind int32, id int64) {
 	if tx.postgres {
-		const application = 0x44495600 // "DIV", apart from other programs' locks
-		tx.Affected(`SELECT pg_advisory_xact_lock(?, ?)`, application+kind, int32(id))
+		tx.Affected(`SELECT pg_advisory_xact_lock(?, ?)`, applicationLocks+kind, int32(id))
 	}
 }
 

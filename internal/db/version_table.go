@@ -24,7 +24,20 @@ func (v versionTable) TableExists(ctx context.Context, conn database.DBTxConn) (
 	return exists, err
 }
 
-func (versionTable) CreateVersionTable(ctx context.Context, conn database.DBTxConn) error {
+// lock makes upgrades take turns. It ends with the transaction, so it works behind PgBouncer,
+// and a server that is killed leaves nothing to wait for. SQLite's writers already take turns.
+func (v versionTable) lock(ctx context.Context, tx database.DBTxConn) error {
+	if !v.postgres {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1, 0)`, applicationLocks)
+	return err
+}
+
+func (v versionTable) CreateVersionTable(ctx context.Context, conn database.DBTxConn) error {
+	if err := v.lock(ctx, conn); err != nil {
+		return err
+	}
 	_, err := conn.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS schema_version (version BIGINT NOT NULL)`)
 	return err
 }
