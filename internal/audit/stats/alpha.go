@@ -28,12 +28,17 @@ type Reliability struct {
 // is an index into values, which are finite and rise. It takes over items.
 // The order of the items, and of an item's ratings, makes no difference to any digit.
 func Alpha(ctx context.Context, items [][]int32, values []float64, metric Metric) (Reliability, error) {
-	table := tabulate(pairable(items), values, metric)
+	items = pairable(items)
+	table := tabulate(items, values, metric)
 	result := Reliability{Items: table.items, Ratings: table.ratings}
 	alpha, defined := table.alpha(slices.Repeat([]uint8{1}, table.items))
 	if defined {
 		result.Alpha = &alpha
-		result.Low, result.High = table.interval(ctx, alpha)
+		if len(table.patterns) > mostPatterns {
+			result.Low, result.High = intervalFromPart(ctx, items, values, metric, alpha)
+		} else {
+			result.Low, result.High = table.interval(ctx, alpha)
+		}
 	}
 	return result, ctx.Err()
 }

@@ -44,6 +44,33 @@ func (t *ratingTable) interval(ctx context.Context, estimate float64) (low, high
 	return new(min(quantile(alphas, 0.025), estimate)), new(max(quantile(alphas, 0.975), estimate))
 }
 
+// mostPatterns is the most distinct items that are resampled whole. Only a continuous scale gives more.
+const mostPatterns = 100_000
+
+// intervalFromPart resamples an evenly spaced part of the items, which are in order of their
+// ratings. It narrows that interval by the square root of the part's share, and centres it on the estimate.
+func intervalFromPart(
+	ctx context.Context,
+	items [][]int32,
+	values []float64,
+	metric Metric,
+	estimate float64,
+) (low, high *float64) {
+	const partItems = mostPatterns / 4
+	part := make([][]int32, partItems)
+	for i := range part {
+		part[i] = items[i*len(items)/partItems]
+	}
+	table := tabulate(part, values, metric)
+	ofPart, defined := table.alpha(slices.Repeat([]uint8{1}, partItems))
+	low, high = table.interval(ctx, ofPart)
+	if !defined || low == nil {
+		return nil, nil
+	}
+	narrowing := math.Sqrt(partItems / float64(len(items)))
+	return new(estimate + (*low-ofPart)*narrowing), new(estimate + (*high-ofPart)*narrowing)
+}
+
 // resample draws as many items as there are, with replacement, and counts each one's copies.
 // A byte keeps the counts in the processor's cache; the odds of 256 copies of one item are below 1 in 10^500.
 func resample(copies []uint8, random *rand.PCG) {
