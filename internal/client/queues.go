@@ -106,3 +106,58 @@ func (c *Client) ClearFlags(ctx context.Context, queue, item string) (domain.Del
 func (c *Client) Reopen(ctx context.Context, queue, item string, reason domain.Reason) (domain.ItemResult, error) {
 	return post[domain.ItemResult](ctx, c, at("queues", queue, "items", item, "reopen"), reason)
 }
+
+// Unskip takes back a skip or a flag.
+func (c *Client) Unskip(ctx context.Context, queue, item string) (domain.ItemResult, error) {
+	return call[domain.ItemResult](ctx, c, http.MethodDelete, at("queues", queue, "items", item, "skip"), nil, nil)
+}
+
+// UnskipAll takes back all of the caller's skips.
+func (c *Client) UnskipAll(ctx context.Context, queue string) (domain.Unskipped, error) {
+	return call[domain.Unskipped](ctx, c, http.MethodDelete, at("queues", queue, "skips"), nil, nil)
+}
+
+// Give hands items to one reviewer, or to whoever claims them.
+func (c *Client) Give(ctx context.Context, queue string, handover domain.Handover) (domain.HandedOver, error) {
+	return post[domain.HandedOver](ctx, c, at("queues", queue, "give"), handover)
+}
+
+// RemoveItem takes an item out of its queue.
+func (c *Client) RemoveItem(ctx context.Context, queue, item string) (domain.Deleted, error) {
+	return remove(ctx, c, at("queues", queue, "items", item), nil)
+}
+
+// PreviewRule counts the traces already there that a rule would add.
+func (c *Client) PreviewRule(ctx context.Context, preview domain.RulePreview) (domain.Added, error) {
+	return post[domain.Added](ctx, c, at("queues", "preview"), preview)
+}
+
+// SetGold makes a trace or a span a gold item.
+func (c *Client) SetGold(ctx context.Context, queue string, gold domain.NewGold) (domain.ItemStatus, error) {
+	return put[domain.ItemStatus](ctx, c, at("queues", queue, "gold"), gold)
+}
+
+// ClearGold makes a gold item an ordinary one.
+func (c *Client) ClearGold(ctx context.Context, queue, item string) (domain.Deleted, error) {
+	return remove(ctx, c, at("queues", queue, "items", item, "gold"), nil)
+}
+
+// Resume lets a paused reviewer go on.
+func (c *Client) Resume(ctx context.Context, queue, author string) (domain.Standing, error) {
+	return post[domain.Standing](ctx, c, at("queues", queue, "reviewers", author, "resume"), nil)
+}
+
+// SetAside sets a reviewer's work in a queue aside.
+func (c *Client) SetAside(ctx context.Context, queue, author string) (domain.Moved, error) {
+	return put[domain.Moved](ctx, c, at("queues", queue, "reviewers", author, "aside"), nil)
+}
+
+// Restore undoes SetAside.
+func (c *Client) Restore(ctx context.Context, queue, author string) (domain.Moved, error) {
+	return call[domain.Moved](ctx, c, http.MethodDelete, at("queues", queue, "reviewers", author, "aside"), nil, nil)
+}
+
+// Waiting says what waits for the caller in every queue.
+func (c *Client) Waiting(ctx context.Context) (domain.Waiting, error) {
+	return get[domain.Waiting](ctx, c, at("waiting"), nil)
+}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Item is a trace or a span in a queue.
+// Item is a trace or a span in a queue, with the caller's own part in it.
 type Item struct {
 	ID         string     `json:"id"`
 	TraceID    string     `json:"trace_id"`
@@ -14,43 +14,32 @@ type Item struct {
 	Reviews    int        `json:"reviews"`
 	Done       bool       `json:"done"`
 	Chosen     Choice     `json:"chosen"`
-	Note       *string    `json:"note" doc:"What a lead wrote when sending it back to the caller."`
+	SentBack   bool       `json:"sent_back" doc:"Whether a lead has sent it back to the caller, and it waits for them."`
+	Note       *string    `json:"note" doc:"What a lead wrote when sending it back, or giving it, to the caller."`
 	Submitted  bool       `json:"submitted" doc:"Whether the caller's review stands."`
 	Answers    []Answer   `json:"answers" doc:"What the caller last submitted."`
+	Practice   bool       `json:"practice" doc:"Whether it is in the practice round, whose answers are not scores."`
 }
-
-// Choice records how an item came to be in its queue.
-type Choice struct {
-	How    string    `json:"how" enum:"selected,span,filter,rule"`
-	By     *Author   `json:"by"`
-	Filter *Filter   `json:"filter"`
-	Sample *float64  `json:"sample"`
-	At     time.Time `json:"at"`
-}
-
-// The ways an item is chosen.
-const (
-	ChosenSelected = "selected"
-	ChosenSpan     = "span"
-	ChosenFilter   = "filter"
-	ChosenRule     = "rule"
-)
 
 // Claim is the caller's next item, or why there is none.
 type Claim struct {
-	Item     *Item        `json:"item"`
-	Reason   *NothingLeft `json:"reason"`
-	Reviewed int          `json:"reviewed" doc:"How many items of this queue the caller has reviewed."`
-	Previous *string      `json:"previous" doc:"The item that the caller last submitted."`
+	Item     *Item          `json:"item"`
+	Reason   *NothingLeft   `json:"reason"`
+	Reviewed int            `json:"reviewed" doc:"How many items of this queue the caller has reviewed."`
+	Previous *string        `json:"previous" doc:"The item that the caller last submitted."`
+	Skipped  *string        `json:"skipped" doc:"The item that the caller has just skipped or flagged, for undoing that."`
+	Practice *PracticeRound `json:"practice" doc:"How far the caller is, while they are in the practice round."`
 }
 
 // NothingLeft accounts for every item of a queue that has none to give the caller.
 type NothingLeft struct {
-	Items          int `json:"items"`
-	Done           int `json:"done"`
-	ReviewedByYou  int `json:"reviewed_by_you" doc:"Unfinished, and waiting for other reviewers."`
-	SkippedByYou   int `json:"skipped_by_you" doc:"Unfinished, and skipped or flagged by the caller."`
-	LeasedByOthers int `json:"leased_by_others"`
+	Items          int  `json:"items"`
+	Done           int  `json:"done"`
+	ReviewedByYou  int  `json:"reviewed_by_you" doc:"Unfinished, and waiting for other reviewers."`
+	SkippedByYou   int  `json:"skipped_by_you" doc:"Unfinished, and skipped or flagged by the caller."`
+	LeasedByOthers int  `json:"leased_by_others" doc:"Held by someone else, or kept for them by a lead."`
+	HeldBack       int  `json:"held_back" doc:"Kept from the caller until they have been reviewed in another blind queue."`
+	Paused         bool `json:"paused" doc:"Whether the caller is paused. If so, only items and done are counted."`
 }
 
 // Answer is one criterion's part of a review.
@@ -58,6 +47,15 @@ type Answer struct {
 	Name    string `json:"name"`
 	Value   Value  `json:"value" doc:"null is \"can't judge\"."`
 	Comment string `json:"comment,omitzero" maxLength:"2000" required:"false"`
+}
+
+// AnswerTo finds the answer to one question.
+func AnswerTo(answers []Answer, name string) (_ Answer, found bool) {
+	place := slices.IndexFunc(answers, func(answer Answer) bool { return answer.Name == name })
+	if place < 0 {
+		return Answer{Name: name}, false
+	}
+	return answers[place], true
 }
 
 // Review is one reviewer's answers to one item.
@@ -70,16 +68,11 @@ type Review struct {
 
 // Check refuses a review that doesn't answer each criterion exactly once.
 func (r Review) Check(criteria []string) error {
-	for _, answer := range r.Scores {
-		if !slices.Contains(criteria, answer.Name) {
-			return Invalid("scores", "has %q, which is not one of this queue's criteria: %v", Clip(answer.Name, 64), criteria)
-		}
-		if err := CheckComment("comment", answer.Comment); err != nil {
-			return err
-		}
+	if err := checkAnswers("scores", r.Scores, criteria); err != nil {
+		return err
 	}
 	for _, name := range criteria {
-		if !slices.ContainsFunc(r.Scores, func(answer Answer) bool { return answer.Name == name }) {
+		if _, found := AnswerTo(r.Scores, name); !found {
 			return Invalid("scores", "needs an answer for %s; a null value is \"can't judge\"", name)
 		}
 	}
@@ -88,16 +81,29 @@ func (r Review) Check(criteria []string) error {
 			return Invalid("scores", "has no %q to keep", Clip(name, 64))
 		}
 	}
-	if len(r.Scores) != len(criteria) {
-		return Invalid("scores", "must have one answer for each criterion, and has one twice")
+	return nil
+}
+
+func checkAnswers(field string, answers []Answer, criteria []string) error {
+	for i, answer := range answers {
+		if !slices.Contains(criteria, answer.Name) {
+			return Invalid(field, "has %q, which is not one of this queue's criteria: %v", Clip(answer.Name, 64), criteria)
+		}
+		if _, repeats := AnswerTo(answers[:i], answer.Name); repeats {
+			return Invalid(field, "must have one answer for each criterion, and has %s twice", answer.Name)
+		}
+		if err := CheckComment("comment", answer.Comment); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 // ItemResult is an item after something was done to it.
 type ItemResult struct {
-	Item   Item    `json:"item"`
-	Scores []Score `json:"scores" doc:"The scores that a submission stored."`
+	Item     Item      `json:"item"`
+	Scores   []Score   `json:"scores" doc:"The scores that a submission stored."`
+	Feedback *Feedback `json:"feedback" doc:"For a practice item that the caller has answered."`
 }
 
 // Reason says why an item is skipped, flagged or sent back.
@@ -106,71 +112,18 @@ type Reason struct {
 	Author string `json:"author,omitzero" required:"false" doc:"For reopen: the one reviewer to send it back to. By default, all who handled it."`
 }
 
-// Release names the reviewer whose leases a lead takes back.
-type Release struct {
-	Author string `json:"author" doc:"An author's id or name."`
+// Unskipped counts the items that a reviewer took back.
+type Unskipped struct {
+	Unskipped int `json:"unskipped"`
 }
 
-// Released counts the leases taken back.
-type Released struct {
-	Released int `json:"released"`
-}
-
-// WorkState is where one reviewer stands with one item.
-type WorkState string
-
-// The states of work.
-const (
-	Leased    WorkState = "leased"
-	Submitted WorkState = "submitted"
-	Skipped   WorkState = "skipped"
-	Reopened  WorkState = "reopened"
-)
-
-// ItemQuery selects a page of a queue's items.
-type ItemQuery struct {
-	State string `query:"state" enum:"open,done,flagged" doc:"One of open, done and flagged."`
-	Limit int    `query:"limit" minimum:"1" maximum:"200" default:"50" doc:"A whole number from 1 to 200."`
-	After string `query:"after" doc:"The next of the page before."`
-}
-
-// ItemStatus is an item as a lead sees it.
-type ItemStatus struct {
-	Item
-	TraceName string    `json:"trace_name"`
-	StartedAt time.Time `json:"started_at" doc:"When the trace started."`
-	Preview   *string   `json:"input_preview"`
-	Work      []Work    `json:"work"`
-}
-
-// Work is what one reviewer did with one item.
-type Work struct {
-	Author  Author    `json:"author"`
-	State   WorkState `json:"state" enum:"leased,submitted,skipped,reopened"`
-	Flagged bool      `json:"flagged"`
-	Reason  *string   `json:"reason"`
-	Note    *string   `json:"note" doc:"What a lead wrote when sending it back to this author."`
-}
-
-// ItemPage is one page of a queue's items, in the order they are served.
-type ItemPage struct {
-	Items []ItemStatus `json:"items"`
-	Next  *string      `json:"next"`
-}
-
-// Progress is a queue's work, person by person.
-type Progress struct {
-	Reviewers []ReviewerProgress `json:"reviewers"`
-	Flagged   int                `json:"flagged"`
-	RuleAdded int                `json:"rule_added"`
-}
-
-// ReviewerProgress is one person's work in a queue.
-type ReviewerProgress struct {
+// Abstention is an answer of "can't judge".
+type Abstention struct {
+	TraceID   string    `json:"trace_id"`
+	SpanID    *string   `json:"span_id"`
+	Name      string    `json:"name"`
+	Comment   *string   `json:"comment"`
 	Author    Author    `json:"author"`
-	Submitted int       `json:"submitted"`
-	Skipped   int       `json:"skipped"`
-	Flagged   int       `json:"flagged"`
-	Leases    int       `json:"leases"`
-	LastAt    time.Time `json:"last_at"`
+	QueueID   string    `json:"queue_id" doc:"The queue in which it was said, which may have been deleted since."`
+	UpdatedAt time.Time `json:"updated_at"`
 }

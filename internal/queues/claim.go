@@ -1,6 +1,7 @@
 package queues
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -9,6 +10,10 @@ import (
 	"divergent/internal/store"
 )
 
+// hasRoom holds for an item, aliased i, that needs another reviewer at the time in its parameter.
+const hasRoom = `i.reviews + i.waiting +
+	(SELECT count(*) FROM ` + workOnItem + `AND w.state = 'leased' AND w.lease_until > ?) < i.needed`
+
 // Claim leases the caller their next item, or renews the one they hold.
 func (s Service) Claim(ctx context.Context, caller domain.Caller, queueID string) (domain.Claim, error) {
 	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (claim domain.Claim, _ error) {
@@ -16,122 +21,167 @@ func (s Service) Claim(ctx context.Context, caller domain.Caller, queueID string
 		if err != nil {
 			return claim, err
 		}
-		item := itemAt(tx, r.queue, r.claimed)
-		if item == nil || item.Done || !holdsLease(tx, myWork(tx, item)) {
-			endLease(tx, r.queue, caller.Author.ID, r.claimed)
+		item := r.heldItem()
+		if item == nil {
+			r.endLease()
 			item = r.nextItem()
 		}
-		if item != nil {
-			claim.Item = new(r.lease(item, myWork(tx, item)))
+		if item == nil {
+			claim.Reason = new(r.whyNothingIsLeft())
 		} else {
-			claim.Reason = new(accountFor(tx, r.queue))
-			claim.Reason.LeasedByOthers = claim.Reason.Items - claim.Reason.Done - claim.Reason.ReviewedByYou - claim.Reason.SkippedByYou
-		}
-		if previous := itemAt(tx, r.queue, r.previous); previous != nil {
-			claim.Previous = &previous.ID
+			w := r.workOn(item)
+			r.lease(w)
+			claim.Item = new(r.showItem(item, w))
+			claim.Practice = r.roundWith(item)
 		}
 		claim.Reviewed = r.reviewed
+		claim.Previous = r.idAt(r.previous)
+		claim.Skipped = r.idAt(r.skipped)
 		r.save()
 		return claim, nil
 	})
 }
 
-const (
-	workOnItem = `queue_work w WHERE w.project = i.project AND w.queue = i.queue AND w.position = i.position `
-	hasRoom    = `i.reviews + (SELECT count(*) FROM ` + workOnItem + `AND w.state = 'leased' AND w.lease_until > ?) < ?`
-)
+func (r *reviewer) idAt(position int64) *string {
+	item := itemAt(r.Tx, r.queue, position)
+	if item == nil {
+		return nil
+	}
+	return &item.ID
+}
 
-// nextItem finds the first item with room that the reviewer hasn't handled. The
+// heldItem is the item that the reviewer holds, unless others have finished it meanwhile.
+func (r *reviewer) heldItem() *itemRow {
+	item := itemAt(r.Tx, r.queue, r.claimed)
+	if item == nil || r.isStopped() || !r.workOn(item).isHeld(r.Now) {
+		return nil
+	}
+	if item.Done && item.role == domain.OrdinaryItem {
+		return nil
+	}
+	return item
+}
+
+// nextItem is a practice item, else one that waits for the reviewer, else the first with room or a gold one in its place.
+func (r *reviewer) nextItem() *itemRow {
+	if r.isStopped() {
+		return nil
+	}
+	if item := r.nextPractice(); item != nil {
+		return item
+	}
+	if item := r.nextAwaited(); item != nil {
+		return item
+	}
+	item := r.nextOpen()
+	if item == nil || !r.isGoldTurn(r.turns) {
+		return item
+	}
+	return cmp.Or(firstItem(r.Tx, "queue_items_known", r.goldLeft()), item)
+}
+
+// awaitedWork is the FROM and WHERE of the unfinished work, aliased w, that was sent back or given to the reviewer.
+func (r *reviewer) awaitedWork() (sql string, args []any) {
+	isOpen := store.Exists(`queue_items i
+		WHERE i.project = w.project AND i.queue = w.queue AND i.position = w.position AND NOT i.done`)
+	sql = `FROM queue_work w ` + r.UsingIndex("queue_work_waiting") + `
+		WHERE w.project = ? AND w.queue = ? AND w.author = ? AND ` + isAwaited + ` AND ` + isOpen
+	return sql, db.Args(r.Project, r.queue.ID, r.author.ID)
+}
+
+func (r *reviewer) nextAwaited() *itemRow {
+	from, args := r.awaitedWork()
+	return itemAt(r.Tx, r.queue, r.Int(`SELECT w.position `+from+` ORDER BY w.position LIMIT 1`, args...))
+}
+
+// nextOpen finds the first item with room that the reviewer hasn't handled. The
 // frontier remembers how far nothing is left for them, so that someone far ahead
 // of the others doesn't step over all their own work on each claim.
-func (r *reviewer) nextItem() *itemRow {
-	from := `SELECT i.position FROM queue_items i ` + r.UsingIndex("queue_items_by_state") +
-		` WHERE i.project = ? AND i.queue = ? AND i.done = FALSE AND i.position >= ? AND NOT ` +
-		store.Exists(workOnItem+`AND w.author = ? AND w.state IN ('submitted', 'skipped')`)
-	const first = ` ORDER BY i.position LIMIT 1`
-	if !r.Get(from+first, db.Args(r.Project, r.queue.ID, r.frontier, r.Caller.Author.ID), &r.frontier) {
+func (r *reviewer) nextOpen() *itemRow {
+	const index = "queue_items_by_state"
+	unhandled := func() *store.Conditions {
+		return itemsOf(r.Tx, r.queue).And(`i.done = FALSE AND i.position >= ? AND NOT `+handledBy, r.frontier, r.author.ID)
+	}
+	first := firstItem(r.Tx, index, unhandled())
+	if first == nil {
 		r.frontier = r.queue.lastPosition + 1
 		return nil
 	}
-	return itemAt(r.Tx, r.queue, r.Int(from+` AND `+hasRoom+first, r.Project, r.queue.ID, r.frontier, r.Caller.Author.ID,
-		r.Now, r.queue.ReviewsPerItem))
+	r.frontier = first.position
+	wanted := unhandled().And(hasRoom, r.Now)
+	if heldBack := r.heldBack(); heldBack != nil {
+		wanted.And(`NOT (`+heldBack.SQL()+`)`, heldBack.Args...)
+	}
+	return firstItem(r.Tx, index, wanted)
 }
 
-func (r *reviewer) lease(item *itemRow, w *work) domain.Item {
-	if !holdsLease(r.Tx, w) {
+func (r *reviewer) lease(w *work) {
+	if !w.isHeld(r.Now) {
 		w.claimedAt = r.Now
 	}
-	w.state, w.leaseUntil = domain.Leased, r.Now+(time.Duration(r.queue.LeaseSeconds)*time.Second).Microseconds()
-	saveWork(r.Tx, item, w)
-	r.claimed = item.position
-	return asMine(r.Tx, item, w)
+	w.state = cmp.Or(w.state, domain.Leased)
+	r.extendLease(w)
 }
 
-// endLease frees an item, and reports whether the author held it. Nobody holds any but the one they last claimed.
-func endLease(tx *store.Tx, queue *Row, author string, position int64) (held bool) {
-	return tx.Affected(`UPDATE queue_work SET lease_until = 0
-		WHERE project = ? AND queue = ? AND position = ? AND author = ? AND state = 'leased' AND lease_until > ?`,
-		tx.Project, queue.ID, position, author, tx.Now) > 0
+func (r *reviewer) extendLease(w *work) {
+	w.leaseUntil = r.Now + (time.Duration(r.queue.LeaseSeconds) * time.Second).Microseconds()
+	r.claimed = w.position
+	r.saveWork(w)
 }
 
-// accountFor sorts a queue's items by why the caller can't have them, leases aside.
-func accountFor(tx *store.Tx, queue *Row) domain.NothingLeft {
-	left := domain.NothingLeft{Items: queue.Counts.Items, Done: queue.Counts.Done}
-	tx.Get(`SELECT count(CASE WHEN state = 'submitted' THEN 1 END), count(CASE WHEN state = 'skipped' THEN 1 END) FROM (
-		SELECT (SELECT w.state FROM `+workOnItem+`AND w.author = ?) AS state
-		FROM queue_items i `+tx.UsingIndex("queue_items_by_state")+`
-		WHERE i.project = ? AND i.queue = ? AND i.done = FALSE
-			AND i.position <= (SELECT max(position) FROM queue_work WHERE project = ? AND queue = ?)) mine`,
-		db.Args(tx.Caller.Author.ID, tx.Project, queue.ID, tx.Project, queue.ID), &left.ReviewedByYou, &left.SkippedByYou)
-	return left
+// endLease frees the reviewer's item, and reports whether they held one. Nobody holds any but the one they last claimed.
+func (r *reviewer) endLease() (held bool) {
+	ended := r.Affected(`UPDATE queue_work SET lease_until = 0
+		WHERE project = ? AND queue = ? AND position = ? AND author = ? AND lease_until > ?`,
+		r.Project, r.queue.ID, r.claimed, r.author.ID, r.Now)
+	r.claimed = 0 // or their open tab would take the item straight back
+	return ended > 0
 }
 
-// withItem runs a reviewer's action on one item.
-func (s Service) withItem(
-	ctx context.Context,
-	caller domain.Caller,
-	queueID, itemID string,
-	act func(*reviewer, *itemRow, *work) ([]domain.Score, error),
-) (domain.ItemResult, error) {
-	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (result domain.ItemResult, _ error) {
-		r, err := reviewerOf(tx, queueID)
-		if err != nil {
-			return result, err
+// EndLeasesOf frees whatever an author holds in the project's queues.
+func EndLeasesOf(tx *store.Tx, authorID string) {
+	for _, queue := range All(tx) {
+		r := loadReviewer(tx, queue, domain.Author{ID: authorID})
+		if r.endLease() {
+			r.save()
 		}
-		item, err := findItem(tx, r.queue, itemID)
-		if err != nil {
-			return result, err
-		}
-		w := myWork(tx, item)
-		result.Scores, err = act(r, item, w)
-		result.Item = asMine(tx, item, w)
-		return result, err
-	})
+	}
+}
+
+// mayLease reports whether the reviewer, who doesn't hold the item, can have it without taking another's place.
+func (r *reviewer) mayLease(item *itemRow, w *work) bool {
+	if w.state.Awaited() || item.role != domain.OrdinaryItem {
+		return true
+	}
+	return firstItem(r.Tx, "", itemsOf(r.Tx, r.queue).And(`i.position = ? AND `+hasRoom, item.position, r.Now)) != nil
 }
 
 // Renew extends the caller's lease on one item. One that ran out is taken up again if the item still has room.
 func (s Service) Renew(ctx context.Context, caller domain.Caller, queueID, itemID string) (domain.ItemResult, error) {
-	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
-		if w.state == domain.Leased && r.claimed == item.position && (holdsLease(r.Tx, w) ||
-			r.Exists(`SELECT 1 FROM queue_items i
-				WHERE i.project = ? AND i.id = ? AND `+hasRoom, r.Project, item.ID, r.Now, r.queue.ReviewsPerItem)) {
-			r.lease(item, w)
+	renew := func(r *reviewer, item *itemRow, w *work, _ *domain.ItemResult) error {
+		isTheirs := r.claimed == item.position && !w.state.Handled()
+		if isTheirs && (w.isHeld(r.Now) || r.mayLease(item, w)) {
+			r.extendLease(w)
 		}
-		return nil, nil
-	})
+		return nil
+	}
+	return s.actOnItem(ctx, caller, queueID, itemID, renew)
 }
 
 // Item returns one item, with the caller's own answers to it.
 func (s Service) Item(ctx context.Context, caller domain.Caller, queueID, itemID string) (domain.ItemResult, error) {
-	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.ItemResult, _ error) {
-		queue, err := Find(tx, queueID)
+	show := func(tx *store.Tx, queue *Row) (result domain.ItemResult, _ error) {
+		item, err := findItem(tx, queue, itemID)
 		if err != nil {
 			return result, err
 		}
-		item, err := findItem(tx, queue, itemID)
-		if err == nil {
-			result.Item = asMine(tx, item, myWork(tx, item))
+		r := loadReviewer(tx, queue, caller.Author)
+		w := r.workOn(item)
+		result.Item = r.showItem(item, w)
+		if w.state == domain.Practiced {
+			result.Feedback = r.feedbackOn(item, w)
 		}
-		return result, err
-	})
+		return result, nil
+	}
+	return store.Read(ctx, s.Store, caller, inQueue(queueID, show))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"divergent/internal/api"
-
 	"divergent/internal/domain"
 )
 
@@ -27,24 +26,25 @@ func byItem[Out any](
 	}
 }
 
-// reviewRoutes are what is done to a queue's items.
+const itemPath = "/api/queues/{id}/items/{item}"
+
+// reviewRoutes are what a reviewer does.
 func (s Service) reviewRoutes(a *api.API) {
-	const item = "/api/queues/{id}/items/{item}"
-	work := domain.ToWorkQueues
+	work := domain.ToScore
 	api.Handle(a, api.Route{
 		ID: "claim_item", Pattern: "POST /api/queues/{id}/claim", Needs: work,
 		Summary: "Lease the caller's next item, or renew the one they hold",
 	}, api.ByID(s.Claim))
 	api.Handle(a, api.Route{
-		ID: "get_item", Pattern: "GET " + item, Needs: domain.ToSeeQueues.OrAnnotator(),
+		ID: "get_item", Pattern: "GET " + itemPath, Needs: domain.ToSeeQueues,
 		Summary: "Get an item, with the caller's own answers",
 	}, byItem(s.Item))
 	api.Handle(a, api.Route{
-		ID: "renew_item", Pattern: "POST " + item + "/renew", Needs: work,
+		ID: "renew_item", Pattern: "POST " + itemPath + "/renew", Needs: work,
 		Summary: "Extend the caller's lease on this item, and claim no other",
 	}, byItem(s.Renew))
 	api.Handle(a, api.Route{
-		ID: "submit_item", Pattern: "POST " + item + "/submit", Needs: work,
+		ID: "submit_item", Pattern: "POST " + itemPath + "/submit", Needs: work,
 		Summary: "Store a review as the caller's scores",
 	}, func(ctx context.Context, caller domain.Caller, in *onItem[domain.Review]) (domain.ItemResult, error) {
 		return s.Submit(ctx, caller, in.ID, in.Item, in.Body)
@@ -55,21 +55,19 @@ func (s Service) reviewRoutes(a *api.API) {
 		}
 	}
 	api.Handle(a, api.Route{
-		ID: "skip_item", Pattern: "POST " + item + "/skip", Needs: work,
+		ID: "skip_item", Pattern: "POST " + itemPath + "/skip", Needs: work,
 		Summary: "Leave an item to others",
 	}, skip(false))
 	api.Handle(a, api.Route{
-		ID: "flag_item", Pattern: "POST " + item + "/flag", Needs: work,
+		ID: "flag_item", Pattern: "POST " + itemPath + "/flag", Needs: work,
 		Summary: "Leave an item to others, and bring it to a lead's notice",
 	}, skip(true))
 	api.Handle(a, api.Route{
-		ID: "clear_flags", Pattern: "DELETE " + item + "/flag", Needs: domain.ToAdminister,
-		Summary: "Mark an item's flags as dealt with",
-	}, byItem(s.ClearFlags))
+		ID: "unskip_item", Pattern: "DELETE " + itemPath + "/skip", Needs: work,
+		Summary: "Take back a skip or a flag",
+	}, byItem(s.Unskip))
 	api.Handle(a, api.Route{
-		ID: "reopen_item", Pattern: "POST " + item + "/reopen", Needs: domain.ToAdminister,
-		Summary: "Send an item back, with a note",
-	}, func(ctx context.Context, caller domain.Caller, in *onItem[*domain.Reason]) (domain.ItemResult, error) {
-		return s.Reopen(ctx, caller, in.ID, in.Item, domain.OrZero(in.Body))
-	})
+		ID: "unskip_items", Pattern: "DELETE /api/queues/{id}/skips", Needs: work,
+		Summary: "Take back all of the caller's skips",
+	}, api.ByID(s.UnskipAll))
 }

@@ -5,9 +5,8 @@ import (
 	"context"
 
 	"divergent/internal/api"
-	"divergent/internal/store"
-
 	"divergent/internal/domain"
+	"divergent/internal/store"
 )
 
 // Service is the feature's API. Each method owns its transaction.
@@ -24,11 +23,13 @@ type onQueue[T any] struct {
 func (s Service) Routes(a *api.API) {
 	s.queueRoutes(a)
 	s.reviewRoutes(a)
+	s.leadRoutes(a)
 }
 
 // queueRoutes are what a lead sets up and watches.
 func (s Service) queueRoutes(a *api.API) {
-	see, admin := domain.ToSeeQueues, domain.ToAdminister
+	see := domain.ToSeeQueues
+	admin := domain.ToAdminister
 
 	api.Handle(a, api.Route{
 		ID: "list_queues", Pattern: "GET /api/queues", Needs: see.OrAnnotator(),
@@ -76,9 +77,13 @@ func (s Service) queueRoutes(a *api.API) {
 		Summary: "Count a queue's work, person by person",
 	}, api.ByID(s.Progress))
 	api.Handle(a, api.Route{
-		ID: "release_leases", Pattern: "POST /api/queues/{id}/release", Needs: admin,
-		Summary: "Free the items that one reviewer holds",
-	}, func(ctx context.Context, caller domain.Caller, in *onQueue[domain.Release]) (domain.Released, error) {
-		return s.Release(ctx, caller, in.ID, in.Body)
+		ID: "preview_rule", Pattern: "POST /api/queues/preview", Needs: admin,
+		Summary: "Count the traces already here that a rule would add",
+	}, func(ctx context.Context, caller domain.Caller, in *api.InBody[domain.RulePreview]) (domain.Added, error) {
+		return s.PreviewRule(ctx, caller, in.Body)
 	})
+	api.Handle(a, api.Route{
+		ID: "get_waiting", Pattern: "GET /api/waiting", Needs: see,
+		Summary: "Say what waits for the caller in every queue",
+	}, api.NoInput(s.Waiting))
 }

@@ -7,6 +7,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/scores"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 )
@@ -29,6 +30,65 @@ func saveRuleState(tx *store.Tx, queue *Row) {
 	tx.Exec(`UPDATE queues SET rule_author = ?, rule_added = ?, rule_seen = ?, rule_touched = ?, rule_seq = ?
 		WHERE project = ? AND id = ?`,
 		rule.author, rule.added, rule.seen, rule.touched, rule.seq, tx.Project, queue.ID)
+}
+
+// restartRule has a new or changed rule look at every trace.
+func restartRule(tx *store.Tx, queue *Row, old *domain.QueueRule) error {
+	if _, err := traces.Select(tx, queue.Rule.Filter); err != nil {
+		return err
+	}
+	queue.rule = ruleState{author: tx.Caller.Author.ID, added: queue.addedBy(old), seq: scores.FeedSeq(tx)}
+	saveRuleState(tx, queue)
+	return nil
+}
+
+// addedBy is where the next rule's count starts. A changed rule goes on counting, and a new one starts afresh.
+func (q *Row) addedBy(old *domain.QueueRule) int {
+	if old == nil {
+		return 0
+	}
+	return q.rule.added
+}
+
+// PreviewRule counts the traces already here that a rule would add, if it were saved now.
+func (s Service) PreviewRule(
+	ctx context.Context,
+	caller domain.Caller,
+	preview domain.RulePreview,
+) (domain.Added, error) {
+	rule, err := preview.Rule.Clean()
+	if err != nil {
+		return domain.Added{}, err
+	}
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (count domain.Added, err error) {
+		queue := &Row{}
+		if preview.Queue != "" {
+			queue, err = Find(tx, preview.Queue)
+			if err != nil {
+				return count, err
+			}
+		}
+		selected, err := traces.Select(tx, rule.Filter)
+		if err != nil {
+			return count, err
+		}
+		room := max(*rule.MaxItems-queue.addedBy(queue.Rule), 0)
+		for matching := range keysInBatches(tx, selected) {
+			fresh, present := takenBy(tx, queue, rule, matching)
+			count.Added = min(count.Added+len(fresh), room)
+			count.Already += len(present)
+			if count.Added == room {
+				break
+			}
+		}
+		return count, nil
+	})
+}
+
+// takenBy draws a rule's sample of some matching traces.
+func takenBy(tx *store.Tx, queue *Row, rule domain.QueueRule, matching []int64) (fresh []candidate, present []*itemRow) {
+	fresh, present = splitByPresence(tx, queue, draw(tx, matching, rule.Sample, rule.Seed))
+	return withoutRemoved(tx, queue, fresh), present
 }
 
 // RunRules lets each queue's rule examine the traces that have gone quiet, or been scored, since it last looked.
@@ -150,19 +210,29 @@ func runRule(tx *store.Tx, queueID string) (more bool) {
 	}
 	author := store.Server(tx.Project)
 	author.Author.ID = queue.rule.author
-	rule := queue.Rule
-	// The filter was checked when it was set. It fails now only if it names a queue that has gone, which matches nothing.
-	if selected, err := traces.Select(tx.As(author), rule.Filter); err == nil {
-		chosen := domain.Choice{How: domain.ChosenRule, Filter: &rule.Filter, Sample: rule.Sample}
+	// The filter was checked when it was set. It fails now only if it names a queue that has gone, and then takes nothing.
+	if selected, err := traces.Select(tx.As(author), queue.Rule.Filter); err == nil {
 		for batch := range slices.Chunk(keys, itemsAtOnce) {
-			matching := traces.Keeps(tx, selected, onlyQuiet(tx, batch))
-			fresh := notInQueue(tx, queue, sampled(tx, matching, rule.Sample))
-			fresh, _ = store.Page(fresh, *rule.MaxItems-queue.rule.added)
-			queue.rule.added += insertItems(tx, queue, fresh, chosen)
+			addByRule(tx, queue, traces.Keeps(tx, selected, onlyQuiet(tx, batch)))
 		}
 	}
 	saveRuleState(tx, queue)
 	return true
+}
+
+func addByRule(tx *store.Tx, queue *Row, matching []int64) {
+	rule := *queue.Rule
+	chosen := domain.Choice{
+		How:    domain.ChosenRule,
+		Filter: &rule.Filter,
+		Sample: rule.Sample,
+		Seed:   rule.Seed,
+		At:     store.TimeOf(tx.Now),
+	}
+	fresh, present := takenBy(tx, queue, rule, matching)
+	noteDrawn(tx, queue, present, chosen)
+	fresh, _ = store.Page(fresh, *rule.MaxItems-queue.rule.added)
+	queue.rule.added += insertItems(tx, queue, fresh, chosen)
 }
 
 // alertRules has the rules that filter by a queue look again at traces that have just joined it.

@@ -23,19 +23,21 @@ func AddReviewed(tx *store.Tx, trace *traces.Row, reviews []PastReview, queueID 
 	if err != nil {
 		return err
 	}
-	insertItems(tx, queue, []candidate{{trace: trace.Key, traceID: trace.HexID()}}, domain.Choice{By: &tx.Caller.Author})
+	insertItems(tx, queue, []candidate{{target{trace: trace.Key}, trace.HexID()}}, selectedBy(tx))
+	item := itemAt(tx, queue, queue.lastPosition)
 	for _, review := range reviews {
-		item := itemAt(tx, queue, queue.lastPosition)
-		r, err := reviewerOf(tx.As(review.By), queueID)
+		r := loadReviewer(tx.As(review.By), queue, review.By.Author)
+		w := r.workOn(item)
+		w.claimedAt = tx.Now - review.Took.Microseconds()
+		if review.Skip || review.Flag != "" {
+			err = r.skip(item, w, review.Flag, review.Flag != "")
+		} else {
+			_, err = r.submit(item, w, review.Answers)
+		}
 		if err != nil {
 			return err
 		}
-		w := &work{state: domain.Leased, claimedAt: tx.Now - review.Took.Microseconds()}
-		if review.Skip || review.Flag != "" {
-			r.skip(item, w, review.Flag, review.Flag != "")
-		} else if _, err := r.submit(item, w, domain.Review{Scores: review.Answers}); err != nil {
-			return err
-		}
+		r.save()
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/scores"
+	"divergent/internal/store"
 )
 
 // Submit stores a review as the caller's ordinary scores, all or none. It needs
@@ -17,130 +18,123 @@ func (s Service) Submit(
 	queueID, itemID string,
 	review domain.Review,
 ) (domain.ItemResult, error) {
-	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
-		return r.submit(item, w, review)
-	})
+	submit := func(r *reviewer, item *itemRow, w *work, result *domain.ItemResult) (err error) {
+		answers, err := r.answersIn(review, item, w)
+		if err != nil {
+			return err
+		}
+		if isPractice(item, w) {
+			result.Feedback, err = r.practice(item, w, answers)
+			return err
+		}
+		isFirst := len(w.answers) == 0
+		result.Scores, err = r.submit(item, w, answers)
+		if err == nil && isFirst {
+			r.checkQuality(item, w)
+		}
+		return err
+	}
+	return s.actOnItem(ctx, caller, queueID, itemID, submit)
 }
 
-func (r *reviewer) submit(item *itemRow, w *work, review domain.Review) (stored []domain.Score, _ error) {
+// answersIn checks a review, and gives its answers with the parts that it keeps taken from what is stored.
+func (r *reviewer) answersIn(review domain.Review, item *itemRow, w *work) (answers []domain.Answer, _ error) {
 	if err := review.Check(r.queue.Criteria); err != nil {
 		return nil, err
 	}
-	review.Scores = r.withKept(item, w, review)
-	earlier := map[string]domain.Value{}
-	for _, answer := range w.answers {
-		earlier[answer.Name] = answer.Value
-	}
 	for _, answer := range review.Scores {
-		before, amends := earlier[answer.Name] // not so for a question added since
-		score, err := r.storeAnswer(item, answer, before)
-		if invalid, ok := errors.AsType[*domain.Error](err); ok && invalid.Field != "" {
-			invalid.Field = "scores." + answer.Name
+		if slices.Contains(review.KeepValues, answer.Name) {
+			answer.Value = r.standingAnswer(item, w, answer.Name).Value
 		}
-		if err != nil {
-			return nil, err
+		if slices.Contains(review.KeepComments, answer.Name) {
+			answer.Comment = r.standingAnswer(item, w, answer.Name).Comment
 		}
-		if score == nil {
-			continue
-		}
-		if stored = append(stored, *score); !amends {
-			r.Exec(`INSERT INTO queue_answers (project, queue, position, name, author, trace, part, data_type, number,
-				category) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-				ON CONFLICT DO NOTHING`,
-				r.Project, item.queue, item.position, answer.Name, r.Caller.Author.ID, item.trace, string(item.part),
-				string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
-		}
-	}
-	if len(w.answers) == 0 && w.state == domain.Leased {
-		w.took = max(r.Now-w.claimedAt, 1)
-	}
-	if w.state != domain.Submitted {
-		addReviews(r.Tx, r.queue, item, 1)
-		r.reviewed++
-	}
-	w.state, w.answers, r.previous = domain.Submitted, review.Scores, item.position
-	saveWork(r.Tx, item, w)
-	r.save()
-	return stored, nil
-}
-
-// withKept is a review's answers, with the parts that it keeps taken from what is stored.
-func (r *reviewer) withKept(item *itemRow, w *work, review domain.Review) (answers []domain.Answer) {
-	for _, answer := range review.Scores {
-		keepsValue := slices.Contains(review.KeepValues, answer.Name)
-		keepsComment := slices.Contains(review.KeepComments, answer.Name)
-		if keepsValue || keepsComment {
-			stored := r.storedAnswer(item, w, answer.Name)
-			if keepsValue {
-				answer.Value = stored.Value
-			}
-			if keepsComment {
-				answer.Comment = stored.Comment
+		if !answer.Value.IsNull() {
+			if err := checkValue(r.Tx, answer); err != nil {
+				return nil, inField("scores."+answer.Name, err)
 			}
 		}
 		answers = append(answers, answer)
 	}
-	return answers
+	return answers, nil
 }
 
-// storedAnswer is the reviewer's score or, without one, the reason they gave for not being able to judge.
-func (r *reviewer) storedAnswer(item *itemRow, w *work, name string) domain.Opinion {
-	score := scores.Mine(r.Tx, item.target(), name)
-	for _, answer := range w.answers {
-		if score == nil && answer.Name == name && answer.Value.IsNull() {
-			return domain.Opinion{Comment: answer.Comment}
+func checkValue(tx *store.Tx, answer domain.Answer) error {
+	if err := answer.Value.Check(); err != nil {
+		return err
+	}
+	return scores.CheckCriterion(tx, domain.Judgement{Name: answer.Name, Value: answer.Value})
+}
+
+// inField says which part of the request an error is about.
+func inField(field string, err error) error {
+	if invalid, ok := errors.AsType[*domain.Error](err); ok && invalid.Field != "" {
+		invalid.Field = field
+	}
+	return err
+}
+
+func (r *reviewer) submit(item *itemRow, w *work, answers []domain.Answer) (stored []domain.Score, _ error) {
+	if len(w.answers) == 0 {
+		r.noteFirstSubmission(item, w, answers)
+	} else if !w.stands {
+		r.withdrawFirstAnswers(item, false)
+	}
+	for _, answer := range answers {
+		if answer.Value.IsNull() {
+			r.abstain(item, answer)
+			if err := r.takeBackScore(item, answer.Name); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		score, err := r.setScore(item, w, answer)
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, score)
+		if _, amends := domain.AnswerTo(w.answers, answer.Name); !amends && !w.isGold() {
+			r.keepFirstAnswer(item, answer)
 		}
 	}
-	return score.Opinion()
-}
 
-// storeAnswer makes the reviewer's score say what the answer does. "Can't judge"
-// takes back this review's earlier answer, but not a score that was made elsewhere.
-func (r *reviewer) storeAnswer(item *itemRow, answer domain.Answer, before domain.Value) (*domain.Score, error) {
-	old := scores.Mine(r.Tx, item.target(), answer.Name)
-	if answer.Value.IsNull() {
-		if old != nil && !before.IsNull() {
-			scores.Delete(r.Tx, old)
+	// An answer to a question that the queue has dropped stays a part of the review.
+	for _, earlier := range w.answers {
+		if _, answered := domain.AnswerTo(answers, earlier.Name); !answered && w.stands {
+			answers = append(answers, earlier)
 		}
-		return nil, nil
 	}
-	judgement, err := domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}.Clean()
-	if err != nil {
-		return nil, err
-	}
-	if scores.IsUnchanged(old, answer.Value, answer.Comment) {
-		return old, scores.CheckCriterion(r.Tx, judgement) // which may have changed since
-	}
-	score, err := scores.Set(r.Tx, item.target(), judgement, old)
-	return &score, err
+	w.answers = answers
+	w.stands = true
+	w.submittedAt = r.Now
+	w.byFlag = false
+	r.previous = item.position
+	r.skipped = 0
+	r.move(item, w, domain.Submitted)
+	return stored, nil
 }
 
-// Skip gives an item up for others, and with flag also brings it to a lead's notice. A submitted review stands.
-func (s Service) Skip(
-	ctx context.Context,
-	caller domain.Caller,
-	queueID, itemID string,
-	reason domain.Reason,
-	flag bool,
-) (domain.ItemResult, error) {
-	if err := domain.CheckComment("reason", reason.Reason); err != nil {
-		return domain.ItemResult{}, err
+func (r *reviewer) noteFirstSubmission(item *itemRow, w *work, answers []domain.Answer) {
+	if w.claimedAt == 0 {
+		w.claimedAt = r.Now
+	} else if !w.state.Handled() {
+		w.took = max(r.Now-w.claimedAt, 1)
 	}
-	if reason.Author != "" {
-		return domain.ItemResult{}, domain.Invalid("author", "is only for reopen")
+	if item.role == domain.GoldItem {
+		w.goldAnswers = answers
 	}
-	return s.withItem(ctx, caller, queueID, itemID, func(r *reviewer, item *itemRow, w *work) ([]domain.Score, error) {
-		r.skip(item, w, reason.Reason, flag)
-		return nil, nil
-	})
+	r.turns++
 }
 
-func (r *reviewer) skip(item *itemRow, w *work, reason string, flag bool) {
-	if w.state != domain.Submitted {
-		w.state = domain.Skipped
-	}
-	if w.flagged = w.flagged || flag; reason != "" {
-		w.reason = reason
-	}
-	saveWork(r.Tx, item, w)
+// keepFirstAnswer stores what the queue's agreement goes by, which later amendments don't change.
+func (r *reviewer) keepFirstAnswer(item *itemRow, answer domain.Answer) {
+	r.Exec(`INSERT INTO queue_answers (project, queue, position, name, author, trace, part, data_type, number, category)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		r.Project, r.queue.ID, item.position, answer.Name, r.author.ID, item.trace, item.part,
+		string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
+}
+
+func (r *reviewer) withdrawFirstAnswers(item *itemRow, withdrawn bool) {
+	r.Exec(`UPDATE queue_answers SET withdrawn = ? WHERE project = ? AND queue = ? AND position = ? AND author = ?`,
+		withdrawn, r.Project, r.queue.ID, item.position, r.author.ID)
 }

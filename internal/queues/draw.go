@@ -1,0 +1,98 @@
+package queues
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+)
+
+// drawFromFilter takes a share of the traces that a filter keeps, oldest first.
+func drawFromFilter(tx *store.Tx, filter domain.Filter, share *float64, seed domain.Seed) ([]candidate, error) {
+	selected, err := traces.Select(tx, filter)
+	if err != nil {
+		return nil, err
+	}
+	var candidates []candidate
+	for batch := range keysInBatches(tx, selected) {
+		candidates = append(candidates, draw(tx, batch, share, seed)...)
+		if len(candidates) > domain.MaxItemsPerCall {
+			return nil, domain.Invalid("filter", "takes more than %d traces; narrow it, or give a sample",
+				domain.MaxItemsPerCall)
+		}
+	}
+	return candidates, nil
+}
+
+// keysInBatches yields the traces of a selection, oldest first.
+func keysInBatches(tx *store.Tx, selected *traces.Selection) func(yield func([]int64) bool) {
+	return func(yield func([]int64) bool) {
+		for {
+			keys := traces.Keys(tx, selected, traces.OldestFirst, db.MaxList)
+			if !yield(keys) || len(keys) < db.MaxList {
+				return
+			}
+			selected.After = keys[len(keys)-1]
+		}
+	}
+}
+
+// draw takes a share of some traces by a hash of their ids and the seed. So a draw can be
+// repeated, a larger one with the same seed contains it, and one with another seed is independent.
+func draw(tx *store.Tx, keys []int64, share *float64, seed domain.Seed) (candidates []candidate) {
+	query := `SELECT trace, trace_id FROM traces ` + tx.UsingIndex("traces_by_arrival") + `
+		WHERE project = ? AND trace IN (?) ORDER BY trace`
+	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
+		var key int64
+		var id []byte
+		err := row.Scan(&key, &id)
+		if share == nil || lot(string(id)+string(seed)) < *share {
+			candidates = append(candidates, candidate{target{trace: key}, hex.EncodeToString(id)})
+		}
+		return err
+	})
+	return candidates
+}
+
+// lot turns text into a number from 0 up to 1 that looks random.
+func lot(text string) float64 {
+	hash := sha256.Sum256([]byte(text))
+	return float64(binary.BigEndian.Uint32(hash[:])) / (1 << 32)
+}
+
+// drawRecord is what an item keeps of the draw that took it. It is empty for an item that was picked by hand.
+func drawRecord(tx *store.Tx, chosen domain.Choice) string {
+	if chosen.Filter == nil {
+		return ""
+	}
+	return tx.ToJSON(withHow(chosen, ""))
+}
+
+// noteDrawn records that a draw took items which had been picked by hand. Without them it would be a biased sample.
+func noteDrawn(tx *store.Tx, queue *Row, items []*itemRow, chosen domain.Choice) {
+	if chosen.Filter == nil || len(items) == 0 {
+		return
+	}
+	tx.Exec(`UPDATE queue_items SET drawn = ? WHERE project = ? AND queue = ? AND position IN (?) AND drawn = ''`,
+		drawRecord(tx, chosen), tx.Project, queue.ID, db.In(positionsOf(items)))
+}
+
+func positionsOf(items []*itemRow) []int64 {
+	positions := make([]int64, len(items))
+	for i, item := range items {
+		positions[i] = item.position
+	}
+	return positions
+}
+
+func tracesOf(items []*itemRow) []int64 {
+	keys := make([]int64, len(items))
+	for i, item := range items {
+		keys[i] = item.trace
+	}
+	return keys
+}

@@ -1,0 +1,166 @@
+package queues
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/store"
+	"divergent/internal/traces"
+)
+
+// candidate may become an item.
+type candidate struct {
+	target
+	traceID string
+}
+
+// AddItems fills a queue. Naming a trace or a span that doesn't exist adds nothing.
+func (s Service) AddItems(
+	ctx context.Context,
+	caller domain.Caller,
+	queueID string,
+	request domain.NewItems,
+) (total domain.Added, _ error) {
+	candidates, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]candidate, error) {
+		if _, err := findOpen(tx, queueID); err != nil {
+			return nil, err
+		}
+		return findCandidates(tx, request)
+	})
+	if err != nil {
+		return total, err
+	}
+	if request.DryRun {
+		count := func(tx *store.Tx, queue *Row) (domain.Added, error) { return countNew(tx, queue, candidates), nil }
+		return store.Read(ctx, s.Store, caller, inQueue(queueID, count))
+	}
+
+	ctx = context.WithoutCancel(ctx) // half a sample isn't a random one
+	chosen := domain.Choice{By: &caller.Author, Filter: request.Filter, Sample: request.Sample, Seed: request.Seed}
+	chosen.At = store.TimeOf(s.Store.Options.Now().UnixMicro())
+	for batch := range slices.Chunk(candidates, itemsAtOnce) {
+		add := func(tx *store.Tx, queue *Row) (domain.Added, error) {
+			fresh, present := splitByPresence(tx, queue, batch)
+			noteDrawn(tx, queue, present, chosen)
+			added := insertItems(tx, queue, fresh, chosen)
+			return domain.Added{Added: added, Already: len(batch) - len(fresh)}, queue.checkOpen()
+		}
+		added, err := store.Write(ctx, s.Store, caller, store.LockTracesAndReviewsInBulk, inQueue(queueID, add))
+		if err != nil {
+			return total, err
+		}
+		total.Added += added.Added
+		total.Already += added.Already
+	}
+	return total, nil
+}
+
+func findCandidates(tx *store.Tx, request domain.NewItems) (candidates []candidate, _ error) {
+	named, err := request.Targets()
+	if err != nil {
+		return nil, err
+	}
+	if request.Filter != nil {
+		return drawFromFilter(tx, *request.Filter, request.Sample, request.Seed)
+	}
+	for _, each := range named {
+		trace, err := traces.FindTarget(tx, each.Trace, each.Span)
+		if err != nil {
+			return nil, err
+		}
+		candidates = append(candidates, candidate{target{trace.Key, each.Span}, each.Trace})
+	}
+	return candidates, nil
+}
+
+func countNew(tx *store.Tx, queue *Row, candidates []candidate) (count domain.Added) {
+	for batch := range slices.Chunk(candidates, db.MaxList) {
+		fresh, _ := splitByPresence(tx, queue, batch)
+		count.Added += len(fresh)
+	}
+	count.Already = len(candidates) - count.Added
+	return count
+}
+
+func keysOf(candidates []candidate) []int64 {
+	keys := make([]int64, len(candidates))
+	for i, each := range candidates {
+		keys[i] = each.trace
+	}
+	return keys
+}
+
+// splitByPresence parts the candidates that are new to a queue, each once, from the items that it has for the rest.
+func splitByPresence(tx *store.Tx, queue *Row, candidates []candidate) (fresh []candidate, present []*itemRow) {
+	items := itemsOn(tx, queue, keysOf(candidates))
+	seen := map[target]bool{}
+	for _, each := range candidates {
+		if item := items[each.target]; item != nil {
+			present = append(present, item)
+		} else if !seen[each.target] {
+			fresh = append(fresh, each)
+		}
+		seen[each.target] = true
+	}
+	return fresh, present
+}
+
+var itemColumns = []string{
+	"project", "queue", "position", "id", "trace", "trace_id", "part", "needed", "chosen", "drawn", "telling",
+}
+
+// insertItems appends items, and stops their traces from expiring. It needs both locks.
+func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain.Choice) (added int) {
+	keys := db.Column[int64](tx, `UPDATE traces SET retained_from = NULL WHERE project = ? AND trace IN (?)
+		RETURNING trace`, tx.Project, db.In(keysOf(candidates)))
+	telling := tellsOfScores(tx, domain.OrZero(chosen.Filter))
+	var values []any
+	for _, each := range candidates {
+		if !slices.Contains(keys, each.trace) {
+			continue // it has gone since it was chosen
+		}
+		added++
+		position := queue.lastPosition + int64(added)
+		values = append(values, tx.Project, queue.ID, position, newItemID(), each.trace, each.traceID, each.part,
+			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling)
+	}
+	tx.Insert("queue_items", itemColumns, values)
+	if queue.Overlap < 1 {
+		setReviewsNeeded(tx, queue, queue.lastPosition)
+	}
+	traces.AddHold(tx, traces.Queued, keys...)
+	alertRules(tx, queue, keys)
+	queue.lastPosition += int64(added)
+	queue.Counts.Items += added
+	saveCounts(tx, queue)
+	return added
+}
+
+// newItemID is random, unlike other ids. One that told when it was made would give gold items away.
+func newItemID() string {
+	var random [10]byte
+	_, _ = rand.Read(random[:]) // it never fails
+	return "item_" + hex.EncodeToString(random[:])
+}
+
+func withHow(chosen domain.Choice, part string) domain.Choice {
+	switch {
+	case chosen.How != "":
+	case chosen.Filter != nil:
+		chosen.How = domain.ChosenFilter
+	case part != "":
+		chosen.How = domain.ChosenSpan
+	default:
+		chosen.How = domain.ChosenSelected
+	}
+	return chosen
+}
+
+// selectedBy is the choice of an item that the caller picks by hand, now.
+func selectedBy(tx *store.Tx) domain.Choice {
+	return domain.Choice{By: &tx.Caller.Author, At: store.TimeOf(tx.Now)}
+}
