@@ -180,7 +180,7 @@ func TestSkipFlagAndReopen(t *testing.T) {
 			t,
 			"flagged",
 			inState("flagged")[0].Work,
-			[]domain.Work{{Author: a.Author, State: domain.Skipped, Flagged: true, Reason: new("garbled")}},
+			[]domain.Work{{Author: a.Author, State: domain.Skipped, Flagged: true, Reason: new("garbled"), Answers: []domain.Answer{}, Missed: []string{}}},
 		)
 		progress := Must(w.Lead.Progress(ctx, queue))(t)
 		Equal(
@@ -189,7 +189,8 @@ func TestSkipFlagAndReopen(t *testing.T) {
 			progress,
 			domain.Progress{
 				Flagged:   1,
-				Reviewers: []domain.ReviewerProgress{{Author: a.Author, Skipped: 2, Flagged: 1, LastAt: Epoch}},
+				ReviewsLeft: 2,
+				Reviewers: []domain.ReviewerProgress{{Standing: domain.Standing{Author: a.Author}, Skipped: 1, Flagged: 1, LastAt: Epoch}},
 			},
 		)
 		Must(w.Lead.ClearFlags(ctx, queue, flagged.ID))(t)
@@ -257,7 +258,7 @@ func TestAnItemSentBackReachesItsRecipientAlone(t *testing.T) {
 
 		note := "You said true, and I ruled false."
 		Must(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: b.ID, Reason: note}))(t)
-		Equal(t, "for another", w.Claim(c, queue).Note, nil)
+		Equal(t, "for another", Must(c.Item(ctx, queue, item.ID))(t).Item.Note, nil)
 		w.Pass(lease)
 		Equal(t, "for its recipient", w.Claim(b, queue).Note, &note)
 		work := Must(w.Lead.Items(ctx, queue, domain.ItemQuery{}))(t).Items[0].Work
