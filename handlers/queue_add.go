@@ -1,7 +1,9 @@
 package handlers
 
 import (
+	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"divergent/internal/domain"
 	"divergent/views/queues"
@@ -14,7 +16,8 @@ func (v *Visit) AddItemsDialog() error {
 		return err
 	}
 	return v.render(queues.AddItemsDialog(queues.Addition{
-		Queues: slices.DeleteFunc(all.Queues, func(queue domain.Queue) bool { return queue.Archived }),
+		Others: all.Queues, Seed: freshSeed(),
+		Queues: slices.DeleteFunc(slices.Clone(all.Queues), func(queue domain.Queue) bool { return queue.Archived }),
 		Traces: v.QueryParams()["trace"], SpanID: v.spanParam(), Filter: v.filter(),
 	}))
 }
@@ -29,7 +32,8 @@ func (v *Visit) AddItems() (err error) {
 		items.Traces = traces
 	default:
 		items.Filter = new(v.filter())
-		items.Sample, err = v.sample()
+		items.Filter.NotInQueue = v.FormValue("leave_out")
+		items.Sample, items.Seed, err = v.seededSample()
 		if err != nil {
 			return err
 		}
@@ -39,4 +43,15 @@ func (v *Visit) AddItems() (err error) {
 		return err
 	}
 	return v.render(queues.ItemsAdded(added, v.FormValue("into"), items.DryRun))
+}
+
+func freshSeed() string { return strconv.Itoa(rand.IntN(1_000_000_000)) }
+
+// seededSample reads a sample, and its seed unless it takes everything.
+func (v *Visit) seededSample() (*float64, domain.Seed, error) {
+	sample, err := v.sample()
+	if sample == nil {
+		return nil, "", err
+	}
+	return sample, domain.Seed(v.FormValue("seed")), nil
 }

@@ -25,19 +25,29 @@ func (v *Visit) QueueForm() error {
 		return err
 	}
 	queue := domain.Queue{QueueSettings: domain.DefaultQueueSettings()}
+	queue.PauseRushing = true // not the API's default, since a program may submit with a person's key
 	if id := v.Param("queue"); id != "" {
 		queue, err = v.api.Queue(v.ctx, id)
 		if err != nil {
 			return err
 		}
 	}
-	return v.render(queues.Form(queues.Editor{Queue: queue, Names: names.Names, Keys: keys.Keys}))
+	all, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(all.Queues, func(other domain.Queue) bool { return other.ID == queue.ID })
+	editor := queues.Editor{Queue: queue, Names: names.Names, Keys: keys.Keys, Others: others, Seed: freshSeed()}
+	return v.render(queues.Form(editor))
 }
 
 // SaveQueue makes or changes a queue.
 func (v *Visit) SaveQueue() error {
 	change, err := v.queueChange()
 	if err != nil {
+		return err
+	}
+	if err := v.checkRuleWasCounted(change.Rule.Value); err != nil {
 		return err
 	}
 	var queue domain.Queue
@@ -67,6 +77,10 @@ func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue,
 	change.Blind = ifEdited(v, "blind", change.Blind)
 	change.ReviewsPerItem = ifEdited(v, "reviews_per_item", change.ReviewsPerItem)
 	change.LeaseSeconds = ifEdited(v, "lease_seconds", change.LeaseSeconds)
+	change.Overlap = ifEdited(v, "overlap", change.Overlap)
+	change.GoldShare = ifEdited(v, "gold_share", change.GoldShare)
+	change.PassMark = ifEdited(v, "pass_mark", change.PassMark)
+	change.PauseRushing = ifEdited(v, "pause_rushing", change.PauseRushing)
 	change.Criteria = ifEdited(v, "criteria", new(v.applyTicks("criteria", current.Criteria)))
 	change.Reviewers = ifEdited(v, "reviewers", new(v.applyTicks("reviewers", current.Reviewers)))
 	change.Rule.Given = v.isRuleEdited()
@@ -86,11 +100,12 @@ func ifEdited[T any](v *Visit, name string, value *T) *T {
 }
 
 func (v *Visit) isRuleEdited() bool {
-	if v.isEdited("rule") || v.isEdited("sample") || v.isEdited("max_items") {
+	if v.isEdited("rule") || v.isEdited("sample") || v.isEdited("max_items") || v.isEdited("leave_out") {
 		return true
 	}
 	for _, parameter := range client.Parameters(&domain.Filter{}) {
-		if parameter.Name != "queue" && v.isEdited(parameter.Name) { // a rule's queue is a hidden field
+		isHidden := parameter.Name == "queue" || parameter.Name == "not_in_queue"
+		if !isHidden && v.isEdited(parameter.Name) {
 			return true
 		}
 	}
@@ -125,6 +140,7 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		Name:         new(v.text("title")),
 		Instructions: new(v.text("instructions")),
 		Blind:        new(v.FormValue("blind") != ""),
+		PauseRushing: new(v.FormValue("pause_rushing") != ""),
 		Criteria:     new(v.form()["criteria"]),
 		Reviewers:    new(v.form()["reviewers"]),
 		Rule:         domain.Clearable[domain.QueueRule]{Given: true},
@@ -134,6 +150,18 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		return change, err
 	}
 	change.LeaseSeconds, err = v.wholeNumber("lease_seconds")
+	if err != nil {
+		return change, err
+	}
+	change.Overlap, err = v.share("overlap", 100)
+	if err != nil {
+		return change, err
+	}
+	change.GoldShare, err = v.share("gold_share", 100*domain.MaxGoldShare)
+	if err != nil {
+		return change, err
+	}
+	change.PassMark, err = v.share("pass_mark", 100)
 	if err != nil {
 		return change, err
 	}
@@ -148,7 +176,8 @@ func (v *Visit) queueRule() (rule *domain.QueueRule, err error) {
 	if rule.Filter.Since == "" && v.FormValue("from_now") != "" {
 		rule.Filter.Since = time.Now().UTC().Format(time.RFC3339)
 	}
-	rule.Sample, err = v.sample()
+	rule.Filter.NotInQueue = v.FormValue("leave_out")
+	rule.Sample, rule.Seed, err = v.seededSample()
 	if err != nil {
 		return nil, err
 	}

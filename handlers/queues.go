@@ -12,12 +12,16 @@ func (v *Visit) Queues() error {
 	if err != nil {
 		return err
 	}
-	return v.render(queues.List(all.Queues))
+	waiting, err := v.api.Waiting(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(queues.List(all.Queues, waiting))
 }
 
 // Queue shows one queue and, to those who may see it, who did what.
 func (v *Visit) Queue() error {
-	queue, err := v.api.Queue(v.ctx, v.Param("queue"))
+	queue, err := v.listedQueue(v.Param("queue"))
 	if err != nil {
 		return err
 	}
@@ -30,11 +34,43 @@ func (v *Visit) Queue() error {
 		return err
 	}
 	page.Progress = &progress
+	page.People, err = v.possibleReviewers(queue)
+	if err != nil {
+		return err
+	}
 	page.Items, err = v.api.Items(v.ctx, queue.ID, domain.ItemQuery{State: page.State, After: page.After})
 	if err != nil {
 		return err
 	}
 	return v.render(queues.Queue(page))
+}
+
+// listedQueue is a queue as the list has it, with what is left for the viewer.
+func (v *Visit) listedQueue(id string) (domain.Queue, error) {
+	all, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return domain.Queue{}, err
+	}
+	for _, queue := range all.Queues {
+		if queue.ID == id {
+			return queue, nil
+		}
+	}
+	return v.api.Queue(v.ctx, id) // for the API's own refusal
+}
+
+// possibleReviewers lists, for a lead, the people who may work a queue.
+func (v *Visit) possibleReviewers(queue domain.Queue) (people []domain.Author, _ error) {
+	if !v.caller.Can(domain.ToAdminister) {
+		return nil, nil
+	}
+	keys, err := v.api.Keys(v.ctx)
+	for _, key := range keys.Keys {
+		if key.Kind == domain.Person && queue.IsOpenTo(key.ID, key.Scopes) {
+			people = append(people, key.Author)
+		}
+	}
+	return people, err
 }
 
 func (v *Visit) backToQueue() error {
@@ -44,11 +80,7 @@ func (v *Visit) backToQueue() error {
 // ArchiveQueue ends a queue, or brings it back.
 func (v *Visit) ArchiveQueue() error {
 	change := domain.QueueChange{Archived: new(v.FormValue("archived") == "true")}
-	_, err := v.api.UpdateQueue(v.ctx, v.Param("queue"), change)
-	if err != nil {
-		return err
-	}
-	return v.backToQueue()
+	return v.afterAction(v.api.UpdateQueue(v.ctx, v.Param("queue"), change))
 }
 
 // DeleteQueue deletes a queue.
@@ -62,28 +94,54 @@ func (v *Visit) DeleteQueue() error {
 
 // Release frees one reviewer's leases.
 func (v *Visit) Release() error {
-	_, err := v.api.Release(v.ctx, v.Param("queue"), v.FormValue("author"))
-	if err != nil {
-		return err
-	}
-	return v.backToQueue()
+	return v.afterAction(v.api.Release(v.ctx, v.Param("queue"), v.FormValue("author")))
 }
 
 // Reopen sends an item back with a note.
 func (v *Visit) Reopen() error {
 	reason := domain.Reason{Reason: v.text("reason"), Author: v.FormValue("author")}
-	_, err := v.api.Reopen(v.ctx, v.Param("queue"), v.Param("item"), reason)
+	return v.afterAction(v.api.Reopen(v.ctx, v.Param("queue"), v.Param("item"), reason))
+}
+
+// ClearFlags marks an item's flags as dealt with.
+func (v *Visit) ClearFlags() error {
+	return v.afterAction(v.api.ClearFlags(v.ctx, v.Param("queue"), v.Param("item")))
+}
+
+// afterAction returns to the queue's page, unless an action failed.
+func (v *Visit) afterAction(_ any, err error) error {
 	if err != nil {
 		return err
 	}
 	return v.backToQueue()
 }
 
-// ClearFlags marks an item's flags as dealt with.
-func (v *Visit) ClearFlags() error {
-	_, err := v.api.ClearFlags(v.ctx, v.Param("queue"), v.Param("item"))
-	if err != nil {
-		return err
+// GiveItems gives the ticked items to one reviewer.
+func (v *Visit) GiveItems() error {
+	handover := domain.Handover{Items: v.form()["items"], Author: v.FormValue("author"), Note: v.text("note")}
+	result, err := v.api.Give(v.ctx, v.Param("queue"), handover)
+	if err == nil && result.Given == 0 {
+		err = domain.Errorf(domain.Conflict, "they have already reviewed what you ticked; send it back to them instead")
 	}
-	return v.backToQueue()
+	return v.afterAction(result, err)
+}
+
+// RemoveItem takes an item out of its queue.
+func (v *Visit) RemoveItem() error {
+	return v.afterAction(v.api.RemoveItem(v.ctx, v.Param("queue"), v.Param("item")))
+}
+
+// ResumeReviewer lets a paused reviewer go on.
+func (v *Visit) ResumeReviewer() error {
+	return v.afterAction(v.api.Resume(v.ctx, v.Param("queue"), v.Param("author")))
+}
+
+// SetWorkAside sets a reviewer's work aside.
+func (v *Visit) SetWorkAside() error {
+	return v.afterAction(v.api.SetAside(v.ctx, v.Param("queue"), v.Param("author")))
+}
+
+// RestoreWork undoes that.
+func (v *Visit) RestoreWork() error {
+	return v.afterAction(v.api.Restore(v.ctx, v.Param("queue"), v.Param("author")))
 }

@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
@@ -11,104 +13,198 @@ import (
 
 // Review shows the reviewer's next item or, to amend it, one that they name.
 func (v *Visit) Review() error {
-	page, err := v.reviewPage(v.QueryParam("item"))
+	page, err := v.reviewScreen(v.QueryParam("item"))
 	if err != nil {
 		return err
 	}
 	return v.render(review.Page(page))
 }
 
-func (v *Visit) reviewPage(itemID string) (page review.Screen, err error) {
-	queueID := v.Param("queue")
-	page.Claim, err = v.api.Claim(v.ctx, queueID)
+func (v *Visit) asReviewer() domain.Viewpoint { return domain.Viewpoint{AsReviewerOf: v.Param("queue")} }
+
+// reviewScreen claims the next item, and shows it unless another is named.
+func (v *Visit) reviewScreen(itemID string) (page review.Screen, _ error) {
+	claim, err := v.api.Claim(v.ctx, v.Param("queue"))
 	if err != nil {
 		return page, err
 	}
-	page.Queue, err = v.api.Queue(v.ctx, queueID)
+	if itemID == "" {
+		page, err = v.screenOf(claim.Item, v.asReviewer())
+	} else {
+		page, err = v.itemScreen(itemID, v.asReviewer())
+	}
+	page.Claim = claim
+	return page, err
+}
+
+func (v *Visit) itemScreen(itemID string, viewpoint domain.Viewpoint) (review.Screen, error) {
+	named, err := v.api.Item(v.ctx, v.Param("queue"), itemID)
 	if err != nil {
+		return review.Screen{}, err
+	}
+	page, err := v.screenOf(&named.Item, viewpoint)
+	page.Feedback = named.Feedback
+	return page, err
+}
+
+func (v *Visit) screenOf(item *domain.Item, viewpoint domain.Viewpoint) (page review.Screen, err error) {
+	page.Item = item
+	page.Queue, err = v.api.Queue(v.ctx, v.Param("queue"))
+	if err != nil || item == nil {
 		return page, err
 	}
-	page.Item = page.Claim.Item
-	if itemID != "" {
-		named, err := v.api.Item(v.ctx, queueID, itemID)
-		if err != nil {
-			return page, err
-		}
-		page.Item = &named.Item
-	}
-	if page.Item == nil {
-		return page, nil
-	}
-	spanID := domain.OrZero(page.Item.SpanID)
-	detail, err := v.api.WholeTrace(v.ctx, page.Item.TraceID)
+	spanID := domain.OrZero(item.SpanID)
+	detail, err := v.api.WholeTrace(v.ctx, item.TraceID)
 	if err != nil {
 		return page, err
 	}
 	page.Tree = reading.NewTree(detail, spanID)
-	viewpoint := domain.Viewpoint{AsReviewerOf: queueID}
 	page.Pane, err = v.paneFrom(viewpoint, detail, spanID, page.Tree.PreviousCall())
 	return page, err
 }
 
-// advance shows the next item. If the last one was skipped, the page offers a way back to it.
-func (v *Visit) advance(skippedID string) error {
+// advance shows the next item, or one that is named.
+func (v *Visit) advance(itemID string) error {
 	if !v.isHtmx() {
 		return v.goTo(layout.QueueURL(v.Param("queue"), "/review"))
 	}
-	page, err := v.reviewPage("")
+	page, err := v.reviewScreen(itemID)
 	if err != nil {
 		return err
 	}
-	page.SkippedID = skippedID
 	return v.render(review.Body(page))
 }
 
 // Submit stores the reviewer's answers. What they didn't change on this page stays as it is stored.
 func (v *Visit) Submit() error {
-	var review domain.Review
-	for _, name := range v.form()["criteria"] {
-		suffix := "." + name
-		value, given, err := v.value("", suffix, domain.DataType(v.FormValue("type"+suffix)))
-		if !given {
-			err = domain.Errorf(domain.InvalidRequest, "answer this, or choose “Can’t judge”")
-		}
-		if err != nil {
-			problem := domain.AsError(err)
-			problem.Field = "scores." + name
-			return problem
-		}
-		review.Scores = append(review.Scores, domain.Answer{Name: name, Value: value, Comment: v.text("comment" + suffix)})
-		if !v.isChanged("choice"+suffix) && !v.isChanged("value"+suffix) {
-			review.KeepValues = append(review.KeepValues, name)
-		}
-		if !v.isChanged("comment" + suffix) {
-			review.KeepComments = append(review.KeepComments, name)
-		}
-	}
-	_, err := v.api.Submit(v.ctx, v.Param("queue"), v.Param("item"), review)
+	queue, err := v.api.Queue(v.ctx, v.Param("queue"))
 	if err != nil {
 		return err
 	}
-	return v.advance("")
+	answers, err := v.reviewOf(queue.Criteria)
+	if err != nil {
+		return err
+	}
+	result, err := v.api.Submit(v.ctx, queue.ID, v.Param("item"), answers)
+	if err != nil {
+		return err
+	}
+	if result.Feedback == nil {
+		return v.advance("")
+	}
+	page, err := v.screenOf(&result.Item, v.asReviewer())
+	if err != nil {
+		return err
+	}
+	page.Feedback = result.Feedback
+	return v.render(review.Body(page))
+}
+
+// reviewOf reads the answers to the questions that the queue asks now, which a lead may have changed.
+func (v *Visit) reviewOf(criteria []string) (answers domain.Review, _ error) {
+	for _, name := range criteria {
+		if !slices.Contains(v.form()["criteria"], name) {
+			return answers, domain.Errorf(domain.Conflict, "a lead has added the question %s; answer it too", name)
+		}
+	}
+	for _, name := range criteria {
+		answer, given, err := v.rubricAnswer(name)
+		if err != nil {
+			return answers, err
+		}
+		if !given {
+			return answers, aboutQuestion(name, domain.Errorf(domain.InvalidRequest, "answer this, or choose “Can’t judge”"))
+		}
+		answers.Scores = append(answers.Scores, answer)
+		if !v.isValueChanged(name) {
+			answers.KeepValues = append(answers.KeepValues, name)
+		}
+		if !v.isChanged("comment." + name) {
+			answers.KeepComments = append(answers.KeepComments, name)
+		}
+	}
+	return answers, nil
+}
+
+// rubricAnswer reads one question's fields. A dash by itself is "can't judge", as that key is outside a field.
+func (v *Visit) rubricAnswer(name string) (answer domain.Answer, given bool, err error) {
+	suffix := "." + name
+	answer = domain.Answer{Name: name, Comment: v.text("comment" + suffix)}
+	if strings.TrimSpace(v.FormValue("value"+suffix)) == "-" {
+		return answer, true, nil
+	}
+	answer.Value, given, err = v.value("", suffix, domain.DataType(v.FormValue("type"+suffix)))
+	if err != nil && given {
+		return answer, given, aboutQuestion(name, domain.AsError(err))
+	}
+	return answer, given, nil
+}
+
+func (v *Visit) isValueChanged(name string) bool {
+	return v.isChanged("choice."+name) || v.isChanged("value."+name)
+}
+
+func aboutQuestion(name string, problem *domain.Error) error {
+	problem.Field = "scores." + name
+	return problem
+}
+
+// NewQuestions gives an open review the questions that its queue has gained.
+func (v *Visit) NewQuestions() error {
+	queue, err := v.api.Queue(v.ctx, v.Param("queue"))
+	if err != nil {
+		return err
+	}
+	isShown := func(name string) bool { return slices.Contains(v.form()["criteria"], name) }
+	added := slices.DeleteFunc(queue.Criteria, isShown)
+	if len(added) == 0 {
+		return v.NoContent(http.StatusNoContent)
+	}
+	page, err := v.itemScreen(v.Param("item"), v.asReviewer())
+	if err != nil {
+		return err
+	}
+	page.Queue.Criteria = added
+	return v.render(review.Questions(page))
 }
 
 // Skip leaves the item to others. One that has left the queue meanwhile needs no skipping.
 func (v *Visit) Skip() error {
 	_, err := v.api.Skip(v.ctx, v.Param("queue"), v.Param("item"), "")
-	if domain.HasCode(err, domain.NotFound) {
-		return v.advance("")
+	if err != nil && !domain.HasCode(err, domain.NotFound) {
+		return err
 	}
-	if err != nil {
+	return v.advance("")
+}
+
+// Unskip goes back to the item that was just skipped or flagged.
+func (v *Visit) Unskip() error {
+	if _, err := v.api.Unskip(v.ctx, v.Param("queue"), v.Param("item")); err != nil {
 		return err
 	}
 	return v.advance(v.Param("item"))
 }
 
-// Flag brings the item to a lead's notice.
-func (v *Visit) Flag() error {
-	_, err := v.api.Flag(v.ctx, v.Param("queue"), v.Param("item"), v.text("reason"))
+// UnskipAll brings back the items that the reviewer skipped.
+func (v *Visit) UnskipAll() error {
+	result, err := v.api.UnskipAll(v.ctx, v.Param("queue"))
 	if err != nil {
 		return err
+	}
+	if result.Unskipped == 0 {
+		return domain.Errorf(domain.Conflict, "none can come back until a lead has dealt with them")
+	}
+	return v.goTo(layout.QueueURL(v.Param("queue"), "/review"))
+}
+
+// Flag brings the item to a lead's notice. A reviewer who keeps the item stays on it, with what they have changed.
+func (v *Visit) Flag() error {
+	result, err := v.api.Flag(v.ctx, v.Param("queue"), v.Param("item"), v.text("reason"))
+	if err != nil {
+		return err
+	}
+	if v.FormValue("stay") != "" {
+		return v.render(review.FlagInPlace(v.Param("queue"), result.Item.ID, true))
 	}
 	return v.advance("")
 }

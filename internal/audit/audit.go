@@ -168,7 +168,8 @@ func loadEfforts(tx *store.Tx, scope domain.AuditScope) (efforts []figures.Effor
 	isKept, authors, places := traces.Membership(tx, selected), tx.AuthorsByID(), map[string]int{}
 	tx.Each(`SELECT w.author, w.state, w.took, (SELECT i.trace FROM queue_items i
 		WHERE i.project = w.project AND i.queue = w.queue AND i.position = w.position)
-		FROM queue_work w WHERE w.project = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')`,
+		FROM queue_work w WHERE w.project = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')
+			AND NOT w.by_flag AND w.gold_answers = ''`,
 		db.Args(tx.Project, db.In(asking)), func(row db.Row) error {
 			var author, state string
 			var took, trace int64

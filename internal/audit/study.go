@@ -81,7 +81,7 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 		})
 	}
 	if data.FirstAnswers {
-		load("queue_answers s", store.Where(`s.queue = ?`, scope.Queue), func(answer figures.Rating) {
+		load("queue_answers s", store.Where(`s.queue = ? AND NOT s.withdrawn`, scope.Queue), func(answer figures.Rating) {
 			if answer.Author.Kind == domain.Person { // judges count by their scores, since they needn't work the queue
 				data.Add(answer)
 			}
@@ -92,7 +92,11 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.project = s.project
 			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.part = s.part`), scope.Queue)
 	}
+	uncounted := queues.Uncounted(tx, scope.Name, scope.Queue)
 	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
+		if uncounted[queues.ScoreKey{Trace: score.Trace, Part: score.Part, Author: score.Author.ID}] {
+			return
+		}
 		if data.FirstAnswers && score.Author.Kind == domain.Person {
 			data.AddStanding(score.Target, score.Value)
 		} else {

@@ -175,6 +175,11 @@ func (s QueueSettings) Admits(authorID string) bool {
 	return len(s.Reviewers) == 0 || slices.Contains(s.Reviewers, authorID)
 }
 
+// IsOpenTo is Admits, for an author whose scopes haven't been checked.
+func (s QueueSettings) IsOpenTo(authorID string, scopes Permissions) bool {
+	return scopes.Allow(ToScore) && s.Admits(authorID)
+}
+
 // MixesGold reports whether gold items are dealt among the ordinary ones.
 func (s QueueSettings) MixesGold() bool { return s.GoldShare > 0 }
 

@@ -177,3 +177,12 @@ type QueueToResolve struct {
 	Stuck     int        `json:"stuck"`
 	Reviewers []Standing `json:"reviewers" doc:"Those who are paused or rushing."`
 }
+
+// The events in the history that queues record. Those about a reviewer have the queue's name as their new value.
+const (
+	OpCantJudge       HistoryOp = "cant_judge"
+	OpReviewerPaused  HistoryOp = "reviewer_paused"
+	OpReviewerResumed HistoryOp = "reviewer_resumed"
+	OpWorkSetAside    HistoryOp = "work_set_aside"
+	OpWorkRestored    HistoryOp = "work_restored"
+)

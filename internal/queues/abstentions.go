@@ -10,7 +10,7 @@ import (
 const oneAbstention = `project = ? AND trace = ? AND part = ? AND name = ? AND author = ? AND queue = ?`
 
 func (r *reviewer) abstentionKey(item *itemRow, name string) []any {
-	return db.Args(r.Project, item.trace, item.part, name, r.author.ID, r.queue.ID)
+	return db.Args(r.Project, item.trace, string(item.part), name, r.author.ID, r.queue.ID)
 }
 
 // abstain stores an answer of "can't judge", with its history.
@@ -25,7 +25,7 @@ func (r *reviewer) abstain(item *itemRow, answer domain.Answer) {
 		Op:         domain.OpCantJudge,
 		Author:     r.author.ID,
 		TraceID:    item.TraceID,
-		SpanID:     item.part,
+		Part: item.part,
 		Name:       answer.Name,
 		OldComment: before,
 		NewComment: answer.Comment,
@@ -58,7 +58,7 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 	var updated int64
 	err = row.Scan(&said.TraceID, &part, &said.Name, &comment, &said.QueueID, &updated,
 		&said.Author.ID, &said.Author.Name, &said.Author.Kind)
-	said.SpanID = domain.Optional(part)
+	said.SpanID = domain.TracePart(part).SpanID()
 	said.Comment = domain.Optional(comment)
 	said.UpdatedAt = store.TimeOf(updated)
 	return said, err
@@ -67,7 +67,8 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 // ScoreKey tells one of a name's scores from the others.
 type ScoreKey struct {
 	Trace        int64
-	Part, Author string
+	Part domain.TracePart
+	Author string
 }
 
 // Uncounted finds the scores of one name that figures leave out: answers to gold items and,

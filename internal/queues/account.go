@@ -60,7 +60,7 @@ func (r *reviewer) countHeldBack() int {
 
 // left counts the items that the caller could still be given, with the gold that would be dealt among them.
 func (r *reviewer) left() int {
-	if r.queue.Archived || r.isStopped() || !r.queue.isOpenTo(r.author.ID, r.Caller.Scopes) {
+	if r.queue.Archived || r.isStopped() || !r.queue.IsOpenTo(r.author.ID, r.Caller.Scopes) {
 		return 0
 	}
 	ordinary := r.account().left

@@ -16,11 +16,11 @@ import (
 func (r *reviewer) score(item *itemRow, name string) *domain.Score {
 	them := r.Caller
 	them.Author = r.author
-	return scores.Mine(r.As(them), item.trace, item.part, name)
+	return scores.Mine(r.As(them), item.judged(), name)
 }
 
-func judgementOf(item *itemRow, answer domain.Answer) domain.Judgement {
-	return domain.Judgement{Name: answer.Name, Value: answer.Value, SpanID: item.part, Comment: answer.Comment}
+func judgementOf(answer domain.Answer) domain.Judgement {
+	return domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}
 }
 
 func (r *reviewer) setScore(item *itemRow, w *work, answer domain.Answer) (domain.Score, error) {
@@ -29,7 +29,7 @@ func (r *reviewer) setScore(item *itemRow, w *work, answer domain.Answer) (domai
 	score := domain.OrZero(old)
 	if !scores.IsUnchanged(old, answer.Value, answer.Comment) {
 		var err error
-		score, err = scores.Set(r.Tx, item.trace, item.TraceID, judgementOf(item, answer), old)
+		score, err = scores.Set(r.Tx, item.judged(), judgementOf(answer), old)
 		if err != nil {
 			return score, err
 		}
@@ -48,7 +48,7 @@ func (r *reviewer) markAsGold(score domain.Score, onGold bool) {
 // answerElsewhere finds the reviewer's latest answer of one name that stands in another queue, and its work.
 func (r *reviewer) answerElsewhere(item *itemRow, name string) (latest domain.Answer, in *work) {
 	others := db.All(r, scanItem, selectItems+r.UsingIndex("queue_items_by_trace")+`
-		WHERE i.project = ? AND i.trace = ? AND i.part = ? AND i.queue <> ?`, r.Project, item.trace, item.part, item.queue)
+		WHERE i.project = ? AND i.trace = ? AND i.part = ? AND i.queue <> ?`, r.Project, item.trace, string(item.part), item.queue)
 	for _, other := range others {
 		w := r.workOn(other)
 		answer, _ := domain.AnswerTo(w.answers, name)
@@ -87,6 +87,15 @@ func (r *reviewer) standingAnswer(item *itemRow, w *work, name string) domain.An
 	return domain.Answer{Name: name, Value: score.Value, Comment: domain.OrZero(score.Comment)}
 }
 
+// showWithCurrent is showItem for a reviewer who may be about to amend.
+func (r *reviewer) showWithCurrent(item *itemRow, w *work) domain.Item {
+	shown := r.showItem(item, w)
+	for _, answer := range w.answers {
+		shown.Current = append(shown.Current, r.standingAnswer(item, w, answer.Name))
+	}
+	return shown
+}
+
 // takeBackScore leaves the reviewer's score as another queue's answer has it, or else deletes it.
 func (r *reviewer) takeBackScore(item *itemRow, name string) error {
 	old := r.score(item, name)
@@ -95,7 +104,7 @@ func (r *reviewer) takeBackScore(item *itemRow, name string) error {
 	}
 	answer, in := r.answerElsewhere(item, name)
 	if in == nil {
-		scores.Delete(r.Tx, item.trace, old)
+		scores.Delete(r.Tx, old)
 		return nil
 	}
 	return r.putScore(item, in, saying(*old, answer), old)
@@ -113,7 +122,7 @@ func (r *reviewer) putScore(item *itemRow, from *work, score domain.Score, old *
 	score.ID = cmp.Or(domain.OrZero(old).ID, score.ID)
 	if !scores.IsUnchanged(old, score.Value, domain.OrZero(score.Comment)) {
 		score.UpdatedAt = store.TimeOf(r.Now)
-		if err := scores.Put(r.Tx, item.trace, score, old); err != nil {
+		if err := scores.Put(r.Tx, item.judged(), score, old); err != nil {
 			return err
 		}
 	}

@@ -91,7 +91,7 @@ func (r *reviewer) heldBack() *store.Conditions {
 	}
 	var others []string
 	for _, other := range All(r.Tx) {
-		if other.ID != r.queue.ID && other.Blind && !other.Archived && other.isOpenTo(r.author.ID, r.Caller.Scopes) {
+		if other.ID != r.queue.ID && other.Blind && !other.Archived && other.IsOpenTo(r.author.ID, r.Caller.Scopes) {
 			others = append(others, other.ID)
 		}
 	}

@@ -31,7 +31,7 @@ func (s Service) Claim(ctx context.Context, caller domain.Caller, queueID string
 		} else {
 			w := r.workOn(item)
 			r.lease(w)
-			claim.Item = new(r.showItem(item, w))
+			claim.Item = new(r.showWithCurrent(item, w))
 			claim.Practice = r.roundWith(item)
 		}
 		claim.Reviewed = r.reviewed
@@ -177,7 +177,7 @@ func (s Service) Item(ctx context.Context, caller domain.Caller, queueID, itemID
 		}
 		r := loadReviewer(tx, queue, caller.Author)
 		w := r.workOn(item)
-		result.Item = r.showItem(item, w)
+		result.Item = r.showWithCurrent(item, w)
 		if w.state == domain.Practiced {
 			result.Feedback = r.feedbackOn(item, w)
 		}

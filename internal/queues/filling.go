@@ -72,7 +72,7 @@ func findCandidates(tx *store.Tx, request domain.NewItems) (candidates []candida
 		if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, candidate{target{trace.Key, each.Span}, each.Trace})
+		candidates = append(candidates, candidate{target{trace.Key, domain.SpanPart(each.Span)}, each.Trace})
 	}
 	return candidates, nil
 }
@@ -125,7 +125,7 @@ func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain
 		}
 		added++
 		position := queue.lastPosition + int64(added)
-		values = append(values, tx.Project, queue.ID, position, newItemID(), each.trace, each.traceID, each.part,
+		values = append(values, tx.Project, queue.ID, position, newItemID(), each.trace, each.traceID, string(each.part),
 			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling)
 	}
 	tx.Insert("queue_items", itemColumns, values)
@@ -147,12 +147,12 @@ func newItemID() string {
 	return "item_" + hex.EncodeToString(random[:])
 }
 
-func withHow(chosen domain.Choice, part string) domain.Choice {
+func withHow(chosen domain.Choice, part domain.TracePart) domain.Choice {
 	switch {
 	case chosen.How != "":
 	case chosen.Filter != nil:
 		chosen.How = domain.ChosenFilter
-	case part != "":
+	case part.SpanID() != nil:
 		chosen.How = domain.ChosenSpan
 	default:
 		chosen.How = domain.ChosenSelected

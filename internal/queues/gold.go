@@ -42,8 +42,8 @@ func (s Service) SetGold(
 		if err != nil {
 			return status, err
 		}
-		item := addIfAbsent(tx, queue, candidate{target{trace.Key, request.SpanID}, trace.HexID()})
-		if err := ruleOn(tx, queue, trace, item, request.Answers); err != nil {
+		item := addIfAbsent(tx, queue, candidate{target{trace.Key, domain.SpanPart(request.SpanID)}, trace.HexID()})
+		if err := ruleOn(tx, queue, item, request.Answers); err != nil {
 			return status, err
 		}
 		role := domain.GoldItem
@@ -69,14 +69,14 @@ func addIfAbsent(tx *store.Tx, queue *Row, wanted candidate) *itemRow {
 }
 
 // ruleOn stores an item's right answers, and checks that it then has some.
-func ruleOn(tx *store.Tx, queue *Row, trace *traces.Row, item *itemRow, answers []domain.Answer) error {
+func ruleOn(tx *store.Tx, queue *Row, item *itemRow, answers []domain.Answer) error {
 	standing := rightAnswers(tx, queue, item)[item.position]
 	for _, answer := range answers {
 		if err := checkValue(tx, answer); err != nil {
 			return inField("answers."+answer.Name, err)
 		}
 		if !slices.Contains(standing, answer) {
-			scores.SetRuling(tx, trace, judgementOf(item, answer))
+			scores.SetRuling(tx, item.judged(), judgementOf(answer))
 		}
 	}
 	if len(standing)+len(answers) == 0 {

@@ -12,7 +12,7 @@ const itemsAtOnce = 500
 // target is what an item asks about: a trace and a part, as scores have them.
 type target struct {
 	trace int64
-	part  string
+	part  domain.TracePart
 }
 
 // itemRow is a row of queue_items.
@@ -25,6 +25,10 @@ type itemRow struct {
 	needed   int // reviews
 	waiting  int // people whom it was sent back or given to
 	drawn    string
+}
+
+func (i *itemRow) judged() store.Target {
+	return store.Target{Trace: i.trace, TraceID: i.TraceID, Part: i.part}
 }
 
 const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.part, i.role,
@@ -42,7 +46,7 @@ func scanItem(row db.Row) (*itemRow, error) {
 	if err != nil {
 		return nil, err
 	}
-	item.SpanID = domain.Optional(item.part)
+	item.SpanID = item.part.SpanID()
 	item.Practice = item.role == domain.PracticeItem
 	return &item, store.FromJSON(chosen, &item.Chosen)
 }

@@ -19,7 +19,7 @@ func (s Service) RemoveItem(ctx context.Context, caller domain.Caller, queueID, 
 		}
 		removeItems(tx, queue, []*itemRow{item})
 		tx.Exec(`INSERT INTO queue_removals (project, trace, queue, part) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			tx.Project, item.trace, queue.ID, item.part)
+			tx.Project, item.trace, queue.ID, string(item.part))
 		return domain.Deleted{Deleted: item.ID}, nil
 	}
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, inQueue(queueID, remove))

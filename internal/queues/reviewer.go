@@ -72,15 +72,10 @@ func reviewerOf(tx *store.Tx, queueID string) (*reviewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !queue.isOpenTo(tx.Caller.Author.ID, tx.Caller.Scopes) {
+	if !queue.IsOpenTo(tx.Caller.Author.ID, tx.Caller.Scopes) {
 		return nil, domain.Errorf(domain.Forbidden, "you are not one of this queue's reviewers; a lead can add you")
 	}
 	return loadReviewer(tx, queue, tx.Caller.Author), nil
-}
-
-// isOpenTo reports whether an author with these scopes may work the queue.
-func (q *Row) isOpenTo(authorID string, scopes domain.Permissions) bool {
-	return scopes.Allow(domain.ToScore) && q.Admits(authorID)
 }
 
 // reviewerNamed loads the author whom a lead names by id or by name.

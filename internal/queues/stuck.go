@@ -43,12 +43,12 @@ func staffOf(tx *store.Tx, queue *Row) (s staff) {
 	var leads []string
 	for _, m := range members {
 		standing := reviewers[m.ID]
-		if !queue.isOpenTo(m.ID, m.scopes) || standing.isStopped() {
+		if !queue.IsOpenTo(m.ID, m.scopes) || standing.isStopped() {
 			continue
 		}
 		s.able = append(s.able, m.ID)
 		switch {
-		case len(queue.Reviewers) > 0 || standing.turns > 0:
+		case slices.Contains(queue.Reviewers, m.ID) || standing.turns > 0:
 			s.expected = append(s.expected, m.ID)
 		case m.scopes.Allow(domain.ToAdminister):
 			leads = append(leads, m.ID)

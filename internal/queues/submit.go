@@ -63,7 +63,7 @@ func checkValue(tx *store.Tx, answer domain.Answer) error {
 	if err := answer.Value.Check(); err != nil {
 		return err
 	}
-	return scores.CheckCriterion(tx, domain.Judgement{Name: answer.Name, Value: answer.Value})
+	return scores.CheckCriterion(tx, judgementOf(answer))
 }
 
 // inField says which part of the request an error is about.
@@ -130,7 +130,7 @@ func (r *reviewer) noteFirstSubmission(item *itemRow, w *work, answers []domain.
 func (r *reviewer) keepFirstAnswer(item *itemRow, answer domain.Answer) {
 	r.Exec(`INSERT INTO queue_answers (project, queue, position, name, author, trace, part, data_type, number, category)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		r.Project, r.queue.ID, item.position, answer.Name, r.author.ID, item.trace, item.part,
+		r.Project, r.queue.ID, item.position, answer.Name, r.author.ID, item.trace, string(item.part),
 		string(answer.Value.Type), answer.Value.Number, answer.Value.Text)
 }
 

@@ -93,32 +93,42 @@ func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *d
 		Name: judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
 		Source: author.Kind.Source(), Author: author, CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
 	}
+	if old == nil {
+		score.ID = domain.NewID("score")
+	} else {
+		score.ID = old.ID
+		score.CreatedAt = old.CreatedAt
+	}
+	return score, Put(tx, target, score, old)
+}
+
+// Put stores any author's score as it is, in place of old, with its change and its history.
+func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Score) error {
 	isNewToTrace := old == nil || old.TraceID != target.TraceID
 	if isNewToTrace && countOn(tx, target.Trace) >= domain.MaxScoresPerTrace {
-		return score, domain.Errorf(domain.ScoreLimit,
+		return domain.Errorf(domain.ScoreLimit,
 			"this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
 	}
 	HoldAsJudged(tx, target.Trace)
 	if old == nil {
-		score.ID = domain.NewID("score")
 		tx.Exec(`INSERT INTO scores (`+scoreColumns+`) VALUES (`+scorePlaces+`)`, scoreValues(tx, target.Trace, score)...)
 	} else {
-		score.ID, score.CreatedAt = old.ID, old.CreatedAt
 		tx.Exec(`UPDATE scores SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
 			WHERE project = ? AND id = ?`,
-			string(value.Type), value.Number, value.Text, judgement.Comment, tx.Now, tx.Project, score.ID)
+			string(score.Value.Type), score.Value.Number, score.Value.Text, domain.OrZero(score.Comment), tx.Now,
+			tx.Project, score.ID)
 		if isNewToTrace {
 			moveToTurn(tx, score.ID, target)
 		}
 	}
 	Publish(tx, domain.ScoreUpserted, target.Trace, score)
-	if !IsUnchanged(old, judgement.Value, judgement.Comment) {
+	if !IsUnchanged(old, score.Value, domain.OrZero(score.Comment)) {
 		recordScore(tx, old, &score)
 	}
-	if author.Kind == domain.Person {
+	if score.Author.Kind == domain.Person {
 		refreshDisputed(tx, target)
 	}
-	return score, nil
+	return nil
 }
 
 func countOn(tx *store.Tx, trace int64) int64 {
