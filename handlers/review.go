@@ -92,12 +92,8 @@ func (v *Visit) Submit() error {
 	if result.Feedback == nil {
 		return v.advance("")
 	}
-	page, err := v.screenOf(&result.Item, v.asReviewer())
-	if err != nil {
-		return err
-	}
-	page.Feedback = result.Feedback
-	return v.render(review.Body(page))
+	v.Response().Header().Set("HX-Retarget", "#side") // the item stays in view, beside what was right
+	return v.render(review.Feedback(queue, *result.Feedback))
 }
 
 // reviewOf reads the answers to the questions that the queue asks now, which a lead may have changed.

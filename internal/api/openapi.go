@@ -17,6 +17,13 @@ func (valueSchema) Schema(huma.Registry) *huma.Schema {
 	}
 }
 
+// seedSchema describes domain.Seed.
+type seedSchema struct{}
+
+func (seedSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}}}
+}
+
 func init() { huma.DefaultArrayNullable = false } // an empty list is []
 
 // allowNulls says that a pointer to an object may be null, which huma does only for scalars.

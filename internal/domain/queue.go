@@ -27,6 +27,7 @@ type QueueSettings struct {
 	Blind          bool       `json:"blind"`
 	LeaseSeconds   int        `json:"lease_seconds"`
 	Reviewers      []string   `json:"reviewers"`
+	OpenToAll bool `json:"open_to_all" doc:"Whether reviewers who aren't named may work it too."`
 	Rule           *QueueRule `json:"rule"`
 	Archived       bool       `json:"archived"`
 	Overlap        float64    `json:"overlap"`
@@ -79,7 +80,8 @@ type QueueChange struct {
 	ReviewsPerItem *int                 `json:"reviews_per_item,omitzero" required:"false" doc:"1 to 100; 1 by default."`
 	Blind          *bool                `json:"blind,omitzero" required:"false" doc:"true by default."`
 	LeaseSeconds   *int                 `json:"lease_seconds,omitzero" required:"false" doc:"1 to 86,400; 600 by default."`
-	Reviewers      *[]string            `json:"reviewers,omitzero" required:"false" doc:"Author ids; empty is everyone."`
+	Reviewers      *[]string            `json:"reviewers,omitzero" required:"false" doc:"Author ids; empty is everyone but annotators."`
+	OpenToAll *bool `json:"open_to_all,omitzero" required:"false" doc:"Lets every reviewer work it, beside those named. Giving reviewers alone turns it off."`
 	Rule           Clearable[QueueRule] `json:"rule,omitzero" required:"false" doc:"null removes the rule."`
 	Archived       *bool                `json:"archived,omitzero" required:"false"`
 	Overlap        *float64             `json:"overlap,omitzero" required:"false" doc:"The share of items that get reviews_per_item, from 0 to 1; the rest get one review. 1 by default."`
@@ -95,7 +97,11 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	assign(&s.ReviewsPerItem, change.ReviewsPerItem)
 	assign(&s.Blind, change.Blind)
 	assign(&s.LeaseSeconds, change.LeaseSeconds)
-	assign(&s.Reviewers, change.Reviewers)
+	if change.Reviewers != nil {
+		s.Reviewers = *change.Reviewers
+		s.OpenToAll = false
+	}
+	assign(&s.OpenToAll, change.OpenToAll)
 	assign(&s.Archived, change.Archived)
 	assign(&s.Overlap, change.Overlap)
 	assign(&s.GoldShare, change.GoldShare)
@@ -170,14 +176,20 @@ func checkShare(field string, share float64) error {
 	return Invalid(field, "must be a number from 0 to 1")
 }
 
-// Admits reports whether an author may work the queue.
+// Admits reports whether an author may work the queue. An annotator doesn't even see one that doesn't name them.
 func (s QueueSettings) Admits(authorID string) bool {
-	return len(s.Reviewers) == 0 || slices.Contains(s.Reviewers, authorID)
+	return len(s.Reviewers) == 0 || s.OpenToAll || s.Names(authorID)
 }
+
+// Names reports whether the queue lists an author among its reviewers.
+func (s QueueSettings) Names(authorID string) bool { return slices.Contains(s.Reviewers, authorID) }
 
 // IsOpenTo is Admits, for an author whose scopes haven't been checked.
 func (s QueueSettings) IsOpenTo(authorID string, scopes Permissions) bool {
-	return scopes.Allow(ToScore) && s.Admits(authorID)
+	if (Caller{Scopes: scopes}).IsAnnotator() {
+		return s.Names(authorID)
+	}
+	return scopes.Allow(ToWorkQueues) && s.Admits(authorID)
 }
 
 // MixesGold reports whether gold items are dealt among the ordinary ones.

@@ -13,6 +13,7 @@ type newItems struct {
 	Spans  []domain.SpanRef `json:"spans" doc:"A list of single spans, each as {trace, span}."`
 	Filter *domain.Filter   `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
 	Sample *float64         `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
+	Seed domain.Seed `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
 	DryRun bool             `json:"dry_run" doc:"true, to count and add nothing."`
 }
 
@@ -37,11 +38,9 @@ func reviewTools() []tool {
 			"Put traces or spans in a queue for people to review: give `traces` or `spans`, or else a `filter`. " +
 				"The reply counts what was `added` and what was there `already`. Each item costs people's time, so try a filter with dry_run first.",
 		}, func(api *client.Client, ctx context.Context, in newItems) (domain.Added, error) {
-			return api.AddItems(
-				ctx,
-				in.Queue,
-				domain.NewItems{Traces: in.Traces, Spans: in.Spans, Filter: in.Filter, Sample: in.Sample, DryRun: in.DryRun},
-			)
+			return api.AddItems(ctx, in.Queue, domain.NewItems{
+				Traces: in.Traces, Spans: in.Spans, Filter: in.Filter, Sample: in.Sample, Seed: in.Seed, DryRun: in.DryRun,
+			})
 		}),
 
 		newTool(about{

@@ -11,6 +11,7 @@ import (
 // showQueue leaves out, for a reviewer, a rule's tests of scores, which would tell how each of its items was scored.
 func showQueue(tx *store.Tx, queue *Row) domain.Queue {
 	shown := queue.Queue
+	shown.QueueSettings = tx.SettingsInView(shown.QueueSettings)
 	if !tx.Blinded() {
 		return shown
 	}

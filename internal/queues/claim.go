@@ -138,16 +138,6 @@ func (r *reviewer) endLease() (held bool) {
 	return ended > 0
 }
 
-// EndLeasesOf frees whatever an author holds in the project's queues.
-func EndLeasesOf(tx *store.Tx, authorID string) {
-	for _, queue := range All(tx) {
-		r := loadReviewer(tx, queue, domain.Author{ID: authorID})
-		if r.endLease() {
-			r.save()
-		}
-	}
-}
-
 // mayLease reports whether the reviewer, who doesn't hold the item, can have it without taking another's place.
 func (r *reviewer) mayLease(item *itemRow, w *work) bool {
 	if w.state.Awaited() || item.role != domain.OrdinaryItem {

@@ -26,7 +26,7 @@ func (s Service) AddItems(
 	request domain.NewItems,
 ) (total domain.Added, _ error) {
 	candidates, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]candidate, error) {
-		if _, err := findOpen(tx, queueID); err != nil {
+		if _, err := FindOpen(tx, queueID); err != nil {
 			return nil, err
 		}
 		return findCandidates(tx, request)

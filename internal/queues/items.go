@@ -85,7 +85,7 @@ func countItems(tx *store.Tx, index string, wanted *store.Conditions) int {
 
 func findItem(tx *store.Tx, queue *Row, id string) (*itemRow, error) {
 	item, found := db.One(tx, scanItem, selectItems+`WHERE i.project = ? AND i.id = ?`, tx.Project, domain.Label(id))
-	if !found || item.queue != queue.ID {
+	if !found || item.queue != queue.ID || !tx.MaySeeItem(queue.ID, item.position) {
 		return nil, domain.Errorf(domain.NotFound,
 			"this queue has no item with this id; it may have been removed, or its trace deleted")
 	}

@@ -22,14 +22,11 @@ func AddReviewer(tx *store.Tx, queueID string, who domain.Caller) (wasAdded bool
 	return true, nil
 }
 
-// FindOpen is Find, for work that an archived queue doesn't take.
-func FindOpen(tx *store.Tx, id string) (*Row, error) { return openQueue(tx, id) }
-
 // heldByAuthor is the condition on queue_work for the items that an author holds. It takes the
 // project, the author and the time. Nobody holds any but the one that they last claimed in each queue.
 const heldByAuthor = `(project, queue, position, author) IN (
 	SELECT project, queue, claimed, author FROM queue_reviewers WHERE project = ? AND author = ?)
-	AND state = 'leased' AND lease_until > ?`
+	AND lease_until > ?`
 
 // CountLeases counts the items that an author holds in this project.
 func CountLeases(tx *store.Tx, author string) int {

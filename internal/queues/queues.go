@@ -2,6 +2,7 @@ package queues
 
 import (
 	"context"
+	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -34,17 +35,17 @@ func scanQueue(row db.Row) (*Row, error) {
 	return &q, store.FromJSON(settings, &q.QueueSettings)
 }
 
-// Find loads a queue.
+// Find loads a queue. One that the caller may not see is as good as missing.
 func Find(tx *store.Tx, id string) (*Row, error) {
 	queue, found := db.One(tx, scanQueue, selectQueues+`WHERE project = ? AND id = ?`, tx.Project, domain.Label(id))
-	if !found {
+	if !found || !tx.MaySeeQueue(queue.QueueSettings) {
 		return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
 	}
 	return queue, nil
 }
 
-// findOpen is Find, for work that an archived queue doesn't take.
-func findOpen(tx *store.Tx, id string) (*Row, error) {
+// FindOpen is Find, for work that an archived queue doesn't take.
+func FindOpen(tx *store.Tx, id string) (*Row, error) {
 	queue, err := Find(tx, id)
 	if err != nil {
 		return nil, err
@@ -61,7 +62,8 @@ func (q *Row) checkOpen() error {
 
 // All loads the project's queues, newest first.
 func All(tx *store.Tx) []*Row {
-	return db.All(tx, scanQueue, selectQueues+`WHERE project = ? ORDER BY id DESC`, tx.Project)
+	all := db.All(tx, scanQueue, selectQueues+`WHERE project = ? ORDER BY id DESC`, tx.Project)
+	return slices.DeleteFunc(all, func(queue *Row) bool { return !tx.MaySeeQueue(queue.QueueSettings) })
 }
 
 // inQueue loads a queue for the work of a transaction.

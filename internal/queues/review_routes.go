@@ -30,13 +30,13 @@ const itemPath = "/api/queues/{id}/items/{item}"
 
 // reviewRoutes are what a reviewer does.
 func (s Service) reviewRoutes(a *api.API) {
-	work := domain.ToScore
+	work := domain.ToWorkQueues
 	api.Handle(a, api.Route{
 		ID: "claim_item", Pattern: "POST /api/queues/{id}/claim", Needs: work,
 		Summary: "Lease the caller's next item, or renew the one they hold",
 	}, api.ByID(s.Claim))
 	api.Handle(a, api.Route{
-		ID: "get_item", Pattern: "GET " + itemPath, Needs: domain.ToSeeQueues,
+		ID: "get_item", Pattern: "GET " + itemPath, Needs: domain.ToSeeQueues.OrAnnotator(),
 		Summary: "Get an item, with the caller's own answers",
 	}, byItem(s.Item))
 	api.Handle(a, api.Route{

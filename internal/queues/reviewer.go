@@ -68,7 +68,7 @@ func loadReviewer(tx *store.Tx, queue *Row, author domain.Author) *reviewer {
 
 // reviewerOf checks that the caller may work a queue, and loads where they stand in it.
 func reviewerOf(tx *store.Tx, queueID string) (*reviewer, error) {
-	queue, err := findOpen(tx, queueID)
+	queue, err := FindOpen(tx, queueID)
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func (s Service) queueRoutes(a *api.API) {
 		return s.PreviewRule(ctx, caller, in.Body)
 	})
 	api.Handle(a, api.Route{
-		ID: "get_waiting", Pattern: "GET /api/waiting", Needs: see,
+		ID: "get_waiting", Pattern: "GET /api/waiting", Needs: see.OrAnnotator(),
 		Summary: "Say what waits for the caller in every queue",
 	}, api.NoInput(s.Waiting))
 }

@@ -48,7 +48,7 @@ func staffOf(tx *store.Tx, queue *Row) (s staff) {
 		}
 		s.able = append(s.able, m.ID)
 		switch {
-		case slices.Contains(queue.Reviewers, m.ID) || standing.turns > 0:
+		case queue.Names(m.ID) || standing.turns > 0:
 			s.expected = append(s.expected, m.ID)
 		case m.scopes.Allow(domain.ToAdminister):
 			leads = append(leads, m.ID)

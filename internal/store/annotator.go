@@ -42,7 +42,7 @@ func (tx *Tx) MayReadTrace(key int64, session string, startNS int64) bool {
 
 func (tx *Tx) worksOnAny(traces []int64) bool {
 	isTheirs := Exists(`queue_work w WHERE w.project = i.project AND w.queue = i.queue AND w.position = i.position
-		AND w.author = ? AND (w.state = 'submitted' OR w.state = 'leased' AND w.lease_until > ?)`)
+		AND w.author = ? AND (w.state = 'submitted' OR w.lease_until > ?)`)
 	queues := db.Column[string](tx, `SELECT i.queue FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
 		WHERE i.project = ? AND i.trace IN (?) AND `+isTheirs, tx.Project, db.In(traces), tx.Caller.Author.ID, tx.Now)
 	mine := tx.queuesInView()

@@ -25,10 +25,13 @@ func (tx *Tx) Blinded() bool { return tx.blindQueue != "" || !tx.Caller.Can(doma
 
 // underBlindReview holds for a row, aliased s, whose trace is an item of a blind queue: an unfinished
 // one, or any in the queue that the caller is reviewing, since they may be amending it. It takes that queue's id.
+//
+// A gold item's rulings are a secret for good, so every item that it must look like stays blind too.
 func (tx *Tx) underBlindReview() string {
 	return Exists(`queue_items i ` + tx.UsingIndex("queue_items_by_trace") + `
-		WHERE i.project = s.project AND i.trace = s.trace AND (NOT i.done OR i.queue = ?)
-		AND (SELECT q.blind FROM queues q WHERE q.project = i.project AND q.id = i.queue)`)
+		WHERE i.project = s.project AND i.trace = s.trace AND (i.role <> '' OR (
+			SELECT q.blind AND (NOT i.done OR q.mixes_gold OR q.id = ?)
+			FROM queues q WHERE q.project = i.project AND q.id = i.queue))`)
 }
 
 // InTheOpen keeps the rows, aliased s, of the traces on which the caller may see everyone's work.

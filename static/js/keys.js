@@ -40,6 +40,7 @@ function handle(event, target) {
   if (key === "Enter" && isCommand) return submit(target);
   if (isBrowsers || one("dialog[open]")) return false;
   if (key === "Escape") return !event.repeat && escape(target);
+  if (key === "-" && target.matches("[data-no-minus]:placeholder-shown")) return !event.repeat && answer(key);
   // Enter never leaves a text field, since people type on after it. Nor does it submit a whole review.
   if (target.matches(TEXT_FIELD)) return key === "Enter" && target.matches("#rubric .typed");
   if (key === "Enter") return !target.matches("a, button, summary") && enter();
@@ -75,6 +76,8 @@ function leave(field) {
 /** @param {HTMLElement} target */
 function submit(target) {
   const form = /** @type {HTMLFormElement | null} */ (target.closest("form") ?? one("#rubric"));
+  const dialog = one("dialog[open]");
+  if (dialog && !dialog.contains(form)) return true; // the form is out of sight
   if (form && "autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target); // which saves it
   else form?.requestSubmit();
   return form !== null;

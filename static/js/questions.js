@@ -141,5 +141,10 @@ on("refused", "#rubric", (_, event) => {
   const isTyping = document.activeElement?.matches(".typed, .comment");
   if (question && !isTyping) goTo(question);
 });
+// Where a number may be negative, a minus by itself means "can't judge" once the field is left.
+on("focusout", "#rubric .typed", (field) => {
+  const question = /** @type {HTMLElement} */ (field.closest(".question"));
+  if (/** @type {HTMLInputElement} */ (field).value.trim() === "-") choiceFor(question, "-")?.click();
+});
 on("focusin", ".question", mark);
 on("undone", ".question", mark);

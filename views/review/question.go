@@ -141,15 +141,20 @@ func (q Question) hasDescriptions() bool {
 }
 
 func questionFor(names []domain.ScoreName, score domain.Score) Question {
-	q := Question{
-		ScoreName: layout.ScoreNamed(names, score.Name),
-		Value:     score.Value,
-		Comment:   domain.OrZero(score.Comment),
-		Answered:  true,
-	}
-	if q.DataType == "" {
-		q.DataType = score.DataType
-		q.Values = []domain.Value{score.Value}
+	return questionWith(names, score.Name, score.Opinion())
+}
+
+// questionWith is a question that has been answered.
+func questionWith(names []domain.ScoreName, name string, said domain.Opinion) Question {
+	q := Question{ScoreName: layout.ScoreNamed(names, name), Value: said.Value, Comment: said.Comment, Answered: true}
+	if q.DataType == "" && !said.Value.IsNull() {
+		q.DataType = said.Value.Type
+		q.Values = []domain.Value{said.Value}
 	}
 	return q
+}
+
+// takesNoMinus reports whether no answer starts with a minus, so that key can mean "can't judge" in the field too.
+func (q Question) takesNoMinus() bool {
+	return q.inRubric && q.Criterion != nil && q.Criterion.Min != nil && *q.Criterion.Min >= 0
 }
