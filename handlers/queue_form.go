@@ -83,6 +83,9 @@ func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue,
 	change.PauseRushing = ifEdited(v, "pause_rushing", change.PauseRushing)
 	change.Criteria = ifEdited(v, "criteria", new(v.applyTicks("criteria", current.Criteria)))
 	change.Reviewers = ifEdited(v, "reviewers", new(v.applyTicks("reviewers", current.Reviewers)))
+	if !v.isEdited("open_to_all") { // it is sent even so, since giving reviewers alone would turn it off
+		change.OpenToAll = &current.OpenToAll
+	}
 	change.Rule.Given = v.isRuleEdited()
 	return v.api.UpdateQueue(v.ctx, id, change)
 }
@@ -141,6 +144,7 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		Instructions: new(v.text("instructions")),
 		Blind:        new(v.FormValue("blind") != ""),
 		PauseRushing: new(v.FormValue("pause_rushing") != ""),
+		OpenToAll: new(v.FormValue("open_to_all") != ""),
 		Criteria:     new(v.form()["criteria"]),
 		Reviewers:    new(v.form()["reviewers"]),
 		Rule:         domain.Clearable[domain.QueueRule]{Given: true},

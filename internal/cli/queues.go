@@ -14,11 +14,25 @@ import (
 func queuesCommand() *cobra.Command {
 	return listingParent(&cobra.Command{
 		Use:   "queues",
-		Short: "List, make and fill review queues",
+		Short: "List, make, fill and watch review queues",
 		Example: `  div queues
   div queues create "Refund answers" --criteria correct,tone --reviews-per-item 2
   div queues add "Refund answers" --q refund --since 7d --sample 0.1`,
-	}, "List the queues, newest first", listQueues, createQueueCommand(), addToQueueCommand())
+	}, "List the queues, newest first", listQueues,
+		createQueueCommand(), addToQueueCommand(), showQueueCommand(), itemsCommand(),
+		sendBackCommand(), giveCommand(), removeItemsCommand(), goldCommand(),
+		resumeCommand(), setAsideCommand(), restoreWorkCommand())
+}
+
+// inQueue runs a command whose first argument is a queue's id or name.
+func inQueue(do func(ctx context.Context, r *run, queue string) error) func(*cobra.Command, []string) error {
+	return remote(func(ctx context.Context, r *run) error {
+		queue := r.args[0]
+		if err := r.resolveQueue(ctx, &queue); err != nil {
+			return err
+		}
+		return do(ctx, r, queue)
+	})
 }
 
 func listQueues(ctx context.Context, r *run) error {
@@ -28,10 +42,7 @@ func listQueues(ctx context.Context, r *run) error {
 	}
 	return r.show(list, func() {
 		table := r.out.Table(
-			screen.Column{
-				Title: "QUEUE",
-				Spare: 3,
-			},
+			screen.Column{Title: "QUEUE", Spare: 3},
 			screen.Column{Title: "NAME", CutTo: 20},
 			screen.Column{Title: "DONE", Right: true},
 			screen.Column{Title: "PROGRESS", Spare: 4},
@@ -50,9 +61,7 @@ func listQueues(ctx context.Context, r *run) error {
 				)
 			}
 			table.Row(
-				screen.Cyan.Of(
-					queue.ID,
-				),
+				screen.Cyan.Of(queue.ID),
 				screen.Bold.Of(queue.Name),
 				screen.Plain.Of(words.Number(queue.Counts.Done)+"/"+words.Number(queue.Counts.Items)),
 				bar,
@@ -70,6 +79,12 @@ func listQueues(ctx context.Context, r *run) error {
 
 func describeSetup(queue domain.Queue) string {
 	setup := words.Number(queue.ReviewsPerItem) + " per item"
+	if queue.Overlap < 1 {
+		setup += " on " + words.Percent(queue.Overlap, 0)
+	}
+	if queue.MixesGold() {
+		setup += ", " + words.Percent(queue.GoldShare, 0) + " gold"
+	}
 	if queue.Blind {
 		setup += ", blind"
 	}

@@ -19,6 +19,7 @@ const idsPerCall = 10_000
 type newItems struct {
 	filter      domain.Filter
 	sample      float64
+	seed domain.Seed
 	span        string
 	all, dryRun bool
 }
@@ -42,18 +43,15 @@ QUEUE is its id or its name. - reads ids from standard input.`,
 	command.Flags().StringVar(&options.span, "span", "", "add only the span with this `id`, of the one trace listed")
 	command.Flags().BoolVar(&options.dryRun, "dry-run", false, "count, and add nothing")
 	command.Flags().BoolVar(&options.all, "all", false, "add every trace, with no filter")
-	addSampleFlag(command, &options.sample)
+	addSampleFlags(command, &options.sample, &options.seed)
 	addParameterFlags(command, &options.filter)
 	return finish(command)
 }
 
-func addSampleFlag(command *cobra.Command, sample *float64) {
-	command.Flags().Float64Var(
-		sample,
-		"sample",
-		0,
-		"take this `share` of the matching traces, from 0 to 1; the same ones each time",
-	)
+func addSampleFlags(command *cobra.Command, sample *float64, seed *domain.Seed) {
+	flags := command.Flags()
+	flags.Float64Var(sample, "sample", 0, "take this `share` of the matching traces, from 0 to 1; the same ones each time")
+	flags.StringVar((*string)(seed), "seed", "", "with --sample: a number or a `word`; each makes a different draw")
 }
 
 func (o *newItems) add(ctx context.Context, r *run) error {
@@ -62,7 +60,7 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		return err
 	}
 	queue := r.args[0]
-	for _, name := range []*string{&queue, &o.filter.Queue} {
+	for _, name := range []*string{&queue, &o.filter.Queue, &o.filter.NotInQueue} {
 		if err := r.resolveQueue(ctx, name); err != nil {
 			return err
 		}
@@ -74,8 +72,8 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		if err != nil {
 			return err
 		}
-		total.Added = total.Added + added.Added
-		total.Already = total.Already + added.Already
+		total.Added += added.Added
+		total.Already += added.Already
 	}
 	return r.show(total, func() {
 		line := success("Added %s to %s", words.Count(total.Added, "item"), r.args[0])
@@ -92,13 +90,14 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 	ids := r.args[1:]
 	sample := given(r, "sample", o.sample)
-	switch byFilter := o.all || sample != nil || !o.filter.IsEmpty(); {
+	byFilter := o.all || sample != nil || o.seed != "" || !o.filter.IsEmpty()
+	switch {
 	case byFilter == (len(ids) > 0):
 		return nil, usageError(r.command, "say what to add in one way: trace ids, or filters such as --errors, or --all")
 	case o.span != "" && (len(ids) != 1 || ids[0] == "-"):
 		return nil, usageError(r.command, "--span goes with one trace id; for more, write each as TRACE/SPAN")
 	case byFilter:
-		return []domain.NewItems{{Filter: &o.filter, Sample: sample}}, nil
+		return []domain.NewItems{{Filter: &o.filter, Sample: sample, Seed: o.seed}}, nil
 	case o.span != "":
 		ids = []string{ids[0] + "/" + o.span}
 	}

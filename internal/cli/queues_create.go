@@ -37,40 +37,27 @@ from now on unless --since says otherwise.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
-	flags.StringSliceVar(
-		&options.Criteria,
-		"criteria",
-		nil,
-		"the score `names` that reviewers answer, with commas between",
-	)
+	flags.StringSliceVar(&options.Criteria, "criteria", nil,
+		"the score `names` that reviewers answer, with commas between")
 	flags.IntVar(&options.ReviewsPerItem, "reviews-per-item", defaults.ReviewsPerItem, "how many people review each item")
-	flags.BoolVar(
-		&options.Blind,
-		"blind",
-		defaults.Blind,
-		"hide reviewers' answers from each other; --blind=false shows them",
-	)
-	flags.StringSliceVar(
-		&options.Reviewers,
-		"reviewers",
-		nil,
-		"the `authors` who may review, by id or name (default everyone)",
-	)
+	flags.Float64Var(&options.Overlap, "overlap", defaults.Overlap,
+		"the `share` of items that get that many reviews; the rest get one")
+	flags.BoolVar(&options.Blind, "blind", defaults.Blind,
+		"hide reviewers' answers from each other; --blind=false shows them")
+	flags.StringSliceVar(&options.Reviewers, "reviewers", nil,
+		"the `authors` who may review, by id or name (default everyone)")
+	flags.Float64Var(&options.GoldShare, "gold-share", 0, "the `share` of each reviewer's items that are gold")
+	flags.Float64Var(&options.PassMark, "pass-mark", defaults.PassMark,
+		"the `share` of practice and gold answers that must be right")
+	flags.BoolVar(&options.PauseRushing, "pause-rushing", false,
+		"pause a person who keeps answering faster than the text can be read")
 	flags.StringVar(&options.instructions, "instructions", "", "what reviewers read first, in `Markdown`")
-	flags.StringVar(
-		&options.instructionsFile,
-		"instructions-file",
-		"",
-		"read the instructions from this `file`; - is standard input",
-	)
-	flags.StringVar(
-		&options.lease,
-		"lease",
-		(time.Duration(defaults.LeaseSeconds) * time.Second).String(),
-		"the `time` that an abandoned item stays with its reviewer",
-	)
+	flags.StringVar(&options.instructionsFile, "instructions-file", "",
+		"read the instructions from this `file`; - is standard input")
+	flags.StringVar(&options.lease, "lease", (time.Duration(defaults.LeaseSeconds) * time.Second).String(),
+		"the `time` that an abandoned item stays with its reviewer")
 	flags.BoolVar(&options.hasRule, "rule", false, "add matching traces from now on; the flags below say which")
-	addSampleFlag(command, &options.sample)
+	addSampleFlags(command, &options.sample, &options.rule.Seed)
 	options.rule.MaxItems = flags.Int("max-items", domain.DefaultRuleMaxItems, "stop once the rule has added this many")
 	flags.StringVar(&options.rule.Filter.Name, "trace-name", "", "the root span's name")
 	addParameterFlags(command, &options.rule.Filter, "name")
@@ -116,17 +103,18 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 	change = domain.QueueChange{
 		Name: &o.Name, Instructions: &o.instructions, Criteria: trimmed(o.Criteria), ReviewsPerItem: &o.ReviewsPerItem,
 		Blind: &o.Blind, LeaseSeconds: new(int(lease.Seconds())), Reviewers: trimmed(o.Reviewers),
+		Overlap: &o.Overlap, GoldShare: &o.GoldShare, PassMark: &o.PassMark, PauseRushing: &o.PauseRushing,
 	}
 	o.rule.Sample = given(r, "sample", o.sample)
 	if o.hasRule {
 		o.rule.Filter.Since = cmp.Or(o.rule.Filter.Since, time.Now().UTC().Format(time.RFC3339))
 		change.Rule = domain.Clearable[domain.QueueRule]{Given: true, Value: &o.rule}
-		return change, r.resolveQueue(ctx, &o.rule.Filter.Queue)
+		return change, cmp.Or(r.resolveQueue(ctx, &o.rule.Filter.Queue), r.resolveQueue(ctx, &o.rule.Filter.NotInQueue))
 	}
 	if !o.rule.Filter.IsEmpty() {
 		return change, usageError(r.command, "filters go with --rule; to fill the queue just once, use div queues add")
 	}
-	return change, r.forbid("goes with --rule", "sample", "max-items")
+	return change, r.forbid("goes with --rule", "sample", "seed", "max-items")
 }
 
 func trimmed(list []string) *[]string {
