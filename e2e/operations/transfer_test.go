@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"divergent/internal/client"
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
 )
@@ -33,6 +34,7 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 		t,
 	)
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
+	cantJudgeThenRemove(t, lead, testkit.TraceID(1))
 	testkit.Must(lead.CreateInvite(ctx, domain.NewInvite{}))(t)
 	testkit.Must(server.Client("").StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(t)
 	logged := fmt.Appendf(
@@ -44,6 +46,21 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 	)
 	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, logged, "Content-Type", "application/json"))(t)
 	return server, database
+}
+
+// cantJudgeThenRemove passes a trace through the sample's queue.
+func cantJudgeThenRemove(t *testing.T, lead *client.Client, trace string) {
+	ctx := t.Context()
+	queue := testkit.Must(lead.Queues(ctx))(t).Queues[0]
+	testkit.Must(lead.AddItems(ctx, queue.ID, domain.NewItems{Traces: []string{trace}}))(t)
+	items := testkit.Must(lead.Items(ctx, queue.ID, domain.ItemQuery{Limit: 200}))(t).Items
+	item := items[len(items)-1]
+	var review domain.Review
+	for _, name := range queue.Criteria {
+		review.Scores = append(review.Scores, domain.Answer{Name: name, Comment: "It is cut off."})
+	}
+	testkit.Must(lead.Submit(ctx, queue.ID, item.ID, review))(t)
+	testkit.Must(lead.RemoveItem(ctx, queue.ID, item.ID))(t)
 }
 
 // readingPaths asks for all that an org holds, with cursors that its server gave out.

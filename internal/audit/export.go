@@ -76,20 +76,24 @@ func selectExport(tx *store.Tx, scope domain.AuditScope) (*traces.Selection, err
 	return selected, nil
 }
 
-// nextToExport lists the next traces of a selection. With a name, only those with a score or a ruling of it.
+// nextToExport lists the next traces of a selection. With a name, only those with an answer or a ruling of it.
 func nextToExport(tx *store.Tx, selected *traces.Selection, name string) []int64 {
 	if name == "" {
 		return traces.Keys(tx, selected, traces.OldestFirst, exportTraces)
 	}
 	named := tx.Visible().And(`s.name = ?`, name)
-	scored := traces.Keys(tx, selected.Among("scores s", "scores_by_name", named), traces.OldestFirst, exportTraces)
-	withRuling := selected.Among("rulings s", "", named)
-	if len(scored) == exportTraces {
-		withRuling.Before = scored[exportTraces-1]
+	keys := traces.Keys(tx, selected.Among("scores s", "scores_by_name", named), traces.OldestFirst, exportTraces)
+	before := selected.Before
+	if len(keys) == exportTraces {
+		before = keys[exportTraces-1]
 	}
-	both := slices.Concat(scored, traces.Keys(tx, withRuling, traces.OldestFirst, exportTraces))
-	slices.Sort(both)
-	first, _ := store.Page(slices.Compact(both), exportTraces)
+	for _, table := range []string{"rulings s", "abstentions s"} {
+		others := selected.Among(table, "", named)
+		others.Before = before
+		keys = append(keys, traces.Keys(tx, others, traces.OldestFirst, exportTraces)...)
+	}
+	slices.Sort(keys)
+	first, _ := store.Page(slices.Compact(keys), exportTraces)
 	return first
 }
 

@@ -21,6 +21,7 @@ type exportBatch struct {
 	*store.Tx
 	scores    map[string][]domain.Score // by trace id
 	rulings   map[string][]domain.Ruling
+	abstained map[string][]domain.Abstention
 	corrected []int64
 	noted     []int64
 	logged    map[string]bool
@@ -30,6 +31,10 @@ func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *expor
 	b := &exportBatch{Tx: tx, scores: scores.ByTraceID(tx, arrivals), rulings: map[string][]domain.Ruling{}}
 	for _, ruling := range scores.RulingsOn(tx, arrivals...) {
 		b.rulings[ruling.TraceID] = append(b.rulings[ruling.TraceID], ruling)
+	}
+	b.abstained = map[string][]domain.Abstention{}
+	for _, said := range queues.AbstentionsOn(tx, arrivals...) {
+		b.abstained[said.TraceID] = append(b.abstained[said.TraceID], said)
 	}
 	ids := make([][]byte, len(found))
 	for i, trace := range found {
@@ -69,6 +74,12 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 			row.Rulings = append(row.Rulings, ruling)
 		}
 	}
+	for _, said := range b.abstained[trace.HexID()] {
+		inQueue := scope.Queue == "" || scope.Queue == said.QueueID
+		if row := rowFor(said.SpanID); inQueue && inScope(said.Name, scope.DataType) { // it has no type
+			row.CantJudge = append(row.CantJudge, said)
+		}
+	}
 	if slices.Contains(b.corrected, trace.Key) {
 		for _, correction := range scores.CorrectionsOn(b.Tx, trace.Key) {
 			row := rowFor(correction.SpanID)
@@ -91,7 +102,7 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 	spans.HasNoLogs = !b.logged[string(trace.ID)]
 	for _, span := range targets {
 		row := rowFor(domain.Optional(span))
-		if scope.Name != "" && len(row.Scores)+len(row.Rulings) == 0 {
+		if scope.Name != "" && len(row.Scores)+len(row.Rulings)+len(row.CantJudge) == 0 {
 			continue
 		}
 		input, output := trace.Input.Span, trace.Output.Span

@@ -111,6 +111,18 @@ const (
 	PausedForPractice PauseReason = "practice"
 )
 
+// InWords says the reason to a person.
+func (r PauseReason) InWords() string {
+	switch r {
+	case PausedForAccuracy:
+		return "clearly below the pass mark on gold items"
+	case PausedForSpeed:
+		return "answering faster than the text can be read"
+	default:
+		return "didn’t pass the practice round"
+	}
+}
+
 // Progress is a queue's work, person by person. Gold and practice answers count only in accuracy.
 type Progress struct {
 	Reviewers   []ReviewerProgress `json:"reviewers"`
@@ -134,7 +146,7 @@ type Pace struct {
 // Standing is whether a reviewer needs a lead's attention, or has had it.
 type Standing struct {
 	Author   Author       `json:"author"`
-	Paused   *PauseReason `json:"paused" enum:"accuracy,speed,practice"`
+	Paused   *PauseReason `json:"paused" doc:"Why, if they are: accuracy, speed or practice."`
 	Rushing  bool         `json:"rushing" doc:"Whether most of their recent answers came faster than the text can be read."`
 	SetAside bool         `json:"set_aside"`
 }

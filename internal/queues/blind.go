@@ -73,7 +73,7 @@ func (r *reviewer) disguise(item domain.Item) domain.Item {
 
 // tellsOfScores reports whether knowing that a filter kept a trace tells how it was scored.
 func tellsOfScores(tx *store.Tx, filter domain.Filter) bool {
-	if len(filter.Score) > 0 || filter.Disputed {
+	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 {
 		return true
 	}
 	return hasTellingItems(tx, filter.Queue) || hasTellingItems(tx, filter.NotInQueue)

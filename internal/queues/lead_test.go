@@ -184,7 +184,7 @@ func TestWorkSetAsideLeavesTheFiguresAndComesBack(t *testing.T) {
 			w.Submit(a, queue, w.Claim(a, queue), i%2 == 0)
 			w.Submit(b, queue, w.Claim(b, queue), true)
 		}
-		query := domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct", Queue: queue}}
+		query := domain.AuditQuery{AuditScope: domain.Filter{Queue: queue}.Scope("correct")}
 		before := Must(w.Lead.Agreement(ctx, query))(t)
 		values := valuesOf(w)
 

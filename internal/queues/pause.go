@@ -97,7 +97,7 @@ func (r *reviewer) isBelowPassMark() bool {
 func (r *reviewer) pause(reason domain.PauseReason) {
 	r.paused = reason
 	r.endLease()
-	r.record(store.Server(r.Project), domain.OpReviewerPaused, string(reason))
+	r.record(store.Server(r.Project), domain.OpReviewerPaused, reason.InWords())
 }
 
 // record adds to the history something that befell the reviewer in this queue.

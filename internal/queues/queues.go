@@ -50,7 +50,10 @@ func FindOpen(tx *store.Tx, id string) (*Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return queue, queue.checkOpen()
+	if err := queue.checkOpen(); err != nil {
+		return nil, err
+	}
+	return queue, nil
 }
 
 func (q *Row) checkOpen() error {

@@ -63,6 +63,9 @@ func writeCSVHeader(w io.Writer) error {
 	return writeCSV(w, csvHeader)
 }
 
+// cantJudge is the data_type of a line that has no value because its author couldn't judge.
+const cantJudge domain.DataType = "cant_judge"
+
 // writeCSVRows writes a line for each score. A correction or a ruling with no
 // score beside it gets a line too, as do each note and a trace of which nothing was said.
 func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
@@ -121,6 +124,9 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		if !slices.ContainsFunc(row.Scores, func(score domain.Score) bool { return score.Name == ruling.Name }) {
 			add(domain.Score{Name: ruling.Name})
 		}
+	}
+	for _, said := range row.CantJudge {
+		add(domain.Score{Name: said.Name, Author: said.Author, Comment: said.Comment, DataType: cantJudge})
 	}
 	for _, note := range row.Notes {
 		addLine(domain.Score{Author: note.Author}, note)

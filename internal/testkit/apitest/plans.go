@@ -48,7 +48,8 @@ var (
 	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
 	harmlessStep = regexp.MustCompile(
 		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|modes|queues|queue_reviewers|purges|schema_version|CONSTANT|front|mine|probe)( |$)` +
-			`|traces_in_sample|traces_out_of_step|queue_work_flagged|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
+			`|traces_in_sample|traces_out_of_step|queue_work_flagged|queue_work_on_gold|queue_items_begun|queue_items_known|queue_items_telling` +
+			`|abstentions_by_queue|queue_removals_by_queue|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
 	)
 	// Without a sort, these read from one end of an index, and stop.
 	readsOneEnd = regexp.MustCompile(
@@ -66,6 +67,7 @@ var wideByNature = []string{
 	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
 	"SELECT author, count(",           // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
+	"SELECT submitted_at FROM queue_work", // its pace
 	"SELECT w.author, w.state, w.took",         // reviewers' effort
 	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
 }

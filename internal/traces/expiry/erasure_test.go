@@ -50,6 +50,9 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 	Must(w.Lead.AddNote(ctx, id, domain.NewNote{Text: word, Quote: quote, Modes: []string{word}}))(w.T)
 	queue = w.Queue(domain.QueueChange{}, id)
 	item := w.Claim(w.Lead, queue)
+	Must(w.Lead.RemoveItem(ctx, queue, item.ID))(w.T)
+	Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Traces: []string{id}}))(w.T)
+	item = w.Claim(w.Lead, queue)
 	Must(w.Lead.Flag(ctx, queue, item.ID, word))(w.T)
 	Must(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Reason: word}))(w.T)
 	Must(
@@ -60,6 +63,8 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 			domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}},
 		),
 	)(w.T)
+	Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Criteria: &[]string{"kind"}}))(w.T)
+	Must(w.Lead.Submit(ctx, queue, item.ID, domain.Review{Scores: []domain.Answer{{Name: "kind", Comment: word}}}))(w.T)
 	return queue
 }
 
