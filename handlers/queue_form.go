@@ -144,7 +144,7 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		Instructions: new(v.text("instructions")),
 		Blind:        new(v.FormValue("blind") != ""),
 		PauseRushing: new(v.FormValue("pause_rushing") != ""),
-		OpenToAll: new(v.FormValue("open_to_all") != ""),
+		OpenToAll:    new(v.FormValue("open_to_all") != ""),
 		Criteria:     new(v.form()["criteria"]),
 		Reviewers:    new(v.form()["reviewers"]),
 		Rule:         domain.Clearable[domain.QueueRule]{Given: true},

@@ -20,7 +20,9 @@ func (v *Visit) Review() error {
 	return v.render(review.Page(page))
 }
 
-func (v *Visit) asReviewer() domain.Viewpoint { return domain.Viewpoint{AsReviewerOf: v.Param("queue")} }
+func (v *Visit) asReviewer() domain.Viewpoint {
+	return domain.Viewpoint{AsReviewerOf: v.Param("queue")}
+}
 
 // reviewScreen claims the next item, and shows it unless another is named.
 func (v *Visit) reviewScreen(itemID string) (page review.Screen, _ error) {

@@ -21,12 +21,12 @@ func sendBackCommand() *cobra.Command {
 		return r.show(result, func() { r.out.Line(success("Sent %s back", result.Item.ID)) })
 	}
 	command := &cobra.Command{
-		Use: "send-back QUEUE ITEM",
-		Short: "Send an item back to those who handled it",
-		Example: `  div queues send-back Failures item_3f9a60c1d27be4805a11 --to Ana --note "See the date"`,
-		Args: takes(2, 2),
+		Use:               "send-back QUEUE ITEM",
+		Short:             "Send an item back to those who handled it",
+		Example:           `  div queues send-back Failures item_3f9a60c1d27be4805a11 --to Ana --note "See the date"`,
+		Args:              takes(2, 2),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(send),
+		RunE:              inQueue(send),
 	}
 	command.Flags().StringVar(&reason.Author, "to", "", "only this `author`, by id or name")
 	command.Flags().StringVar(&reason.Reason, "note", "", "`text` for them to read")
@@ -49,12 +49,12 @@ func giveCommand() *cobra.Command {
 		})
 	}
 	command := &cobra.Command{
-		Use: "give QUEUE ITEM...",
-		Short: "Give items to one reviewer, or to whoever claims them",
-		Example: `  div queues give Failures item_3f9a60c1d27be4805a11 --to Ana`,
-		Args: takes(2, -1),
+		Use:               "give QUEUE ITEM...",
+		Short:             "Give items to one reviewer, or to whoever claims them",
+		Example:           `  div queues give Failures item_3f9a60c1d27be4805a11 --to Ana`,
+		Args:              takes(2, -1),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(give),
+		RunE:              inQueue(give),
 	}
 	command.Flags().StringVar(&handover.Author, "to", "", "the `author`, by id or name (default anyone)")
 	command.Flags().StringVar(&handover.Note, "note", "", "`text` for them to read")
@@ -70,12 +70,12 @@ func removeItemsCommand() *cobra.Command {
 		return r.show(deleted, func() { r.out.Line(success("Removed %s; its scores stay", deleted.Deleted)) })
 	}
 	return finish(&cobra.Command{
-		Use: "remove QUEUE ITEM",
-		Short: "Take an item out of a queue, and keep its scores",
-		Example: `  div queues remove Failures item_3f9a60c1d27be4805a11`,
-		Args: takes(2, 2),
+		Use:               "remove QUEUE ITEM",
+		Short:             "Take an item out of a queue, and keep its scores",
+		Example:           `  div queues remove Failures item_3f9a60c1d27be4805a11`,
+		Args:              takes(2, 2),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(remove),
+		RunE:              inQueue(remove),
 	})
 }
 
@@ -87,15 +87,15 @@ type newGold struct {
 func goldCommand() *cobra.Command {
 	var options newGold
 	command := &cobra.Command{
-		Use: "gold QUEUE TRACE [NAME=VALUE]...",
+		Use:   "gold QUEUE TRACE [NAME=VALUE]...",
 		Short: "Make a trace a gold item, with its right answers",
 		Long: `Make a trace a gold item, and add it to the queue if it isn't there.
 
 The answers are stored as your rulings. Without any, the rulings that stand are used.`,
-		Example: `  div queues gold Failures 4bf92f3577b34da6a3ce929d0e0e4736 correct=false --why "The date is wrong"`,
-		Args: takes(2, -1),
+		Example:           `  div queues gold Failures 4bf92f3577b34da6a3ce929d0e0e4736 correct=false --why "The date is wrong"`,
+		Args:              takes(2, -1),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(options.set),
+		RunE:              inQueue(options.set),
 	}
 	command.Flags().StringVar(&options.SpanID, "span", "", "only the span with this `id`")
 	command.Flags().StringVar(&options.why, "why", "", "`text` that explains the answers")
@@ -143,12 +143,12 @@ func resumeCommand() *cobra.Command {
 		return r.show(result, func() { r.out.Line(success("%s can go on", result.Author.Name)) })
 	}
 	return finish(&cobra.Command{
-		Use: "resume QUEUE AUTHOR",
-		Short: "Let a paused reviewer go on",
-		Example: `  div queues resume Failures Ana`,
-		Args: takes(2, 2),
+		Use:               "resume QUEUE AUTHOR",
+		Short:             "Let a paused reviewer go on",
+		Example:           `  div queues resume Failures Ana`,
+		Args:              takes(2, 2),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(act),
+		RunE:              inQueue(act),
 	})
 }
 
@@ -161,12 +161,12 @@ func setAsideCommand() *cobra.Command {
 		return r.show(result, func() { r.out.Line(success("Set %s aside", words.Count(result.Reviews, "review"))) })
 	}
 	return finish(&cobra.Command{
-		Use: "set-aside QUEUE AUTHOR",
-		Short: "Take a reviewer's answers out of the scores, and reopen their items",
-		Example: `  div queues set-aside Failures Ana`,
-		Args: takes(2, 2),
+		Use:               "set-aside QUEUE AUTHOR",
+		Short:             "Take a reviewer's answers out of the scores, and reopen their items",
+		Example:           `  div queues set-aside Failures Ana`,
+		Args:              takes(2, 2),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(act),
+		RunE:              inQueue(act),
 	})
 }
 
@@ -179,11 +179,11 @@ func restoreWorkCommand() *cobra.Command {
 		return r.show(result, func() { r.out.Line(success("Restored %s", words.Count(result.Reviews, "review"))) })
 	}
 	return finish(&cobra.Command{
-		Use: "restore QUEUE AUTHOR",
-		Short: "Restore work that was set aside",
-		Example: `  div queues restore Failures Ana`,
-		Args: takes(2, 2),
+		Use:               "restore QUEUE AUTHOR",
+		Short:             "Restore work that was set aside",
+		Example:           `  div queues restore Failures Ana`,
+		Args:              takes(2, 2),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(act),
+		RunE:              inQueue(act),
 	})
 }

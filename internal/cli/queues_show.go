@@ -14,12 +14,12 @@ import (
 
 func showQueueCommand() *cobra.Command {
 	return finish(&cobra.Command{
-		Use: "show QUEUE",
-		Short: "Show a queue's progress, its reviewers and what needs a lead",
-		Example: `  div queues show Failures`,
-		Args: takes(1, 1),
+		Use:               "show QUEUE",
+		Short:             "Show a queue's progress, its reviewers and what needs a lead",
+		Example:           `  div queues show Failures`,
+		Args:              takes(1, 1),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(showQueue),
+		RunE:              inQueue(showQueue),
 	})
 }
 
@@ -81,12 +81,12 @@ func itemsCommand() *cobra.Command {
 	var query domain.ItemQuery
 	list := func(ctx context.Context, r *run, queue string) error { return listItems(ctx, r, queue, query) }
 	command := &cobra.Command{
-		Use: "items QUEUE",
-		Short: "List a queue's items, with who did what",
-		Example: `  div queues items Failures --state stuck`,
-		Args: takes(1, 1),
+		Use:               "items QUEUE",
+		Short:             "List a queue's items, with who did what",
+		Example:           `  div queues items Failures --state stuck`,
+		Args:              takes(1, 1),
 		ValidArgsFunction: completeArguments(offerQueues),
-		RunE: inQueue(list),
+		RunE:              inQueue(list),
 	}
 	addParameterFlags(command, &query)
 	return finish(command)

@@ -240,7 +240,7 @@ type ExportRow struct {
 	Corrections []Correction     `json:"corrections"`
 	Rulings     []Ruling         `json:"rulings"`
 	Notes       []Note           `json:"notes"`
-	CantJudge []Abstention `json:"cant_judge"`
+	CantJudge   []Abstention     `json:"cant_judge"`
 	FinalLabels map[string]Value `json:"final_labels" doc:"By score name; null where there is none."`
 
 	Damaged bool `json:"damaged,omitzero" doc:"Set if input or output is left out because it is damaged on disk."`

@@ -27,7 +27,7 @@ type QueueSettings struct {
 	Blind          bool       `json:"blind"`
 	LeaseSeconds   int        `json:"lease_seconds"`
 	Reviewers      []string   `json:"reviewers"`
-	OpenToAll bool `json:"open_to_all" doc:"Whether reviewers who aren't named may work it too."`
+	OpenToAll      bool       `json:"open_to_all" doc:"Whether reviewers who aren't named may work it too."`
 	Rule           *QueueRule `json:"rule"`
 	Archived       bool       `json:"archived"`
 	Overlap        float64    `json:"overlap"`
@@ -81,7 +81,7 @@ type QueueChange struct {
 	Blind          *bool                `json:"blind,omitzero" required:"false" doc:"true by default."`
 	LeaseSeconds   *int                 `json:"lease_seconds,omitzero" required:"false" doc:"1 to 86,400; 600 by default."`
 	Reviewers      *[]string            `json:"reviewers,omitzero" required:"false" doc:"Author ids; empty is everyone but annotators."`
-	OpenToAll *bool `json:"open_to_all,omitzero" required:"false" doc:"Lets every reviewer work it, beside those named. Giving reviewers alone turns it off."`
+	OpenToAll      *bool                `json:"open_to_all,omitzero" required:"false" doc:"Lets every reviewer work it, beside those named. Giving reviewers alone turns it off."`
 	Rule           Clearable[QueueRule] `json:"rule,omitzero" required:"false" doc:"null removes the rule."`
 	Archived       *bool                `json:"archived,omitzero" required:"false"`
 	Overlap        *float64             `json:"overlap,omitzero" required:"false" doc:"The share of items that get reviews_per_item, from 0 to 1; the rest get one review. 1 by default."`

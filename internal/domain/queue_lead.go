@@ -35,14 +35,14 @@ type ItemQuery struct {
 // ItemStatus is an item as a lead sees it.
 type ItemStatus struct {
 	Item
-	TraceName string  `json:"trace_name"`
+	TraceName string    `json:"trace_name"`
 	StartedAt time.Time `json:"started_at" doc:"When the trace started."`
-	Preview   *string `json:"input_preview"`
-	Needed    int     `json:"needed" doc:"How many reviews it needs."`
-	Stuck     bool    `json:"stuck" doc:"Whether it can't be finished until a lead does something."`
-	Drawn     *Choice `json:"drawn" doc:"The first filter or rule that drew it. null if it was only picked by hand."`
-	Gold      *Gold   `json:"gold"`
-	Work      []Work  `json:"work"`
+	Preview   *string   `json:"input_preview"`
+	Needed    int       `json:"needed" doc:"How many reviews it needs."`
+	Stuck     bool      `json:"stuck" doc:"Whether it can't be finished until a lead does something."`
+	Drawn     *Choice   `json:"drawn" doc:"The first filter or rule that drew it. null if it was only picked by hand."`
+	Gold      *Gold     `json:"gold"`
+	Work      []Work    `json:"work"`
 }
 
 // Work is what one reviewer did with one item.

@@ -18,7 +18,7 @@ type Item struct {
 	Note       *string    `json:"note" doc:"What a lead wrote when sending it back, or giving it, to the caller."`
 	Submitted  bool       `json:"submitted" doc:"Whether the caller's review stands."`
 	Answers    []Answer   `json:"answers" doc:"What the caller last submitted."`
-	Current []Answer `json:"current,omitzero" required:"false" doc:"On claim and get: answers, with what was changed on the trace since."`
+	Current    []Answer   `json:"current,omitzero" required:"false" doc:"On claim and get: answers, with what was changed on the trace since."`
 	Practice   bool       `json:"practice" doc:"Whether it is in the practice round, whose answers are not scores."`
 }
 

@@ -13,7 +13,7 @@ type newItems struct {
 	Spans  []domain.SpanRef `json:"spans" doc:"A list of single spans, each as {trace, span}."`
 	Filter *domain.Filter   `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
 	Sample *float64         `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
-	Seed domain.Seed `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
+	Seed   domain.Seed      `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
 	DryRun bool             `json:"dry_run" doc:"true, to count and add nothing."`
 }
 

@@ -16,7 +16,11 @@ func (r *reviewer) abstentionKey(item *itemRow, name string) []any {
 // abstain stores an answer of "can't judge", with its history.
 func (r *reviewer) abstain(item *itemRow, answer domain.Answer) {
 	var before string
-	saidBefore := r.Get(`SELECT comment FROM abstentions WHERE `+oneAbstention, r.abstentionKey(item, answer.Name), &before)
+	saidBefore := r.Get(
+		`SELECT comment FROM abstentions WHERE `+oneAbstention,
+		r.abstentionKey(item, answer.Name),
+		&before,
+	)
 	if saidBefore && before == answer.Comment {
 		return
 	}
@@ -25,7 +29,7 @@ func (r *reviewer) abstain(item *itemRow, answer domain.Answer) {
 		Op:         domain.OpCantJudge,
 		Author:     r.author.ID,
 		TraceID:    item.TraceID,
-		Part: item.part,
+		Part:       item.part,
 		Name:       answer.Name,
 		OldComment: before,
 		NewComment: answer.Comment,
@@ -66,8 +70,8 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 
 // ScoreKey tells one of a name's scores from the others.
 type ScoreKey struct {
-	Trace        int64
-	Part domain.TracePart
+	Trace  int64
+	Part   domain.TracePart
 	Author string
 }
 

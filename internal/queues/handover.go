@@ -132,8 +132,11 @@ func recipientOf(tx *store.Tx, queue *Row, who string) (string, error) {
 		return "", err
 	}
 	if !staffOf(tx, queue).includes(r.author.ID) {
-		return "", domain.Invalid("author", "must be able to work this queue, and %s isn't one of its reviewers or is paused",
-			r.author.Name)
+		return "", domain.Invalid(
+			"author",
+			"must be able to work this queue, and %s isn't one of its reviewers or is paused",
+			r.author.Name,
+		)
 	}
 	return r.author.ID, nil
 }
@@ -154,7 +157,7 @@ func giveItem(tx *store.Tx, queue *Row, item *itemRow, recipient, note string) (
 		state = domain.Reopened
 	}
 	reviewerWithID(tx, queue, recipient).await(item, w, state, note) // loaded afresh, as its frontier may have moved
-	if item.Reviews+item.waiting >= item.needed { // whoever holds it now would be one too many
+	if item.Reviews+item.waiting >= item.needed {                    // whoever holds it now would be one too many
 		tx.Exec(`UPDATE queue_work SET lease_until = 0 WHERE project = ? AND queue = ? AND position = ?`,
 			tx.Project, queue.ID, item.position)
 	}

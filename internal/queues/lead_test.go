@@ -102,7 +102,7 @@ func TestARuleIsCountedFirstAndLeavesRemovedItemsOut(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 5)
 		queue := w.Queue(withRule(&domain.QueueRule{MaxItems: new(2)}))
-		w.Pass(queues.QuietAfter)
+		w.Pass(2 * queues.QuietAfter)
 		item := w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), true).Item
 		Must(w.Lead.RemoveItem(ctx, queue, item.ID))(t)
 		checkCounts(w, queue, 1, 0, 0)
@@ -125,7 +125,7 @@ func TestAQueueOfFailuresTellsABlindReviewerNothing(t *testing.T) {
 		first := w.Queue(domain.QueueChange{ReviewsPerItem: new(2)}, w.Chats(1, 2)...)
 		failures := w.Queue(withRule(&domain.QueueRule{Filter: domain.Filter{Score: []string{"correct==false"}}}))
 		w.Submit(a, first, w.Claim(a, first), false)
-		w.Pass(queues.QuietAfter)
+		w.Pass(2 * queues.QuietAfter)
 		Equal(t, "for the lead", tracesIn(w, failures), TraceIDs(1))
 		Equal(t, "in it", w.List(b, domain.Filter{Queue: failures}), nil)
 		Equal(t, "not in it", w.List(b, domain.Filter{NotInQueue: failures}), TraceIDs(2, 1))

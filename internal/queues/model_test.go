@@ -61,7 +61,9 @@ func (m *model) listed() *[]string {
 	return &ids
 }
 
-func (m *model) canWork(who Actor) bool { return !m.revoked[who.ID] && !m.aside[who.ID] && !m.outside[who.ID] }
+func (m *model) canWork(who Actor) bool {
+	return !m.revoked[who.ID] && !m.aside[who.ID] && !m.outside[who.ID]
+}
 
 func (m *model) of(item domain.Item, who Actor) *review {
 	key := place{item.ID, who.ID}

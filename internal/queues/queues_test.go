@@ -180,7 +180,16 @@ func TestSkipFlagAndReopen(t *testing.T) {
 			t,
 			"flagged",
 			inState("flagged")[0].Work,
-			[]domain.Work{{Author: a.Author, State: domain.Skipped, Flagged: true, Reason: new("garbled"), Answers: []domain.Answer{}, Missed: []string{}}},
+			[]domain.Work{
+				{
+					Author:  a.Author,
+					State:   domain.Skipped,
+					Flagged: true,
+					Reason:  new("garbled"),
+					Answers: []domain.Answer{},
+					Missed:  []string{},
+				},
+			},
 		)
 		progress := Must(w.Lead.Progress(ctx, queue))(t)
 		Equal(
@@ -188,9 +197,11 @@ func TestSkipFlagAndReopen(t *testing.T) {
 			"progress",
 			progress,
 			domain.Progress{
-				Flagged:   1,
+				Flagged:     1,
 				ReviewsLeft: 2,
-				Reviewers: []domain.ReviewerProgress{{Standing: domain.Standing{Author: a.Author}, Skipped: 1, Flagged: 1, LastAt: Epoch}},
+				Reviewers: []domain.ReviewerProgress{
+					{Standing: domain.Standing{Author: a.Author}, Skipped: 1, Flagged: 1, LastAt: Epoch},
+				},
 			},
 		)
 		Must(w.Lead.ClearFlags(ctx, queue, flagged.ID))(t)
@@ -219,7 +230,7 @@ func TestQueueSettingsAndArchive(t *testing.T) {
 		Contains(
 			t,
 			string(w.Call(w.Lead, "GET /api/queues/"+queue, "").Body),
-			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"rule":null,"archived":false`,
+			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"open_to_all":false,"rule":null,"archived":false`,
 		)
 		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Reviewers: &[]string{a.ID}}))(t)
 		item := w.Claim(a, queue)

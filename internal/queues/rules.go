@@ -86,7 +86,12 @@ func (s Service) PreviewRule(
 }
 
 // takenBy draws a rule's sample of some matching traces.
-func takenBy(tx *store.Tx, queue *Row, rule domain.QueueRule, matching []int64) (fresh []candidate, present []*itemRow) {
+func takenBy(
+	tx *store.Tx,
+	queue *Row,
+	rule domain.QueueRule,
+	matching []int64,
+) (fresh []candidate, present []*itemRow) {
 	fresh, present = splitByPresence(tx, queue, draw(tx, matching, rule.Sample, rule.Seed))
 	return withoutRemoved(tx, queue, fresh), present
 }

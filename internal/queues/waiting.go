@@ -35,8 +35,12 @@ func (r *reviewer) toReview() domain.QueueToReview {
 	mine := domain.QueueToReview{ID: r.queue.ID, Name: r.queue.Name, Left: r.left(), Paused: r.isStopped()}
 	if mine.Left > 0 {
 		from, args := r.awaitedWork()
-		r.Get(`SELECT count(CASE WHEN w.state = 'reopened' THEN 1 END), count(CASE WHEN w.state = 'given' THEN 1 END) `+from,
-			args, &mine.SentBack, &mine.Given)
+		r.Get(
+			`SELECT count(CASE WHEN w.state = 'reopened' THEN 1 END), count(CASE WHEN w.state = 'given' THEN 1 END) `+from,
+			args,
+			&mine.SentBack,
+			&mine.Given,
+		)
 	}
 	return mine
 }

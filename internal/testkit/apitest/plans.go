@@ -67,9 +67,9 @@ var wideByNature = []string{
 	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
 	"SELECT author, count(",           // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
-	"SELECT submitted_at FROM queue_work", // its pace
-	"SELECT w.author, w.state, w.took",         // reviewers' effort
-	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
+	"SELECT submitted_at FROM queue_work",                                                    // its pace
+	"SELECT w.author, w.state, w.took",                                                       // reviewers' effort
+	"UPDATE queue_items SET done = (reviews >",                                               // a change to reviews_per_item
 }
 
 func checkPlan(t *testing.T, database *sql.DB, statement string) {
