@@ -78,7 +78,15 @@ func (v *Visit) identify() error {
 	if key == "" {
 		return domain.Errorf(domain.Unauthorized, "sign in first")
 	}
-	return v.useKey(key)
+	if err := v.useKey(key); err != nil || v.caller.SignInID != "" {
+		return err
+	}
+	// The cookie carries the person's own key, as the first version's did. That is a sign-in by key.
+	options, err := v.api.SignInOptions(v.ctx)
+	if options.ProviderOnly {
+		return domain.Errorf(domain.Unauthorized, "sign in again")
+	}
+	return err
 }
 
 func (v *Visit) useKey(key string) error {

@@ -42,18 +42,18 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"get_trace":          "traces:read review",
 		"get_span":           "traces:read review",
 		"delete_trace":       "traces:write",
-		"score_trace":        "traces:write review",
-		"delete_score":       "traces:write review",
+		"score_trace":        "traces:write scores:write review",
+		"delete_score":       "traces:write scores:write review",
 		"list_scores":        "traces:read",
 		"list_score_changes": "traces:read",
-		"list_score_names":   "traces:read review",
+		"list_score_names":   "traces:read queues review",
 		"list_notes":         "traces:read review",
 		"add_note":           "traces:write scores:write queues review",
 		"update_note":        "traces:write scores:write review",
 		"delete_note":        "traces:write scores:write review",
 		"list_modes":         "traces:read review",
 		"merge_modes":        "traces:write",
-		"list_queues":        "traces:read traces:write review",
+		"list_queues":        "traces:read traces:write queues review",
 		"add_to_queue":       "traces:write",
 		"get_agreement":      "traces:read",
 	}
@@ -99,6 +99,8 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					want := domain.Forbidden
 					if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
 						want = ""
+					} else if scope == domain.ScopeQueues && (tool.Name == "get_trace" || tool.Name == "get_span") {
+						want = domain.NotFound // it is not their item
 					}
 					if text, code := agent.try(
 						tool.Name,

@@ -43,7 +43,7 @@ func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
 		[]any{report.Kind, report.Scopes},
 		[]any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}},
 	)
-	testkit.Contains(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, evaluator, app, lead")
+	testkit.Contains(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, annotator, lead, evaluator, app")
 	testkit.Contains(t, first.fail("keys"), "forbidden")
 
 	second := s.lead.withKey(s.lead.run("keys", "rotate", "reviewer a"))

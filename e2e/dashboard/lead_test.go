@@ -71,6 +71,7 @@ func TestALeadGoesFromNothingToARunningReview(t *testing.T) {
 	b.sees("main", "0 of 3 items done", "one span, selected by Lead")
 
 	b.click("text=Invite a reviewer")
+	b.click("text=Make a link")
 	link := b.text("[data-secret]")
 	invited := newTab(t, m.URL)
 	invited.open(link)
@@ -84,9 +85,8 @@ func TestALeadGoesFromNothingToARunningReview(t *testing.T) {
 	m.stored("confidence=0.75", `verdict="bad"`)
 	invited.expectStatus("404")
 	invited.open(link)
-	invited.fill("[name=name]", "Reviewer B")
-	invited.press("Enter")
-	invited.sees(".problem", "has been used")
+	invited.sees("main", "has been used")
+	invited.lacks("You are invited")
 
 	b.reload()
 	b.click(`button:text-is("Archive")`)

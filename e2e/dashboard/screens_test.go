@@ -40,6 +40,7 @@ func sampleScreens(m team) []screen {
 	queue := "/queues/" + testkit.Must(m.lead.Queues(ctx))(m.t).Queues[0].ID
 	failed := testkit.Must(m.lead.Traces(ctx, domain.TraceQuery{Filter: domain.Filter{Errors: true}}))(m.t).Traces[0]
 	trace := "/traces/" + failed.ID
+	testkit.Must(m.lead.CreateProject(ctx, domain.NewProject{Name: "Support bot"}))(m.t)
 	login := testkit.Must(m.lead.StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(m.t)
 	return []screen{
 		{path: "/traces", shows: ".activity svg"},
@@ -72,6 +73,12 @@ func sampleScreens(m team) []screen {
 		{path: "/settings/tools"},
 		{path: "/signin"},
 		{path: "/join/token"},
+		{path: domain.InvitePath(testkit.Must(m.lead.CreateInvite(ctx, domain.NewInvite{}))(m.t).Token)},
+		{path: domain.LinkPath(testkit.Must(m.lead.CreateLink(ctx, m.reviewer("Reviewer A").ID))(m.t).Token)},
+		{path: "/account"},
+		{"/settings/projects", ".projects summary", ".projects .popover"},
+		{"/settings/keys", "text=Invite a reviewer", "dialog[open]"},
+		{"/settings/keys", `[aria-label="Revoke Reviewer A"]`, "dialog[open]"},
 		{path: "/cli"},
 		{path: domain.LoginPath(login.Code)},
 		{path: "/nowhere"},

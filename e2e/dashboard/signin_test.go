@@ -105,7 +105,7 @@ func TestWrongKeysAreExplainedAndNeverShown(t *testing.T) {
 		b.lacks(key)
 	}
 	b.signIn(m.LeadKey)
-	b.click(".topbar summary")
+	b.click(".account summary")
 	b.click("text=Sign out")
 	b.at("/signin$")
 	b.open("/queues")
@@ -146,15 +146,13 @@ func TestALeadManagesKeys(t *testing.T) {
 	b.holds("main [name=name]", "reviewer a")
 
 	b.click(`[aria-label="Revoke Lead"]`)
-	b.click("text=Revoke key")
-	b.sees("dialog[open] .problem", "last admin key")
-	b.press("Escape")
+	b.sees("#toast", "last admin key")
 
 	b.click(`[aria-label="Rotate Lead"]`)
 	b.click("text=Rotate key")
 	rotated := m.Client(b.text("[data-secret]"))
 	b.click(`[aria-label="Revoke Reviewer A"]`)
-	b.click("text=Revoke key")
+	b.click("text=Revoke access")
 	b.counts(`[aria-label="Revoke Reviewer A"]`, 0)
 	b.sees("#keys", "Lead")
 	testkit.Equal(t, "the keys left", len(testkit.Must(rotated.Keys(t.Context()))(t).Keys), 1)

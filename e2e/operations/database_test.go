@@ -94,7 +94,7 @@ func TestCreateKeyWorksWithAServerRunningOrNot(t *testing.T) {
 			"--kind",
 			"machine",
 			"--scopes",
-			"traces:read,traces:write",
+			"traces:read,scores:write",
 		).mustSucceed(
 			t,
 		).stdout

@@ -64,7 +64,7 @@ func scoreTools() []tool {
 			"list_score_names",
 			"List score names",
 			reads,
-			domain.ToReadTraces,
+			domain.ToReadTraces.OrAnnotator(),
 			"List the score names that the team uses, with their types, recent values and criteria (the question to answer, and the values allowed). " +
 				"Call it before score_trace, so that your scores can be compared with people's.",
 		}, func(api *client.Client, ctx context.Context, _ struct{}) (domain.ScoreNames, error) {

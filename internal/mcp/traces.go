@@ -33,7 +33,7 @@ func traceTools() []tool {
 			"get_trace",
 			"Get a trace",
 			reads,
-			domain.ToReadTraces,
+			domain.ToReadTraces.OrAnnotator(),
 			"Get a trace's summary and its spans in order of start: id, parent_id, name, kind, status, model, tokens and timing, without content. " +
 				"A failed span has status \"error\"; open it with get_span. For more spans, pass the reply's `spans_next` as `after` until it is null.",
 		}, func(api *client.Client, ctx context.Context, in pageOfSpans) (domain.TraceDetail, error) {
@@ -44,7 +44,7 @@ func traceTools() []tool {
 			"get_span",
 			"Get a span",
 			reads,
-			domain.ToReadTraces,
+			domain.ToReadTraces.OrAnnotator(),
 			"Get one span in full: its input and output (messages with text and tool calls, or a value), attributes, events, " +
 				"and status_message, which says why it failed. The reply can be large, so choose spans with get_trace first.",
 		}, func(api *client.Client, ctx context.Context, in oneSpan) (domain.Span, error) {

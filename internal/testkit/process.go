@@ -73,6 +73,7 @@ type Process struct {
 	LeadKey string // if it printed one
 	Output  *Output
 	Cmd     *exec.Cmd
+	Env     []string // more variables, from the next Restart
 
 	t      testing.TB
 	binary string
@@ -122,6 +123,7 @@ func (p *Process) Restart() {
 	p.t.Helper()
 	starts := strings.Count(p.Output.String(), "listening")
 	command := inHome(p.Home, p.binary, p.args...)
+	command.Env = append(command.Env, p.Env...)
 	exited := make(chan struct{})
 	command.Stdout, command.Stderr = p.Output, p.Output
 	Check(p.t, command.Start())

@@ -1,0 +1,204 @@
+package api_test
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"divergent/internal/domain"
+	. "divergent/internal/testkit"
+	. "divergent/internal/testkit/apitest"
+	"divergent/web"
+	"divergent/web/address"
+)
+
+// page is a route of the dashboard, who may use it, and the query or form that it needs.
+// :name in the route stands for the scene's {name}.
+type page struct {
+	route, allowed, fields string
+}
+
+// signedIn is every role that can sign in.
+const signedIn = readers + annotators
+
+var pages = []page{
+	{"GET /static/*", noKey, ""},
+	{"GET /signin", noKey, ""},
+	{"POST /signin", noKey, ""},
+	{"POST /signout", noKey, ""},
+	{"GET /signin/link/:token", noKey, ""},
+	{"POST /signin/link/:token", noKey, ""},
+	{"POST /signin/provider", noKey, ""},
+	{"GET /signin/callback", noKey, ""},
+	{"GET /join/:token", noKey, ""},
+	{"POST /join/:token", noKey, ""},
+	{"GET /cli", approvers, "code={code}"},
+	{"POST /cli", approvers, "code={code}"},
+	{"POST /cli/cancel", approvers, "code={code}"},
+	{"GET /account", signedIn, ""},
+	{"POST /account/password", "review" + annotators, ""},
+	{"POST /account/provider", signedIn, ""},
+	{"POST /account/signins/:signin/end", signedIn, ""},
+
+	{"GET /", signedIn, ""},
+	{"GET /traces", readers, ""},
+	{"GET /traces/activity", readers, ""},
+	{"GET /traces/suggestions", readers, ""},
+	{"GET /traces/new", readers, ""},
+	{"POST /sample", leads, ""},
+	{"POST /sample/remove", leads, ""},
+	{"GET /traces/:trace", signedIn, ""},
+	{"GET /traces/:trace/pane", signedIn, ""},
+	{"GET /traces/:trace/reading", signedIn, ""},
+	{"GET /traces/:trace/raw", signedIn, "span={span}"},
+	{"GET /traces/:trace/spans/:span/media/:media", signedIn, ""},
+	{"GET /traces/:trace/find", signedIn, "q=question"},
+	{"GET /traces/:trace/back", signedIn, ""},
+	{"GET /traces/:trace/questions", signedIn, ""},
+	{"GET /traces/:trace/delete", signedIn, ""}, // a dialog, of what they can read anyway
+	{"POST /traces/:trace/delete", writers, ""},
+	{"POST /traces/:trace/scores", scorers, "name=tone&type=categorical&value=warm"},
+	{"POST /traces/:trace/scores/add", scorers, "name=mood&value=calm"},
+	{"POST /traces/:trace/scores/:score/delete", writers, ""},
+	{"POST /traces/:trace/correction", scorers + annotators, "text=better"},
+	{"POST /traces/:trace/ruling", leads, "name=tone&type=categorical&value=warm"},
+	{"GET /sessions", readers, "id=chat"},
+	{"GET /sessions/earlier", signedIn, "before={trace}"},
+
+	{"GET /queues", signedIn, ""},
+	{"GET /queues/new", leads, ""},
+	{"POST /queues", leads, "name=Second&criteria=verdict&reviews_per_item=1&lease_seconds=60"},
+	{"GET /queues/add", signedIn, "queue={queue}"},
+	{"POST /queues/add", writers, "queue={queue}"},
+	{"GET /queues/:queue", signedIn, ""},
+	{"GET /queues/:queue/edit", leads, ""},
+	{"POST /queues/:queue", leads, "name=Second&criteria=verdict&reviews_per_item=1&lease_seconds=60"},
+	{"POST /queues/:queue/archive", leads, ""},
+	{"POST /queues/:queue/delete", leads, ""},
+	{"POST /queues/:queue/release", leads, ""},
+	{"POST /queues/:queue/items/:item/reopen", leads, ""},
+	{"POST /queues/:queue/items/:item/clear", leads, ""},
+	{"GET /queues/:queue/review", workers, ""},
+	{"POST /queues/:queue/items/:item/renew", workers, ""},
+	{"POST /queues/:queue/items/:item/submit", workers, ""},
+	{"POST /queues/:queue/items/:item/skip", workers, ""},
+	{"POST /queues/:queue/items/:item/flag", workers, ""},
+
+	{"GET /audit", auditors, ""},
+	{"GET /audit/disputes", auditors, ""},
+	{"GET /audit/reviewers", auditors, ""},
+	{"GET /audit/history", auditors, ""},
+	{"GET /export", auditors, ""},
+
+	{"GET /settings", signedIn, ""},
+	{"GET /settings/keys", leads, ""},
+	{"POST /settings/keys", leads, "role=App&name=Shop"},
+	{"POST /settings/keys/:key/rotate", leads, ""},
+	{"GET /settings/keys/:key/role", leads, ""},
+	{"POST /settings/keys/:key/role", leads, "role=Lead"},
+	{"POST /settings/keys/:key/reset", leads, ""},
+	{"GET /settings/keys/:key/revoke", leads, ""},
+	{"POST /settings/keys/:key/revoke", leads, ""},
+	{"GET /settings/invites/new", leads, ""},
+	{"POST /settings/invites", leads, "queue={queue}"},
+	{"POST /settings/invites/:invite/delete", leads, ""},
+	{"GET /settings/projects", leads, ""},
+	{"POST /settings/projects", leads, "name=Third"},
+	{"POST /settings/projects/rename", leads, "name=Renamed"},
+	{"GET /settings/criteria", signedIn, ""},
+	{"POST /settings/criteria", leads, "name=tone&kind=boolean"},
+	{"POST /settings/criteria/delete", leads, "name=correct"},
+	{"GET /settings/connect", readers, ""},
+	{"GET /settings/tools", signedIn, ""},
+}
+
+var routeParameter = regexp.MustCompile(`:(\w+)`)
+
+// visit asks for a page in a project, and follows no redirect.
+func (s scene) visit(cookie, project string, p page) (request string, _ Reply) {
+	method, path, _ := strings.Cut(routeParameter.ReplaceAllString(p.route, "{$1}"), " ")
+	if strings.Contains(path, "{media}") {
+		path = strings.Replace(path, "{trace}", "{picture trace}", 1)
+	}
+	path = address.In(project, s.fillIn(path))
+	fields := s.fillIn(p.fields)
+	if method == http.MethodGet {
+		path += "?" + fields
+	}
+	reply := Must(s.Try(method, path, "", []byte(fields), "Cookie", cookie, "Content-Type", FormType))(s.T)
+	return method + " " + path + " " + fields, reply
+}
+
+func TestEveryPageIsInTheTable(t *testing.T) {
+	routes := web.Routes()
+	for _, route := range routes {
+		if !slices.ContainsFunc(pages, func(p page) bool { return p.route == route }) {
+			t.Errorf("add a line for %q to the pages in pages_test.go", route)
+		}
+	}
+	for _, p := range pages {
+		if !slices.Contains(routes, p.route) {
+			t.Errorf("%q is no longer a route", p.route)
+		}
+	}
+}
+
+// The dashboard has no SQL of its own, so one engine is enough.
+func TestEveryPageNeedsItsRole(t *testing.T) {
+	t.Parallel()
+	s := newScene(NewWorld(t, SQLite))
+	queue := s.ids["{queue}"]
+	Must(s.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Blind: new(false)}))(t)
+	annotator := s.Annotator("Annotator", queue)
+	s.Claim(annotator, queue)
+	notTheirs := []string{word, s.author.ID, s.author.Name, TraceID(2)}
+	for _, visitor := range []Actor{annotator, s.Reviewer("Reviewer C"), s.Judge("Judge B"), s.Lead} {
+		cookie := s.SignIn(t, visitor.Secret)
+		for _, p := range pages {
+			wouldChangeTheScene := visitor.ID == s.Lead.ID && strings.HasPrefix(p.route, "POST")
+			if p.allowed == noKey || wouldChangeTheScene {
+				continue
+			}
+			request, reply := s.visit(cookie, "default", p)
+			scopes := Must(visitor.Me(ctx))(t).Scopes
+			if (reply.Status == 403) == admits(p.allowed, scopes) || reply.Status >= 500 {
+				t.Errorf("%s as %s: %d", request, scopes.RoleName(), reply.Status)
+			}
+			if visitor.ID == annotator.ID {
+				s.mustNotBetray(request, reply, notTheirs)
+			}
+		}
+	}
+}
+
+func TestNoPageReachesAnotherProjectOrOrg(t *testing.T) {
+	t.Parallel()
+	s := newScene(NewWorld(t, SQLite))
+	neighbour := s.SignIn(t, s.NewProject("second").Lead.Secret)
+	outsider := s.SignIn(t, s.NewOrg("other").Lead.Secret)
+	before := s.everything()
+	for _, p := range pages {
+		if p.allowed == noKey {
+			continue
+		}
+		request, reply := s.visit("", "default", p)
+		Equal(t, "where a stranger's "+request+" leads", strings.HasPrefix(reply.Header.Get("Location"), "/signin"), true)
+		request, reply = s.visit(neighbour, "default", p)
+		Equal(t, "the status of a neighbour's "+request, reply.Status, http.StatusNotFound)
+		if p.allowed == approvers || p.route == "POST /sample" { // a code is its own permission, and the sample is slow
+			continue
+		}
+		for cookie, ownProject := range map[string]string{neighbour: "second", outsider: "default"} {
+			request, reply := s.visit(cookie, ownProject, p)
+			s.mustNotBetray(request, reply, []string{word, s.author.ID, s.ids["{queue}"], TraceID(2), "small-model"})
+			// Deleting what is gone may count as done.
+			mustNotBeFound := strings.Contains(p.route, ":") && !strings.HasSuffix(p.route, "/delete")
+			if reply.Status >= 500 || mustNotBeFound && reply.Status == http.StatusOK {
+				t.Errorf("%s, with an id from elsewhere: %d", request, reply.Status)
+			}
+		}
+	}
+	Equal(t, "the first project", s.everything(), before)
+}
