@@ -53,7 +53,9 @@ func TestFromTheFirstLinkToAPassword(t *testing.T) {
 	b.sees("main", "Password saved")
 
 	copied := b.cookie()
-	statusWith := func(cookie string) int { return testkit.Must(m.Try("GET", "/queues", "", nil, "Cookie", cookie))(t).Status }
+	statusWith := func(cookie string) int {
+		return testkit.Must(m.Try("GET", "/queues", "", nil, "Cookie", cookie))(t).Status
+	}
 	testkit.Equal(t, "a copy of the cookie", statusWith(copied), http.StatusOK)
 	b.signOut()
 	testkit.Equal(t, "the copy after signing out", statusWith(copied), http.StatusSeeOther)
