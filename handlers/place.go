@@ -31,7 +31,9 @@ func (v *Visit) times() (since, until string) {
 // filterIn reads a filter from the address, or from a form.
 func (v *Visit) filterIn(values url.Values) domain.Filter {
 	filter := domain.DecodeFilter(values)
-	filter.Since, filter.Until = filters.ReadTimes(filter.Since, filter.Until, time.Now().In(v.zone()))
+	now := time.Now().In(v.zone())
+	filter.Since, filter.Until = filters.ReadTimes(filter.Since, filter.Until, now)
+	filter.StartedSince, filter.StartedUntil = filters.ReadTimes(filter.StartedSince, filter.StartedUntil, now)
 	return filter
 }
 
@@ -40,12 +42,17 @@ func (v *Visit) filter() domain.Filter { return v.filterIn(v.QueryParams()) }
 // WithFixedTimes first gives the times in a page's address their offset, so that it means the same to everyone.
 func WithFixedTimes(handle func(*Visit) error) func(*Visit) error {
 	return func(v *Visit) error {
-		since, until := v.times()
-		if since == v.text("since") && until == v.text("until") {
+		fixed := domain.EncodeQuery(v.filter())
+		var changes []string
+		for _, name := range []string{"since", "until", "started_since", "started_until"} {
+			if fixed.Get(name) != v.text(name) {
+				changes = append(changes, name, fixed.Get(name))
+			}
+		}
+		if len(changes) == 0 {
 			return handle(v)
 		}
-		fixed := layout.URL(v.Request().URL.Path, v.QueryParams(), "since", since, "until", until)
-		return v.goTo(fixed)
+		return v.goTo(layout.URL(v.Request().URL.Path, v.QueryParams(), changes...))
 	}
 }
 

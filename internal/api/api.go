@@ -153,7 +153,7 @@ func checkQuery(query string) error {
 		return domain.Invalid("query", "must be percent-encoded: %v", err)
 	}
 	for name, values := range parameters {
-		if len(values) > 1 && name != "score" {
+		if len(values) > 1 && !domain.IsRepeatable(name) {
 			return domain.Invalid(domain.Clip(name, 64), "can be given only once")
 		}
 	}

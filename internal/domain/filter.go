@@ -21,24 +21,29 @@ const (
 
 // Filter selects traces, as the caller wrote it. Its parts combine with AND.
 type Filter struct {
-	Q           string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's own input or output, or in one note."`
-	Since       string       `query:"since" json:"since,omitzero" required:"false" doc:"Received after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
-	Until       string       `query:"until" json:"until,omitzero" required:"false" doc:"Received before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
-	Name        string       `query:"name" json:"name,omitzero" required:"false" doc:"The root span's name."`
-	Session     string       `query:"session" json:"session,omitzero" required:"false" doc:"A session id."`
-	User        string       `query:"user" json:"user,omitzero" required:"false" doc:"A user id."`
-	Environment string       `query:"environment" json:"environment,omitzero" required:"false" doc:"A deployment environment."`
-	Service     string       `query:"service" json:"service,omitzero" required:"false" doc:"The service.name of any span."`
-	Model       string       `query:"model" json:"model,omitzero" required:"false" doc:"A model that any span asked for or was answered by."`
-	Errors      bool         `query:"errors" json:"errors,omitzero" required:"false" doc:"true, for traces with a span that ended in an error."`
-	Score       ScoreFilters `query:"score,explode" json:"score,omitzero" required:"false" doc:"A test that any score of that name passes, like helpfulness>=0.5, verdict==good or correct==false."`
-	ScoreBy     string       `query:"score_by" json:"score_by,omitzero" required:"false" doc:"Whose scores the score tests look at: an author's id or name, me, people or machines."`
-	ScoredBy    string       `query:"scored_by" json:"scored_by,omitzero" required:"false" doc:"An author who scored the trace: an id, a name or me."`
-	UnscoredBy  string       `query:"unscored_by" json:"unscored_by,omitzero" required:"false" doc:"An author who didn't score the trace: an id, a name or me."`
-	Mode        string       `query:"mode" json:"mode,omitzero" required:"false" doc:"A failure mode that a note on the trace has, in any letter case."`
-	ModeBy      string       `query:"mode_by" json:"mode_by,omitzero" required:"false" doc:"Whose notes count for a mode: an author's id or name, me, people or machines."`
-	Queue       string       `query:"queue" json:"queue,omitzero" required:"false" doc:"The id of a queue that holds the trace."`
-	Disputed    bool         `query:"disputed" json:"disputed,omitzero" required:"false" doc:"true, for traces on which people disagree and no lead has ruled."`
+	Q            string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's own input or output, or in one note."`
+	Since        string       `query:"since" json:"since,omitzero" required:"false" doc:"Received after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	Until        string       `query:"until" json:"until,omitzero" required:"false" doc:"Received before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	StartedSince string       `query:"started_since" json:"started_since,omitzero" required:"false" doc:"Started at or after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	StartedUntil string       `query:"started_until" json:"started_until,omitzero" required:"false" doc:"Started before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
+	Name         string       `query:"name" json:"name,omitzero" required:"false" doc:"The root span's name."`
+	Session      string       `query:"session" json:"session,omitzero" required:"false" doc:"A session id."`
+	User         string       `query:"user" json:"user,omitzero" required:"false" doc:"A user id."`
+	Environment  string       `query:"environment" json:"environment,omitzero" required:"false" doc:"A deployment environment."`
+	Service      string       `query:"service" json:"service,omitzero" required:"false" doc:"The service.name of any span."`
+	Model        string       `query:"model" json:"model,omitzero" required:"false" doc:"A model that any span asked for or was answered by."`
+	Version      string       `query:"version" json:"version,omitzero" required:"false" doc:"The service.version of any span."`
+	Tag          Texts        `query:"tag,explode" json:"tag,omitzero" required:"false" doc:"A tag that the app gave the trace."`
+	Attr         Texts        `query:"attr,explode" json:"attr,omitzero" required:"false" doc:"KEY=VALUE, for a resource attribute, an attribute of the root span, or a library's metadata."`
+	Errors       bool         `query:"errors" json:"errors,omitzero" required:"false" doc:"true, for traces with a span that ended in an error."`
+	Score        ScoreFilters `query:"score,explode" json:"score,omitzero" required:"false" doc:"A test that any score of that name passes, like helpfulness>=0.5, verdict==good or correct==false."`
+	ScoreBy      string       `query:"score_by" json:"score_by,omitzero" required:"false" doc:"Whose scores the score tests look at: an author's id or name, me, people or machines."`
+	ScoredBy     string       `query:"scored_by" json:"scored_by,omitzero" required:"false" doc:"An author who scored the trace: an id, a name or me."`
+	UnscoredBy   string       `query:"unscored_by" json:"unscored_by,omitzero" required:"false" doc:"An author who didn't score the trace: an id, a name or me."`
+	Mode         string       `query:"mode" json:"mode,omitzero" required:"false" doc:"A failure mode that a note on the trace has, in any letter case."`
+	ModeBy       string       `query:"mode_by" json:"mode_by,omitzero" required:"false" doc:"Whose notes count for a mode: an author's id or name, me, people or machines."`
+	Queue        string       `query:"queue" json:"queue,omitzero" required:"false" doc:"The id of a queue that holds the trace."`
+	Disputed     bool         `query:"disputed" json:"disputed,omitzero" required:"false" doc:"true, for traces on which people disagree and no lead has ruled."`
 }
 
 // ScoreFilters are score tests as written. In JSON, one test may stand for a list of one.

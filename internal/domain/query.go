@@ -46,6 +46,14 @@ func DecodeFilter(values url.Values) (filter Filter) {
 // IsEmpty reports whether the filter keeps every trace.
 func (f Filter) IsEmpty() bool { return len(EncodeQuery(f)) == 0 }
 
+// IsRepeatable reports whether a parameter is a filter that can be given several times.
+func IsRepeatable(parameter string) (repeatable bool) {
+	eachParameter(reflect.ValueOf(Filter{}), func(name string, field reflect.Value) {
+		repeatable = repeatable || (name == parameter && field.Kind() == reflect.Slice)
+	})
+	return repeatable
+}
+
 func eachParameter(params reflect.Value, visit func(name string, field reflect.Value)) {
 	for description, field := range params.Fields() {
 		if name, _, _ := strings.Cut(description.Tag.Get("query"), ","); name != "" {

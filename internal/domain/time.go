@@ -107,13 +107,22 @@ func ParseMoment(text string, zone *time.Location) (time.Time, bool) {
 
 // ParseTimeRange reads since and until. The same date in both means that whole day.
 func ParseTimeRange(since, until string, now time.Time) (from, to time.Time, err error) {
-	from, err = ParseTime("since", since, now)
+	return parseRange("", since, until, now)
+}
+
+// StartedRange reads started_since and started_until, as ParseTimeRange does.
+func (f Filter) StartedRange(now time.Time) (from, to time.Time, err error) {
+	return parseRange("started_", f.StartedSince, f.StartedUntil, now)
+}
+
+func parseRange(fieldPrefix, since, until string, now time.Time) (from, to time.Time, err error) {
+	from, err = ParseTime(fieldPrefix+"since", since, now)
 	if err != nil {
 		return from, to, err
 	}
 	if day, isDate := ParseDate(until, time.UTC); isDate && day.Equal(from) {
 		return from, day.AddDate(0, 0, 1), nil
 	}
-	to, err = ParseTime("until", until, now)
+	to, err = ParseTime(fieldPrefix+"until", until, now)
 	return from, to, err
 }

@@ -95,11 +95,13 @@ func prepare(project int64, sent Sent, sources *sourceCache) *Trace {
 		}
 		return &span
 	}
+	var gatherer rollup.TraitGatherer
 	first, size := 0, 0
 	for i, record := range sent.Records {
 		facts := genai.Read(load(i))
 		trace.Rows[i] = rollup.NewRow(&span, facts)
 		trace.Summary.Add(&trace.Rows[i], facts)
+		gatherer.Add(&span)
 		// A huge span gets a block to itself, so that reading its neighbours stays cheap.
 		size += len(record.Data)
 		isLast := i == len(sent.Records)-1
@@ -109,6 +111,7 @@ func prepare(project int64, sent Sent, sources *sourceCache) *Trace {
 			size = 0
 		}
 	}
+	trace.Summary.Traits = gatherer.Traits
 	trace.Text = trace.Summary.PickContent(trace.Rows, load)
 	trace.Terms = trace.Summary.Terms(project, trace.Text)
 	return trace

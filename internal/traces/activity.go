@@ -5,10 +5,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/ingest/genai"
 	"divergent/internal/store"
 )
 
@@ -18,6 +20,9 @@ const (
 	activityBuckets  = 60
 	suggestionTraces = 1000
 	suggestionValues = 25
+
+	suggestionAttributes = 200
+	valuesPerAttribute   = 8
 )
 
 var bucketWidths = []time.Duration{
@@ -80,8 +85,10 @@ func bucket(all, failed []int64) (buckets []domain.ActivityBucket) {
 // them from the traces, and not from a table of their own, means they go when the traces do.
 func (s Service) Suggestions(ctx context.Context, caller domain.Caller) (domain.Suggestions, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Suggestions, error) {
-		counts := map[string]map[string]int{"name": {}, "session": {}, "user": {}, "environment": {}, "service": {},
-			"model": {}}
+		counts := map[string]map[string]int{
+			"name": {}, "session": {}, "user": {}, "environment": {}, "service": {}, "model": {},
+			"version": {}, "tag": {}, "attr": {},
+		}
 		for _, trace := range db.All(tx, Scan, SelectRows+`WHERE project = ? ORDER BY trace DESC LIMIT ?`,
 			tx.Project, suggestionTraces) {
 			counts["name"][trace.Name.Value]++
@@ -94,14 +101,45 @@ func (s Service) Suggestions(ctx context.Context, caller domain.Caller) (domain.
 			for _, model := range trace.Models {
 				counts["model"][model]++
 			}
+			for _, trait := range trace.Traits {
+				filter, value := asFilter(trait)
+				counts[filter][value]++
+			}
 		}
 		suggestions := domain.Suggestions{}
 		for filter, uses := range counts {
 			delete(uses, "")
 			suggestions[filter], _ = store.Page(mostUsed(uses), suggestionValues)
 		}
+		suggestions["attr"] = suggestedAttributes(mostUsed(counts["attr"]))
 		return suggestions, nil
 	})
+}
+
+// asFilter is the name and the value of the filter that finds a trait.
+func asFilter(trait genai.Trait) (name, value string) {
+	switch trait.Kind {
+	case genai.Version:
+		return "version", trait.Value
+	case genai.Tag:
+		return "tag", trait.Value
+	default:
+		return "attr", trait.Key + "=" + trait.Value
+	}
+}
+
+// suggestedAttributes keeps a few values of each key, so that one with a value for every trace hides no other.
+func suggestedAttributes(attributes []string) []string {
+	kept := []string{}
+	values := map[string]int{}
+	for _, attribute := range attributes {
+		key, _, _ := strings.Cut(attribute, "=")
+		values[key]++
+		if values[key] <= valuesPerAttribute && len(kept) < suggestionAttributes {
+			kept = append(kept, attribute)
+		}
+	}
+	return kept
 }
 
 func mostUsed[T cmp.Ordered](uses map[T]int) []T {

@@ -1,6 +1,7 @@
 package traces
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -32,11 +33,15 @@ type source struct {
 
 	excluded bool    // a trace must not be in it
 	rows     float64 // an estimate
+	isFew    bool    // so few that the sparse index is used
 }
 
 func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 	selected := &Selection{After: math.MinInt64, Before: math.MaxInt64}
 	if err := selected.narrowByTime(tx, filter.Since, filter.Until); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(selected.narrowByStart(tx, filter), checkTraits(filter)); err != nil {
 		return nil, err
 	}
 	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
@@ -98,6 +103,7 @@ func termsOfFilter(project int64, filter domain.Filter) []int64 {
 	} {
 		terms.Add(field, domain.Label(value))
 	}
+	addTraitTerms(terms, filter)
 	if filter.Errors {
 		terms.Add(search.Errors, "true")
 	}

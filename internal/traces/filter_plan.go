@@ -95,7 +95,7 @@ func (s *source) estimate(tx *store.Tx, selected *Selection) {
 		someRows := `SELECT 1 FROM ` + s.table + ` ` + tx.UsingIndex(s.sparse) + ` WHERE ` + s.where.SQL() + ` LIMIT ?`
 		count := tx.Int(`SELECT count(*) FROM (`+someRows+`) probe`, s.where.With(sparseRows)...)
 		if count < sparseRows {
-			s.index = s.sparse
+			s.isFew = true
 			s.rows = float64(count)
 			return
 		}

@@ -66,17 +66,19 @@ func (s *source) lookUp(tx *store.Tx) (condition string, args []any) {
 		return store.Exists(ofTrace + ` WHERE ` + s.where.SQL()), append(db.Args(tx.Project), s.where.Args...)
 	}
 	byTrace := *s
-	if s.sparse != "" {
-		byTrace.index = "scores_by_name"
-	}
+	byTrace.isFew = false
 	return store.Exists(byTrace.from(tx) + ` WHERE ` + s.where.SQL() + ` AND ` + s.trace + ` = d.trace`), s.where.Args
 }
 
 func (s *source) from(tx *store.Tx) string {
-	if s.index == "" {
+	switch {
+	case s.isFew:
+		return s.table + " " + tx.UsingIndex(s.sparse)
+	case s.index != "":
+		return s.table + " " + tx.UsingIndex(s.index)
+	default:
 		return s.table
 	}
-	return s.table + " " + tx.UsingIndex(s.index)
 }
 
 // keys selects the source's traces.

@@ -26,6 +26,7 @@ type Row struct {
 var summaryColumns = []string{
 	"start_ns", "end_ns", "span_count", "error_count", "input_tokens", "output_tokens",
 	"name", "session_id", "user_id", "environment", "input_preview", "output_preview", "rollup",
+	"input_hash", "traits",
 }
 
 // SummaryValues are the values of the columns that change as spans arrive.
@@ -33,6 +34,7 @@ func (t *Row) SummaryValues() []any {
 	return []any{
 		t.Start, t.End, int64(t.Spans), int64(t.Errors), t.Tokens.Input, t.Tokens.Output,
 		t.Name.Value, t.Session.Value, t.User.Value, t.Environment.Value, t.Input.Value, t.Output.Value, t.AppendState(nil),
+		t.Input.Hash, t.Traits.Encode(),
 	}
 }
 
@@ -53,15 +55,17 @@ var (
 // Scan reads a row of SelectRows.
 func Scan(row db.Row) (*Row, error) {
 	var t Row
-	var state []byte
+	var state, traits []byte
 	var spans, errors int64
 	err := row.Scan(&t.Key, &t.ID, &t.ReceivedAt, &t.RetainedFrom, &t.Sample,
 		&t.Start, &t.End, &spans, &errors, &t.Tokens.Input, &t.Tokens.Output,
-		&t.Name.Value, &t.Session.Value, &t.User.Value, &t.Environment.Value, &t.Input.Value, &t.Output.Value, &state)
+		&t.Name.Value, &t.Session.Value, &t.User.Value, &t.Environment.Value, &t.Input.Value, &t.Output.Value, &state,
+		&t.Input.Hash, &traits)
 	if err != nil {
 		return nil, err
 	}
 	t.Spans, t.Errors = int(spans), int(errors)
+	t.Traits = rollup.DecodeTraits(traits)
 	return &t, t.ReadState(state)
 }
 

@@ -20,21 +20,33 @@ var filterFields = []Field{
 	{"environment", "Environment", "environment", ""},
 	{"model", "Model", "model", ""},
 	{"service", "Service", "service", ""},
+	{"version", "Version", "version", ""},
 	{"session", "Session", "session", ""},
 	{"user", "User", "user", ""},
 	{"scored_by", "Scored by", "author", "me, or a name"},
 	{"unscored_by", "Not scored by", "author", "me, or a name"},
 	{"since", "Since", "time", "7d, 14:30 or 2027-01-31"},
 	{"until", "Until", "time", "7d, 14:30 or 2027-01-31"},
+	{"started_since", "Started since", "time", "7d, 14:30 or 2027-01-31"},
+	{"started_until", "Started until", "time", "7d, 14:30 or 2027-01-31"},
+}
+
+// repeatedFields can be given several times, so each has one more input than values.
+var repeatedFields = []Field{
+	{"tag", "Tag", "tag", ""},
+	{"attr", "Attribute", "attr", "tenant=acme"},
+	{"score", "Score", "score", "helpfulness>=4"},
 }
 
 // Shown is a query's parameters as the viewer reads them, with times in their zone.
 func Shown(ctx context.Context, query any) url.Values {
 	values := domain.EncodeQuery(query)
-	since, until := ShowTimes(values.Get("since"), values.Get("until"), layout.ViewerOf(ctx).Zone)
-	for name, shown := range map[string]string{"since": since, "until": until} {
-		if shown != "" {
-			values.Set(name, shown)
+	for _, prefix := range []string{"", "started_"} {
+		since, until := ShowTimes(values.Get(prefix+"since"), values.Get(prefix+"until"), layout.ViewerOf(ctx).Zone)
+		for name, shown := range map[string]string{prefix + "since": since, prefix + "until": until} {
+			if shown != "" {
+				values.Set(name, shown)
+			}
 		}
 	}
 	return values
@@ -49,8 +61,7 @@ type Chip struct {
 // Chips lists a filter's parts. queueName, if known, stands for the queue's id.
 func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []Chip) {
 	shown := Shown(ctx, filter)
-	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, []Field{
-		{Name: "score", Label: "Score"},
+	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, repeatedFields, []Field{
 		{Name: "score_by", Label: "That score is by"},
 		{Name: "queue", Label: "In queue"},
 		{Name: "errors", Label: "With errors"},

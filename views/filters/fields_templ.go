@@ -85,10 +85,12 @@ func Inputs(filter domain.Filter, problem *domain.Error) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, test := range append(slices.Clone(filter.Score), "") {
-			templ_7745c5c3_Err = Input(Field{"score", "Score", "score", "helpfulness>=4"}, test, nil).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
+		for _, field := range repeatedFields {
+			for _, value := range append(shown[field.Name], "") {
+				templ_7745c5c3_Err = Input(field, value, nil).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 		}
 		templ_7745c5c3_Err = Input(Field{"score_by", "That score is by", "scorer", "anyone"}, filter.ScoreBy, problem).Render(ctx, templ_7745c5c3_Buffer)
@@ -99,9 +101,11 @@ func Inputs(filter domain.Filter, problem *domain.Error) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = layout.ProblemWith("score", problem).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		for _, field := range repeatedFields {
+			templ_7745c5c3_Err = layout.ProblemWith(field.Name, problem).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<div class=\"row\"><label class=\"check\"><input type=\"checkbox\" name=\"errors\" value=\"true\"")
 		if templ_7745c5c3_Err != nil {
@@ -123,7 +127,7 @@ func Inputs(filter domain.Filter, problem *domain.Error) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "> Disputed, with no ruling</label></div><small>Since and Until go by when a trace was received, in your time zone.</small>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "> Disputed, with no ruling</label></div><small>Since and Until go by when a trace was received, and Started by when it happened. Times are in your zone.</small>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -207,7 +211,7 @@ func datalist(source string, values []string) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression("suggest-" + source).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `filters/fields.templ`, Line: 55, Col: 35}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `filters/fields.templ`, Line: 59, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -225,7 +229,7 @@ func datalist(source string, values []string) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(value).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `filters/fields.templ`, Line: 57, Col: 24}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `filters/fields.templ`, Line: 61, Col: 24}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {

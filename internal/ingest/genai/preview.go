@@ -18,6 +18,19 @@ func Question(content *domain.Content) string {
 	return Unescaped(lastQuestion(content.Messages))
 }
 
+// EarlierQuestions are the texts of what a user said before the Question, in order.
+func EarlierQuestions(content *domain.Content) (asked []string) {
+	for _, message := range domain.OrZero(content).Messages {
+		if !isUser(message.Role) {
+			continue
+		}
+		if said := messageText(message.Parts); strings.TrimSpace(said) != "" {
+			asked = append(asked, said)
+		}
+	}
+	return asked[:max(len(asked)-1, 0)]
+}
+
 // Answer is the plain text of the final answer: the last thing the assistant
 // said, else the tools it called, or a value's text.
 func Answer(content *domain.Content) string {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cespare/xxhash/v2"
+
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
@@ -45,17 +47,17 @@ func contentRank(row *Row) int64 {
 // returns their text. Parsing messages is the costly part of ingest, so spans
 // are loaded in order of claim, and usually only the root is.
 func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text Text) {
-	s.Input, text.Input = pickContent(rows, earliest, func(i int) (string, bool) {
+	s.Input, text.Input = pickContent(rows, earliest, func(i int) content {
 		if rows[i].isStep(domain.KindTool) {
-			return "", false // a model wrote these arguments, and nobody asked them
+			return content{} // a model wrote these arguments, and nobody asked them
 		}
-		return InputText(load(i))
+		return inputOf(load(i))
 	})
-	s.Output, text.Output = pickContent(rows, latest, func(i int) (string, bool) {
+	s.Output, text.Output = pickContent(rows, latest, func(i int) content {
 		if rows[i].isStep(domain.KindTool) || rows[i].isStep(domain.KindRetrieval) {
-			return "", false // when the model fails, what was fetched for it mustn't pass for its answer
+			return content{} // when the model fails, what was fetched for it mustn't pass for its answer
 		}
-		return OutputText(load(i))
+		return outputOf(load(i))
 	})
 	if s.Output.Rank == rankModel {
 		s.Output.Question = s.questionAnswered(rows, load)
@@ -71,7 +73,7 @@ func (s *Summary) questionAnswered(rows []Row, load func(index int) *otlp.Span) 
 	if s.Output.Span == s.Input.Span {
 		return s.Input.Value
 	}
-	asked, _ := InputText(load(slices.IndexFunc(rows, func(row Row) bool { return row.ID == s.Output.Span })))
+	asked := InputText(load(slices.IndexFunc(rows, func(row Row) bool { return row.ID == s.Output.Span })))
 	return preview(asked)
 }
 
@@ -85,7 +87,7 @@ func (s *Summary) InputPreview() string {
 	return answered
 }
 
-func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (string, bool)) (best Pick, text string) {
+func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) content) (best Pick, text string) {
 	claim := func(i int) Claim { return claimOf(contentRank(&rows[i]), &rows[i]) }
 	order := make([]int, len(rows))
 	for i := range order {
@@ -93,27 +95,46 @@ func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) (st
 	}
 	slices.SortFunc(order, func(a, b int) int { return claim(a).compare(claim(b)) })
 	for _, i := range order {
-		text, hasContent := read(i)
-		if preview := preview(text); preview != "" {
-			return Pick{Claim: claim(i), Value: preview}, text
-		} else if hasContent {
+		found := read(i)
+		if preview := preview(found.text); preview != "" {
+			return Pick{Claim: claim(i), Value: preview, Hash: found.hash}, found.text
+		}
+		if found.exists {
 			best.offer(Pick{Claim: claimOf(rankWithoutText, &rows[i])})
 		}
 	}
 	return best, ""
 }
 
-// InputText is the searched part of what a span was asked, and whether it has any input.
-func InputText(span *otlp.Span) (string, bool) {
-	content := genai.Prompt(span)
-	return searched(genai.Question(content)), content != nil
+// content is a span's input or output.
+type content struct {
+	exists bool
+	text   string // the part that is searched
+	hash   int64
 }
 
-// OutputText is the searched part of a span's answer, and whether it has any output.
-func OutputText(span *otlp.Span) (string, bool) {
-	content := genai.Output(span)
-	return searched(genai.Answer(content)), content != nil
+func inputOf(span *otlp.Span) content {
+	input := genai.Prompt(span)
+	question := genai.Question(input)
+	hash := xxhash.New()
+	for _, earlier := range genai.EarlierQuestions(input) {
+		_, _ = hash.WriteString(strings.TrimSpace(earlier))
+		_, _ = hash.WriteString("\x00")
+	}
+	_, _ = hash.WriteString(strings.TrimSpace(question))
+	return content{exists: input != nil, text: searched(question), hash: int64(hash.Sum64())}
 }
+
+func outputOf(span *otlp.Span) content {
+	output := genai.Output(span)
+	return content{exists: output != nil, text: searched(genai.Answer(output))}
+}
+
+// InputText is the searched part of what a span was asked.
+func InputText(span *otlp.Span) string { return inputOf(span).text }
+
+// OutputText is the searched part of a span's answer.
+func OutputText(span *otlp.Span) string { return outputOf(span).text }
 
 func searched(text string) string {
 	text = strings.TrimSpace(text)

@@ -23,6 +23,7 @@ type Summary struct {
 	Name, Session, User, Environment Pick
 	Input, Output                    Pick // their values are previews
 	Services, Models                 []string
+	Traits                           Traits
 }
 
 // Pick is a value that the trace takes from one of its spans, with that span's claim to give it.
@@ -30,6 +31,7 @@ type Pick struct {
 	Claim
 	Value    string
 	Question string // of an output that a model call gave: the preview of what that call was asked
+	Hash     int64  // of an input: equal for equal inputs, and 0 if it has no text
 }
 
 // Claim orders spans: by rank, then by two times, then by id. Rank 0 is no claim.
@@ -94,6 +96,7 @@ func (s *Summary) Merge(other *Summary) {
 	for _, model := range other.Models {
 		s.Models = withLabel(s.Models, model)
 	}
+	s.Traits = s.Traits.merged(other.Traits)
 	s.cover(other.Start, other.End)
 	s.Spans += other.Spans
 	s.Errors += other.Errors
@@ -140,6 +143,7 @@ func (s *Summary) Terms(project int64, text Text) []int64 {
 	for _, model := range s.Models {
 		terms.Add(search.Model, model)
 	}
+	s.Traits.addTerms(terms)
 	if s.Errors > 0 {
 		terms.Add(search.Errors, "true")
 	}

@@ -51,6 +51,7 @@ func readAfresh(tx *store.Tx, trace *traces.Row) *reading {
 
 	fresh := &reading{old: trace, ledger: rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}}}
 	rows := make([]rollup.Row, len(stored))
+	var gatherer rollup.TraitGatherer
 	for i := range stored {
 		span := spans.Load(rollup.SpanID(stored[i].id))
 		if span == nil || span.Damaged {
@@ -60,7 +61,9 @@ func readAfresh(tx *store.Tx, trace *traces.Row) *reading {
 		rows[i] = rollup.NewRow(&span.Span, facts)
 		fresh.summary.Add(&rows[i], facts)
 		fresh.ledger.Add(&rows[i])
+		gatherer.Add(&span.Span)
 	}
+	fresh.summary.Traits = gatherer.Traits
 	text := fresh.summary.PickContent(rows, contentOf(spans, rows))
 	fresh.terms = fresh.summary.Terms(tx.Project, text)
 	for i := range rows {

@@ -41,12 +41,12 @@ func TermsOf(tx *store.Tx, trace *traces.Row, sent *ingest.Trace) db.TraceTerms 
 	if sent != nil && sent.Summary.Input == trace.Input {
 		text.Input = sent.Text.Input
 	} else if span := spans.Load(trace.Input.Span); span != nil {
-		text.Input, _ = rollup.InputText(&span.Span)
+		text.Input = rollup.InputText(&span.Span)
 	}
 	if sent != nil && sent.Summary.Output == trace.Output {
 		text.Output = sent.Text.Output
 	} else if span := spans.Load(trace.Output.Span); span != nil {
-		text.Output, _ = rollup.OutputText(&span.Span)
+		text.Output = rollup.OutputText(&span.Span)
 	}
 	return db.TraceTerms{Trace: trace.Key, Terms: trace.Terms(tx.Project, text)}
 }

@@ -24,6 +24,9 @@ const (
 	Service
 	Model
 	Errors
+	Version
+	Tag
+	attribute
 )
 
 // Terms collects the terms of a trace, or of a query.
@@ -38,12 +41,17 @@ func For(project int64) *Terms { return &Terms{project: project} }
 // Add adds a field's whole value, unless it is empty. Names match in any letter case, and ids exactly.
 func (t *Terms) Add(field Field, value string) {
 	switch field {
-	case Name, Environment, Service, Model:
+	case Name, Environment, Service, Model, Version, Tag:
 		value = Fold(value)
 	}
 	if value != "" {
 		t.add(field, xxhash.Sum64String(value))
 	}
+}
+
+// AddAttribute adds a key with its value. Both match exactly.
+func (t *Terms) AddAttribute(key, value string) {
+	t.add(attribute, bits.RotateLeft64(xxhash.Sum64String(key), 1)^xxhash.Sum64String(value))
 }
 
 // 60 bits make a false match about a one in 10^11 chance among ten million distinct terms.
