@@ -75,6 +75,9 @@ func (v *Visit) wayBack(traceID string) string {
 	if place.From != "" {
 		return place.From
 	}
+	if v.caller.IsAnnotator() { // who has no list
+		return "/queues"
+	}
 	detail, err := v.api.Trace(v.ctx, traceID, domain.SpanQuery{Limit: 1})
 	if err != nil {
 		return place.ListURL()

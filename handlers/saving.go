@@ -1,14 +1,13 @@
 package handlers
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/a-h/templ"
 
 	"divergent/internal/domain"
-	"divergent/views/layout"
 )
 
 // was starts the name of each field that says what a page was showing before the person changed it.
@@ -28,11 +27,12 @@ func (v *Visit) replyToSave(reply saveReply, outcome templ.Component) error {
 			reply.Stored.Del(name)
 		}
 	}
-	var html strings.Builder
-	if err := outcome.Render(layout.WithViewer(v.ctx, v.viewer()), &html); err != nil {
+	var html bytes.Buffer
+	written, err := v.html(outcome, &html)
+	if err != nil {
 		return err
 	}
-	reply.HTML = html.String()
+	reply.HTML = string(written)
 	return v.JSON(http.StatusOK, reply)
 }
 

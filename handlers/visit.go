@@ -3,6 +3,7 @@
 package handlers
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -123,10 +124,17 @@ func (v *Visit) render(component templ.Component) error {
 func (v *Visit) renderStatus(status int, component templ.Component) error {
 	page := templ.GetBuffer()
 	defer templ.ReleaseBuffer(page)
-	if err := component.Render(layout.WithViewer(v.ctx, v.viewer()), page); err != nil {
+	html, err := v.html(component, page)
+	if err != nil {
 		return err
 	}
-	return v.HTMLBlob(status, v.base().Page(page.Bytes()))
+	return v.HTMLBlob(status, html)
+}
+
+// html renders a component for this visitor, in a buffer. All HTML goes through here, to have its addresses completed.
+func (v *Visit) html(component templ.Component, buffer *bytes.Buffer) ([]byte, error) {
+	err := component.Render(layout.WithViewer(v.ctx, v.viewer()), buffer)
+	return v.base().Page(buffer.Bytes()), err
 }
 
 // form is the posted fields, with the query's.

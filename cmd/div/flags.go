@@ -18,6 +18,7 @@ import (
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/server"
 )
 
 const defaultAddr = "127.0.0.1:7420"
@@ -115,19 +116,14 @@ func addPublicURLFlag(command *cobra.Command, address *string) {
 	}), "public-url", "the address that people use, if a proxy is in front; it may have a path")
 }
 
-var (
-	plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
-	// The public path is taken off a request that has it, so it can't be one that the server itself answers.
-	ownPath = regexp.MustCompile(
-		`^/(api|v1|mcp|p|static|signin|signout|join|cli|account|traces|sessions|queues|audit|settings|export|sample)(/|$)`)
-)
+var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
 
 func checkPublicPath(publicURL string) error {
 	parsed, _ := url.Parse(publicURL) // it has been checked
 	switch {
 	case !plainPath.MatchString(parsed.EscapedPath()) || parsed.Fragment != "":
 		return errors.New("can have only letters, digits and - _ . ~ in its path, like https://example.com/review")
-	case ownPath.MatchString(parsed.Path):
+	case server.IsOwnPath(parsed.Path):
 		return errors.New("has a path that Divergent uses itself; choose another, like /review")
 	default:
 		return nil

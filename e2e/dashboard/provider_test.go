@@ -63,10 +63,10 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 	c.send(testkit.Chat(1, "Question", "Answer"))
 	b := c.newTab()
 	b.expectStatus("401|403")
-	callbacks := make(chan string, 10)
+	callbacks := make(chan playwright.Request, 10)
 	b.OnRequest(func(request playwright.Request) {
 		if strings.HasPrefix(request.URL(), c.dashboard.URL+domain.ProviderPath) {
-			callbacks <- request.URL()
+			callbacks <- request
 		}
 	})
 	b.open(tracePath(1))
@@ -84,7 +84,12 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 	b.reload()
 	b.sees("#pane", "Question")
 
-	b.open(<-callbacks)
+	callback := <-callbacks
+	cookies := testkit.Must(callback.HeaderValue("Cookie"))(t)
+	path := strings.TrimPrefix(callback.URL(), c.dashboard.URL)
+	replayed := testkit.Must(c.dashboard.Try("GET", path, "", nil, "Cookie", cookies))(t)
+	testkit.Contains(t, string(replayed.Body), "used already")
+	b.open(path)
 	b.sees("main", "Signing in failed", "wasn't started in this browser")
 
 	lead.open("/account")

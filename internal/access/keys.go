@@ -88,15 +88,19 @@ func (s Service) RotateKey(ctx context.Context, caller domain.Caller, id string)
 		if _, err := inCallersCharge(tx, id); err != nil {
 			return key, err
 		}
-		key.Secret = rotateKey(tx, id)
+		// The new key works where the old one did, or an exporter that is given it would change projects.
+		home := tx.Project
+		tx.Get(`SELECT c.project FROM credentials c JOIN roles r ON r.project = c.project AND r.author = c.author
+			WHERE c.author = ? AND c.kind = 'key' AND `+hasRoleHere, db.Args(id), &home)
+		key.Secret = rotateKey(tx, id, home)
 		return key, nil
 	})
 }
 
-func rotateKey(tx *store.Tx, author string) (secret string) {
+func rotateKey(tx *store.Tx, author string, home int64) (secret string) {
 	tx.Exec(`DELETE FROM credentials WHERE author = ? AND NOT (kind = 'session' AND id = ?)`, author, tx.Caller.SignInID)
 	history.Record(tx, history.Event{Op: domain.OpKeyRotated, Author: author})
-	return issueKey(tx, author)
+	return issueKey(tx.As(store.Server(home)), author)
 }
 
 // inCallersCharge loads an author, if the caller is a lead wherever they have a role. Otherwise a lead

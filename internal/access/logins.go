@@ -157,7 +157,7 @@ func loginKey(tx *store.Tx, request domain.LoginRequest) (domain.Key, error) {
 		db.Args(tx.Caller.Org.ID, approver.ID, computer), &id)
 	if isKnown {
 		setRole(tx, id, loginScopes)
-		secret := rotateKey(tx, id)
+		secret := rotateKey(tx, id, tx.Project)
 		key, err := findKey(tx, id, hasRoleHere)
 		key.Secret = secret
 		return key, err

@@ -76,6 +76,8 @@ func TestAnAppsKeyDecidesItsProject(t *testing.T) {
 		Equal(t, "the first project", w.List(w.Lead, domain.Filter{}), nil)
 		Equal(t, "the second", w.List(w.Lead.In(" Second "), domain.Filter{}), TraceIDs(1))
 		Equal(t, "its people", namesIn(second.Lead, t), []string{"Lead", "Lead of second", "Shop"})
+		rotated := w.As(Must(w.Lead.In("second").RotateKey(ctx, w.Lead.ID))(t))
+		Equal(t, "a key that was rotated from elsewhere", Must(rotated.Me(ctx))(t).Project.Slug, "default")
 	})
 }
 

@@ -3,11 +3,14 @@ package server
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"divergent/internal/access"
 	"divergent/internal/access/openid"
 	"divergent/internal/domain"
 	"divergent/internal/store"
+	"divergent/web"
 	"divergent/web/address"
 )
 
@@ -41,6 +44,14 @@ func underPublicPath(publicURL string, handler http.Handler) http.Handler {
 		r.URL = address.WithoutPrefix(r.URL, prefix)
 		handler.ServeHTTP(w, r)
 	})
+}
+
+// IsOwnPath reports whether a path starts as one that the server answers.
+// That can't be the public path, which is taken off any request that has it.
+func IsOwnPath(path string) bool {
+	firstPart := func(path string) string { return strings.Split(path+"/", "/")[1] }
+	own := append(web.Routes(), "/api", "/v1", "/mcp", "/healthz", "/readyz", address.In("", ""))
+	return path != "" && slices.ContainsFunc(own, func(route string) bool { return firstPart(route) == firstPart(path) })
 }
 
 // greeting says where the server is and, if it is new, how its first lead gets in.
