@@ -53,6 +53,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"delete_note":        "traces:write scores:write review",
 		"list_modes":         "traces:read review",
 		"merge_modes":        "traces:write",
+		"get_queue_progress": "traces:read",
 		"list_queues":        "traces:read traces:write queues review",
 		"add_to_queue":       "traces:write",
 		"get_agreement":      "traces:read",

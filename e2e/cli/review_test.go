@@ -85,6 +85,8 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	)
 	testkit.Equal(t, "the result", queue.QueueSettings, domain.QueueSettings{
 		Name:           "Failures",
+		Overlap:        1,
+		PassMark:       0.8,
 		Instructions:   new("# Be kind"),
 		Criteria:       []string{"correct", "tone"},
 		ReviewsPerItem: 2,

@@ -77,7 +77,7 @@ func reviewScreen(m team) workplace {
 	return workplace{
 		pages:   []string{"/queues/" + work.queue.ID + "/review"},
 		edits:   []move{chooseAValue, typeAComment},
-		endings: []move{work.submit, reloadAndSubmit, work.submitAndSkipTheNext, work.submitAndAmend},
+		endings: []move{work.submit, reloadAndSubmit, work.submitAndSkipTheNext, work.submitAndAmend, work.skipAndUndo},
 		check:   work.check,
 	}
 }
@@ -115,6 +115,15 @@ func (q queueWork) submitAndSkipTheNext(w *walk) {
 	w.say("skips")
 	q.handled[w.item()] = domain.Skipped
 	w.leaveItem(`#rubric [data-key=s]`)
+}
+
+func (q queueWork) skipAndUndo(w *walk) {
+	q.submit(w)
+	item := w.item()
+	w.say("skips, and undoes it")
+	w.leaveItem(`#rubric [data-key=s]`)
+	w.leaveItem("button[data-key=u]")
+	testkit.Equal(w.t, "the item after undoing a skip", w.item(), item)
 }
 
 // submitAndAmend leaves the last item open, where the other browser may overtake it.

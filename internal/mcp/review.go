@@ -17,6 +17,10 @@ type newItems struct {
 	DryRun bool             `json:"dry_run" doc:"true, to count and add nothing."`
 }
 
+type oneQueue struct {
+	Queue string `json:"queue" required:"true" doc:"A queue's id, from list_queues."`
+}
+
 type oneName struct {
 	Name string `json:"name" required:"true" doc:"A score name, from list_score_names."`
 	domain.AuditQuery
@@ -32,6 +36,13 @@ func reviewTools() []tool {
 			"List the queues in which people review traces, newest first, with each one's id, instructions, criteria and counts of items, done and reviews.",
 		}, func(api *client.Client, ctx context.Context, _ struct{}) (domain.Queues, error) {
 			return api.Queues(ctx)
+		}),
+
+		newTool(about{"get_queue_progress", "Get a queue's progress", reads, domain.ToAudit,
+			"Find how a queue is going: the reviews left, when it will finish, how many items are flagged or stuck, " +
+				"and each reviewer's counts, accuracy on gold items with its 95% interval, and whether they are paused.",
+		}, func(api *client.Client, ctx context.Context, in oneQueue) (domain.Progress, error) {
+			return api.Progress(ctx, in.Queue)
 		}),
 
 		newTool(about{"add_to_queue", "Add to a review queue", adds, domain.ToWrite,
