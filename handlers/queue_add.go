@@ -32,6 +32,7 @@ func (v *Visit) AddItems() (err error) {
 		items.Traces = traces
 	default:
 		items.Filter = new(v.filter())
+		items.Filter.NotInQueue = v.FormValue("leave_out")
 		items.Sample, items.Seed, err = v.seededSample()
 		if err != nil {
 			return err

@@ -180,6 +180,7 @@ func (v *Visit) queueRule() (rule *domain.QueueRule, err error) {
 	if rule.Filter.Since == "" && v.FormValue("from_now") != "" {
 		rule.Filter.Since = time.Now().UTC().Format(time.RFC3339)
 	}
+	rule.Filter.NotInQueue = v.FormValue("leave_out")
 	rule.Sample, rule.Seed, err = v.seededSample()
 	if err != nil {
 		return nil, err

@@ -45,7 +45,8 @@ func TestAQuestionAddedMeanwhileAppearsAndTheAnswersStay(t *testing.T) {
 
 	b.press("u")
 	b.sees("#pane", "You are amending")
-	b.press("n", "f")
+	b.press("n")
+	b.click(`[data-open="#flag"]`)
 	b.sees("#flag", "You stay on this item")
 	b.write("Two readings")
 	b.press("Control+Enter")
@@ -71,6 +72,7 @@ func TestALeadFreesStuckWorkAndSetsWorkAside(t *testing.T) {
 	b.press("y", "Control+Enter")
 	for _, next := range []string{"Question 2", "Question 3"} {
 		b.sees("#pane", next)
+		b.reload() // or the second skip would be taken for a slip of the finger
 		b.press("s")
 	}
 	b.sees("main", "Nothing is left for you now", "Go through what I skipped")

@@ -35,7 +35,7 @@ var keepForGood = []string{"--retention", "0", "--feed-retention", "0"}
 
 // Invitations run out, and the rest is worked out afresh or isn't JSON. Later versions may improve on those.
 var notStored = regexp.MustCompile(
-	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/conversation$`,
+	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/(conversation|progress)$`,
 )
 
 func answerOf(t *testing.T, server *testkit.Process, key, path string) (answer any) {

@@ -65,7 +65,7 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		return err
 	}
 	queue := r.args[0]
-	for _, name := range []*string{&queue, &o.filter.Queue} {
+	for _, name := range []*string{&queue, &o.filter.Queue, &o.filter.NotInQueue} {
 		if err := r.resolveQueue(ctx, name); err != nil {
 			return err
 		}

@@ -109,7 +109,7 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 	if o.hasRule {
 		o.rule.Filter.Since = cmp.Or(o.rule.Filter.Since, time.Now().UTC().Format(time.RFC3339))
 		change.Rule = domain.Clearable[domain.QueueRule]{Given: true, Value: &o.rule}
-		return change, cmp.Or(r.resolveQueue(ctx, &o.rule.Filter.Queue))
+		return change, cmp.Or(r.resolveQueue(ctx, &o.rule.Filter.Queue), r.resolveQueue(ctx, &o.rule.Filter.NotInQueue))
 	}
 	if !o.rule.Filter.IsEmpty() {
 		return change, usageError(r.command, "filters go with --rule; to fill the queue just once, use div queues add")

@@ -43,6 +43,7 @@ type Filter struct {
 	Mode         string       `query:"mode" json:"mode,omitzero" required:"false" doc:"A failure mode that a note on the trace has, in any letter case."`
 	ModeBy       string       `query:"mode_by" json:"mode_by,omitzero" required:"false" doc:"Whose notes count for a mode: an author's id or name, me, people or machines."`
 	Queue        string       `query:"queue" json:"queue,omitzero" required:"false" doc:"The id of a queue that holds the trace."`
+	NotInQueue   string       `query:"not_in_queue" json:"not_in_queue,omitzero" required:"false" doc:"The id of a queue that doesn't hold the trace."`
 	Disputed     bool         `query:"disputed" json:"disputed,omitzero" required:"false" doc:"true, for traces on which people disagree and no lead has ruled."`
 }
 

@@ -76,7 +76,7 @@ func tellsOfScores(tx *store.Tx, filter domain.Filter) bool {
 	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 {
 		return true
 	}
-	return hasTellingItems(tx, filter.Queue)
+	return hasTellingItems(tx, filter.Queue) || hasTellingItems(tx, filter.NotInQueue)
 }
 
 func hasTellingItems(tx *store.Tx, queueID string) bool {

@@ -114,6 +114,7 @@ func TestARuleIsCountedFirstAndLeavesRemovedItemsOut(t *testing.T) {
 		Must(w.Lead.UpdateQueue(ctx, queue, withRule(&wider)))(t)
 		w.Pass(0)
 		Equal(t, "what it took", tracesIn(w, queue), TraceIDs(5, 4, 3, 2))
+		Equal(t, "the rest", w.List(w.Lead, domain.Filter{NotInQueue: queue}), TraceIDs(1))
 	})
 }
 
@@ -126,6 +127,8 @@ func TestAQueueOfFailuresTellsABlindReviewerNothing(t *testing.T) {
 		w.Submit(a, first, w.Claim(a, first), false)
 		w.Pass(2 * queues.QuietAfter)
 		Equal(t, "for the lead", tracesIn(w, failures), TraceIDs(1))
+		Equal(t, "in it", w.List(b, domain.Filter{Queue: failures}), nil)
+		Equal(t, "not in it", w.List(b, domain.Filter{NotInQueue: failures}), TraceIDs(2, 1))
 		nothingFor(w, b, failures, domain.NothingLeft{Items: 1, HeldBack: 1})
 
 		w.Submit(b, first, w.Claim(b, first), true)
@@ -153,6 +156,7 @@ func TestSeedsDrawAfreshAndEachDrawIsRecorded(t *testing.T) {
 		if both := shared(draw(`"filter":{},"seed":8`)); both < 12 || both > 38 {
 			t.Errorf("two independent fifths of 600 share %d, and should share about 24", both)
 		}
+		Equal(t, "leaving a queue out", shared(draw(`"filter":{"not_in_queue":"`+golden+`"},"seed":8`)), 0)
 	})
 }
 

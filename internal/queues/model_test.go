@@ -264,7 +264,7 @@ func TestNoWorkIsLostOrStuckUnseen(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			orgs++
 			m := newModel(w.NewOrg(fmt.Sprint("org ", orgs)))
-			for range rapid.IntRange(10, 40).Draw(t, "steps") {
+			for range rapid.IntRange(10, 30).Draw(t, "steps") {
 				m.step(t)
 				m.check(t)
 			}

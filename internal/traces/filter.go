@@ -77,14 +77,11 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 		disputed := source{table: "disputed_traces s", trace: "s.trace", where: tx.InTheOpen()}
 		selected.sources = append(selected.sources, disputed)
 	}
-	if filter.Queue != "" {
-		if !tx.Exists(`SELECT 1 FROM queues WHERE project = ? AND id = ?`, tx.Project, domain.Label(filter.Queue)) {
-			return nil, domain.Errorf(domain.NotFound, "there is no queue with this id")
-		}
-		selected.sources = append(selected.sources, source{
-			table: "queue_items s", index: "queue_items_by_queue", trace: "s.trace", where: store.Where(`s.project = ?
-				AND s.queue = ?`, tx.Project, filter.Queue),
-		})
+	if err := selected.narrowByQueue(tx, filter.Queue, false); err != nil {
+		return nil, err
+	}
+	if err := selected.narrowByQueue(tx, filter.NotInQueue, true); err != nil {
+		return nil, err
 	}
 	return selected, nil
 }

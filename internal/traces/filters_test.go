@@ -189,6 +189,7 @@ func randomFilter(
 	label(&filter.Model, func(m *modelTrace) []string { return m.models })
 	maybe(8, func() { filter.Errors = true }, func(m *modelTrace) bool { return m.failed })
 	maybe(8, func() { filter.Queue = queue }, func(m *modelTrace) bool { return m.queued })
+	maybe(8, func() { filter.NotInQueue = queue }, func(m *modelTrace) bool { return !m.queued })
 	maybe(8, func() { filter.Disputed = true }, func(m *modelTrace) bool { return m.disputed(caller) })
 	maybe(6, func() { filter.Since = "270m" }, func(m *modelTrace) bool { return m.hour >= 2 })
 	maybe(6, func() { filter.Until = "90m" }, func(m *modelTrace) bool { return m.hour < 5 })

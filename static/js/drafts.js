@@ -116,21 +116,24 @@ onContent(() => {
 on("input", "form[data-draft]", updateDraft);
 on("click", "[data-discard-draft]", (link) => forget(link.closest("form") ?? link));
 
-/** What each request took from its form. @type {WeakMap<HtmxContext, Fields>} */
+/**
+ * What each request took from its form. htmx forgets the form if the reply replaces it.
+ * @type {WeakMap<HtmxContext, {form: HTMLFormElement, fields: Fields}>}
+ */
 const sent = new WeakMap();
 
 // With was.NAME beside each field, a handler can tell what the person changed.
 onHtmx("config:request", (context) => {
   const form = context.sourceElement;
   if (!(form instanceof HTMLFormElement) || !context.request.body) return;
-  sent.set(context, shownFields(form));
+  sent.set(context, { form, fields: shownFields(form) });
   if (form.dataset.draft) appendFields(context.request.body, storedFields(form), "was.");
 });
 
 onHtmx("finally:request", (context) => {
-  const form = /** @type {HTMLFormElement} */ (context.sourceElement);
-  const fields = sent.get(context);
-  if (!fields || !succeeded(context)) return;
+  const taken = sent.get(context);
+  if (!taken || !succeeded(context)) return;
+  const { form, fields } = taken;
   const wasEditedSince = differences(form, fields, shownFields(form)).length > 0;
   if (wasEditedSince) return;
   if ("reset" in form.dataset) discardDraft(form);

@@ -64,6 +64,7 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, repeatedFields, []Field{
 		{Name: "score_by", Label: "That score is by"},
 		{Name: "queue", Label: "In queue"},
+		{Name: "not_in_queue", Label: "Leaves out a queue"},
 		{Name: "errors", Label: "With errors"},
 		{Name: "disputed", Label: "Disputed"},
 	})
@@ -71,7 +72,7 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 		for i, value := range shown[field.Name] {
 			rest := domain.EncodeQuery(filter)
 			rest[field.Name] = slices.Delete(rest[field.Name], i, i+1)
-			if field.Name == "errors" || field.Name == "disputed" {
+			if field.Name == "errors" || field.Name == "disputed" || field.Name == "not_in_queue" {
 				value = ""
 			} else if field.Name == "queue" && queueName != "" {
 				value = queueName
