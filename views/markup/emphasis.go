@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -66,6 +67,9 @@ func (e *emphasis) pair(index int, closer stretch) {
 	if mark == "_" && !isPhrase(w.source[opener.stop:closer.start]) {
 		return
 	}
+	if mark == "*" && commandFlag.MatchString(w.source[max(e.line.start, opener.start-flagReach):opener.start]) {
+		return
+	}
 	open := func() {
 		w.hide(opener.stop)
 		w.tag(emphasisTags[mark].open)
@@ -76,6 +80,11 @@ func (e *emphasis) pair(index int, closer stretch) {
 	}
 	e.paired = append(e.paired, piece{opener, open}, piece{closer, shut})
 }
+
+// After a flag, as in "rm -rf *tmp*", asterisks are a pattern's.
+var commandFlag = regexp.MustCompile(` --?[a-zA-Z]+ [^ ]* ?$`)
+
+const flagReach = 60 // bytes
 
 // isPhrase tells "_some words_" from a name such as _id_.
 func isPhrase(text string) bool { return strings.Contains(text, " ") && !strings.Contains(text, "_") }

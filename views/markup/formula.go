@@ -41,7 +41,8 @@ var (
 		`(re)?newcommand|providecommand|label|(math)?[lrc]lap|mathchoice|TextOrMath)\b`)
 	texCommand  = regexp.MustCompile(`\\[a-zA-Z]{2}`)
 	regexpClass = regexp.MustCompile(`\\[dwsb]([^a-zA-Z]|$)|\.[*+]`)
-	plainWord   = regexp.MustCompile(`\pL{4}|\pL{2} +\pL{2}`)
+	plainWord   = regexp.MustCompile(`\pL{3}|\pL{2} +\pL{2}`)
+	letterRange = regexp.MustCompile(`^\^?(\w-\w)+$`)
 	onlyNumbers = regexp.MustCompile(`^[\d\s,.-]*$`)
 	looseEnd    = regexp.MustCompile(`^\s|^[({].*[)}]$|[\s=+*/,;:_(-]$`)
 )
@@ -57,6 +58,8 @@ func isFormula(tex string, around delimiters) bool {
 		return true
 	case around.open == `\[` && onlyNumbers.MatchString(tex):
 		return false // a citation
+	case around.open == `\[` && letterRange.MatchString(tex):
+		return false // a pattern's class of characters
 	}
 	return !plainWord.MatchString(tex) && !regexpClass.MatchString(tex)
 }
@@ -71,7 +74,7 @@ func (w *markdownWriter) formulaAt(at int, line stretch) (piece, bool) {
 	}
 	whole := stretch{at, at + len(around.open) + len(tex) + len(around.close)}
 	before, after := w.around(whole, line)
-	if isAlphanumeric(before) || isAlphanumeric(after) || before == '$' || !isFormula(tex, around) {
+	if isAlphanumeric(before) || isAlphanumeric(after) || before == '$' || before == '/' || !isFormula(tex, around) {
 		return piece{}, false
 	}
 	return piece{whole, func() { w.formula(tex, around, []stretch{whole}) }}, true

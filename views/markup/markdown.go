@@ -34,7 +34,13 @@ func Preview(line string) string {
 		return visible(line)
 	}
 	w := &markdownWriter{writer: writer{source: line}}
-	w.inlineWith(stretch{0, len(line)}, w.codeOrTextAt)
+	w.inlineWith(stretch{0, len(line)}, func(at int, line stretch) piece {
+		// On one line a fence's language would read as part of its code, so the fence stays in view.
+		if fence := "```"; strings.HasPrefix(w.source[at:], fence) {
+			return piece{stretch: stretch{at, at + len(fence)}}
+		}
+		return w.codeOrTextAt(at, line)
+	})
 	return w.out.String()
 }
 
@@ -50,16 +56,21 @@ var addedLine = regexp.MustCompile(`(?m)^[ \t>]*\+`)
 var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(
 		util.Prioritized(onlyAt(`(-{3,}|- - -|\* \* \*)\s*$`, parser.NewThematicBreakParser()), 200),
-		util.Prioritized(parser.NewListParser(), 300),
+		util.Prioritized(onlyAt(listStart, parser.NewListParser()), 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(onlyAt(`#+ +[^\s#]`, parser.NewATXHeadingParser()), 600),
+		util.Prioritized(onlyAt(headingStart, parser.NewATXHeadingParser()), 600),
 		util.Prioritized(onlyAt("```", parser.NewFencedCodeBlockParser()), 700),
 		util.Prioritized(onlyAt(`> +\S`, parser.NewBlockquoteParser()), 800),
 		util.Prioritized(formulaParser{}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	))
 })
+
+const (
+	listStart    = `([-+\d]|\*\s*$|\* +([^*\s]|\*\S))` // "* * * * *" is a schedule
+	headingStart = `(##+ +[^\s#]|# +[^\s#a-z])`        // "# install it" is a script's comment
+)
 
 // cautiousParser opens a block only where it is written the usual way: "> so" is a quote, and ">= 5" isn't.
 type cautiousParser struct {

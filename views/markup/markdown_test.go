@@ -12,6 +12,8 @@ var staysAsSent = []string{
 	`f(*args, **kwargs)`, `**** **** 4242`, `********`, `j***@example.com`, `a \*star\*`, `SELECT count(*), max(*)`,
 	`__init__.py`, `call __init__ first`, `snake_case_name`, `_id_`, `___`,
 	`\\server\share\_old`, `C:\Users\`, "a\\\nb", `^\d+\.\d+$`, `\(\d+\)`, `see \[1\]`, `\(optional\)`,
+	`sed 's/\(a\)/\1/'`, `regex \(foo\) and \[a-z\]`, `* * * * *`, `* * * * * run`, `rm -rf *tmp*`,
+	"# install deps\npip install x",
 	`&lt;b&gt; &amp; &#35; &copy;`, `5~10 or 20~30 days`, `~5 to ~6`, "~~~~~\ntitle",
 	`$5 and $10`, `$5-$10`, `from 5$ to 6$`, `$HOME/$USER`, `${a}${b}`, `$$ 50% of x $$`, `$\phantom{wrong} x$`,
 	`>= 5`, `>>> print(1)`, `>`, `#hashtag`, `#`, `-`, "a title\n===", "def f():\n    return  1",
@@ -30,6 +32,13 @@ func TestWhatIsNotMeantAsMarkupStaysAsSent(t *testing.T) {
 		if got := rendered.within("formula"); got != "" {
 			t.Errorf("%q has the formula %q", text, got)
 		}
+	}
+}
+
+func TestAPreviewKeepsAFencesLanguageOutOfItsCode(t *testing.T) {
+	const line = "Use ```regex ^a$ ``` here"
+	if got := parse(t, markup.Preview(line)).shown(); got != line {
+		t.Errorf("it shows as %q", got)
 	}
 }
 
