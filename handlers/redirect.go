@@ -47,10 +47,8 @@ func (v *Visit) askToSignIn() error {
 		v.Response().Header().Set("HX-Refresh", "true") // which leads to the next case
 		return v.NoContent(http.StatusUnauthorized)
 	case tooLong:
-		return v.showSignIn(
-			http.StatusUnauthorized,
-			account.SignInForm{Next: localPath(next), Problem: signInNotice(ended)},
-		)
+		form := account.SignInForm{Next: localPath(next), Problem: signInNotice(ended)}
+		return v.showSignIn(http.StatusUnauthorized, form)
 	case v.isHtmx():
 		// A browser would follow a redirect unseen, and swap the sign-in page into a fragment.
 		v.Response().Header().Set("HX-Redirect", signIn)

@@ -65,11 +65,8 @@ func (v *Visit) SignIn() error {
 func (v *Visit) signInWithKey(pasted string) (domain.SignedIn, error) {
 	key := strings.Trim(pasted, " \t\r\n\"'\ufeff\u00a0\u200b")
 	if !strings.HasPrefix(key, domain.KeyPrefix) {
-		return domain.SignedIn{}, domain.Errorf(
-			domain.Unauthorized,
-			"give your email and password, or paste a key, which starts with %s",
-			domain.KeyPrefix,
-		)
+		return domain.SignedIn{}, domain.Errorf(domain.Unauthorized,
+			"give your email and password, or paste a key, which starts with %s", domain.KeyPrefix)
 	}
 	api := v.site.API.WithKey(key)
 	caller, err := api.Me(v.ctx)

@@ -47,8 +47,10 @@ func (a *attempts) allowKey(who, key string, now time.Time) bool {
 	if !from.limiter.AllowN(now, 1) {
 		return false
 	}
-	latest := from.tried[max(len(from.tried)-a.burst, 0):]
-	from.tried = append(latest, hash)
+	from.tried = append(from.tried, hash)
+	if len(from.tried) > a.burst {
+		from.tried = from.tried[1:]
+	}
 	return true
 }
 

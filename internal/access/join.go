@@ -124,10 +124,7 @@ func (s Service) AcceptInvite(ctx context.Context, acceptance domain.InviteAccep
 // Join accepts an invitation as the person that the caller already is.
 func (s Service) Join(ctx context.Context, caller domain.Caller, token string) (domain.Joined, error) {
 	if caller.Author.Kind != domain.Person {
-		return domain.Joined{}, domain.Errorf(
-			domain.Forbidden,
-			"an invitation is for a person, and this is a machine's key",
-		)
+		return domain.Joined{}, domain.Errorf(domain.Forbidden, "only a person can join; this key is a machine's")
 	}
 	return change(ctx, s, anyone, func(tx *store.Tx) (domain.Joined, error) {
 		tx, found, err := findInvitationTo(tx, token)

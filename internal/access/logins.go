@@ -171,11 +171,6 @@ func loginKey(tx *store.Tx, request domain.LoginRequest) (domain.Key, error) {
 
 // loginsApprovedBy lists the authors that someone's approvals have made, logged in or not.
 func loginsApprovedBy(tx *store.Tx, approver string) []domain.Author {
-	return db.All(
-		tx,
-		store.ScanAuthor,
-		`SELECT id, name, kind FROM authors WHERE org = ? AND approver = ? AND NOT revoked`,
-		tx.Caller.Org.ID,
-		approver,
-	)
+	const query = `SELECT id, name, kind FROM authors WHERE org = ? AND approver = ? AND NOT revoked`
+	return db.All(tx, store.ScanAuthor, query, tx.Caller.Org.ID, approver)
 }

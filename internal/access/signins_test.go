@@ -77,13 +77,8 @@ func TestChoosingAPassword(t *testing.T) {
 		set := func(by Actor, to domain.Password, current string) Reply {
 			return w.Call(by, "PUT /api/me/password", AsJSON(domain.PasswordChange{Password: to, Current: current}))
 		}
-		Refused(
-			t,
-			set(w.Lead, domain.Password{Email: "b@example.com", Password: "short"}, ""),
-			422,
-			"invalid_request",
-			"10",
-		)
+		short := domain.Password{Email: "b@example.com", Password: "short"}
+		Refused(t, set(w.Lead, short, ""), 422, domain.InvalidRequest, "10")
 		Refused(t, set(w.Lead, domain.Password{Email: "b", Password: "long enough"}, ""), 422, "invalid_request", "email")
 		Refused(t, set(w.Lead, password, ""), 409, domain.Conflict, "already has an account")
 		Refused(t, set(w.Judge("Judge"), password, ""), 403, domain.Forbidden, "person")

@@ -25,10 +25,10 @@ type Route struct {
 	Summary string
 }
 
-// Keyless, as a route's needs, opens it to callers who have no key yet.
+// Keyless opens a route to callers who have no key yet.
 var Keyless = domain.Permissions{}
 
-// AnyKey, as a route's needs, opens it to every author, even an annotator or someone with no role.
+// AnyKey opens a route to every author, even an annotator or someone with no role.
 var AnyKey = domain.Permissions{"any"}
 
 // IsKeyless reports whether the route can be called without a key.

@@ -42,11 +42,8 @@ func loadCredentials() (credentials, error) {
 		err = json.Unmarshal(encoded, &saved)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return saved, advise(
-			fmt.Errorf("the saved login can't be read: %w", err),
-			"Delete %s and run div login.",
-			credentialsPath(),
-		)
+		unreadable := fmt.Errorf("the saved login can't be read: %w", err)
+		return saved, advise(unreadable, "Delete %s and run div login.", credentialsPath())
 	}
 	if saved.Keys == nil {
 		saved.Keys = map[string]string{}
@@ -130,11 +127,8 @@ func findAccount(command *cobra.Command) (found account, err error) {
 
 func (a account) client() (*client.Client, error) {
 	if a.key == "" {
-		return nil, advise(
-			fmt.Errorf("you have no key for %s", a.url),
-			"Run div login, or set %s to a key from the dashboard's Settings.",
-			keyVariable,
-		)
+		return nil, advise(fmt.Errorf("you have no key for %s", a.url),
+			"Run div login, or set %s to a key from the dashboard's Settings.", keyVariable)
 	}
 	return client.New(a.url).WithKey(a.key).InProject(a.project), nil
 }

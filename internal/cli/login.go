@@ -45,12 +45,8 @@ approved in, which --project chooses.`,
 		Args: takes(0, 0),
 		RunE: local(options.login),
 	}
-	command.Flags().StringVar(
-		&options.address,
-		"api-url",
-		"",
-		"the server's `address` (default $"+urlVariable+", the last login's, or "+defaultURL+")",
-	)
+	command.Flags().StringVar(&options.address, "api-url", "",
+		"the server's `address` (default $"+urlVariable+", the last login's, or "+defaultURL+")")
 	command.Flags().BoolVar(&options.withKey, "with-key", false, "save a key that you have, read from standard input")
 	command.Flags().BoolVar(&options.noBrowser, "no-browser", false, "don't open the approval page")
 	return finish(command)
@@ -92,10 +88,9 @@ func (o *loginOptions) login(ctx context.Context, r *run) error {
 	} else if current.url != saved.Server {
 		r.warn("%s names another server. Commands go there until you unset it.", urlVariable)
 	}
-	return r.show(
-		caller,
-		func() { r.out.Line(success("Logged in to %s as ", saved.Server), screen.Bold.Of(caller.Author.Name)) },
-	)
+	return r.show(caller, func() {
+		r.out.Line(success("Logged in to %s as ", saved.Server), screen.Bold.Of(caller.Author.Name))
+	})
 }
 
 // approval shows a code, and waits for the key that approving it makes.
@@ -105,21 +100,16 @@ func (o *loginOptions) approval(ctx context.Context, r *run, api *client.Client)
 		return "", err
 	}
 	host, _ := os.Hostname()
-	login, err := api.StartLogin(
-		ctx,
-		domain.LoginRequest{Computer: domain.Clip(cmp.Or(host, "a computer"), domain.MaxNameLength), ComputerID: id},
-	)
+	computer := domain.Clip(cmp.Or(host, "a computer"), domain.MaxNameLength)
+	login, err := api.StartLogin(ctx, domain.LoginRequest{Computer: computer, ComputerID: id})
 	if err != nil {
 		return "", err
 	}
 	path := domain.LoginPath(login.Code)
 	dashboard := cmp.Or(strings.TrimSuffix(login.URL, path), api.BaseURL())
 	o.showCode(r, login.Code, dashboard+address.Base{Project: ProjectOf(r.command)}.Of(path))
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		domain.LoginLifetime,
-		errors.New("the code expired; run div login again for a new one"),
-	)
+	expired := errors.New("the code expired; run div login again for a new one")
+	ctx, cancel := context.WithTimeoutCause(ctx, domain.LoginLifetime, expired)
 	defer cancel()
 	for {
 		if err := pause(ctx, loginPoll); err != nil {

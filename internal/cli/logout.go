@@ -48,10 +48,8 @@ func logout(ctx context.Context, r *run) error {
 	}
 	r.out.Line(success("Logged out of %s", server))
 	if notEnded != nil && !domain.HasCode(notEnded, domain.Conflict) && !domain.HasCode(notEnded, domain.Unauthorized) {
-		r.warn(
-			"The key is forgotten here, but the server wasn't told: %v. Your next login replaces it, or a lead can revoke it.",
-			notEnded,
-		)
+		r.warn("The key is forgotten here, but the server wasn't told: %v. "+
+			"Your next login replaces it, or a lead can revoke it.", notEnded)
 	}
 	return nil
 }

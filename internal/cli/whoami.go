@@ -20,10 +20,8 @@ func whoamiCommand() *cobra.Command {
 				return err
 			}
 			return r.show(caller, func() {
-				author := caller.Author
-				r.out.Line(
-					screen.List(screen.Bold.Of(author.Name), screen.Plain.Of(string(author.Kind)), screen.Dim.Of(author.ID)),
-				)
+				name, kind := screen.Bold.Of(caller.Author.Name), screen.Plain.Of(string(caller.Author.Kind))
+				r.out.Line(screen.List(name, kind, screen.Dim.Of(caller.Author.ID)))
 				printFacts(r.out,
 					"Org", caller.Org.Name,
 					"Project", caller.Project.Slug,

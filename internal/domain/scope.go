@@ -124,8 +124,8 @@ var Roles = []Role{
 	},
 	{
 		Name: "Lead", Kind: Person, Scopes: Permissions{ScopeAdmin},
-		Purpose: "Everything in this project: audits, exports, rulings, criteria, queues, people and keys, " +
-			"and deleting traces.",
+		Purpose: "Everything in this project, even deleting traces. " +
+			"Audits, exports, rules on disputes, and manages queues, people and keys.",
 	},
 	{
 		Name: "Evaluator", Kind: Machine, Scopes: Permissions{ScopeRead, ScopeScores},
