@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"divergent/internal/domain"
@@ -35,7 +36,7 @@ var keepForGood = []string{"--retention", "0", "--feed-retention", "0"}
 
 // Invitations run out, and the rest is worked out afresh or isn't JSON. Later versions may improve on those.
 var notStored = regexp.MustCompile(
-	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/(conversation|progress)$`,
+	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/conversation$`,
 )
 
 func answerOf(t *testing.T, server *testkit.Process, key, path string) (answer any) {
@@ -95,6 +96,9 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 	archive := testkit.Must(zip.OpenReader(file))(t)
 	defer archive.Close()
 	testkit.Check(t, json.Unmarshal(testkit.Must(fs.ReadFile(archive, "recording.json"))(t), &recorded))
+	if filepath.Base(file) == "format-1.zip" {
+		partFlagsFromSkips(recorded)
+	}
 	database = testkit.NewDatabase(t, engine)
 	stored := testkit.Must(fs.ReadFile(archive, string(engine)))(t)
 	if engine == testkit.SQLite {
@@ -105,6 +109,20 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 	psql.Stdin = bytes.NewReader(stored)
 	finish(t, psql).mustSucceed(t)
 	return database, recorded
+}
+
+// partFlagsFromSkips corrects the progress that format 1's version gave, which counted each flag as a skip too.
+func partFlagsFromSkips(recorded recording) {
+	for path, answer := range recorded.Answers {
+		if !strings.HasSuffix(path, "/progress") {
+			continue
+		}
+		progress := answer.(map[string]any)["data"].(map[string]any)
+		for _, each := range progress["reviewers"].([]any) {
+			reviewer := each.(map[string]any)
+			reviewer["skipped"] = reviewer["skipped"].(float64) - reviewer["flagged"].(float64)
+		}
+	}
 }
 
 func mustAnswerAsRecorded(t *testing.T, server *testkit.Process, recorded recording) {
