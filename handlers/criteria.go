@@ -38,6 +38,8 @@ func (v *Visit) SetCriterion() error {
 	if err != nil {
 		return err
 	}
+	rule.Title = domain.Optional(v.text("title"))
+	rule.HigherIsBetter = new(v.FormValue("lower_is_better") == "")
 	rule.Description = domain.Optional(v.text("description"))
 	_, err = v.api.SetCriterion(v.ctx, v.text("name"), rule)
 	if err != nil {

@@ -32,7 +32,11 @@ func (v *Visit) paneFrom(
 		return review.Pane{}, err
 	}
 	scores, err := v.scorePanel(viewpoint, detail.Trace, spanID)
-	return review.Pane{Reading: content, Scores: scores}, err
+	if err != nil {
+		return review.Pane{}, err
+	}
+	notes, err := v.notesPanel(viewpoint, detail.Trace.ID, spanID)
+	return review.Pane{Reading: content, Scores: scores, Notes: notes}, err
 }
 
 func (v *Visit) scorePanel(viewpoint domain.Viewpoint, trace domain.Trace, spanID string) (review.ScorePanel, error) {

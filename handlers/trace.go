@@ -67,5 +67,9 @@ func (v *Visit) DeleteTraceDialog() error {
 	if err != nil {
 		return err
 	}
-	return v.render(traces.DeleteDialog(detail.Trace, annotations, v.place()))
+	written, err := v.api.TraceNotes(v.ctx, detail.Trace.ID, domain.Viewpoint{})
+	if err != nil {
+		return err
+	}
+	return v.render(traces.DeleteDialog(detail.Trace, annotations, len(written.Notes), v.place()))
 }

@@ -92,6 +92,11 @@ func (v *Visit) Suggestions() error {
 	if err != nil {
 		return err
 	}
+	modes, err := v.api.ModeNames(v.ctx, domain.Viewpoint{})
+	if err != nil {
+		return err
+	}
+	values["mode"] = modes.Names
 	return v.render(filters.Suggestions(values, names, authors))
 }
 

@@ -1,11 +1,11 @@
 // Find in trace: the server says which spans hold the text, and it is highlighted in the one on show.
 import { address } from "./address.js";
-import { on, onContent, one, reveal } from "./dom.js";
+import { on, onContent, one } from "./dom.js";
 import { activeTree } from "./selection.js";
+import { holderOf, showRange } from "./show-range.js";
 
 const MOST_HIGHLIGHTS = 500;
 const PAUSE_MS = 150;
-const SETTLING_FRAMES = 6;
 
 let timer = 0;
 /** @type {{text: string, done: Promise<void>} | undefined} */
@@ -92,36 +92,10 @@ function highlight() {
   CSS.highlights?.set("found", new Highlight(...matches));
 }
 
-/** @param {Range} match */
-const holderOf = (match) => /** @type {HTMLElement} */ (match.startContainer.parentElement);
-
-/** Scrolls each box around a match, since what holds it may be far taller than the window. @param {Range} match */
-function scrollTo(match) {
-  let holder = holderOf(match);
-  while (!holder.checkVisibility() && holder.parentElement) holder = holder.parentElement; // past hidden Markdown
-  const target = holder === holderOf(match) ? match : holder;
-  for (let box = /** @type {HTMLElement | null} */ (holder); box; box = box.parentElement) {
-    const isPage = box === document.documentElement;
-    const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : box.getBoundingClientRect();
-    const place = target.getBoundingClientRect();
-    const margin = Math.min(view.height / 4, 100);
-    if (place.top < view.top + margin || place.bottom > view.bottom - margin) {
-      box.scrollTop += place.top - view.top - view.height / 2;
-    }
-    if (place.left < view.left || place.right > view.right) box.scrollLeft += place.left - view.left - view.width / 4;
-  }
-}
-
 /** @param {number} index */
-async function showMatch(index) {
+function showMatch(index) {
   current = index;
-  reveal(holderOf(matches[index]));
-  // Long texts are clamped, and laid out piece by piece, in the frames after they load or come into view.
-  for (let frame = 0; frame < SETTLING_FRAMES; frame++) {
-    await new Promise(requestAnimationFrame);
-    if (current !== index || !matches[index]) return;
-    scrollTo(matches[index]);
-  }
+  showRange(matches[index]);
 }
 
 function showFirstMatch() {

@@ -54,6 +54,7 @@ onContent(async () => {
   try {
     const temml = await library;
     for (const formula of waiting()) typeset(temml, formula);
+    document.dispatchEvent(new Event("typeset"));
   } catch {
     library = undefined; // the next content tries again
   }

@@ -13,5 +13,5 @@ interface HtmxContext {
 
 declare const htmx: {
   process(element: Element): void;
-  ajax(method: string, url: string, options: { source: Element; target: Element | string; swap?: string }): Promise<void>;
+  ajax(method: string, url: string, options: { source: Element; target: Element | string; swap?: string; values?: object }): Promise<void>;
 };

@@ -3,13 +3,25 @@ import { all, isModified, on, onHtmx, one, reveal, toast } from "./dom.js";
 import { changedNames } from "./fields.js";
 import { isSaving, saved } from "./requests.js";
 
-const refusal = () => one("form.failed[data-autosave] .problem");
+const refusal = () => one("form.failed[data-autosave] .problem") ?? unsent().map(problemIn).find(Boolean);
 
-export const isHeldBack = () => isSaving() || refusal() !== null;
+/** @param {HTMLElement} form */
+const problemIn = (form) => one(".problem", form);
+
+/** The forms that have a button to save with, but whose text someone who moves on means to keep. */
+function unsent() {
+  const forms = /** @type {HTMLFormElement[]} */ (all("form[data-saves-on-leaving]"));
+  return forms.filter((form) => changedNames(form).some((name) => form.dataset.savesOnLeaving?.includes(name)));
+}
+
+export const isHeldBack = () => isSaving() || Boolean(refusal()) || unsent().length > 0;
 
 /** Resolves once everything is saved, or else to false, having pointed at what wasn't. */
 export async function mayLeave() {
   one("form[data-autosave] :is(input, textarea):focus")?.blur(); // which saves it
+  await saved();
+  for (const form of unsent()) form.requestSubmit();
+  await new Promise((resolve) => setTimeout(resolve)); // for htmx to start them
   await saved();
   const problem = refusal();
   if (!problem) return true;

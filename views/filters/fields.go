@@ -25,6 +25,7 @@ var filterFields = []Field{
 	{"user", "User", "user", ""},
 	{"scored_by", "Scored by", "author", "me, or a name"},
 	{"unscored_by", "Not scored by", "author", "me, or a name"},
+	{"mode", "Failure mode", "mode", ""},
 	{"since", "Since", "time", "7d, 14:30 or 2027-01-31"},
 	{"until", "Until", "time", "7d, 14:30 or 2027-01-31"},
 	{"started_since", "Started since", "time", "7d, 14:30 or 2027-01-31"},
@@ -63,6 +64,7 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 	shown := Shown(ctx, filter)
 	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, repeatedFields, []Field{
 		{Name: "score_by", Label: "That score is by"},
+		{Name: "mode_by", Label: "That mode is by"},
 		{Name: "queue", Label: "In queue"},
 		{Name: "not_in_queue", Label: "Leaves out a queue"},
 		{Name: "errors", Label: "With errors"},

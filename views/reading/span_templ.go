@@ -213,7 +213,7 @@ func spanReading(r Reading, a *allowance) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		exchange := chat.OfSpan(span, r.Previous)
-		templ_7745c5c3_Err = inputView(a, exchange, layout.Pick(r.Previous != nil, "as in the previous call", "of this conversation")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = inputView(a, span.ID, exchange, layout.Pick(r.Previous != nil, "as in the previous call", "of this conversation")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -223,7 +223,7 @@ func spanReading(r Reading, a *allowance) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = outputView(a, exchange, outputRole(span.SpanRow)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputView(a, span.ID, exchange, outputRole(span.SpanRow)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -18,7 +18,7 @@ import (
 )
 
 // DeleteDialog says what deleting a trace would take with it.
-func DeleteDialog(trace domain.Trace, annotations domain.Annotations, place layout.Place) templ.Component {
+func DeleteDialog(trace domain.Trace, annotations domain.Annotations, notes int, place layout.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -65,7 +65,7 @@ func DeleteDialog(trace domain.Trace, annotations domain.Annotations, place layo
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if work := reviewersWork(annotations); work != "" {
+		if work := reviewersWork(annotations, notes); work != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<b>It also deletes ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -103,7 +103,7 @@ func DeleteDialog(trace domain.Trace, annotations domain.Annotations, place layo
 	})
 }
 
-func reviewersWork(annotations domain.Annotations) string {
+func reviewersWork(annotations domain.Annotations, notes int) string {
 	var parts []string
 	count := func(n int, noun string) {
 		if n > 0 {
@@ -113,6 +113,7 @@ func reviewersWork(annotations domain.Annotations) string {
 	count(len(annotations.Scores), "score")
 	count(len(annotations.Corrections), "expected answer")
 	count(len(annotations.Rulings), "ruling")
+	count(notes, "note")
 	if last := len(parts) - 1; last > 0 {
 		return strings.Join(parts[:last], ", ") + " and " + parts[last]
 	}

@@ -1,0 +1,158 @@
+// Writing notes: what a new one is about, the button that offers one beside a selection, edits and replies.
+import { address } from "./address.js";
+import { all, create, icon, on, onContent, onHtmx, one, reveal, toast } from "./dom.js";
+import { discardDraft } from "./drafts.js";
+import { highlightQuotes } from "./highlights.js";
+import { released } from "./pointer.js";
+import { clearProblem } from "./problems.js";
+import { selectedTarget } from "./quotes.js";
+import { succeeded } from "./requests.js";
+import { unescaped } from "./sent-text.js";
+
+const LONGEST_QUOTE = 10_000;
+
+/** @typedef {import("./quotes.js").Target} Target */
+
+const composer = () => /** @type {HTMLFormElement | null} */ (one("form.new-note"));
+
+/** @param {HTMLElement} form @param {string} name */
+const field = (form, name) => /** @type {HTMLInputElement} */ (one(`[name=${name}]`, form));
+
+/** A note that is sent twice under one key is stored once. @param {HTMLElement} form */
+function renewKey(form) {
+  field(form, "key").value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** Shows what the form's note will be about. @param {HTMLElement} form */
+function showTarget(form) {
+  const { value } = field(form, "target");
+  /** @type {Target | undefined} */
+  const target = value ? JSON.parse(value) : undefined;
+  const exact = target?.quote?.exact ?? "";
+  const words = exact.includes("\\u") ? unescaped(exact).text : exact;
+  one(".quote", form)?.replaceChildren(words || (target ? "This turn" : ""));
+  if (target) form.dataset.target = value;
+  else delete form.dataset.target;
+  highlightQuotes();
+}
+
+/** @param {HTMLElement} form @param {Target | undefined} target */
+function aim(form, target) {
+  field(form, "target").value = target ? JSON.stringify(target) : "";
+  field(form, "target").dispatchEvent(new Event("input", { bubbles: true })); // for the draft
+  renewKey(form);
+  showTarget(form);
+}
+
+/** On a page of turns, the current one. @returns {Target | undefined} */
+function currentTurn() {
+  const trace = one("[data-row].current .reading")?.dataset.trace;
+  return trace ? { trace, span: "" } : undefined;
+}
+
+/** Starts a note on the selected text or, without any, on what is on show. */
+function startNote() {
+  const form = composer();
+  if (!form) return;
+  const selected = selectedTarget();
+  if ((selected?.quote?.exact.length ?? 0) > LONGEST_QUOTE) return toast("That is too much to quote. Select less.");
+  const isUnderWay = field(form, "text").value !== "";
+  if (selected || !isUnderWay) aim(form, selected ?? currentTurn());
+  getSelection()?.removeAllRanges();
+  reveal(form);
+  field(form, "text").focus();
+  form.scrollIntoView({ block: "nearest" });
+}
+
+on("click", "[data-start-note]", startNote);
+on("restored", "form.new-note", showTarget);
+
+on("click", "form.new-note [data-unquote]", (button) => {
+  const form = /** @type {HTMLElement} */ (button.closest("form"));
+  aim(form, undefined);
+  field(form, "text").focus();
+});
+
+on("focusin", "form.new-note textarea", (text) => {
+  const form = /** @type {HTMLElement} */ (text.closest("form"));
+  if (!field(form, "target").value && currentTurn()) aim(form, currentTurn());
+});
+
+on("click", "[data-edit-note]", (button) => {
+  const form = /** @type {HTMLElement} */ (one("form.edit", button.closest(".note") ?? button));
+  form.classList.add("open");
+  field(form, "text").focus();
+});
+
+on("click", "[data-cancel-edit]", (button) => {
+  const form = /** @type {HTMLFormElement} */ (button.closest("form"));
+  form.classList.remove("open");
+  clearProblem(form);
+  discardDraft(form);
+});
+
+on("click", ".thread summary", (summary) => setTimeout(() => one("textarea", summary.parentElement ?? summary)?.focus()));
+
+// The form has been emptied unless someone typed on, and then they are still writing the same note.
+onHtmx("finally:request", (context) => {
+  const form = context.sourceElement;
+  if (!form.matches("form.new-note, form.reply") || !succeeded(context)) return;
+  one(".state", form)?.replaceChildren();
+  if (field(form, "text").value === "") renewKey(form);
+});
+
+// A note that was sent again comes back a second time, and the later copy is the true one.
+onContent(() => {
+  const latest = new Map(all(".notes .note[id]").map((note) => [note.id, note]));
+  for (const note of all(".notes .note[id]")) {
+    if (latest.get(note.id) !== note) note.remove();
+  }
+});
+
+/** The traces whose notes each panel has asked for. @type {WeakMap<HTMLElement, Set<string>>} */
+const loaded = new WeakMap();
+
+// Earlier turns come to the page after its notes did.
+onContent(() => {
+  const panel = one(".notes[data-trace]");
+  const list = panel && one(".threads", panel);
+  if (!panel || !list) return;
+  const known = loaded.get(panel) ?? new Set([panel.dataset.trace ?? ""]);
+  loaded.set(panel, known);
+  const query = new URLSearchParams({ queue: panel.dataset.queue ?? "" });
+  for (const { dataset } of all(".reading[data-trace]")) {
+    const trace = dataset.trace ?? "";
+    if (!known.has(trace)) query.append("trace", trace);
+    known.add(trace);
+  }
+  if (!query.has("trace")) return;
+  htmx.ajax("GET", address(`/notes/threads?${query}`), { source: list, target: list, swap: "afterbegin" });
+});
+
+const offer = create("button", "button note-offer", icon("pencil"), "Note", create("kbd", "", "w"));
+offer.dataset.startNote = "";
+offer.addEventListener("mousedown", (event) => event.preventDefault()); // which would end the selection
+
+function placeOffer() {
+  const boxes = composer() && selectedTarget() ? getSelection()?.getRangeAt(0).getClientRects() : undefined;
+  const end = Array.from(boxes ?? []).findLast((box) => box.width > 0);
+  if (!end) return offer.remove();
+  if (!offer.isConnected) one("main")?.append(offer);
+  const left = Math.min(end.right - offer.offsetWidth / 2, innerWidth - offer.offsetWidth - 8);
+  offer.style.left = `${Math.max(left, 8)}px`;
+  offer.style.top = `${end.bottom + 6}px`;
+}
+
+let isPlacing = false;
+
+async function placeOfferSoon() {
+  if (isPlacing) return;
+  isPlacing = true;
+  await released();
+  await new Promise(requestAnimationFrame);
+  isPlacing = false;
+  placeOffer();
+}
+
+document.addEventListener("selectionchange", placeOfferSoon);
+document.addEventListener("scroll", () => offer.isConnected && placeOfferSoon(), true);

@@ -1,0 +1,89 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"divergent/internal/domain"
+	"divergent/views/layout"
+)
+
+// ModesPage counts the failure modes, beside one mode's notes or else those that have none.
+type ModesPage struct {
+	Filter  domain.Filter // without a mode
+	Counts  domain.Modes
+	Shown   string // the name of the mode whose notes are listed
+	Notes   domain.NotePage
+	After   string
+	Authors []domain.Author
+	Problem *domain.Error
+}
+
+// url is something under the page's address, with its filter.
+func (p ModesPage) url(rest string, more ...string) string {
+	return layout.URL("/audit/modes"+rest, domain.EncodeQuery(p.Filter), more...)
+}
+
+// URL is the page with the same filter, showing a mode.
+func (p ModesPage) URL(mode string) string { return p.url("", "mode", mode) }
+
+func (p ModesPage) here() string { return p.url("", "mode", p.Shown, "after", p.After) }
+
+func (p ModesPage) isShown(mode domain.Mode) bool { return strings.EqualFold(mode.Name, p.Shown) }
+
+// shownMode has no traces if the filter keeps none of the mode's.
+func (p ModesPage) shownMode() domain.Mode {
+	for _, mode := range p.Counts.Modes {
+		if p.isShown(mode) {
+			return mode
+		}
+	}
+	return domain.Mode{Name: p.Shown}
+}
+
+func (p ModesPage) names() (names []string) {
+	for _, mode := range p.Counts.Modes {
+		names = append(names, mode.Name)
+	}
+	return names
+}
+
+func (p ModesPage) tracesURL(mode domain.Mode) string {
+	return layout.TracesURLWith(p.Filter, "mode", mode.Name)
+}
+
+// writers are the choices of whose notes to count.
+func (p ModesPage) writers() []layout.Option {
+	options := []layout.Option{{Label: "Everyone"}, {Value: domain.People, Label: "People"}, {Value: domain.Machines, Label: "Machines"}}
+	isListed := p.Filter.ModeBy == "" || p.Filter.ModeBy == domain.People || p.Filter.ModeBy == domain.Machines
+	for _, author := range p.Authors {
+		options = append(options, layout.Option{Value: author.ID, Label: author.Name})
+		isListed = isListed || author.ID == p.Filter.ModeBy
+	}
+	if !isListed {
+		options = append(options, layout.Option{Value: p.Filter.ModeBy, Label: p.Filter.ModeBy})
+	}
+	return options
+}
+
+// percentOf is a length in a chart.
+func percentOf(part, whole int) string {
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
+}
+
+// trendWords says in words what a mode's chart shows: its share of the earlier and the later half of the periods.
+func trendWords(mode domain.Mode, periods []domain.ModePeriod) string {
+	var traces, reviewed [2]int
+	for i, count := range mode.Trend {
+		half := 2 * i / len(periods)
+		traces[half] += count
+		reviewed[half] += periods[i].Reviewed
+	}
+	return fmt.Sprintf("%d of %d earlier traces, and %d of %d later ones", traces[0], reviewed[0], traces[1], reviewed[1])
+}
+
+func localTime(ctx context.Context, moment time.Time) string {
+	return moment.In(layout.ViewerOf(ctx).Zone).Format("2 Jan 2006, 15:04")
+}
