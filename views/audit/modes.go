@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -68,18 +69,36 @@ func (p ModesPage) writers() []layout.Option {
 	return options
 }
 
-// percentOf is a length in a chart.
-func percentOf(part, whole int) string {
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
+// highestShare is the top of every mode's chart, so that they can be compared.
+func (p ModesPage) highestShare() (highest float64) {
+	for _, mode := range p.Counts.Modes {
+		for i, traces := range mode.Trend {
+			highest = max(highest, shareOf(traces, p.Counts.Periods[i].Reviewed))
+		}
+	}
+	return cmp.Or(highest, 1)
 }
 
-// trendWords says in words what a mode's chart shows: its share of the earlier and the later half of the periods.
-func trendWords(mode domain.Mode, periods []domain.ModePeriod) string {
+func shareOf(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+func wholePercent(share float64) string {
+	if 0 < share && share < 0.01 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// chartLength is a share of a chart's width or height.
+func chartLength(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// trendWords says in words what a mode's chart shows: its share of the earlier traces, and of the later.
+func (p ModesPage) trendWords(mode domain.Mode) string {
 	var traces, reviewed [2]int
 	for i, count := range mode.Trend {
-		half := 2 * i / len(periods)
+		isLater := 2*reviewed[0] >= p.Counts.Reviewed || i == len(mode.Trend)-1
+		half := layout.Pick(isLater, 1, 0)
 		traces[half] += count
-		reviewed[half] += periods[i].Reviewed
+		reviewed[half] += p.Counts.Periods[i].Reviewed
 	}
 	return fmt.Sprintf("%d of %d earlier traces, and %d of %d later ones", traces[0], reviewed[0], traces[1], reviewed[1])
 }

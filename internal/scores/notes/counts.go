@@ -120,8 +120,8 @@ func reviewedTraces(tx *store.Tx) []int64 {
 		slices.Concat(noted.Args, judged.Args, submitted.Args)...)
 }
 
-// trendPeriods is few, since a share of the handful of traces that people read in a day is mostly noise.
-const trendPeriods = 12
+// trendPeriods lets a fortnight be shown day by day. With more, each would have too few reviewed traces to mean much.
+const trendPeriods = 16
 
 // addTrends counts each mode's traces by when they started, and returns the periods.
 func addTrends(tx *store.Tx, modes []*tally, reviewed []int64) []domain.ModePeriod {
