@@ -22,6 +22,7 @@ var carelessScreens = map[string]func(team) workplace{
 	"trace page":    tracePageScreen,
 	"review screen": reviewScreen,
 	"disputes":      disputesScreen,
+	"notes":         notesScreen,
 }
 
 // workplace is what a careless person can do in one part of the dashboard.

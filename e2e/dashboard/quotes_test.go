@@ -94,7 +94,6 @@ func (b *tab) highlightOf(note domain.Note) string {
 }
 
 func TestAnySelectionComesBackOnTheSameCharacters(t *testing.T) {
-	t.Parallel()
 	m := newTeam(t)
 	b := m.leadTab()
 	random := rand.New(rand.NewPCG(*quoteSeed, 0))
@@ -154,7 +153,7 @@ func TestAQuoteShowsInEveryViewOfItsText(t *testing.T) {
 	b.click(".step summary")
 	testkit.Equal(t, "formatted", b.highlightedText(), `90| days|"worn" café`)
 	b.press("r")
-	testkit.Equal(t, "as sent", b.highlightedText(), `90|**| days|\"worn\" caf|\u00e9`)
+	testkit.Equal(t, "as sent", b.highlightedText(), `90|**| days|\"worn\" café`)
 	b.press("r", "j")
 	b.sees(".span-head", testkit.SpanID(1))
 	testkit.Equal(t, "in the span that gave the answer", b.highlightedText(), "90| days")
