@@ -14,7 +14,11 @@ import (
 
 // modesPage reads the address. Its mode is the one on show, and doesn't narrow the counts.
 func (v *Visit) modesPage() audit.ModesPage {
-	page := audit.ModesPage{Filter: v.filter(), Shown: domain.SpellMode(v.FormValue("mode")), After: v.QueryParam("after")}
+	page := audit.ModesPage{
+		Filter: v.filter(),
+		Shown:  domain.SpellMode(v.FormValue("mode")),
+		After:  v.QueryParam("after"),
+	}
 	page.Filter.Mode = ""
 	return page
 }

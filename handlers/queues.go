@@ -16,7 +16,14 @@ func (v *Visit) Queues() error {
 	if err != nil {
 		return err
 	}
-	return v.render(queues.List(all.Queues, waiting))
+	var replies domain.NotePage
+	if v.caller.Can(domain.ToReadTraces.OrAnnotator()) {
+		replies, err = v.api.Replies(v.ctx, domain.NotePaging{Limit: 5})
+	}
+	if err != nil {
+		return err
+	}
+	return v.render(queues.List(all.Queues, waiting, replies))
 }
 
 // Queue shows one queue and, to those who may see it, who did what.

@@ -38,7 +38,13 @@ func TestNotingTaggingAndReplying(t *testing.T) {
 	b := signedIn(t, m.URL, reviewer.Secret)
 	b.open(tracePath(2))
 
-	b.check(b.Locator(".answer .prose p").Dblclick(playwright.LocatorDblclickOptions{Position: &playwright.Position{X: 10, Y: 10}}))
+	b.check(
+		b.Locator(
+			".answer .prose p",
+		).Dblclick(
+			playwright.LocatorDblclickOptions{Position: &playwright.Position{X: 10, Y: 10}},
+		),
+	)
 	b.click(".note-offer")
 	b.sees(".new-note .quote", "Answer")
 	b.write("Order #12 is wrong #pol")
@@ -51,7 +57,11 @@ func TestNotingTaggingAndReplying(t *testing.T) {
 	b.counts(".new-note .tags input", 0)
 
 	written := testkit.Must(m.lead.Notes(t.Context(), domain.NoteQuery{}))(t).Notes[0]
-	testkit.Must(m.lead.UpdateNote(t.Context(), written.TraceID, written.ID, domain.NoteChange{AddModes: []string{"Late"}}))(t)
+	testkit.Must(
+		m.lead.UpdateNote(t.Context(), written.TraceID, written.ID, domain.NoteChange{AddModes: []string{"Late"}}),
+	)(
+		t,
+	)
 	b.click("[data-edit-note]")
 	b.fill(".note .edit textarea", "Reworded")
 	b.click(`.note .edit [value="too curt"]`)

@@ -52,6 +52,9 @@ type Criterion struct {
 // Label is what people see the criterion as.
 func (c Criterion) Label() string { return cmp.Or(OrZero(c.Title), c.Name) }
 
+// Label is what people see the name as.
+func (n ScoreName) Label() string { return cmp.Or(OrZero(OrZero(n.Criterion).Title), n.Name) }
+
 // Criteria lists an org's criteria by name.
 type Criteria struct {
 	Criteria []Criterion `json:"criteria"`

@@ -57,7 +57,11 @@ func (p ModesPage) tracesURL(mode domain.Mode) string {
 
 // writers are the choices of whose notes to count.
 func (p ModesPage) writers() []layout.Option {
-	options := []layout.Option{{Label: "Everyone"}, {Value: domain.People, Label: "People"}, {Value: domain.Machines, Label: "Machines"}}
+	options := []layout.Option{
+		{Label: "Everyone"},
+		{Value: domain.People, Label: "People"},
+		{Value: domain.Machines, Label: "Machines"},
+	}
 	isListed := p.Filter.ModeBy == "" || p.Filter.ModeBy == domain.People || p.Filter.ModeBy == domain.Machines
 	for _, author := range p.Authors {
 		options = append(options, layout.Option{Value: author.ID, Label: author.Name})

@@ -62,10 +62,8 @@ func (s Service) Replies(ctx context.Context, caller domain.Caller, paging domai
 		if err != nil {
 			return domain.NotePage{}, err
 		}
-		followsMine := store.Exists(`notes mine WHERE mine.project = s.project AND mine.trace = s.trace
-			AND mine.thread = s.thread AND mine.id < s.id AND mine.author = ?`)
 		me := caller.Author.ID
-		wanted := tx.Visible().And(`s.reply_to <> '' AND s.author <> ?`, me).And(followsMine, me)
+		wanted := tx.VisibleNotes().And(`s.reply_to <> '' AND s.author <> ?`, me).And(store.FollowsNoteBy, me)
 		return page(tx, wanted, everyTrace, paging)
 	})
 }
@@ -138,7 +136,7 @@ func listed(tx *store.Tx, places []place) []domain.ListedNote {
 	byKey := traces.ByKey(tx, keys)
 	byID := map[string]*row{}
 	threads := map[string][]domain.Note{}
-	for _, note := range load(tx, tx.Visible(), keys...) {
+	for _, note := range load(tx, tx.VisibleNotes(), keys...) {
 		byID[note.ID] = note
 		threads[note.thread] = append(threads[note.thread], note.Note)
 	}
@@ -147,6 +145,9 @@ func listed(tx *store.Tx, places []place) []domain.ListedNote {
 		note, trace := byID[at.id], byKey[at.trace]
 		if note == nil || trace == nil { // the transaction has failed
 			break
+		}
+		if !tx.MayReadTrace(trace.Key, trace.Session.Value, trace.Start) {
+			continue
 		}
 		isItself := func(other domain.Note) bool { return other.ID == note.ID }
 		notes = append(notes, domain.ListedNote{

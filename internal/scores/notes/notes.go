@@ -100,7 +100,7 @@ func joinThread(tx *store.Tx, note *row) error {
 		note.thread = note.ID
 		return nil
 	}
-	answered := loadOne(tx, tx.Visible().And(`s.id = ?`, *note.ReplyTo), note.trace)
+	answered := loadOne(tx, tx.VisibleNotes().And(`s.id = ?`, *note.ReplyTo), note.trace)
 	if answered == nil {
 		return domain.Invalid("reply_to", "must be a note on this trace; that one may have been deleted")
 	}
@@ -115,7 +115,7 @@ func find(tx *store.Tx, traceID, noteID string) (*traces.Row, *row, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	note := loadOne(tx, tx.Visible().And(`s.id = ?`, domain.Label(noteID)), trace.Key)
+	note := loadOne(tx, tx.VisibleNotes().And(`s.id = ?`, domain.Label(noteID)), trace.Key)
 	if note == nil {
 		return nil, nil, domain.Errorf(domain.NotFound, "this trace has no note with this id; it may have been deleted")
 	}

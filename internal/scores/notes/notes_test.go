@@ -304,3 +304,24 @@ func TestTheExportHasNotes(t *testing.T) {
 		Contains(t, export("csv"), "note,quote,modes\r\n", ",'=wrong,answer,\"Vague\nRude\"\r\n")
 	})
 }
+
+func TestAnAnnotatorSeesOnlyTheirNotesAndTheRepliesToThem(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.Chats(1, 2)
+		annotator := w.As(AddKey(t, w.Lead.Client, "Annotator A", "Annotator"))
+		queue := w.Queue(domain.QueueChange{Reviewers: &[]string{annotator.ID}}, TraceID(1))
+		item := w.Claim(annotator, queue)
+		Equal(t, "elsewhere", CodeOf(annotator.AddNote(ctx, TraceID(2), domain.NewNote{Text: "a"})), domain.NotFound)
+		reply(w, w.Lead, note(w, annotator, 1, "mine"), "an answer")
+		reply(w, w.Lead, note(w, w.Lead, 1, "the lead's", "Secret"), "to the lead")
+		replies := func() []string { return textsIn(Must(annotator.Replies(ctx, domain.NotePaging{}))(t)) }
+		Equal(t, "while blind", append(textsOn(w, annotator, 1), replies()...), []string{"mine"})
+
+		w.Submit(annotator, queue, item, true)
+		Equal(t, "once it is done", textsOn(w, annotator, 1), []string{"mine", "an answer"})
+		Equal(t, "replies", replies(), []string{"an answer"})
+		Equal(t, "modes", len(Must(annotator.ModeNames(ctx, domain.Viewpoint{}))(t).Names), 0)
+		Must(w.Lead.DeleteQueue(ctx, queue))(t)
+		Equal(t, "once the item is no longer theirs", replies(), nil)
+	})
+}

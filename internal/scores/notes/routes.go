@@ -70,7 +70,7 @@ func (s Service) noteRoutes(a *api.API) {
 		Summary: "List notes across traces, newest first",
 	}, api.WithQuery(s.Notes))
 	api.Handle(a, api.Route{
-		ID: "list_replies", Pattern: "GET /api/notes/replies", Needs: domain.ToReadTraces,
+		ID: "list_replies", Pattern: "GET /api/notes/replies", Needs: domain.ToReadTraces.OrAnnotator(),
 		Summary: "List others' replies in the caller's threads, newest first",
 	}, api.WithQuery(s.Replies))
 }

@@ -69,7 +69,7 @@ func loadOne(tx *store.Tx, wanted *store.Conditions, trace int64) *row {
 
 // On lists a trace's notes that the caller may see, oldest first.
 func On(tx *store.Tx, trace int64) (notes []domain.Note) {
-	for _, note := range load(tx, tx.Visible(), trace) {
+	for _, note := range load(tx, tx.VisibleNotes(), trace) {
 		notes = append(notes, note.Note)
 	}
 	return notes
