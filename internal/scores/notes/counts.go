@@ -152,13 +152,13 @@ func addTrends(tx *store.Tx, modes []*tally, reviewed []int64) []domain.ModePeri
 func startsOf(tx *store.Tx, keys []int64) map[int64]time.Time {
 	starts := map[int64]time.Time{}
 	for batch := range slices.Chunk(keys, db.MaxList) {
-		tx.Each(`SELECT trace, start_ns FROM traces WHERE project = ? AND trace IN (?)`,
-			db.Args(tx.Project, db.In(batch)), func(row db.Row) error {
-				var trace, start int64
-				err := row.Scan(&trace, &start)
-				starts[trace] = time.Unix(0, start)
-				return err
-			})
+		tx.Each(`SELECT trace, start_ns FROM traces `+tx.UsingIndex("traces_by_arrival")+`
+			WHERE project = ? AND trace IN (?)`, db.Args(tx.Project, db.In(batch)), func(row db.Row) error {
+			var trace, start int64
+			err := row.Scan(&trace, &start)
+			starts[trace] = time.Unix(0, start)
+			return err
+		})
 	}
 	return starts
 }
