@@ -1,0 +1,174 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// The textbook intervals take their width from the spread of the values. When nearly all values are the same,
+// that spread is too often too small. Below these counts of the rarer outcome, an interval made for that is used.
+const (
+	fewForMean     = 15
+	fewForUnpaired = 5
+	fewChanges     = 6 // with fewer, even changes that all go one way could be chance
+)
+
+// Range is the least and the most that a value can be, as far as is known.
+type Range struct {
+	Least, Most float64
+	IsShare     bool // every item is 0 or 1
+}
+
+// Shares is the range of items that are all 0 or 1.
+var Shares = Range{Most: 1, IsShare: true}
+
+func (r Range) width() float64 { return r.Most - r.Least }
+
+// IsNothing reports whether a difference between values is no more than rounding.
+func (r Range) IsNothing(difference float64) bool { return math.Abs(difference) <= 1e-12*r.width() }
+
+// Estimate is a figure with its interval.
+type Estimate struct {
+	Value    float64
+	Interval *Bounds // nil if there is too little to make one from
+	IsSparse bool    // whether so few values differ that the textbook interval wasn't used
+}
+
+// sample sums up some independent values.
+type sample struct {
+	size, mean float64
+	variance   float64 // of the mean
+	rarer      float64 // about how many show the rarer outcome; infinite if the values aren't piled at one end
+	worth      float64 // how many trials of a coin would be as precise
+	within     Range
+}
+
+func summarise(values []float64, within Range) sample {
+	mean, variance := stat.MeanVariance(values, nil)
+	size := float64(len(values))
+	s := sample{size: size, mean: mean, variance: variance / size, rarer: math.Inf(1), worth: size, within: within}
+	if !within.IsShare && !isPiled(values, within) {
+		return s
+	}
+	share := s.share()
+	if s.variance > 0 {
+		// An input's trials can tell more than one trial does. The cap keeps a chance lack of spread from counting.
+		s.worth = min(max(share*(1-share)/s.variance, size), 2*size)
+	}
+	s.rarer = s.worth * min(share, 1-share)
+	return s
+}
+
+// isPiled reports whether most values are at one end of their range.
+func isPiled(values []float64, within Range) bool {
+	atLeast, atMost := 0, 0
+	for _, value := range values {
+		if value == within.Least {
+			atLeast++
+		}
+		if value == within.Most {
+			atMost++
+		}
+	}
+	return 2*max(atLeast, atMost) > len(values)
+}
+
+// share is where the mean is in its range, from 0 to 1.
+func (s sample) share() float64 { return (s.mean - s.within.Least) / s.within.width() }
+
+func (s sample) student() Bounds {
+	return around(s.mean, studentQuantile(s.size-1)*math.Sqrt(s.variance))
+}
+
+func (s sample) wilson() Bounds {
+	shares := wilson(s.share(), s.worth)
+	return Bounds{s.within.Least + shares.Low*s.within.width(), s.within.Least + shares.High*s.within.width()}
+}
+
+func (s sample) interval() Bounds {
+	if s.rarer < fewForMean {
+		return s.wilson()
+	}
+	return s.student()
+}
+
+// defined is nil for an interval with no width, or one that has overflowed.
+func defined(interval Bounds) *Bounds {
+	width := interval.High - interval.Low
+	if math.IsNaN(width) || math.IsInf(width, 0) || width <= 0 {
+		return nil
+	}
+	return &interval
+}
+
+// EstimateMean gives the mean of one or more independent values, with a t interval or, for a rare outcome, Wilson's.
+func EstimateMean(values []float64, within Range) Estimate {
+	if len(values) == 1 {
+		return Estimate{Value: values[0]}
+	}
+	s := summarise(values, within)
+	return Estimate{Value: s.mean, Interval: defined(s.interval()), IsSparse: s.rarer < fewForMean}
+}
+
+// PairedDifference gives the mean of b less a, for one or more pairs, with a t interval. If few pairs differ, it first
+// adds half a pair that changes all the way up and half a pair that changes all the way down, as Agresti and Min do.
+func PairedDifference(a, b []float64, within Range) Estimate {
+	differences := make([]float64, len(a))
+	changed := 0
+	for i := range a {
+		differences[i] = b[i] - a[i]
+		if !within.IsNothing(differences[i]) {
+			changed++
+		}
+	}
+	if len(a) == 1 {
+		return Estimate{Value: differences[0]}
+	}
+	size := float64(len(a))
+	mean, variance := stat.MeanVariance(differences, nil)
+	areFew := changed < fewChanges && (within.IsShare || 2*changed < len(a))
+	estimate := Estimate{Value: mean, IsSparse: areFew || within.IsNothing(math.Sqrt(variance))}
+	if estimate.IsSparse {
+		squares := variance*(size-1) + size*mean*mean + within.width()*within.width()
+		mean *= size / (size + 1)
+		variance = (squares - (size+1)*mean*mean) / size
+		size++
+	}
+	estimate.Interval = defined(around(mean, studentQuantile(size-1)*math.Sqrt(variance/size)))
+	return estimate
+}
+
+// UnpairedDifference gives the mean of b less that of a, with Welch's interval or, for a rare outcome, Newcombe's.
+// Each side needs a value.
+func UnpairedDifference(a, b []float64, within Range) Estimate {
+	estimate := Estimate{Value: stat.Mean(b, nil) - stat.Mean(a, nil)}
+	if len(a) == 1 || len(b) == 1 {
+		return estimate
+	}
+	first, second := summarise(a, within), summarise(b, within)
+	estimate.IsSparse = min(first.rarer, second.rarer) < fewForUnpaired
+	if estimate.IsSparse {
+		ofFirst, ofSecond := first.interval(), second.interval()
+		estimate.Interval = defined(Bounds{
+			Low:  estimate.Value - math.Hypot(second.mean-ofSecond.Low, ofFirst.High-first.mean),
+			High: estimate.Value + math.Hypot(ofSecond.High-second.mean, first.mean-ofFirst.Low),
+		})
+		return estimate
+	}
+	variance := first.variance + second.variance
+	weight := first.variance / variance
+	freedom := 1 / (weight*weight/(first.size-1) + (1-weight)*(1-weight)/(second.size-1))
+	if !math.IsNaN(freedom) {
+		estimate.Interval = defined(around(estimate.Value, studentQuantile(freedom)*math.Sqrt(variance)))
+	}
+	return estimate
+}
+
+// SizeToShow is about how many values would show a true distance four times in five, given an interval from size.
+func SizeToShow(distance float64, interval Bounds, size int) float64 {
+	const powerQuantile = 0.8416
+	standardError := (interval.High - interval.Low) / (2 * normalQuantile)
+	shortfall := (normalQuantile + powerQuantile) * standardError / distance
+	return float64(size) * shortfall * shortfall
+}
