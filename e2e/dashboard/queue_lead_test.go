@@ -95,7 +95,7 @@ func TestALeadFreesStuckWorkAndSetsWorkAside(t *testing.T) {
 	b.click(`:text-is("Start reviewing")`)
 	b.sees("#pane", "Question 2", "Do try")
 
-	lead.click(`td > :text-is("Set aside")`)
+	lead.click(`.reviewer > :text-is("Set aside")`)
 	lead.click(`dialog[open] .primary`)
 	lead.sees("main", "0 of 2 items done", "Restore")
 	m.stored()

@@ -213,7 +213,8 @@ func TestTypingInAQueueSkipsNothing(t *testing.T) {
 	b.slowClick(`#rubric [data-key=s]`, 2)
 	b.sees("#pane", "Question 2")
 	b.press("u")
-	b.sees("#pane", "Question 1", "review it after all")
+	b.sees("#pane", "Question 1")
+	b.counts(".lease", 1) // it is held again
 	b.sees("#rubric", "Draft restored")
 	b.press("Control+Enter")
 	m.stored("correct=true", "helpfulness=4 "+comment, `tone="curt"`)
