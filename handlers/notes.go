@@ -128,7 +128,10 @@ func notIn(list, names []string) []string {
 // DeleteNote deletes a note. One that has gone already needs no deleting.
 func (v *Visit) DeleteNote() error {
 	_, err := v.api.DeleteNote(v.ctx, v.Param("trace"), v.Param("note"))
-	if err != nil && !domain.HasCode(err, domain.NotFound) {
+	if domain.HasCode(err, domain.NotFound) { // unless it is the trace that is missing
+		_, err = v.api.TraceNotes(v.ctx, v.Param("trace"), domain.Viewpoint{})
+	}
+	if err != nil {
 		return err
 	}
 	return v.NoContent(http.StatusOK)

@@ -49,8 +49,8 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_score_names":   "traces:read queues review",
 		"list_notes":         "traces:read review",
 		"add_note":           "traces:write scores:write queues review",
-		"update_note":        "traces:write scores:write review",
-		"delete_note":        "traces:write scores:write review",
+		"update_note":        "traces:write scores:write queues review",
+		"delete_note":        "traces:write scores:write queues review",
 		"list_modes":         "traces:read review",
 		"merge_modes":        "traces:write",
 		"get_queue_progress": "traces:read",
@@ -98,7 +98,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						"score": s.score(scorer, trace, "correct", domain.Bool(false)).ID,
 					}
 					want := domain.Forbidden
-					if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
+					if scope == domain.ScopeQueues && strings.HasSuffix(tool.Name, "_note") {
+						want = domain.NotFound
+					} else if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
 						want = ""
 					} else if scope == domain.ScopeQueues && (tool.Name == "get_trace" || tool.Name == "get_span") {
 						want = domain.NotFound // it is not their item
@@ -144,6 +146,7 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 	)(
 		t,
 	)
+	s.lead.run("note", trace, "hidden-note", "--mode", "hidden-mode")
 	me := s.addUser("Reviewer B", "reviewer")
 
 	known := arguments{
@@ -193,7 +196,7 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 		testkit.Equal(
 			t, "the result",
 			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
-			fmt.Sprint(tool.Name, reads, !reads && tool.Name != "add_to_queue", false),
+			fmt.Sprint(tool.Name, reads, !reads && !strings.HasPrefix(tool.Name, "add_"), false),
 		)
 		testkit.Contains(t, tool.Description, "Needs the scope")
 		testkit.Contains(t, manual, "| `"+tool.Name+"` |")

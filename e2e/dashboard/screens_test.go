@@ -64,6 +64,9 @@ func sampleScreens(m team) []screen {
 		{"/audit?name=sample.helpfulness", "text=Confusion matrices", "details[open]"},
 		{path: "/audit/disputes"},
 		{path: "/audit/reviewers"},
+		{path: "/audit/modes"},
+		{"/audit/modes", "#mode-counts th a", "#mode"},
+		{"/audit/modes", ".listed-note [data-row-link]", ".note.current"},
 		{path: "/audit/history"},
 		{
 			path: "/settings/keys",
