@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -174,6 +175,32 @@ func TestKeysGoToTheQuestionThatIsHighlighted(t *testing.T) {
 	m.stored("accuracy=1 Exact", "correct=false", "helpfulness=2")
 	b.addScore("accuracy", "7", "")
 	m.stored("accuracy=7 Exact", "correct=false", "helpfulness=2")
+}
+
+func TestTenIsOneChangeToUndo(t *testing.T) {
+	m, b := scoredTrace(t)
+	m.setScale("accuracy", 0, 10)
+	b.reload()
+	b.press("7")
+	m.stored("accuracy=7", "helpfulness=2")
+	b.press("K", "1", "0")
+	m.stored("accuracy=10", "helpfulness=2")
+	b.press("u")
+	m.stored("accuracy=7", "helpfulness=2")
+}
+
+func TestAKeyPressedWhileLeavingScoresNothing(t *testing.T) {
+	m, b := scoredTrace(t)
+	m.setScale("accuracy", 0, 5)
+	b.reload()
+	// A page with no content never arrives, and the old one stays, as it does on a slow network.
+	b.check(b.Route("**/queues", func(route playwright.Route) {
+		_ = route.Fulfill(playwright.RouteFulfillOptions{Status: new(http.StatusNoContent)})
+	}))
+	b.evaluate(`document.querySelector('nav a[href$="/queues"]').click()`)
+	b.press("4")
+	b.sees("body", "Not scored")
+	m.stored("helpfulness=2")
 }
 
 func TestASpanThatDoesNotLoadIsNotSelected(t *testing.T) {

@@ -56,6 +56,7 @@ function press(key) {
     reveal(control);
     control.closest(".spans")?.dispatchEvent(new Event("wanted", { bubbles: true }));
     control.focus();
+    if (control instanceof HTMLTextAreaElement) control.selectionStart = control.value.length;
   } else if (control) {
     control.click();
   } else if (Object.hasOwn(actions, key)) {

@@ -31,6 +31,17 @@ export async function mayLeave() {
   return false;
 }
 
+const STAYS_ON_PAGE = '[download], [href^="#"], [hx-get], .menu a';
+const GIVE_UP_MS = 15_000;
+
+/** On a slow network the old page lingers. A key meant for the next one must not score this one. */
+function closeForms() {
+  const forms = all("form[data-autosave], #rubric");
+  for (const form of forms) form.inert = true;
+  const reopen = () => forms.forEach((form) => (form.inert = false));
+  setTimeout(reopen, GIVE_UP_MS); // the person may have stopped the page from loading
+}
+
 /** Whether the dashboard itself is changing the page. Drafts are kept, so that needs no warning. */
 let isOnItsWay = false;
 
@@ -42,6 +53,7 @@ on("click", "a[href]:not([target], [data-select-span], [role=treeitem])", async 
     return;
   }
   isOnItsWay = true;
+  if (!event.defaultPrevented && !link.matches(STAYS_ON_PAGE)) closeForms();
   setTimeout(() => (isOnItsWay = false), 1000); // a download, or a link within the page, leaves it open
 });
 

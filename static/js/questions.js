@@ -1,5 +1,5 @@
 // The current question, which number keys answer before moving to the next.
-import { all, on, onContent, one, reveal } from "./dom.js";
+import { all, on, onContent, one, reveal, toast } from "./dom.js";
 import { currentRow, moveRow } from "./rows.js";
 
 /** How long 1 waits for a 0, on a scale that has a 10. */
@@ -7,7 +7,10 @@ const SECOND_DIGIT_MS = 1000;
 
 /** The question that a key just answered, until the person goes to another. @type {HTMLElement | undefined} */
 let justAnswered;
-/** A key that may be the first of two. @type {{question: HTMLElement, key: string, timer: number} | undefined} */
+/**
+ * A key that may be the first of two. Nothing is chosen until that is known, so that 10 is one change.
+ * @type {{question: HTMLElement, key: string, timer: number} | undefined}
+ */
 let firstDigit;
 
 function questions() {
@@ -27,14 +30,27 @@ const takesTyping = (question) => !one("[data-answer-keys]:not([value=null])", q
 /** @param {HTMLElement} question @param {string} keys */
 const choiceFor = (question, keys) => one(`[data-answer-keys~="${CSS.escape(keys)}"]`, question);
 
-function stopWaiting() {
-  clearTimeout(firstDigit?.timer);
+/** Answers with the digit that was waiting, and with a second if it is given. */
+function finishNumber(secondDigit = "") {
+  if (!firstDigit) return;
+  const { question, key, timer } = firstDigit;
+  clearTimeout(timer);
   firstDigit = undefined;
+  choiceFor(question, key)?.classList.remove("waiting");
+  choiceFor(question, key + secondDigit)?.click();
+  moveOn(question);
 }
+
+/** @param {KeyboardEvent} event */
+const isSecondDigit = ({ key }) => Boolean(firstDigit && choiceFor(firstDigit.question, firstDigit.key + key));
+
+// Whatever else the person does, the digit that they typed counts first.
+addEventListener("keydown", (event) => isSecondDigit(event) || finishNumber(), { capture: true });
+addEventListener("pointerdown", () => finishNumber(), { capture: true });
+addEventListener("blur", () => finishNumber());
 
 /** @param {Element | undefined} question */
 function mark(question) {
-  stopWaiting();
   justAnswered = undefined;
   for (const other of all(".question.current")) other.classList.remove("current");
   question?.classList.add("current");
@@ -71,29 +87,31 @@ function moveOn(question) {
  */
 export function answer(key) {
   if (firstDigit) {
-    const { question } = firstDigit;
-    const longer = choiceFor(question, firstDigit.key + key);
-    longer?.click();
-    moveOn(question);
-    if (longer) return true;
+    finishNumber(key);
+    return true;
   }
   const question = current();
-  if (!question) return false;
+  if (!question) {
+    if (/^[\dyn]$/.test(key) && one("[inert] .question")) toast("Not scored: what comes next is still loading.");
+    return false;
+  }
   const choice = choiceFor(question, key);
   if (!choice) {
     if (/^\d$/.test(key)) one(".typed", question)?.focus(); // and the digit is typed there
     return false;
   }
-  choice.click();
-  const mayGoOn = choiceFor(question, `${key}0`);
-  if (mayGoOn) firstDigit = { question, key, timer: setTimeout(() => moveOn(question), SECOND_DIGIT_MS) };
-  else moveOn(question);
+  if (choiceFor(question, `${key}0`)) {
+    choice.classList.add("waiting");
+    firstDigit = { question, key, timer: setTimeout(finishNumber, SECOND_DIGIT_MS) };
+  } else {
+    choice.click();
+    moveOn(question);
+  }
   return true;
 }
 
 /** Comments on the answer just given, or else on the current question. */
 export function comment() {
-  if (firstDigit) moveOn(firstDigit.question);
   const question = justAnswered?.isConnected ? justAnswered : current();
   const field = question && one(".comment", question);
   if (!field) return;
