@@ -46,13 +46,13 @@ func (v *Visit) postedValue(name string) (domain.Value, error) {
 
 // questionSave is what a question that saves itself has sent.
 type questionSave struct {
-	name, spanID string
-	was, now     domain.Opinion
-	isChosen     bool // whether the value was given just now, and isn't from a retry, a draft or an undo
+	name, spanID, sessionID string
+	was, now                domain.Opinion
+	isChosen                bool // whether the value was given just now, and isn't from a retry, a draft or an undo
 }
 
 func (v *Visit) questionSave() (save questionSave, err error) {
-	save = questionSave{name: v.text("name"), spanID: v.spanParam()}
+	save = questionSave{name: v.text("name"), spanID: v.spanParam(), sessionID: v.FormValue("session")}
 	save.isChosen = slices.Contains(v.form()["touched"], "choice")
 	save.was.Comment = v.text(was + "comment")
 	save.now.Comment = v.text("comment")
@@ -65,7 +65,9 @@ func (v *Visit) questionSave() (save questionSave, err error) {
 }
 
 // nothing is an edit that only asks what is stored.
-func (s questionSave) nothing() domain.Edit { return domain.Edit{Name: s.name, SpanID: s.spanID} }
+func (s questionSave) nothing() domain.Edit {
+	return domain.Edit{Name: s.name, SpanID: s.spanID, SessionID: s.sessionID}
+}
 
 func (s questionSave) deletes() bool { return s.now == domain.Opinion{} && s.was != s.now }
 

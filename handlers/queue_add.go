@@ -9,15 +9,18 @@ import (
 	"divergent/views/queues"
 )
 
-// AddItemsDialog asks which queue to add traces to: those selected, one span, or a whole filter.
+// AddItemsDialog asks which queue to add traces or sessions to: those selected, one span, or a whole filter.
 func (v *Visit) AddItemsDialog() error {
 	all, err := v.api.Queues(v.ctx)
 	if err != nil {
 		return err
 	}
+	kind := v.queueKind()
+	isUnfit := func(queue domain.Queue) bool { return queue.Archived || queue.Kind != kind }
 	return v.render(queues.AddItemsDialog(queues.Addition{
+		Kind: kind, Sessions: v.QueryParams()["chosen_session"],
 		Others: all.Queues, Seed: freshSeed(),
-		Queues: slices.DeleteFunc(slices.Clone(all.Queues), func(queue domain.Queue) bool { return queue.Archived }),
+		Queues: slices.DeleteFunc(slices.Clone(all.Queues), isUnfit),
 		Traces: v.QueryParams()["trace"], SpanID: v.spanParam(), Filter: v.filter(),
 	}))
 }
@@ -26,6 +29,8 @@ func (v *Visit) AddItemsDialog() error {
 func (v *Visit) AddItems() (err error) {
 	items := domain.NewItems{DryRun: v.FormValue("confirm") == ""}
 	switch traces := v.form()["trace"]; {
+	case v.form().Has("chosen_session"):
+		items.Sessions = v.form()["chosen_session"]
 	case len(traces) == 1 && v.spanParam() != "":
 		items.Spans = []domain.SpanRef{{Trace: traces[0], Span: v.spanParam()}}
 	case len(traces) > 0:

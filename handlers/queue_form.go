@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -26,6 +27,7 @@ func (v *Visit) QueueForm() error {
 	}
 	queue := domain.Queue{QueueSettings: domain.DefaultQueueSettings()}
 	queue.PauseRushing = true // not the API's default, since a program may submit with a person's key
+	queue.Kind = v.queueKind()
 	if id := v.Param("queue"); id != "" {
 		queue, err = v.api.Queue(v.ctx, id)
 		if err != nil {
@@ -73,6 +75,8 @@ func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue,
 		return current, err
 	}
 	change.Name = ifEdited(v, "title", change.Name)
+	change.Kind = nil
+	change.QuietSeconds = ifEdited(v, "quiet_seconds", change.QuietSeconds)
 	change.Instructions = ifEdited(v, "instructions", change.Instructions)
 	change.Blind = ifEdited(v, "blind", change.Blind)
 	change.ReviewsPerItem = ifEdited(v, "reviews_per_item", change.ReviewsPerItem)
@@ -141,6 +145,7 @@ func (v *Visit) applyTicks(name string, current []string) (result []string) {
 func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 	change = domain.QueueChange{
 		Name:         new(v.text("title")),
+		Kind:         new(v.queueKind()),
 		Instructions: new(v.text("instructions")),
 		Blind:        new(v.FormValue("blind") != ""),
 		PauseRushing: new(v.FormValue("pause_rushing") != ""),
@@ -154,6 +159,10 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		return change, err
 	}
 	change.LeaseSeconds, err = v.wholeNumber("lease_seconds")
+	if err != nil {
+		return change, err
+	}
+	change.QuietSeconds, err = v.wholeNumber("quiet_seconds")
 	if err != nil {
 		return change, err
 	}
@@ -173,6 +182,10 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		change.Rule.Value, err = v.queueRule()
 	}
 	return change, err
+}
+
+func (v *Visit) queueKind() domain.QueueKind {
+	return cmp.Or(domain.QueueKind(v.text("kind")), domain.TraceQueue)
 }
 
 func (v *Visit) queueRule() (rule *domain.QueueRule, err error) {

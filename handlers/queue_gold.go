@@ -90,7 +90,7 @@ func (v *Visit) queueForGold(ruled queues.Ruled) (_ domain.Queue, holdsIt bool, 
 	}
 	asking := slices.DeleteFunc(all.Queues, func(queue domain.Queue) bool {
 		isAnother := ruled.QueueID != "" && ruled.QueueID != queue.ID
-		return isAnother || queue.Archived || !slices.Contains(queue.Criteria, ruled.Name)
+		return isAnother || queue.Archived || queue.Kind != domain.TraceQueue || !slices.Contains(queue.Criteria, ruled.Name)
 	})
 	if len(asking) == 0 {
 		return domain.Queue{}, false, domain.Errorf(domain.Conflict, "no open queue asks about %s", ruled.Name)

@@ -18,7 +18,7 @@ func (v *Visit) PreviewRule() error {
 	rule, err := v.queueRule()
 	var count domain.Added
 	if err == nil {
-		count, err = v.api.PreviewRule(v.ctx, domain.RulePreview{Rule: *rule, Queue: v.QueryParam("of")})
+		count, err = v.api.PreviewRule(v.ctx, domain.RulePreview{Rule: *rule, Kind: v.queueKind(), Queue: v.QueryParam("of")})
 	}
 	if domain.HasCode(err, domain.InvalidRequest) { // it is half typed, and saving will say what is wrong
 		return v.HTML(http.StatusOK, "")
@@ -26,13 +26,13 @@ func (v *Visit) PreviewRule() error {
 	if err != nil {
 		return err
 	}
-	return v.render(queues.RuleCount(count.Added, v.ruleAsTyped()))
+	return v.render(queues.RuleCount(words.Count(count.Added, v.queueKind().Noun()), v.ruleAsTyped()))
 }
 
 // ruleAsTyped is a fingerprint of the form's rule.
 func (v *Visit) ruleAsTyped() string {
 	typed := domain.EncodeQuery(domain.DecodeFilter(v.form()))
-	for _, name := range []string{"sample", "max_items", "leave_out", "from_now"} {
+	for _, name := range []string{"kind", "sample", "max_items", "leave_out", "from_now"} {
 		typed.Set(name, v.FormValue(name))
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(typed.Encode())))
@@ -43,12 +43,12 @@ func (v *Visit) checkRuleWasCounted(rule *domain.QueueRule) error {
 	if rule == nil || !v.isRuleEdited() || v.FormValue("counted") == v.ruleAsTyped() {
 		return nil
 	}
-	count, err := v.api.PreviewRule(v.ctx, domain.RulePreview{Rule: *rule, Queue: v.Param("queue")})
+	count, err := v.api.PreviewRule(v.ctx, domain.RulePreview{Rule: *rule, Kind: v.queueKind(), Queue: v.Param("queue")})
 	if err != nil || count.Added == 0 {
 		return err
 	}
 	return domain.Errorf(domain.Conflict, "this rule adds %s from those already here; save again to go ahead",
-		words.Count(count.Added, "trace"))
+		words.Count(count.Added, v.queueKind().Noun()))
 }
 
 // share reads a percentage, up to most, as a share of 1. It is nil if the field is empty.

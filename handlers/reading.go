@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"divergent/internal/domain"
+	"divergent/internal/traces/chat"
 	"divergent/views/reading"
 )
 
@@ -58,29 +59,14 @@ func (v *Visit) reading(detail domain.TraceDetail, spanID, previousID string) (r
 }
 
 // conversation loads a trace's question and answer, and the steps between them.
-func (v *Visit) conversation(detail domain.TraceDetail) (content reading.Reading, err error) {
-	content.TraceID = detail.Trace.ID
-	content.Conversation, err = v.api.LinkedConversation(v.ctx, content.TraceID)
+func (v *Visit) conversation(detail domain.TraceDetail) (reading.Reading, error) {
+	traceID := detail.Trace.ID
+	conversation, err := v.api.LinkedConversation(v.ctx, traceID)
 	if err != nil {
-		return content, err
+		return reading.Reading{}, err
 	}
-	content.AnswerRole = reading.AnswerRole(content.Conversation, detail.Spans)
-	if id := content.LastModelCall(detail.Spans); id != "" {
-		last, err := v.api.LinkedSpan(v.ctx, content.TraceID, id)
-		if err != nil {
-			return content, err
-		}
-		content.LastCall = &last
-	}
-	content.Steps = reading.ConversationSteps(detail.Spans, content.NeedsModelCalls())
-	for i, step := range content.Steps {
-		if step.LeftOut > 0 {
-			continue
-		}
-		content.Steps[i].Span, err = v.api.LinkedSpan(v.ctx, content.TraceID, step.ID)
-		if err != nil {
-			return content, err
-		}
-	}
-	return content, nil
+	story, err := chat.StoryOf(conversation, detail.Spans, func(spanID string) (domain.Span, error) {
+		return v.api.LinkedSpan(v.ctx, traceID, spanID)
+	})
+	return reading.Reading{TraceID: traceID, Story: story}, err
 }

@@ -55,6 +55,9 @@ func (v *Visit) screenOf(item *domain.Item, viewpoint domain.Viewpoint) (page re
 	if err != nil || item == nil {
 		return page, err
 	}
+	if item.SessionID != nil {
+		return v.withSession(page, viewpoint)
+	}
 	spanID := domain.OrZero(item.SpanID)
 	detail, err := v.api.WholeTrace(v.ctx, item.TraceID)
 	if err != nil {

@@ -49,10 +49,11 @@ func (v *Visit) AddScore() error {
 		return err
 	}
 	edit := domain.Edit{
-		Name:    name,
-		SpanID:  v.spanParam(),
-		Value:   clearable(value),
-		Comment: domain.Optional(v.text("comment")),
+		Name:      name,
+		SpanID:    v.spanParam(),
+		SessionID: v.FormValue("session"),
+		Value:     clearable(value),
+		Comment:   domain.Optional(v.text("comment")),
 	}
 	edited, err := v.api.EditScore(v.ctx, v.Param("trace"), edit)
 	if err != nil {
@@ -67,15 +68,22 @@ func (v *Visit) AddScore() error {
 
 // MoreQuestions shows the controls that a score panel left out.
 func (v *Visit) MoreQuestions() error {
-	detail, err := v.api.Trace(v.ctx, v.Param("trace"), domain.SpanQuery{Limit: 1})
-	if err != nil {
-		return err
-	}
-	panel, err := v.scorePanel(domain.Viewpoint{}, detail.Trace, v.spanParam())
+	panel, err := v.panelInAddress()
 	if err != nil {
 		return err
 	}
 	return v.render(review.MoreQuestions(panel, v.QueryParams()["shown"]))
+}
+
+func (v *Visit) panelInAddress() (review.ScorePanel, error) {
+	if v.QueryParam("session") != "" {
+		return v.sessionPanel(domain.Viewpoint{}, v.Param("trace"))
+	}
+	detail, err := v.api.Trace(v.ctx, v.Param("trace"), domain.SpanQuery{Limit: 1})
+	if err != nil {
+		return review.ScorePanel{}, err
+	}
+	return v.scorePanel(domain.Viewpoint{}, detail.Trace, v.spanParam())
 }
 
 // DeleteScore deletes another author's score. One that is already gone is as good as deleted.

@@ -1,11 +1,7 @@
 package handlers
 
 import (
-	"context"
-	"io"
-	"slices"
-
-	"github.com/a-h/templ"
+	"cmp"
 
 	"divergent/internal/domain"
 	"divergent/views/reading"
@@ -13,11 +9,39 @@ import (
 	"divergent/views/traces"
 )
 
-const turnsOnAPage = 50
+// turnsAbove is how many turns a page has before the one that it opens at.
+const turnsAbove = 10
 
-// Session shows a conversation's traces as one chat, each with its scores.
-func (v *Visit) Session() error {
-	page, err := v.turns()
+// Sessions lists conversations or, given an id, shows one.
+func (v *Visit) Sessions() error {
+	if v.QueryParam("id") != "" {
+		return v.session()
+	}
+	listing, err := v.listing(traces.SessionsPath)
+	if err != nil {
+		return err
+	}
+	list := traces.SessionList{Listing: listing}
+	list.Page, err = v.api.Sessions(v.ctx, domain.SessionQuery{Filter: list.Filter, Before: list.Before, Scores: true})
+	list.Problem = inputError(err)
+	if list.Problem != nil {
+		return v.renderStatus(list.Problem.Code.Status(), traces.Sessions(list))
+	}
+	if err != nil {
+		return err
+	}
+	return v.render(traces.Sessions(list))
+}
+
+func (v *Visit) session() error {
+	page := traces.SessionPage{From: v.place().From}
+	query := domain.TurnQuery{Limit: reading.TurnsAtOnce}
+	query.Session = v.QueryParam("id")
+	turns, err := v.api.Turns(v.ctx, around(query, v.text("turn")))
+	page.MissingTurn = v.text("turn") != "" && (inputError(err) != nil || domain.HasCode(err, domain.NotFound))
+	if page.MissingTurn {
+		turns, err = v.api.Turns(v.ctx, query)
+	}
 	if err != nil {
 		return err
 	}
@@ -25,61 +49,97 @@ func (v *Visit) Session() error {
 	if err != nil {
 		return err
 	}
-	for i, turn := range page.Turns {
-		annotations, err := v.api.Annotations(v.ctx, turn.Trace.ID)
-		if err != nil {
-			return err
-		}
-		page.Turns[i].Scores = &review.ScorePanel{Trace: turn.Trace, Names: names.Names, Annotations: annotations}
+	page.Chat = reading.NewChat(turns, reading.ToScore)
+	page.Scores = review.SessionPanel(turns.JudgedSession, names.Names)
+	if v.QueryParam("scoring") == "turn" {
+		page.Scores = traces.TurnPanel(turns.Turns[turns.At-turns.Turns[0].Number], names.Names)
 	}
 	return v.render(traces.Session(page))
 }
 
-// EarlierTurns shows the turns before one, with nobody's scores, for the review screen.
-func (v *Visit) EarlierTurns() error {
-	earlier, err := v.api.EarlierTurns(v.ctx, v.QueryParam("before"))
+// around asks for the turns on both sides of one, if one is named.
+func around(query domain.TurnQuery, turn string) domain.TurnQuery {
+	if turn != "" {
+		query.At, query.Context, query.Limit = turn, turnsAbove, query.Limit-turnsAbove
+	}
+	return query
+}
+
+// MoreTurns shows the turns from one on, or those until one, to go beside the ones that a page has.
+func (v *Visit) MoreTurns() error {
+	from, until := v.text("from"), v.text("until")
+	query := domain.TurnQuery{At: cmp.Or(from, until), Limit: reading.TurnsAtOnce}
+	query.Through = v.text("through")
+	if until != "" {
+		query.Context, query.Limit = reading.TurnsAtOnce, 1
+	}
+	turns, err := v.api.Turns(v.ctx, query)
 	if err != nil {
 		return err
 	}
-	var page traces.SessionPage
-	session := &reading.Session{}
-	for _, trace := range earlier.Traces {
-		page.Turns = append(page.Turns, traces.Turn{Trace: trace, Content: v.turnContent(session, trace.ID)})
-	}
-	return v.render(traces.EarlierTurns(page))
+	chat := reading.NewChat(turns, reading.ChatUse(v.QueryParam("use")))
+	chat.Current = 0
+	chat.HasEarlier = chat.HasEarlier && until != ""
+	chat.HasLater = chat.HasLater && until == ""
+	return v.render(reading.Turns(chat))
 }
 
-func (v *Visit) turns() (traces.SessionPage, error) {
-	page := traces.SessionPage{ID: v.QueryParam("id"), Before: v.QueryParam("before")}
-	if page.ID == "" {
-		return page, domain.Errorf(domain.NotFound, "open a session from one of its traces")
+// WholeTurn shows one turn's long content in full, and still none of what the turns before it hold.
+func (v *Visit) WholeTurn() error {
+	query := domain.TurnQuery{At: v.text("trace"), Limit: 1}
+	query.Through = query.At
+	turns, err := v.api.Turns(v.ctx, query)
+	if err != nil {
+		return err
 	}
-	query := domain.TraceQuery{Filter: domain.Filter{Session: page.ID}, Before: page.Before, Limit: turnsOnAPage}
-	list, err := v.api.Traces(v.ctx, query)
+	content := reading.OfTurn(turns.Turns[0], &reading.Session{})
+	content.Full = true
+	return v.render(reading.View(content))
+}
+
+// SessionPanel is the session page's score panel: for a turn if one is named, or else for the whole session.
+func (v *Visit) SessionPanel() error {
+	if v.text("turn") == "" {
+		panel, err := v.sessionPanel(domain.Viewpoint{}, v.text("through"))
+		if err != nil {
+			return err
+		}
+		return v.render(traces.SessionScores(panel))
+	}
+	query := domain.TurnQuery{At: v.text("turn"), Limit: 1}
+	query.Through = v.text("through")
+	turns, err := v.api.Turns(v.ctx, query)
+	if err != nil {
+		return err
+	}
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(traces.SessionScores(traces.TurnPanel(turns.Turns[0], names.Names)))
+}
+
+// sessionPanel scores a session as far as one of its turns.
+func (v *Visit) sessionPanel(viewpoint domain.Viewpoint, through string) (review.ScorePanel, error) {
+	view := domain.SessionView{SessionRef: domain.SessionRef{Through: through}, Viewpoint: viewpoint}
+	judged, err := v.api.SessionScores(v.ctx, view)
+	if err != nil {
+		return review.ScorePanel{}, err
+	}
+	names, err := v.api.ScoreNamesFrom(v.ctx, viewpoint)
+	return review.SessionPanel(judged, names.Names), err
+}
+
+// withSession gives the review screen its item's turns, from the first.
+func (v *Visit) withSession(page review.Screen, viewpoint domain.Viewpoint) (review.Screen, error) {
+	query := domain.TurnQuery{Limit: reading.TurnsAtOnce}
+	query.Through, query.Viewpoint = page.Item.TraceID, viewpoint
+	turns, err := v.api.Turns(v.ctx, query)
 	if err != nil {
 		return page, err
 	}
-	page.Earlier = list.Older
-	session := &reading.Session{}
-	for _, trace := range slices.Backward(list.Traces) {
-		page.Turns = append(page.Turns, traces.Turn{Trace: trace.Trace, Content: v.turnContent(session, trace.ID)})
-	}
-	slices.SortStableFunc(page.Turns, func(a, b traces.Turn) int { return a.Trace.StartedAt.Compare(b.Trace.StartedAt) })
-	return page, nil
-}
-
-// turnContent loads a turn only when the page comes to it, so that one turn's content is in memory at a time.
-func (v *Visit) turnContent(session *reading.Session, traceID string) templ.Component {
-	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
-		detail, err := v.api.WholeTrace(ctx, traceID)
-		if err != nil {
-			return err
-		}
-		content, err := v.conversation(detail)
-		if err != nil {
-			return err
-		}
-		content.Session = session
-		return reading.View(content).Render(ctx, w)
-	})
+	names, err := v.api.ScoreNamesFrom(v.ctx, viewpoint)
+	page.Chat = new(reading.NewChat(turns, reading.ToReview))
+	page.Pane.Scores = review.SessionPanel(turns.JudgedSession, names.Names)
+	return page, err
 }

@@ -21,12 +21,11 @@ func (v *Visit) Home() error {
 
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
-	list := traces.TraceList{Place: layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}}
-	tests, err := v.withSampleNames(list.Score)
+	listing, err := v.listing(traces.TracesPath)
 	if err != nil {
 		return err
 	}
-	list.Score = tests
+	list := traces.TraceList{Listing: listing}
 	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
 	list.Problem = inputError(err)
 	if list.Problem != nil {
@@ -38,14 +37,19 @@ func (v *Visit) Traces() error {
 	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
 		return v.render(settings.FirstRun())
 	}
-	if id := list.Filter.Queue; id != "" {
-		queue, err := v.api.Queue(v.ctx, id)
-		if err != nil {
-			return err
-		}
-		list.QueueName = queue.Name
-	}
 	return v.render(traces.List(list))
+}
+
+// listing reads the filter and the page that a list is asked for.
+func (v *Visit) listing(path string) (list traces.Listing, err error) {
+	list = traces.Listing{Path: path, Place: layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}}
+	list.Score, err = v.withSampleNames(list.Score)
+	if err != nil || list.Queue == "" {
+		return list, err
+	}
+	queue, err := v.api.Queue(v.ctx, list.Queue)
+	list.QueueName = queue.Name
+	return list, err
 }
 
 // withSampleNames lets helpfulness>=4 find the sample data's sample.helpfulness, until the name has scores of its own.

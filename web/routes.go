@@ -64,8 +64,10 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/traces/:trace/notes/:note/delete", (*visit).DeleteNote)
 	get("/notes/threads", (*visit).NoteThreads)
 	get("/notes/modes", (*visit).ModeNames)
-	get("/sessions", (*visit).Session)
-	get("/sessions/earlier", (*visit).EarlierTurns)
+	get("/sessions", handlers.WithFixedTimes((*visit).Sessions))
+	get("/sessions/turns", (*visit).MoreTurns)
+	get("/sessions/turn", (*visit).WholeTurn)
+	get("/sessions/panel", (*visit).SessionPanel)
 
 	get("/queues", (*visit).Queues)
 	get("/queues/new", (*visit).QueueForm)

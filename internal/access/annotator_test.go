@@ -41,8 +41,10 @@ func TestAnAnnotatorReadsTheirItemsAndWhatLedUpToThem(t *testing.T) {
 
 		item := w.Claim(a, queue)
 		Equal(t, "while holding a turn", readable(), []uint64{1, 2})
-		earlier := Must(a.EarlierTurns(ctx, item.TraceID))(t).Traces
-		Equal(t, "the earlier turns", []any{len(earlier), earlier[0].ID}, []any{1, TraceID(1)})
+		var upToItem domain.TurnQuery
+		upToItem.Through = item.TraceID
+		turns := Must(a.Turns(ctx, upToItem))(t).Turns
+		Equal(t, "the turns so far", []any{len(turns), turns[0].Trace.ID}, []any{2, TraceID(1)})
 		w.Score(w.Lead, 2, "helpful", true)
 		w.Submit(a, queue, item, true)
 		scores := Must(a.Annotations(ctx, item.TraceID))(t).Scores

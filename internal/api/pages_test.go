@@ -64,8 +64,10 @@ var pages = []page{
 	{"POST /traces/:trace/scores/:score/delete", writers, ""},
 	{"POST /traces/:trace/correction", scorers + annotators, "text=better"},
 	{"POST /traces/:trace/ruling", leads, "name=tone&type=categorical&value=warm"},
-	{"GET /sessions", readers, "id=chat"},
-	{"GET /sessions/earlier", signedIn, "before={trace}"},
+	{"GET /sessions", readers, ""},
+	{"GET /sessions/turns", signedIn, "through={trace}&until={trace}"},
+	{"GET /sessions/turn", signedIn, "trace={trace}"},
+	{"GET /sessions/panel", signedIn, "through={trace}"},
 
 	{"GET /queues", signedIn, ""},
 	{"GET /queues/new", leads, ""},

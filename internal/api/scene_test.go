@@ -24,7 +24,10 @@ const word = "zebrafish"
 
 func newScene(w *World) scene {
 	t := w.T
-	trace := w.Chats(1, 2)[0]
+	turn := Chat(1, "question", "answer")
+	turn.Attributes["session.id"] = "chat"
+	w.SendSpans(turn, Chat(2, "question", "answer"))
+	trace := TraceID(1)
 	author := w.Reviewer("Reviewer A")
 	Must(w.Lead.SetCriterion(ctx, "correct", domain.CriterionRule{DataType: domain.Boolean}))(t)
 	filter := domain.Filter{Score: []string{"verdict==" + word}}
@@ -40,12 +43,14 @@ func newScene(w *World) scene {
 	scores := Must(author.Submit(ctx, queue, item.ID, review))(t).Scores
 	Must(author.Flag(ctx, queue, item.ID, word))(t)
 	Must(author.SetScore(ctx, trace, domain.Judgement{Name: word, Value: domain.Number(1), SpanID: SpanID(1)}))(t)
+	Must(author.SetSessionScore(ctx, domain.SessionJudgement{Session: "chat", Name: word, Value: domain.Number(1)}))(t)
 	Must(author.SetCorrection(ctx, trace, domain.NewCorrection{Text: word}))(t)
 	Must(w.Lead.SetRuling(ctx, trace, judgement))(t)
 	w.SendSpans(Chat(3, "data:image/png;base64,AAAA", "A dot."))
 	picture := Must(w.Lead.LinkedConversation(ctx, TraceID(3)))(t).Media[0]
 	s := scene{World: w, author: author, ids: map[string]string{
 		"{trace}":         trace,
+		"{session}":       "chat",
 		"{span}":          SpanID(1),
 		"{picture trace}": TraceID(3),
 		"{media}":         picture.ID,

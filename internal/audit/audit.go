@@ -123,12 +123,16 @@ func describeDispute(
 		StartedAt:    trace.StartedAt(),
 		InputPreview: domain.Optional(trace.InputPreview()), OutputPreview: domain.Optional(trace.Output.Value),
 	}
-	dispute.Scores = slices.DeleteFunc(scores.On(tx, trace.Key), func(score domain.Score) bool {
-		return score.Name != subject.Name || score.DataType != subject.DataType ||
-			score.Part() != disputed.Part
+	dispute.SessionID = disputed.Part.SessionID()
+	if disputed.Part.IsSession() {
+		describeSessionDispute(tx, &dispute, trace)
+	}
+	target := trace.Target(disputed.Part)
+	dispute.Scores = slices.DeleteFunc(scores.About(tx, target), func(score domain.Score) bool {
+		return score.Name != subject.Name || score.DataType != subject.DataType
 	})
-	for _, ruling := range scores.RulingsOn(tx, trace.Key) {
-		if ruling.Name == subject.Name && ruling.Part() == disputed.Part {
+	for _, ruling := range scores.RulingsAbout(tx, target) {
+		if ruling.Name == subject.Name {
 			dispute.Ruling = &ruling
 		}
 	}

@@ -16,29 +16,32 @@ const (
 )
 
 // Export calls emit with a row for each trace in scope, oldest first, and for each
-// span that has annotations. With a name, it keeps only what has that name; with a
-// Find, only its items. Traces that arrive meanwhile are left out.
+// span or session that has annotations. With a name, it keeps only what has that name; with a
+// queue, only its items. Traces that arrive meanwhile are left out.
 func (s Service) Export(
 	ctx context.Context,
 	caller domain.Caller,
 	scope domain.AuditScope,
 	emit func(*domain.ExportRow) error,
 ) error {
-	selected, err := store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) (*traces.Selection, error) { return selectExport(tx, scope) },
-	)
+	var sessions map[int64][]domain.TracePart
+	selected, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*traces.Selection, error) {
+		sessions = sessionsByTurn(tx, scope)
+		return selectExport(tx, scope)
+	})
 	for more := true; more && err == nil; {
 		var rows []*domain.ExportRow
 		more, err = store.Read(ctx, s.Store, caller, func(tx *store.Tx) (bool, error) {
 			arrivals := nextToExport(tx, selected, scope.Name)
 			found, size := traces.WithKeys(tx, arrivals), 0
 			batch := loadExportBatch(tx, arrivals, found)
+			batch.sessions = sessions
 			for _, trace := range slices.Backward(found) {
 				for _, row := range batch.rows(trace, scope) {
 					rows, size = append(rows, row), size+contentSize(row.Input)+contentSize(row.Output)
+					for _, turn := range row.Turns {
+						size += contentSize(turn.Conversation.Input) + contentSize(turn.Conversation.Output)
+					}
 					for _, correction := range row.Corrections {
 						size += len(correction.Text)
 					}

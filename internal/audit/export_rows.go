@@ -25,6 +25,7 @@ type exportBatch struct {
 	corrected []int64
 	noted     []int64
 	logged    map[string]bool
+	sessions  map[int64][]domain.TracePart // by the turn that stands for each
 }
 
 func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *exportBatch {
@@ -52,31 +53,22 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 	bySpan := map[string]*domain.ExportRow{}
 	rowFor := func(span *string) *domain.ExportRow {
 		if bySpan[domain.OrZero(span)] == nil {
-			bySpan[domain.OrZero(span)] = &domain.ExportRow{
-				TraceID: trace.HexID(), SpanID: span, TraceName: trace.Name.Value, ReceivedAt: store.TimeOf(trace.ReceivedAt),
-				Sample:    trace.Sample,
-				SessionID: domain.Optional(trace.Session.Value), UserID: domain.Optional(trace.User.Value),
-				Environment: domain.Optional(trace.Environment.Value),
-			}
+			bySpan[domain.OrZero(span)] = newRow(trace, span)
 		}
 		return bySpan[domain.OrZero(span)]
 	}
-	inScope := func(name string, dataType domain.DataType) bool {
-		return (scope.Name == "" || name == scope.Name) && (scope.DataType == "" || dataType == scope.DataType)
-	}
 	for _, score := range b.scores[trace.HexID()] {
-		if row := rowFor(score.SpanID); inScope(score.Name, score.DataType) {
+		if row := rowFor(score.SpanID); score.SessionID == nil && scope.Keeps(score.Name, score.DataType) {
 			row.Scores = append(row.Scores, score)
 		}
 	}
 	for _, ruling := range b.rulings[trace.HexID()] {
-		if row := rowFor(ruling.SpanID); inScope(ruling.Name, ruling.DataType) {
+		if row := rowFor(ruling.SpanID); ruling.SessionID == nil && scope.Keeps(ruling.Name, ruling.DataType) {
 			row.Rulings = append(row.Rulings, ruling)
 		}
 	}
 	for _, said := range b.abstained[trace.HexID()] {
-		inQueue := scope.Queue == "" || scope.Queue == said.QueueID
-		if row := rowFor(said.SpanID); inQueue && inScope(said.Name, scope.DataType) { // it has no type
+		if row := rowFor(said.SpanID); said.SessionID == nil && keepsAbstention(scope, said) {
 			row.CantJudge = append(row.CantJudge, said)
 		}
 	}
@@ -101,6 +93,9 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 	spans := traces.SpansOf(b.Tx, trace)
 	spans.HasNoLogs = !b.logged[string(trace.ID)]
 	for _, span := range targets {
+		if domain.TracePart(span).IsSession() {
+			continue
+		}
 		row := rowFor(domain.Optional(span))
 		if scope.Name != "" && len(row.Scores)+len(row.Rulings)+len(row.CantJudge) == 0 {
 			continue
@@ -114,7 +109,30 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		row.Damaged = conversation.Damaged
 		rows = append(rows, row)
 	}
+	for _, part := range b.sessions[trace.Key] {
+		if row := sessionRow(b.Tx, trace, part, scope); row != nil {
+			rows = append(rows, row)
+		}
+	}
 	return rows
+}
+
+func newRow(trace *traces.Row, span *string) *domain.ExportRow {
+	return &domain.ExportRow{
+		TraceID:     trace.HexID(),
+		SpanID:      span,
+		TraceName:   trace.Name.Value,
+		ReceivedAt:  store.TimeOf(trace.ReceivedAt),
+		Sample:      trace.Sample,
+		SessionID:   domain.Optional(trace.Session.Value),
+		UserID:      domain.Optional(trace.User.Value),
+		Environment: domain.Optional(trace.Environment.Value),
+	}
+}
+
+func keepsAbstention(scope domain.AuditScope, said domain.Abstention) bool {
+	inQueue := scope.Queue == "" || scope.Queue == said.QueueID
+	return inQueue && scope.Keeps(said.Name, scope.DataType) // it has no type
 }
 
 func finalLabels(row *domain.ExportRow) map[string]domain.Value {

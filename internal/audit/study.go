@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"math"
 
 	"divergent/internal/audit/figures"
 	"divergent/internal/db"
@@ -62,9 +63,13 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	data.ReceivedAt = selected.ReceivedTimes(tx)
 	isKept := traces.Membership(tx, selected)
 	authors := tx.AuthorsByID()
+	sessions := sessionTurns(tx, scope)
+	after, before := selected.After, selected.Before
+	if len(sessions) > 0 { // one that is in range may have scores on turns that aren't
+		after, before = math.MinInt64, math.MaxInt64
+	}
 	load := func(table string, wanted *store.Conditions, take func(figures.Rating)) {
-		wanted.And(`s.project = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`,
-			tx.Project, scope.Name, selected.After, selected.Before)
+		wanted.And(`s.project = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`, tx.Project, scope.Name, after, before)
 		var rating figures.Rating
 		var part, author, dataType string
 		columns := db.Args(&rating.Trace, &part, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
@@ -74,7 +79,10 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 			rating.Part = domain.TracePart(part)
 			rating.Author = authors[author]
 			rating.Value.Type = domain.DataType(dataType)
-			if err == nil && isKept(rating.Trace) {
+			if rating.Part.IsSession() {
+				rating.Trace = sessions[rating.Part]
+			}
+			if err == nil && rating.Trace != 0 && isKept(rating.Trace) {
 				take(rating)
 			}
 			return err
@@ -89,12 +97,13 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	}
 	inScope := &store.Conditions{}
 	if scope.Queue != "" {
-		inScope.And(store.Exists(`queue_items i `+tx.UsingIndex("queue_items_by_trace")+` WHERE i.project = s.project
-			AND i.trace = s.trace AND `+queues.ItemInQueue+` AND i.part = s.part`), scope.Queue)
+		isItem := store.Exists(`queue_items i ` + tx.UsingIndex("queue_items_by_trace") + ` WHERE i.project = s.project
+			AND i.trace = s.trace AND ` + queues.ItemInQueue + ` AND i.part = s.part`)
+		inScope.And(`(`+store.OfSession+` OR `+isItem+`)`, scope.Queue)
 	}
 	uncounted := queues.Uncounted(tx, scope.Name, scope.Queue)
 	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
-		if uncounted[queues.ScoreKey{Trace: score.Trace, Part: score.Part, Author: score.Author.ID}] {
+		if uncounted[queues.KeyOf(score.Trace, score.Part, score.Author.ID)] {
 			return
 		}
 		if data.FirstAnswers && score.Author.Kind == domain.Person {

@@ -22,18 +22,20 @@ type newItems struct {
 	seed        domain.Seed
 	span        string
 	all, dryRun bool
+	sessions    bool
 }
 
 func addToQueueCommand() *cobra.Command {
 	var options newItems
 	command := &cobra.Command{
 		Use:   "add QUEUE [TRACE | TRACE/SPAN | -]...",
-		Short: "Add traces or spans to a queue",
-		Long: `Add traces or spans to a queue: those that you list, or all that match the filters.
+		Short: "Add traces, spans or sessions to a queue",
+		Long: `Add traces, spans or sessions to a queue: those that you list, or all that match the filters.
 
 QUEUE is its id or its name. - reads ids from standard input.`,
 		Example: `  div queues add Failures 4bf92f3577b34da6a3ce929d0e0e4736
   div queues add Failures 4bf92f3577b34da6a3ce929d0e0e4736 --span 00f067aa0ba902b7
+  div queues add Conversations --sessions chat-42 chat-57
   div queues add Failures --errors --since 7d --sample 0.1 --dry-run
   div scores --name correct --json | jq -r 'select(.value == false).trace_id' | div queues add Failures -`,
 		Args:              takes(1, -1),
@@ -41,6 +43,7 @@ QUEUE is its id or its name. - reads ids from standard input.`,
 		RunE:              remote(options.add),
 	}
 	command.Flags().StringVar(&options.span, "span", "", "add only the span with this `id`, of the one trace listed")
+	command.Flags().BoolVar(&options.sessions, "sessions", false, "the ids listed are those of sessions")
 	command.Flags().BoolVar(&options.dryRun, "dry-run", false, "count, and add nothing")
 	command.Flags().BoolVar(&options.all, "all", false, "add every trace, with no filter")
 	addSampleFlags(command, &options.sample, &options.seed)
@@ -99,7 +102,7 @@ func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 	switch {
 	case byFilter == (len(ids) > 0):
 		return nil, usageError(r.command, "say what to add in one way: trace ids, or filters such as --errors, or --all")
-	case o.span != "" && (len(ids) != 1 || ids[0] == "-"):
+	case o.span != "" && (o.sessions || len(ids) != 1 || ids[0] == "-"):
 		return nil, usageError(r.command, "--span goes with one trace id; for more, write each as TRACE/SPAN")
 	case byFilter:
 		return []domain.NewItems{{Filter: &o.filter, Sample: sample, Seed: o.seed}}, nil
@@ -119,9 +122,12 @@ func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 	for some := range slices.Chunk(ids, idsPerCall) {
 		var request domain.NewItems
 		for _, id := range some {
-			if trace, span, isSpan := strings.Cut(id, "/"); isSpan {
+			switch trace, span, isSpan := strings.Cut(id, "/"); {
+			case o.sessions:
+				request.Sessions = append(request.Sessions, id)
+			case isSpan:
 				request.Spans = append(request.Spans, domain.SpanRef{Trace: trace, Span: span})
-			} else {
+			default:
 				request.Traces = append(request.Traces, id)
 			}
 		}

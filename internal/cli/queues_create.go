@@ -14,10 +14,10 @@ import (
 
 type newQueue struct {
 	domain.QueueSettings
-	instructions, instructionsFile, lease string
-	hasRule                               bool
-	rule                                  domain.QueueRule
-	sample                                float64
+	instructions, instructionsFile, lease, quiet string
+	hasRule                                      bool
+	rule                                         domain.QueueRule
+	sample                                       float64
 }
 
 func createQueueCommand() *cobra.Command {
@@ -37,6 +37,9 @@ from now on unless --since says otherwise.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
+	flags.StringVar((*string)(&options.Kind), "kind", string(defaults.Kind), "what its `items` are: traces or sessions")
+	flags.StringVar(&options.quiet, "quiet", (time.Duration(defaults.QuietSeconds) * time.Second).String(),
+		"the `time` that a session must have had no turn before it is served")
 	flags.StringSliceVar(&options.Criteria, "criteria", nil,
 		"the score `names` that reviewers answer, with commas between")
 	flags.IntVar(&options.ReviewsPerItem, "reviews-per-item", defaults.ReviewsPerItem, "how many people review each item")
@@ -94,6 +97,10 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 	if err != nil {
 		return change, usageError(r.command, "--lease %w", err)
 	}
+	quiet, err := domain.ParseDuration(o.quiet)
+	if err != nil {
+		return change, usageError(r.command, "--quiet %w", err)
+	}
 	if o.instructionsFile != "" {
 		o.instructions, err = readText(o.instructionsFile)
 		if err != nil {
@@ -103,6 +110,7 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 	change = domain.QueueChange{
 		Name: &o.Name, Instructions: &o.instructions, Criteria: trimmed(o.Criteria), ReviewsPerItem: &o.ReviewsPerItem,
 		Blind: &o.Blind, LeaseSeconds: new(int(lease.Seconds())), Reviewers: trimmed(o.Reviewers),
+		Kind: &o.Kind, QuietSeconds: new(int(quiet.Seconds())),
 		Overlap: &o.Overlap, GoldShare: &o.GoldShare, PassMark: &o.PassMark, PauseRushing: &o.PauseRushing,
 	}
 	o.rule.Sample = given(r, "sample", o.sample)

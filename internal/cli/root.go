@@ -43,6 +43,8 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		"Traces and scores:",
 		tracesCommand(),
 		traceCommand(),
+		sessionsCommand(),
+		sessionCommand(),
 		scoreCommand(),
 		scoresCommand(),
 		noteCommand(),

@@ -16,16 +16,18 @@ import (
 func scoreCommand() *cobra.Command {
 	var score domain.Judgement
 	var unwanted string
+	var ofSession bool
 	command := &cobra.Command{
 		Use:   "score TRACE NAME VALUE",
-		Short: "Set your score on a trace or a span, or delete a score",
-		Long: `Set your score on a trace or a span, or delete a score.
+		Short: "Set your score on a trace, a span or a session, or delete a score",
+		Long: `Set your score on a trace, a span or a session, or delete a score.
 
 0.9 and -1 are numbers, true and false are booleans, and the rest are categories.
 Setting the same name again replaces your value and comment.`,
 		Example: `  div score 4bf92f3577b34da6a3ce929d0e0e4736 helpfulness 0.9
   div score 4bf92f3577b34da6a3ce929d0e0e4736 correct false --span 00f067aa0ba902b7 --comment "Wrong order"
   div score 4bf92f3577b34da6a3ce929d0e0e4736 stars 5 --type categorical
+  div score chat-42 resolved true --session
   div score 4bf92f3577b34da6a3ce929d0e0e4736 --delete score_1a2f3b4c5d6e7f809a1b`,
 		Args: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("delete") {
@@ -38,10 +40,11 @@ Setting the same name again replaces your value and comment.`,
 			if r.command.Flags().Changed("delete") {
 				return deleteScore(ctx, r, unwanted)
 			}
-			return setScore(ctx, r, score)
+			return setScore(ctx, r, score, ofSession)
 		}),
 	}
 	command.Flags().StringVar(&score.SpanID, "span", "", "score the span with this `id`, and not the whole trace")
+	command.Flags().BoolVar(&ofSession, "session", false, "score a whole session, whose id is given in place of TRACE")
 	command.Flags().StringVar(&score.Comment, "comment", "", "say why, in `text` of up to 2,000 characters")
 	command.Flags().StringVar(
 		(*string)(&score.DataType),
@@ -61,14 +64,14 @@ Setting the same name again replaces your value and comment.`,
 	return finish(command)
 }
 
-func setScore(ctx context.Context, r *run, judgement domain.Judgement) (err error) {
+func setScore(ctx context.Context, r *run, judgement domain.Judgement, ofSession bool) (err error) {
 	judgement.Name = strings.TrimSpace(r.args[1])
 	judgement.DataType = domain.DataType(strings.ToLower(string(judgement.DataType)))
 	judgement.Value, err = domain.ParseValue(r.args[2], judgement.DataType)
 	if err != nil {
 		return err
 	}
-	score, err := r.api.SetScore(ctx, r.args[0], judgement)
+	score, err := sendScore(ctx, r, judgement, ofSession)
 	if err != nil {
 		return err
 	}
@@ -80,6 +83,9 @@ func setScore(ctx context.Context, r *run, judgement domain.Judgement) (err erro
 		if score.SpanID != nil {
 			target = "span " + *score.SpanID
 		}
+		if score.SessionID != nil {
+			target = "session " + *score.SessionID
+		}
 		r.out.Line(
 			success("%s ", verb),
 			screen.List(screen.Join(nameAndValue(score), screen.Plain.Of(" on "+target)), screen.Dim.Of(score.ID)),
@@ -87,8 +93,20 @@ func setScore(ctx context.Context, r *run, judgement domain.Judgement) (err erro
 	})
 }
 
+func sendScore(ctx context.Context, r *run, score domain.Judgement, ofSession bool) (domain.Score, error) {
+	if !ofSession {
+		return r.api.SetScore(ctx, r.args[0], score)
+	}
+	if err := r.forbid("can't go with --session", "span"); err != nil {
+		return domain.Score{}, err
+	}
+	return r.api.SetSessionScore(ctx, domain.SessionJudgement{
+		Session: r.args[0], Name: score.Name, Value: score.Value, Comment: score.Comment, DataType: score.DataType,
+	})
+}
+
 func deleteScore(ctx context.Context, r *run, id string) error {
-	if err := r.forbid("can't go with --delete", "span", "comment", "type"); err != nil {
+	if err := r.forbid("can't go with --delete", "span", "session", "comment", "type"); err != nil {
 		return err
 	}
 	deleted, err := r.api.DeleteScore(ctx, r.args[0], id)

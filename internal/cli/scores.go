@@ -108,7 +108,7 @@ func scoreRow(out *screen.Screen, score domain.Score) []screen.Text {
 			score.ID,
 		),
 		screen.Cyan.Of(score.TraceID),
-		screen.Cyan.Of(domain.OrZero(score.SpanID)),
+		partCell(score.Part()),
 		screen.Bold.Of(score.Name),
 		valueCell(score.Value),
 		screen.Plain.Of(

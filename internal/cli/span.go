@@ -88,6 +88,13 @@ func printContent(out *screen.Screen, title string, content *domain.Content, tru
 		remark = screen.Yellow.F("cut at %s", humanize.IBytes(domain.MaxContentBytes))
 	}
 	out.Heading(title, remark)
+	printMessages(out, content)
+}
+
+func printMessages(out *screen.Screen, content *domain.Content) {
+	if content == nil {
+		return
+	}
 	out.Paragraphs(2, screen.Plain, readable(gjson.ParseBytes(content.Value)))
 	for _, message := range content.Messages {
 		out.Line(screen.Plain.Of("  "), screen.List(roleStyle(message.Role).Of(message.Role), screen.Dim.Of(message.Name)))

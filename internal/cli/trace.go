@@ -128,21 +128,21 @@ func printAnnotations(out *screen.Screen, said domain.Annotations) {
 		screen.Column{Title: "SPAN", Spare: 1},
 		screen.Column{Title: "COMMENT", CutTo: 16},
 	)
-	row := func(id, name string, value domain.Value, author string, span, comment *string) {
+	row := func(id, name string, value domain.Value, author string, part domain.TracePart, comment *string) {
 		table.Row(
 			screen.Dim.Of(id),
 			screen.Bold.Of(name),
 			valueCell(value),
 			screen.Plain.Of(author),
-			screen.Cyan.Of(domain.OrZero(span)),
+			partCell(part),
 			screen.Plain.Of(domain.OrZero(comment)),
 		)
 	}
 	for _, score := range said.Scores {
-		row(score.ID, score.Name, score.Value, score.Author.Name, score.SpanID, score.Comment)
+		row(score.ID, score.Name, score.Value, score.Author.Name, score.Part(), score.Comment)
 	}
 	for _, ruling := range said.Rulings {
-		row("", ruling.Name, ruling.Value, "ruling by "+ruling.Author.Name, ruling.SpanID, ruling.Comment)
+		row("", ruling.Name, ruling.Value, "ruling by "+ruling.Author.Name, ruling.Part(), ruling.Comment)
 	}
 	if len(said.Scores)+len(said.Rulings) > 0 {
 		out.Line()
@@ -150,6 +150,6 @@ func printAnnotations(out *screen.Screen, said domain.Annotations) {
 	}
 	if said.Blind {
 		out.Line()
-		out.Line(screen.Dim.Of("This trace is in a blind review, so only your own scores are shown."))
+		out.Line(screen.Dim.Of("This is in a blind review, so only your own scores are shown."))
 	}
 }

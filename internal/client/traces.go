@@ -80,8 +80,3 @@ func (c *Client) WholeTrace(ctx context.Context, trace string) (domain.TraceDeta
 	}
 	return whole, err
 }
-
-// EarlierTurns lists the turns that lead up to a trace in its session.
-func (c *Client) EarlierTurns(ctx context.Context, traceID string) (domain.EarlierTurns, error) {
-	return get[domain.EarlierTurns](ctx, c, at("traces", traceID, "earlier"), nil)
-}

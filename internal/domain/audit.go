@@ -37,6 +37,11 @@ func (s AuditScope) Filter() Filter {
 	return filter
 }
 
+// Keeps reports whether a score or a ruling is in scope.
+func (s AuditScope) Keeps(name string, dataType DataType) bool {
+	return (s.Name == "" || name == s.Name) && (s.DataType == "" || dataType == s.DataType)
+}
+
 // Scope is the scores of one name, or of all if it is empty, on the traces that the filter keeps.
 func (f Filter) Scope(scoreName string) AuditScope {
 	scope := AuditScope{Name: scoreName, TraceName: f.Name, FilterParameters: f}
@@ -181,6 +186,7 @@ type ClassResult struct {
 type Dispute struct {
 	TraceID       string    `json:"trace_id"`
 	SpanID        *string   `json:"span_id"`
+	SessionID     *string   `json:"session_id" doc:"null unless the dispute is over a whole session."`
 	TraceName     string    `json:"trace_name"`
 	StartedAt     time.Time `json:"started_at" doc:"When the trace started."`
 	InputPreview  *string   `json:"input_preview"`
@@ -236,6 +242,7 @@ type ExportRow struct {
 	Sample      bool             `json:"sample"`
 	Input       *Content         `json:"input"`
 	Output      *Content         `json:"output"`
+	Turns       []ExportTurn     `json:"turns,omitzero" doc:"Only in a session's row, whose input is its first turn's and output its last's."`
 	Scores      []Score          `json:"scores"`
 	Corrections []Correction     `json:"corrections"`
 	Rulings     []Ruling         `json:"rulings"`

@@ -39,6 +39,7 @@ type HistoryEvent struct {
 	Author        *Author         `json:"author" doc:"Whose score or key it was."`
 	TraceID       *string         `json:"trace_id"`
 	SpanID        *string         `json:"span_id"`
+	SessionID     *string         `json:"session_id" doc:"null unless it was a score or a ruling of a whole session."`
 	Name          *string         `json:"name"`
 	OldValue      json.RawMessage `json:"old_value"`
 	NewValue      json.RawMessage `json:"new_value"`

@@ -21,6 +21,7 @@ const (
 // QueueSettings is what a lead decides about a queue.
 type QueueSettings struct {
 	Name           string     `json:"name"`
+	Kind           QueueKind  `json:"kind" enum:"traces,sessions,pairs"`
 	Instructions   *string    `json:"instructions"`
 	Criteria       []string   `json:"criteria"`
 	ReviewsPerItem int        `json:"reviews_per_item"`
@@ -34,11 +35,14 @@ type QueueSettings struct {
 	GoldShare      float64    `json:"gold_share"`
 	PassMark       float64    `json:"pass_mark"`
 	PauseRushing   bool       `json:"pause_rushing"`
+	QuietSeconds   int        `json:"quiet_seconds" doc:"For sessions: how long one must have had no turn before it is served."`
 }
 
 // DefaultQueueSettings are the settings of a new queue, before its own are applied.
 func DefaultQueueSettings() QueueSettings {
-	return QueueSettings{ReviewsPerItem: 1, Blind: true, LeaseSeconds: 600, Overlap: 1, PassMark: 0.8}
+	return QueueSettings{
+		Kind: TraceQueue, ReviewsPerItem: 1, Blind: true, LeaseSeconds: 600, Overlap: 1, PassMark: 0.8, QuietSeconds: 300,
+	}
 }
 
 // QueueRule adds matching traces to a queue once they have gone quiet.
@@ -70,10 +74,13 @@ func isDuration(text string) bool {
 type RulePreview struct {
 	Rule  QueueRule `json:"rule"`
 	Queue string    `json:"queue,omitzero" required:"false" doc:"The queue that would have the rule, unless it is new."`
+	Kind  QueueKind `json:"kind,omitzero" required:"false" doc:"For a new queue: its kind."`
 }
 
 // QueueChange makes or changes a queue. What is left out stays as it is, or takes its default.
 type QueueChange struct {
+	Kind           *QueueKind           `json:"kind,omitzero" required:"false" enum:"traces,sessions,pairs" doc:"What its items are; traces by default."`
+	QuietSeconds   *int                 `json:"quiet_seconds,omitzero" required:"false" doc:"For sessions: how long one must have had no turn before it is served; 300 by default."`
 	Name           *string              `json:"name,omitzero" required:"false" doc:"1 to 100 characters."`
 	Instructions   *string              `json:"instructions,omitzero" maxLength:"20000" required:"false" doc:"Markdown, up to 20,000 characters."`
 	Criteria       *[]string            `json:"criteria,omitzero" required:"false" doc:"1 to 50 score names."`
@@ -93,6 +100,8 @@ type QueueChange struct {
 // Apply returns the settings with the change made, or why it can't be.
 func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	assign(&s.Name, change.Name)
+	assign(&s.Kind, change.Kind)
+	assign(&s.QuietSeconds, change.QuietSeconds)
 	assign(&s.Criteria, change.Criteria)
 	assign(&s.ReviewsPerItem, change.ReviewsPerItem)
 	assign(&s.Blind, change.Blind)
@@ -125,7 +134,7 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	}
 	s.Reviewers = slices.Compact(slices.Sorted(slices.Values(s.Reviewers)))
 	s.Name, err = CleanName("name", s.Name)
-	return s, cmp.Or(err, s.checkCriteria(), s.checkNumbers(),
+	return s, cmp.Or(err, s.checkKind(), s.checkCriteria(), s.checkNumbers(),
 		checkText("instructions", OrZero(s.Instructions), MaxInstructionsLength))
 }
 

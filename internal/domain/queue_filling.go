@@ -6,14 +6,15 @@ import (
 	"time"
 )
 
-// NewItems fills a queue from one of: traces, spans or a filter.
+// NewItems fills a queue from one of: traces, spans, sessions or a filter.
 type NewItems struct {
-	Traces []string  `json:"traces,omitzero" required:"false" doc:"Trace ids."`
-	Spans  []SpanRef `json:"spans,omitzero" required:"false"`
-	Filter *Filter   `json:"filter,omitzero" required:"false"`
-	Sample *float64  `json:"sample,omitzero" required:"false" doc:"With a filter: the share to take, from 0 to 1, by a hash of the trace id."`
-	Seed   Seed      `json:"seed,omitzero" required:"false" doc:"With sample: a number or a word. Each seed makes a different draw, and the same one each time."`
-	DryRun bool      `json:"dry_run,omitzero" required:"false" doc:"true, to count and add nothing."`
+	Traces   []string  `json:"traces,omitzero" required:"false" doc:"Trace ids."`
+	Spans    []SpanRef `json:"spans,omitzero" required:"false"`
+	Sessions []string  `json:"sessions,omitzero" required:"false" doc:"Session ids, for a queue of sessions."`
+	Filter   *Filter   `json:"filter,omitzero" required:"false"`
+	Sample   *float64  `json:"sample,omitzero" required:"false" doc:"With a filter: the share to take, from 0 to 1, by a hash of the trace id."`
+	Seed     Seed      `json:"seed,omitzero" required:"false" doc:"With sample: a number or a word. Each seed makes a different draw, and the same one each time."`
+	DryRun   bool      `json:"dry_run,omitzero" required:"false" doc:"true, to count and add nothing."`
 }
 
 // SpanRef names one span.
@@ -24,10 +25,10 @@ type SpanRef struct {
 
 // Targets checks the request, and lists the traces and spans it names. A whole trace has no span.
 func (n NewItems) Targets() (targets []SpanRef, err error) {
-	namesSome := n.Traces != nil || n.Spans != nil
+	namesSome := n.Traces != nil || n.Spans != nil || n.Sessions != nil
 	hasFilter := n.Filter != nil
 	if namesSome == hasFilter {
-		return nil, Invalid("traces", "or spans, or else filter, is required")
+		return nil, Invalid("traces", "or spans or sessions, or else filter, is required")
 	}
 	if !hasFilter && n.Sample != nil {
 		return nil, Invalid("sample", "goes with filter")

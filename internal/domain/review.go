@@ -10,6 +10,7 @@ type Item struct {
 	ID         string     `json:"id"`
 	TraceID    string     `json:"trace_id"`
 	SpanID     *string    `json:"span_id"`
+	SessionID  *string    `json:"session_id" doc:"null unless the item is a session, as far as trace_id."`
 	LeaseUntil *time.Time `json:"lease_until" doc:"When the caller's lease runs out, if they hold one."`
 	Reviews    int        `json:"reviews"`
 	Done       bool       `json:"done"`
@@ -40,6 +41,7 @@ type NothingLeft struct {
 	SkippedByYou   int  `json:"skipped_by_you" doc:"Unfinished, and skipped or flagged by the caller."`
 	LeasedByOthers int  `json:"leased_by_others" doc:"Held by someone else, or kept for them by a lead."`
 	HeldBack       int  `json:"held_back" doc:"Kept from the caller until they have been reviewed in another blind queue."`
+	StillGoing     int  `json:"still_going" doc:"Sessions that will be served once they have gone quiet."`
 	Paused         bool `json:"paused" doc:"Whether the caller is paused. If so, only items and done are counted."`
 }
 
@@ -122,6 +124,7 @@ type Unskipped struct {
 type Abstention struct {
 	TraceID   string    `json:"trace_id"`
 	SpanID    *string   `json:"span_id"`
+	SessionID *string   `json:"session_id"`
 	Name      string    `json:"name"`
 	Comment   *string   `json:"comment"`
 	Author    Author    `json:"author"`

@@ -180,9 +180,3 @@ type Suggestions map[string][]string
 type Deleted struct {
 	Deleted string `json:"deleted"`
 }
-
-// EarlierTurns are the traces that lead up to one in its session, in order of start.
-type EarlierTurns struct {
-	Traces []Trace `json:"traces"`
-	More   bool    `json:"more" doc:"Whether there are turns before the first of these."`
-}

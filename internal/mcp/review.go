@@ -8,13 +8,14 @@ import (
 )
 
 type newItems struct {
-	Queue  string           `json:"queue" required:"true" doc:"A queue's id, from list_queues."`
-	Traces []string         `json:"traces" doc:"A list of trace ids."`
-	Spans  []domain.SpanRef `json:"spans" doc:"A list of single spans, each as {trace, span}."`
-	Filter *domain.Filter   `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
-	Sample *float64         `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
-	Seed   domain.Seed      `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
-	DryRun bool             `json:"dry_run" doc:"true, to count and add nothing."`
+	Queue    string           `json:"queue" required:"true" doc:"A queue's id, from list_queues."`
+	Traces   []string         `json:"traces" doc:"A list of trace ids."`
+	Spans    []domain.SpanRef `json:"spans" doc:"A list of single spans, each as {trace, span}."`
+	Sessions []string         `json:"sessions" doc:"A list of session ids, for a queue whose kind is sessions."`
+	Filter   *domain.Filter   `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
+	Sample   *float64         `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
+	Seed     domain.Seed      `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
+	DryRun   bool             `json:"dry_run" doc:"true, to count and add nothing."`
 }
 
 type oneQueue struct {
@@ -46,11 +47,12 @@ func reviewTools() []tool {
 		}),
 
 		newTool(about{"add_to_queue", "Add to a review queue", adds, domain.ToWrite,
-			"Put traces or spans in a queue for people to review: give `traces` or `spans`, or else a `filter`. " +
+			"Put items in a queue for people to review: give `traces`, `spans` or `sessions`, or else a `filter`. " +
 				"The reply counts what was `added` and what was there `already`. Each item costs people's time, so try a filter with dry_run first.",
 		}, func(api *client.Client, ctx context.Context, in newItems) (domain.Added, error) {
 			return api.AddItems(ctx, in.Queue, domain.NewItems{
-				Traces: in.Traces, Spans: in.Spans, Filter: in.Filter, Sample: in.Sample, Seed: in.Seed, DryRun: in.DryRun,
+				Traces: in.Traces, Spans: in.Spans, Sessions: in.Sessions,
+				Filter: in.Filter, Sample: in.Sample, Seed: in.Seed, DryRun: in.DryRun,
 			})
 		}),
 

@@ -63,6 +63,7 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 	err = row.Scan(&said.TraceID, &part, &said.Name, &comment, &said.QueueID, &updated,
 		&said.Author.ID, &said.Author.Name, &said.Author.Kind)
 	said.SpanID = domain.TracePart(part).SpanID()
+	said.SessionID = domain.TracePart(part).SessionID()
 	said.Comment = domain.Optional(comment)
 	said.UpdatedAt = store.TimeOf(updated)
 	return said, err
@@ -73,6 +74,11 @@ type ScoreKey struct {
 	Trace  int64
 	Part   domain.TracePart
 	Author string
+}
+
+// KeyOf is the key of an author's score of a part of a trace.
+func KeyOf(trace int64, part domain.TracePart, author string) ScoreKey {
+	return ScoreKey{Trace: target{trace, part}.key().trace, Part: part, Author: author}
 }
 
 // Uncounted finds the scores of one name that figures leave out: answers to gold items and,
@@ -87,7 +93,7 @@ func Uncounted(tx *store.Tx, name, queueID string) map[ScoreKey]bool {
 	tx.Each(query, db.Args(tx.Project, name, tx.Project, queueID, name), func(row db.Row) error {
 		var key ScoreKey
 		err := row.Scan(&key.Trace, &key.Part, &key.Author)
-		uncounted[key] = true
+		uncounted[KeyOf(key.Trace, key.Part, key.Author)] = true
 		return err
 	})
 	return uncounted

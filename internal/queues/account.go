@@ -18,6 +18,7 @@ type account struct {
 	givenUp       int
 	keptForOthers int
 	heldBack      int
+	stillGoing    int
 	left          int
 }
 
@@ -41,8 +42,9 @@ func (r *reviewer) account() (a account) {
 		return err
 	})
 	a.heldBack = r.countHeldBack()
+	a.stillGoing = r.countStillGoing()
 	open := r.queue.Counts.Items - r.queue.Counts.Done
-	a.left = open - a.reviewed - a.givenUp - a.keptForOthers - a.heldBack
+	a.left = open - a.reviewed - a.givenUp - a.keptForOthers - a.heldBack - a.stillGoing
 	return a
 }
 
@@ -54,6 +56,7 @@ func (r *reviewer) countHeldBack() int {
 	isInvolved := store.Exists(workOnItem + `AND w.author = ? AND w.state <> 'leased'`)
 	wanted := itemsOf(r.Tx, r.queue).
 		And(`NOT i.done AND NOT (`+isFull+`) AND NOT `+isInvolved, r.author.ID).
+		And(`i.quiet_at <= ?`, r.Now).
 		And(heldBack.SQL(), heldBack.Args...)
 	return countItems(r.Tx, "queue_items_telling", wanted)
 }
@@ -77,8 +80,9 @@ func (r *reviewer) whyNothingIsLeft() domain.NothingLeft {
 	reason.SkippedByYou = a.givenUp
 	reason.LeasedByOthers = a.keptForOthers + a.left
 	reason.HeldBack = a.heldBack
+	reason.StillGoing = a.stillGoing
 	if r.seesOwnCounts() {
-		reason.Items = reason.Done + reason.SkippedByYou + reason.LeasedByOthers + reason.HeldBack
+		reason.Items = reason.Done + reason.SkippedByYou + reason.LeasedByOthers + reason.HeldBack + reason.StillGoing
 	} else {
 		reason.ReviewedByYou = a.reviewed
 	}

@@ -47,8 +47,9 @@ func (r *reviewer) markAsGold(score domain.Score, onGold bool) {
 
 // answerElsewhere finds the reviewer's latest answer of one name that stands in another queue, and its work.
 func (r *reviewer) answerElsewhere(item *itemRow, name string) (latest domain.Answer, in *work) {
-	others := db.All(r, scanItem, selectItems+r.UsingIndex("queue_items_by_trace")+`
-		WHERE i.project = ? AND i.trace = ? AND i.part = ? AND i.queue <> ?`, r.Project, item.trace, string(item.part), item.queue)
+	same, index := sameAs(r.queue, []candidate{{target: item.target}})
+	same.And(`i.project = ? AND i.part = ? AND i.queue <> ?`, r.Project, string(item.part), item.queue)
+	others := db.All(r, scanItem, selectItems+r.UsingIndex(index)+` WHERE `+same.SQL(), same.Args...)
 	for _, other := range others {
 		w := r.workOn(other)
 		answer, _ := domain.AnswerTo(w.answers, name)

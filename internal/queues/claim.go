@@ -112,7 +112,7 @@ func (r *reviewer) nextOpen() *itemRow {
 	if heldBack := r.heldBack(); heldBack != nil {
 		wanted.And(`NOT (`+heldBack.SQL()+`)`, heldBack.Args...)
 	}
-	return firstItem(r.Tx, index, wanted)
+	return r.firstReady(index, wanted)
 }
 
 func (r *reviewer) lease(w *work) {

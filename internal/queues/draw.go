@@ -51,7 +51,7 @@ func draw(tx *store.Tx, keys []int64, share *float64, seed domain.Seed) (candida
 		var id []byte
 		err := row.Scan(&key, &id)
 		if share == nil || lot(string(id)+string(seed)) < *share {
-			candidates = append(candidates, candidate{target{trace: key}, hex.EncodeToString(id)})
+			candidates = append(candidates, candidate{target: target{trace: key}, traceID: hex.EncodeToString(id)})
 		}
 		return err
 	})

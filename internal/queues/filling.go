@@ -16,6 +16,7 @@ import (
 type candidate struct {
 	target
 	traceID string
+	quietAt int64 // of a session
 }
 
 // AddItems fills a queue. Naming a trace or a span that doesn't exist adds nothing.
@@ -26,10 +27,11 @@ func (s Service) AddItems(
 	request domain.NewItems,
 ) (total domain.Added, _ error) {
 	candidates, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]candidate, error) {
-		if _, err := FindOpen(tx, queueID); err != nil {
+		queue, err := FindOpen(tx, queueID)
+		if err != nil {
 			return nil, err
 		}
-		return findCandidates(tx, request)
+		return findCandidates(tx, queue, request)
 	})
 	if err != nil {
 		return total, err
@@ -59,10 +61,16 @@ func (s Service) AddItems(
 	return total, nil
 }
 
-func findCandidates(tx *store.Tx, request domain.NewItems) (candidates []candidate, _ error) {
+func findCandidates(tx *store.Tx, queue *Row, request domain.NewItems) (candidates []candidate, _ error) {
 	named, err := request.Targets()
 	if err != nil {
 		return nil, err
+	}
+	if err := request.CheckKind(queue.Kind); err != nil {
+		return nil, err
+	}
+	if queue.ofSessions() {
+		return findSessions(tx, queue, request)
 	}
 	if request.Filter != nil {
 		return drawFromFilter(tx, *request.Filter, request.Sample, request.Seed)
@@ -72,7 +80,7 @@ func findCandidates(tx *store.Tx, request domain.NewItems) (candidates []candida
 		if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, candidate{target{trace.Key, domain.SpanPart(each.Span)}, each.Trace})
+		candidates = append(candidates, candidate{target: target{trace.Key, domain.SpanPart(each.Span)}, traceID: each.Trace})
 	}
 	return candidates, nil
 }
@@ -96,21 +104,21 @@ func keysOf(candidates []candidate) []int64 {
 
 // splitByPresence parts the candidates that are new to a queue, each once, from the items that it has for the rest.
 func splitByPresence(tx *store.Tx, queue *Row, candidates []candidate) (fresh []candidate, present []*itemRow) {
-	items := itemsOn(tx, queue, keysOf(candidates))
+	items := itemsFor(tx, queue, candidates)
 	seen := map[target]bool{}
 	for _, each := range candidates {
-		if item := items[each.target]; item != nil {
+		if item := items[each.key()]; item != nil {
 			present = append(present, item)
-		} else if !seen[each.target] {
+		} else if !seen[each.key()] {
 			fresh = append(fresh, each)
 		}
-		seen[each.target] = true
+		seen[each.key()] = true
 	}
 	return fresh, present
 }
 
 var itemColumns = []string{
-	"project", "queue", "position", "id", "trace", "trace_id", "part", "needed", "chosen", "drawn", "telling",
+	"project", "queue", "position", "id", "trace", "trace_id", "part", "needed", "chosen", "drawn", "telling", "quiet_at",
 }
 
 // insertItems appends items, and stops their traces from expiring. It needs both locks.
@@ -126,7 +134,7 @@ func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain
 		added++
 		position := queue.lastPosition + int64(added)
 		values = append(values, tx.Project, queue.ID, position, newItemID(), each.trace, each.traceID, string(each.part),
-			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling)
+			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling, each.quietAt)
 	}
 	tx.Insert("queue_items", itemColumns, values)
 	if queue.Overlap < 1 {

@@ -38,11 +38,11 @@ func (s Service) SetGold(
 		if err != nil {
 			return status, err
 		}
-		trace, err := traces.FindTarget(tx, request.Trace, request.SpanID)
+		wanted, err := findGold(tx, queue, request)
 		if err != nil {
 			return status, err
 		}
-		item := addIfAbsent(tx, queue, candidate{target{trace.Key, domain.SpanPart(request.SpanID)}, trace.HexID()})
+		item := addIfAbsent(tx, queue, wanted)
 		if err := ruleOn(tx, queue, item, request.Answers); err != nil {
 			return status, err
 		}
@@ -58,10 +58,26 @@ func (s Service) SetGold(
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, inQueue(queueID, set))
 }
 
+// findGold finds the trace or the span or, in a queue of sessions, the session as far as that trace.
+func findGold(tx *store.Tx, queue *Row, request domain.NewGold) (candidate, error) {
+	trace, err := traces.FindTarget(tx, request.Trace, request.SpanID)
+	if err != nil {
+		return candidate{}, err
+	}
+	part := domain.SpanPart(request.SpanID)
+	if queue.ofSessions() {
+		if trace.Session.Value == "" || request.SpanID != "" {
+			return candidate{}, domain.Invalid("trace", "must be a session's last turn, with no span, in this queue")
+		}
+		part = domain.SessionPart(trace.Session.Value)
+	}
+	return candidate{target: target{trace.Key, part}, traceID: trace.HexID()}, nil
+}
+
 func addIfAbsent(tx *store.Tx, queue *Row, wanted candidate) *itemRow {
 	fresh, _ := splitByPresence(tx, queue, []candidate{wanted})
 	insertItems(tx, queue, fresh, selectedBy(tx))
-	item := itemsOn(tx, queue, []int64{wanted.trace})[wanted.target]
+	item := itemsFor(tx, queue, []candidate{wanted})[wanted.key()]
 	if item == nil { // the transaction has failed, and will say why
 		return &itemRow{}
 	}
@@ -117,19 +133,21 @@ func (s Service) ClearGold(ctx context.Context, caller domain.Caller, queueID, i
 // rightAnswers gives the rulings on some items, by position and in the order of the queue's questions.
 func rightAnswers(tx *store.Tx, queue *Row, items ...*itemRow) map[int64][]domain.Answer {
 	rulings := map[target][]domain.Answer{}
-	tx.Each(`SELECT trace, part, name, data_type, number, category, comment FROM rulings
-		WHERE project = ? AND trace IN (?)`, db.Args(tx.Project, db.In(tracesOf(items))), func(row db.Row) error {
+	wanted, _ := sameAs(queue, asCandidates(items))
+	wanted.And(`i.project = ?`, tx.Project)
+	tx.Each(`SELECT trace, part, name, data_type, number, category, comment FROM rulings i
+		WHERE `+wanted.SQL(), wanted.Args, func(row db.Row) error {
 		var on target
 		var answer domain.Answer
 		value := &answer.Value
 		err := row.Scan(&on.trace, &on.part, &answer.Name, &value.Type, &value.Number, &value.Text, &answer.Comment)
-		rulings[on] = append(rulings[on], answer)
+		rulings[on.key()] = append(rulings[on.key()], answer)
 		return err
 	})
 	right := map[int64][]domain.Answer{}
 	for _, item := range items {
 		for _, name := range queue.Criteria {
-			if answer, found := domain.AnswerTo(rulings[item.target], name); found {
+			if answer, found := domain.AnswerTo(rulings[item.key()], name); found {
 				right[item.position] = append(right[item.position], answer)
 			}
 		}
@@ -146,6 +164,10 @@ func (r *reviewer) isGoldTurn(turn int) bool {
 func (r *reviewer) goldLeft() *store.Conditions {
 	const onTrace = `scores s WHERE s.project = i.project AND s.trace = i.trace`
 	scoredBefore := store.Exists(onTrace + ` AND s.part = i.part AND s.author || '' = ? AND s.name || '' IN (?)`)
+	if r.queue.ofSessions() {
+		scoredBefore = store.Exists(`scores s WHERE s.project = i.project AND s.part = i.part AND ` + store.OfSession + `
+			AND s.author || '' = ? AND s.name || '' IN (?)`)
+	}
 	return withRole(r.Tx, r.queue, domain.GoldItem).
 		And(`NOT `+handledBy, r.author.ID).
 		And(`NOT `+scoredBefore, r.author.ID, db.In(r.queue.Criteria)).

@@ -90,6 +90,9 @@ func describeItems(tx *store.Tx, queue *Row, items []*itemRow) (described []doma
 			Stuck:     slices.Contains(stuckPositions, item.position),
 			Work:      work[item.position],
 		}
+		if item.part.IsSession() {
+			describeSession(tx, &status)
+		}
 		tx.Fail(store.FromJSON(item.drawn, &status.Drawn))
 		if !isOrdinary(item) {
 			status.Gold = &domain.Gold{Practice: item.Practice, Answers: key.right[item.position]}

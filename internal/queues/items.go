@@ -25,6 +25,7 @@ type itemRow struct {
 	needed   int // reviews
 	waiting  int // people whom it was sent back or given to
 	drawn    string
+	quietAt  int64 // see session_serving.go
 }
 
 func (i *itemRow) judged() store.Target {
@@ -32,7 +33,7 @@ func (i *itemRow) judged() store.Target {
 }
 
 const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.part, i.role,
-	i.reviews, i.needed, i.waiting, i.done, i.chosen, i.drawn FROM queue_items i `
+	i.reviews, i.needed, i.waiting, i.done, i.chosen, i.drawn, i.quiet_at FROM queue_items i `
 
 // ItemInQueue narrows items that are looked up by trace, and can't use an index. PostgreSQL
 // takes a queue that its statistics haven't seen for empty, and would read all of it each time.
@@ -42,11 +43,11 @@ func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
 	var chosen string
 	err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &item.part, &item.role,
-		&item.Reviews, &item.needed, &item.waiting, &item.Done, &chosen, &item.drawn)
+		&item.Reviews, &item.needed, &item.waiting, &item.Done, &chosen, &item.drawn, &item.quietAt)
 	if err != nil {
 		return nil, err
 	}
-	item.SpanID = item.part.SpanID()
+	item.SpanID, item.SessionID = item.part.SpanID(), item.part.SessionID()
 	item.Practice = item.role == domain.PracticeItem
 	return &item, store.FromJSON(chosen, &item.Chosen)
 }
@@ -100,13 +101,13 @@ func itemAt(tx *store.Tx, queue *Row, position int64) *itemRow {
 	return firstItem(tx, "", itemsOf(tx, queue).And(`i.position = ?`, position))
 }
 
-// itemsOn loads a queue's items on some traces.
-func itemsOn(tx *store.Tx, queue *Row, keys []int64) map[target]*itemRow {
+// itemsFor loads the items that a queue has for some candidates, by key.
+func itemsFor(tx *store.Tx, queue *Row, candidates []candidate) map[target]*itemRow {
 	items := map[target]*itemRow{}
-	query := selectItems + tx.UsingIndex("queue_items_by_trace") +
-		` WHERE i.project = ? AND ` + ItemInQueue + ` AND i.trace IN (?)`
-	for _, item := range db.All(tx, scanItem, query, tx.Project, queue.ID, db.In(keys)) {
-		items[item.target] = item
+	wanted, index := sameAs(queue, candidates)
+	wanted.And(`i.project = ? AND `+ItemInQueue, tx.Project, queue.ID)
+	for _, item := range db.All(tx, scanItem, selectItems+tx.UsingIndex(index)+` WHERE `+wanted.SQL(), wanted.Args...) {
+		items[item.key()] = item
 	}
 	return items
 }

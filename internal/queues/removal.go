@@ -27,9 +27,14 @@ func (s Service) RemoveItem(ctx context.Context, caller domain.Caller, queueID, 
 
 // withoutRemoved leaves out the candidates that a lead has taken out of the queue.
 func withoutRemoved(tx *store.Tx, queue *Row, candidates []candidate) []candidate {
-	removed := db.All(tx, scanTarget, `SELECT i.trace, i.part FROM queue_removals i
-		WHERE i.project = ? AND i.trace IN (?) AND `+ItemInQueue, tx.Project, db.In(keysOf(candidates)), queue.ID)
-	return slices.DeleteFunc(candidates, func(each candidate) bool { return slices.Contains(removed, each.target) })
+	wanted, _ := sameAs(queue, candidates)
+	wanted.And(`i.project = ? AND `+ItemInQueue, tx.Project, queue.ID)
+	removed := map[target]bool{}
+	query := `SELECT i.trace, i.part FROM queue_removals i WHERE ` + wanted.SQL()
+	for _, each := range db.All(tx, scanTarget, query, wanted.Args...) {
+		removed[each.key()] = true
+	}
+	return slices.DeleteFunc(candidates, func(each candidate) bool { return removed[each.key()] })
 }
 
 func scanTarget(row db.Row) (each target, err error) {
@@ -94,8 +99,11 @@ func removeItems(tx *store.Tx, queue *Row, items []*itemRow) {
 		tx.Exec(`DELETE FROM `+table+` WHERE project = ? AND queue = ? AND position IN (?)`,
 			tx.Project, queue.ID, positions)
 	}
+	release(tx, tracesOf(items))
+}
 
-	keys := tracesOf(items)
+// release stops holding those of some traces that no item is on.
+func release(tx *store.Tx, keys []int64) {
 	stillQueued := db.Column[int64](tx, `SELECT trace FROM queue_items WHERE project = ? AND trace IN (?)`,
 		tx.Project, db.In(keys))
 	released := slices.DeleteFunc(keys, func(key int64) bool { return slices.Contains(stillQueued, key) })

@@ -2,6 +2,7 @@ package queues
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"time"
 
@@ -62,19 +63,20 @@ func (s Service) PreviewRule(
 	}
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (count domain.Added, err error) {
 		queue := &Row{}
+		queue.Kind = preview.Kind
 		if preview.Queue != "" {
 			queue, err = Find(tx, preview.Queue)
 			if err != nil {
 				return count, err
 			}
 		}
-		selected, err := traces.Select(tx, rule.Filter)
+		draws, err := drawsOf(tx, queue, rule)
 		if err != nil {
 			return count, err
 		}
 		room := max(*rule.MaxItems-queue.addedBy(queue.Rule), 0)
-		for matching := range keysInBatches(tx, selected) {
-			fresh, present := takenBy(tx, queue, rule, matching)
+		for drawn := range draws {
+			fresh, present := takenBy(tx, queue, drawn)
 			count.Added = min(count.Added+len(fresh), room)
 			count.Already += len(present)
 			if count.Added == room {
@@ -85,14 +87,37 @@ func (s Service) PreviewRule(
 	})
 }
 
-// takenBy draws a rule's sample of some matching traces.
-func takenBy(
-	tx *store.Tx,
-	queue *Row,
-	rule domain.QueueRule,
-	matching []int64,
-) (fresh []candidate, present []*itemRow) {
-	fresh, present = splitByPresence(tx, queue, draw(tx, matching, rule.Sample, rule.Seed))
+// drawsOf yields, a batch at a time, a rule's sample of all that is here.
+func drawsOf(tx *store.Tx, queue *Row, rule domain.QueueRule) (iter.Seq[[]candidate], error) {
+	if queue.ofSessions() {
+		drawn, err := drawSessions(tx, queue, rule.Filter, rule.Sample, rule.Seed)
+		return slices.Chunk(drawn, db.MaxList), err
+	}
+	selected, err := traces.Select(tx, rule.Filter)
+	return func(yield func([]candidate) bool) {
+		for matching := range keysInBatches(tx, selected) {
+			if !yield(draw(tx, matching, rule.Sample, rule.Seed)) {
+				return
+			}
+		}
+	}, err
+}
+
+// drawByRule takes the rule's sample of some traces, or of their sessions.
+func drawByRule(tx *store.Tx, queue *Row, keys []int64) ([]candidate, error) {
+	if queue.ofSessions() {
+		return sessionsByRule(tx, queue, keys)
+	}
+	selected, err := traces.Select(tx, queue.Rule.Filter)
+	if err != nil {
+		return nil, err
+	}
+	return draw(tx, traces.Keeps(tx, selected, keys), queue.Rule.Sample, queue.Rule.Seed), nil
+}
+
+// takenBy parts what a rule has drawn and may add from what the queue has.
+func takenBy(tx *store.Tx, queue *Row, drawn []candidate) (fresh []candidate, present []*itemRow) {
+	fresh, present = splitByPresence(tx, queue, drawn)
 	return withoutRemoved(tx, queue, fresh), present
 }
 
@@ -215,17 +240,18 @@ func runRule(tx *store.Tx, queueID string) (more bool) {
 	}
 	author := store.Server(tx.Project)
 	author.Author.ID = queue.rule.author
-	// The filter was checked when it was set. It fails now only if it names a queue that has gone, and then takes nothing.
-	if selected, err := traces.Select(tx.As(author), queue.Rule.Filter); err == nil {
-		for batch := range slices.Chunk(keys, itemsAtOnce) {
-			addByRule(tx, queue, traces.Keeps(tx, selected, onlyQuiet(tx, batch)))
+	for batch := range slices.Chunk(keys, itemsAtOnce) {
+		// The filter was checked when it was set. It fails now only if it names a queue that has gone, and takes nothing.
+		drawn, err := drawByRule(tx.As(author), queue, onlyQuiet(tx, batch))
+		if err == nil {
+			addByRule(tx, queue, drawn)
 		}
 	}
 	saveRuleState(tx, queue)
 	return true
 }
 
-func addByRule(tx *store.Tx, queue *Row, matching []int64) {
+func addByRule(tx *store.Tx, queue *Row, drawn []candidate) {
 	rule := *queue.Rule
 	chosen := domain.Choice{
 		How:    domain.ChosenRule,
@@ -234,7 +260,7 @@ func addByRule(tx *store.Tx, queue *Row, matching []int64) {
 		Seed:   rule.Seed,
 		At:     store.TimeOf(tx.Now),
 	}
-	fresh, present := takenBy(tx, queue, rule, matching)
+	fresh, present := takenBy(tx, queue, drawn)
 	noteDrawn(tx, queue, present, chosen)
 	fresh, _ = store.Page(fresh, *rule.MaxItems-queue.rule.added)
 	queue.rule.added += insertItems(tx, queue, fresh, chosen)

@@ -61,6 +61,12 @@ func changeQueue(tx *store.Tx, queue *Row, change domain.QueueChange) (err error
 	if err != nil {
 		return err
 	}
+	if queue.Kind != old.Kind && (queue.lastPosition > 0 || old.Rule != nil) {
+		return domain.Invalid("kind", "can't change once a queue has had items or a rule; make another queue")
+	}
+	if queue.QuietSeconds != old.QuietSeconds {
+		askAgain(tx, queue)
+	}
 	if queue.Rule != nil && tx.ToJSON(queue.Rule) != tx.ToJSON(old.Rule) {
 		if err := restartRule(tx, queue, old.Rule); err != nil {
 			return err

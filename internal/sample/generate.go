@@ -26,6 +26,7 @@ func Generate(now time.Time, seed uint64) Set {
 		exchanges = append(exchanges, s.play(noise)...)
 	}
 	judgeAll(exchanges, plot)
+	judgeSessions(exchanges)
 	noteAll(exchanges)
 	for _, e := range exchanges {
 		set.Traces = append(set.Traces, e.Trace)
@@ -46,8 +47,9 @@ type session struct {
 // exchange is a trace, with what reviewers need to know of it.
 type exchange struct {
 	Trace
-	turn   turn
-	faults []spanFault
+	sessionID string
+	turn      turn
+	faults    []spanFault
 }
 
 type spanFault struct{ spanID, reason string }

@@ -82,8 +82,9 @@ func (s session) play(noise dice) (exchanges []exchange) {
 				ReceivedAt: s.arrivals[i],
 				Request:    request,
 			},
-			turn:   t,
-			faults: p.faults,
+			sessionID: sessionID,
+			turn:      t,
+			faults:    p.faults,
 		})
 	}
 	return exchanges

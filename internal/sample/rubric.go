@@ -56,6 +56,7 @@ func criteria() []domain.Criterion {
 		{Name: tone, CriterionRule: domain.CriterionRule{
 			DataType: domain.Categorical, Description: new("How would it feel to get this reply?"), Categories: tones(),
 		}},
+		resolvedCriterion(),
 	}
 }
 

@@ -17,7 +17,8 @@ func tracesScoredFor(tx *store.Tx, part domain.TracePart) []int64 {
 		return nil
 	}
 	about := tx.About(store.Target{Part: part})
-	return db.Column[int64](tx, `SELECT DISTINCT s.trace FROM scores s WHERE `+about.SQL(), about.Args...)
+	return db.Column[int64](tx, `SELECT DISTINCT s.trace FROM scores s `+tx.IndexFor("scores", part)+`
+		WHERE `+about.SQL(), about.Args...)
 }
 
 // ScoredWith lists the turns that hold scores of the same sessions as some traces do.

@@ -56,8 +56,13 @@ func (s Service) Scores(ctx context.Context, caller domain.Caller, query domain.
 
 // On lists the visible scores of some traces, oldest first.
 func On(tx *store.Tx, keys ...int64) []domain.Score {
-	wanted := tx.Visible().And(`s.trace IN (?)`, db.In(keys))
-	scores := db.All(tx, scanScore, selectScores+`WHERE `+wanted.SQL(), wanted.Args...)
+	return scoresWhere(tx, "", store.Where(`s.trace IN (?)`, db.In(keys)))
+}
+
+func scoresWhere(tx *store.Tx, index string, rows *store.Conditions) []domain.Score {
+	wanted := tx.Visible().And(rows.SQL(), rows.Args...)
+	scores := db.All(tx, scanScore, `SELECT `+shownOfScore+` FROM scores s `+index+` JOIN authors k ON k.id = s.author
+		WHERE `+wanted.SQL(), wanted.Args...)
 	slices.SortFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.ID, b.ID) })
 	return scores
 }

@@ -98,12 +98,17 @@ func (s Service) Routes(a *api.API) {
 
 	type oneRuling struct {
 		InTarget
-		Name string `query:"name" doc:"A score name."`
+		SessionID string `query:"session_id" doc:"The trace's session, for the ruling on all of it."`
+		Name      string `query:"name" doc:"A score name."`
 	}
 	api.Handle(a, api.Route{
 		ID: "delete_ruling", Pattern: "DELETE /api/traces/{trace}/rulings", Needs: domain.ToAdminister,
 		Summary: "Withdraw a ruling",
 	}, func(ctx context.Context, caller domain.Caller, in *oneRuling) (domain.Deleted, error) {
-		return s.DeleteRuling(ctx, caller, in.Trace, in.SpanID, in.Name)
+		part, err := domain.ParsePart(in.SpanID, in.SessionID)
+		if err != nil {
+			return domain.Deleted{}, err
+		}
+		return s.DeleteRuling(ctx, caller, in.Trace, part, in.Name)
 	})
 }

@@ -12,19 +12,19 @@ import (
 
 // RulingsOn lists the visible rulings of some traces, oldest first.
 func RulingsOn(tx *store.Tx, keys ...int64) []domain.Ruling {
-	return rulingsWhere(tx, store.Where(`s.trace IN (?)`, db.In(keys)))
+	return rulingsWhere(tx, "", store.Where(`s.trace IN (?)`, db.In(keys)))
 }
 
 // RulingsAbout lists the visible rulings of one target, oldest first.
 func RulingsAbout(tx *store.Tx, target store.Target) []domain.Ruling {
-	return rulingsWhere(tx, tx.About(target))
+	return rulingsWhere(tx, tx.IndexFor("rulings", target.Part), tx.About(target))
 }
 
-func rulingsWhere(tx *store.Tx, rows *store.Conditions) []domain.Ruling {
+func rulingsWhere(tx *store.Tx, index string, rows *store.Conditions) []domain.Ruling {
 	wanted := tx.Visible().And(rows.SQL(), rows.Args...)
 	return db.All(tx, scanRuling, `SELECT s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment,
 			s.updated_at, k.id, k.name, k.kind
-		FROM rulings s JOIN authors k ON k.id = s.author
+		FROM rulings s `+index+` JOIN authors k ON k.id = s.author
 		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.part`, wanted.Args...)
 }
 
@@ -43,7 +43,7 @@ func scanRuling(row db.Row) (ruling domain.Ruling, err error) {
 
 // findRuling returns nil if there is none.
 func findRuling(tx *store.Tx, target store.Target, name string) *domain.Ruling {
-	rulings := rulingsWhere(tx, tx.About(target).And(`s.name = ?`, name))
+	rulings := rulingsWhere(tx, tx.IndexFor("rulings", target.Part), tx.About(target).And(`s.name = ?`, name))
 	if len(rulings) == 0 {
 		return nil
 	}
@@ -109,12 +109,10 @@ func takeRuling(tx *store.Tx, target store.Target, name string) (event history.E
 func (s Service) DeleteRuling(
 	ctx context.Context,
 	caller domain.Caller,
-	traceID, spanID, name string,
+	traceID string,
+	part domain.TracePart,
+	name string,
 ) (domain.Deleted, error) {
-	part, err := domain.ParsePart(spanID, "")
-	if err != nil {
-		return domain.Deleted{}, err
-	}
 	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Deleted, error) {
 		trace, err := traces.Find(tx, traceID)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
+	"divergent/internal/traces/sessions"
 )
 
 // API is the one table of REST routes, which every feature adds to.
@@ -22,6 +23,7 @@ func API(data *store.Store, guard *access.Guard) *api.API {
 	expiry.Service{Store: data}.Routes(rest)
 	scores.Service{Store: data}.Routes(rest)
 	notes.Service{Store: data}.Routes(rest)
+	sessions.Service{Store: data}.Routes(rest)
 	history.Service{Store: data}.Routes(rest)
 	queues.Service{Store: data}.Routes(rest)
 	audit.Service{Store: data}.Routes(rest)

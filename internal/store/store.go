@@ -69,7 +69,8 @@ type Tx struct {
 	Project int64
 	Now     int64 // Unix microseconds
 
-	blindQueue string // the blind queue as whose reviewer the caller has asked to see
+	blindQueue      string // the blind queue as whose reviewer the caller has asked to see
+	hasSessionItems *bool  // nil until queuesSessions has looked
 }
 
 // Locks says which of a project's two locks a write takes. Ingest and reviewing
@@ -119,6 +120,7 @@ func (s *Store) Begin(inner *db.Tx, caller domain.Caller, locks Locks) *Tx {
 func (tx *Tx) As(caller domain.Caller) *Tx {
 	other := *tx
 	other.Caller, other.Project = caller, caller.Project.ID
+	other.hasSessionItems = nil
 	return &other
 }
 

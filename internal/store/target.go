@@ -22,3 +22,12 @@ func (tx *Tx) About(target Target) *Conditions {
 	}
 	return about.And(`s.trace = ?`, target.Trace)
 }
+
+// IndexFor follows the name of a table, and its alias, in a query that About narrows.
+// Without it, SQLite would read all the project's rows to find a session's.
+func (tx *Tx) IndexFor(table string, part domain.TracePart) string {
+	if part.IsSession() {
+		return tx.UsingIndex(table + "_by_session")
+	}
+	return ""
+}

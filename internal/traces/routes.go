@@ -61,7 +61,6 @@ func (s Service) Routes(a *api.API) {
 		return s.Span(ctx, caller, in.Trace, in.Span, in.ContentQuery)
 	})
 	s.mediaRoute(a)
-	s.earlierTurnsRoute(a)
 
 	type ownContent struct {
 		api.InTrace

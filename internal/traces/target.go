@@ -17,7 +17,7 @@ func FindPart(tx *store.Tx, traceID string, part domain.TracePart) (store.Target
 		return store.Target{}, err
 	}
 	if part.IsSession() && part != domain.SessionPart(trace.Session.Value) {
-		return store.Target{}, domain.Errorf(domain.NotFound, "this trace is not a turn of that session")
+		return store.Target{}, errNotATurn()
 	}
 	return trace.Target(part), nil
 }

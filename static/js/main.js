@@ -23,6 +23,7 @@ import "./review.js";
 import "./rows.js";
 import "./scores.js";
 import "./selection.js";
+import "./session.js";
 import "./sorting.js";
 import "./tagging.js";
 import "./times.js";

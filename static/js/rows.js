@@ -14,17 +14,17 @@ function mark(row) {
 }
 
 /** @param {HTMLElement} row */
-function goTo(row) {
+export function goToRow(row) {
   mark(row);
   (row.matches("tr") ? one("[data-row-link]", row) : row)?.focus({ preventScroll: true });
-  row.scrollIntoView({ block: "nearest" });
+  row.scrollIntoView({ block: row.offsetHeight > innerHeight / 2 ? "start" : "nearest" }); // a tall one is read from its top
 }
 
 /** @param {number} step */
 export function moveRow(step) {
   const rows = all("[data-row]");
   const row = rows[rows.findIndex((row) => row === currentRow()) + step];
-  if (row) goTo(row);
+  if (row) goToRow(row);
 }
 
 on("focusin", "[data-row]", mark);
@@ -43,13 +43,19 @@ on("change", "[data-select-all], input[form=selection]", (/** @type {HTMLInputEl
   one("#selection [data-selected]")?.replaceChildren(selected ? `${selected} ` : "");
 });
 
+/** The trace or the session whose page led here. */
+function rowJustLeft() {
+  const from = new URL(document.referrer || location.origin);
+  if (from.pathname.endsWith("/sessions")) return from.searchParams.get("id") ?? "";
+  return /\/traces\/([0-9a-f]{32})/.exec(from.pathname)?.[1] ?? "";
+}
+
 let placed = false;
 
 onContent(() => {
   if (placed) return;
   placed = true;
-  const cameFrom = /\/traces\/([0-9a-f]{32})/.exec(document.referrer)?.[1];
-  const row = one(`[data-row="${CSS.escape(history.state?.row ?? cameFrom ?? "")}"]`);
-  if (row) goTo(row);
+  const row = one(`[data-row="${CSS.escape(history.state?.row ?? rowJustLeft())}"]`);
+  if (row) goToRow(row);
   else one("[data-row]:has(.question)")?.classList.add("current");
 });

@@ -36,9 +36,17 @@ func (p Place) Name() string {
 	}
 }
 
-// TurnURL is a trace, opened from a page of its session.
-func TurnURL(traceID, sessionID, before string) string {
-	return Place{Filter: domain.Filter{Session: sessionID}, From: SessionURL(sessionID, before)}.TraceURL(traceID, "")
+// TurnURL is a trace, opened from its session's page.
+func TurnURL(traceID, sessionID string) string {
+	return Place{Filter: domain.Filter{Session: sessionID}, From: SessionURL(sessionID, traceID)}.TraceURL(traceID, "")
+}
+
+// PartURLFrom is whatever is judged: a session, a trace or a span. Its back arrow leads to the address from.
+func PartURLFrom(from, traceID string, spanID, sessionID *string) string {
+	if sessionID != nil {
+		return URL("/sessions", nil, "id", *sessionID, "from", from)
+	}
+	return TargetURLFrom(from, traceID, spanID)
 }
 
 // TargetURLFrom is a trace or one of its spans, whose back arrow leads to the address from.

@@ -30,16 +30,7 @@ func scoreChips(ctx context.Context, scores []domain.Score) (shown []*scoreChip,
 		if score.DataType == domain.Numeric && len(label) > 6 {
 			label = Trimmed(score.Value.Number, 3)
 		}
-		chip.title += "\n" + authorName(
-			ctx,
-			score.Author,
-		) + ": " + ValueLabel(
-			score.Value,
-		) + Pick(
-			score.SpanID != nil,
-			" (on a span)",
-			"",
-		)
+		chip.title += "\n" + authorName(ctx, score.Author) + ": " + ValueLabel(score.Value) + partRemark(score)
 		if IsMine(ctx, score.Author) && chip.mine == "" {
 			chip.mine = label
 		} else if !slices.Contains(chip.others, label) && len(chip.others) < maxChipValues {
@@ -48,4 +39,15 @@ func scoreChips(ctx context.Context, scores []domain.Score) (shown []*scoreChip,
 	}
 	slices.SortStableFunc(shown, func(a, b *scoreChip) int { return Pick(a.mine == "", 1, 0) - Pick(b.mine == "", 1, 0) })
 	return shown[:min(len(shown), maxChips)], max(len(shown)-maxChips, 0)
+}
+
+func partRemark(score domain.Score) string {
+	switch {
+	case score.SpanID != nil:
+		return " (on a span)"
+	case score.SessionID != nil:
+		return " (on the whole session)"
+	default:
+		return ""
+	}
 }

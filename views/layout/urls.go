@@ -48,7 +48,8 @@ func ItemURL(queueID, itemID, action string) string {
 	return QueueURL(queueID, "/items/"+itemID+"/"+action)
 }
 
-func SessionURL(id, before string) string { return URL("/sessions", nil, "id", id, "before", before) }
+// SessionURL is a session, at one of its turns or else at its start.
+func SessionURL(id, traceID string) string { return URL("/sessions", nil, "id", id, "turn", traceID) }
 
 func HistoryURL(traceID, name, author string) string {
 	return URL("/audit/history", nil, "trace", traceID, "name", name, "author", author)

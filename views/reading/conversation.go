@@ -2,29 +2,20 @@ package reading
 
 import (
 	"slices"
-	"strings"
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/traces/chat"
 )
 
-// Session is what the turns on one page share, so that each message and file is there once.
-// Its zero value is ready, and the turns must be rendered in order.
+// Session is what the turns on one page share, so that each file is fetched once. Its zero value is ready.
 type Session struct {
-	transcript chat.Transcript
-	files      gallery
+	files gallery
 }
 
-// exchange is the trace's question and answer, less what its steps and any earlier turns show.
+// exchange is the trace's question and answer, less what its steps show.
 func (r Reading) exchange() chat.Exchange {
-	exchange := chat.Of(r.Conversation.Input, r.Conversation.Output)
-	if exchange.Tools == nil && r.LastCall != nil {
-		exchange.Tools = domain.OrZero(r.LastCall.Input).Tools
-	}
-	if r.Session != nil {
-		exchange = r.Session.transcript.Next(exchange)
-	}
+	exchange := chat.OfStory(r.Story)
 	exchange.Answer = chat.WithoutCalls(exchange.Answer, r.showsTool)
 	return exchange
 }
@@ -35,7 +26,7 @@ func (r Reading) hasNoContent() bool {
 	if c.Output != nil || genai.Question(c.Input) != "" || len(c.Media) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(r.Steps, func(step Step) bool {
+	return !slices.ContainsFunc(r.Steps, func(step domain.Step) bool {
 		return step.Output != nil || genai.Question(step.Input) != ""
 	})
 }
@@ -84,43 +75,6 @@ func (r Reading) droppedAttributes() int {
 	return dropped
 }
 
-// LastModelCall is the id of the last model call that succeeded, apart from the one that holds the question.
-func (r Reading) LastModelCall(spans []domain.SpanRow) string {
-	calls := modelCalls(spans)
-	for _, span := range slices.Backward(spans) {
-		if calls[span.ID] && !failed(span) && span.ID != domain.OrZero(r.Conversation.InputSpanID) {
-			return span.ID
-		}
-	}
-	return ""
-}
-
-// modelCalls leaves out a call inside a call, which is the same one traced twice.
-func modelCalls(spans []domain.SpanRow) map[string]bool {
-	generations := map[string]bool{}
-	calls := map[string]bool{}
-	for _, span := range spans {
-		generations[span.ID] = span.Kind == domain.KindGeneration
-	}
-	for _, span := range spans {
-		calls[span.ID] = generations[span.ID] && !generations[domain.OrZero(span.ParentID)]
-	}
-	return calls
-}
-
-// NeedsModelCalls reports whether the last model call was asked, or answered, something else than the trace was.
-func (r Reading) NeedsModelCalls() bool {
-	if r.LastCall == nil {
-		return false
-	}
-	return r.asksSomethingElse(*r.LastCall) || !strings.Contains(r.Answer(), genai.Answer(r.LastCall.Output))
-}
-
-func (r Reading) asksSomethingElse(call domain.Span) bool {
-	asked := genai.Question(call.Input)
-	return asked != "" && !strings.Contains(asked, genai.Question(r.Conversation.Input))
-}
-
 // leadUp is what the model was last told before it gave the trace's answer, where the steps don't show that.
 func (r Reading) leadUp() []domain.Message {
 	last := domain.OrZero(r.LastCall)
@@ -128,11 +82,13 @@ func (r Reading) leadUp() []domain.Message {
 	if last.ID != domain.OrZero(r.Conversation.OutputSpanID) || genai.Question(last.Input) == "" {
 		return nil
 	}
-	if r.asksSomethingElse(last) {
+	if chat.AsksSomethingElse(last, r.Conversation) {
 		return messages[chat.QuestionStart(messages):] // or its answer would seem to be to the first question
 	}
-	if slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Kind == domain.KindTool }) {
+	if slices.ContainsFunc(r.Steps, func(step domain.Step) bool { return step.Kind == domain.KindTool }) {
 		return nil
 	}
 	return chat.AfterQuestion(messages)
 }
+
+var outputRole = chat.OutputRole

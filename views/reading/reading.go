@@ -12,12 +12,9 @@ import (
 type Reading struct {
 	TraceID        string
 	Span, Previous *domain.Span // Previous is the model call before Span
-	Conversation   domain.Conversation
-	AnswerRole     string // who wrote the conversation's output, if it is a bare value
-	Steps          []Step
-	LastCall       *domain.Span // the conversation's last model call, unless that is the one that holds the question
-	Session        *Session     // of a turn, where the turns before it are already on the page
-	Full           bool
+	domain.Story
+	Session *Session // of a turn, whose story leaves out what the turns before it hold
+	Full    bool
 }
 
 func (r Reading) spanID() string { return domain.OrZero(r.Span).ID }
@@ -51,11 +48,19 @@ type allowance struct {
 
 func (r Reading) allowance() *allowance {
 	return &allowance{
-		fullURL: layout.URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true"),
+		fullURL: r.fullURL(),
 		full:    r.Full,
 		bytes:   pageBytes,
 		files:   r.gallery(),
 	}
+}
+
+// fullURL is the same reading with nothing held back.
+func (r Reading) fullURL() string {
+	if r.Session != nil {
+		return layout.URL("/sessions/turn", nil, "trace", r.TraceID)
+	}
+	return layout.URL("/traces/"+r.TraceID+"/reading", nil, "span", r.spanID(), "full", "true")
 }
 
 // peek returns as much of a text as may be shown.

@@ -21,25 +21,6 @@ func unwrapped(value gjson.Result) gjson.Result {
 	return value
 }
 
-// outputRole says who wrote a span's output. An app's outermost span passes on its model's answer.
-func outputRole(span domain.SpanRow) string {
-	isOutermost := span.Kind == domain.KindSpan && span.ParentID == nil
-	if isOutermost || span.Kind == domain.KindGeneration || span.Kind == domain.KindAgent {
-		return domain.RoleAssistant
-	}
-	return domain.RoleTool
-}
-
-// AnswerRole says who wrote a conversation's output.
-func AnswerRole(conversation domain.Conversation, spans []domain.SpanRow) string {
-	for _, span := range spans {
-		if span.ID == domain.OrZero(conversation.OutputSpanID) {
-			return outputRole(span)
-		}
-	}
-	return domain.RoleAssistant
-}
-
 // documents returns a retrieval's results, if that is what a value holds.
 func documents(value gjson.Result) []gjson.Result {
 	if !value.IsArray() {

@@ -10,20 +10,50 @@ import (
 	"divergent/views/layout"
 )
 
-// ScorePanel is the scores of a trace, or of one of its spans.
+// ScorePanel is the scores of a trace, of one of its spans, or of the session that it is the last turn of.
 type ScorePanel struct {
-	Trace       domain.Trace
-	SpanID      string
-	Names       []domain.ScoreName
-	Annotations domain.Annotations
+	Trace             domain.Trace
+	SpanID, SessionID string
+	About             string // what to call it, if not the trace, the span or the session
+	Names             []domain.ScoreName
+	Annotations       domain.Annotations
 }
 
-func (p ScorePanel) isHere(spanID *string) bool { return domain.OrZero(spanID) == p.SpanID }
+// SessionPanel scores a whole session.
+func SessionPanel(judged domain.JudgedSession, names []domain.ScoreName) ScorePanel {
+	session := judged.Session
+	return ScorePanel{
+		Trace:       domain.Trace{ID: session.LastTraceID, Sample: session.Sample},
+		SessionID:   session.ID,
+		Names:       names,
+		Annotations: judged.Annotations(),
+	}
+}
+
+func (p ScorePanel) part() domain.TracePart {
+	return domain.PartOf(domain.Optional(p.SpanID), domain.Optional(p.SessionID))
+}
+
+// subject names what is scored, to follow "Your scores for".
+func (p ScorePanel) subject() string {
+	switch {
+	case p.About != "":
+		return p.About
+	case p.SessionID != "":
+		return "the session"
+	case p.SpanID != "":
+		return "this span"
+	default:
+		return "the trace"
+	}
+}
+
+func (p ScorePanel) isHere(spanID *string) bool { return domain.PartOf(spanID, nil) == p.part() }
 
 // Scores are the viewer's own, or else everyone else's.
 func (p ScorePanel) Scores(ctx context.Context, mine bool) []domain.Score {
 	scores := slices.DeleteFunc(slices.Clone(p.Annotations.Scores), func(score domain.Score) bool {
-		return !p.isHere(score.SpanID) || layout.IsMine(ctx, score.Author) != mine
+		return score.Part() != p.part() || layout.IsMine(ctx, score.Author) != mine
 	})
 	slices.SortStableFunc(scores, func(a, b domain.Score) int { return strings.Compare(a.Name, b.Name) })
 	return scores
@@ -76,5 +106,5 @@ func (p ScorePanel) moreQuestionsURL(shown []Question) string {
 	for _, q := range shown {
 		query.Add("shown", q.Name)
 	}
-	return layout.URL("/traces/"+p.Trace.ID+"/questions", query, "span", p.SpanID)
+	return layout.URL("/traces/"+p.Trace.ID+"/questions", query, "span", p.SpanID, "session", p.SessionID)
 }

@@ -1,4 +1,4 @@
-// Package traces holds the trace list, the trace page and the session page.
+// Package traces holds the lists of traces and of sessions, and the page of each.
 package traces
 
 import (
@@ -8,12 +8,34 @@ import (
 	"divergent/views/layout"
 )
 
-// TraceList is the trace list's page.
-type TraceList struct {
+// The two lists.
+const (
+	TracesPath   = "/traces"
+	SessionsPath = "/sessions"
+)
+
+// Listing is what the list of traces and the list of sessions share: a filter, and a page.
+type Listing struct {
 	layout.Place
-	Page      domain.TracePage
+	Path      string
 	QueueName string
 	Problem   *domain.Error
+}
+
+// with is the list's first page, with some parts of its address changed.
+func (l Listing) with(changes ...string) string {
+	return layout.URL(l.Path, domain.EncodeQuery(l.Filter), changes...)
+}
+
+// queueKind is the kind of queue that takes the list's rows, if it isn't the usual one.
+func (l Listing) queueKind() string {
+	return layout.Pick(l.Path == SessionsPath, string(domain.SessionQueue), "")
+}
+
+// TraceList is the trace list's page.
+type TraceList struct {
+	Listing
+	Page domain.TracePage
 }
 
 func (l TraceList) hasSample() bool {

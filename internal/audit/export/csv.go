@@ -38,6 +38,7 @@ var csvHeader = []string{
 	"note",
 	"quote",
 	"modes",
+	"session_turns",
 }
 
 // writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
@@ -109,6 +110,7 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 			textCell(note.Text),
 			textCell(domain.OrZero(note.Quote).Exact),
 			textCell(strings.Join(note.Modes, "\n")), // no name has a line break in it
+			turnsCell(row),
 		}))
 	}
 	add := func(score domain.Score) { addLine(score, domain.Note{}) }
@@ -143,6 +145,14 @@ func contentCell(row *domain.ExportRow, text string) string {
 		return "[left out: damaged on disk]"
 	}
 	return textCell(text)
+}
+
+// turnsCell is empty unless the line is about a whole session.
+func turnsCell(row *domain.ExportRow) string {
+	if row.Turns == nil {
+		return ""
+	}
+	return strconv.Itoa(len(row.Turns))
 }
 
 func valueCell(value domain.Value) string {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -16,6 +17,7 @@ type Transcript struct {
 	unanswered identities // the questions since the last answer, which the next turn sends again
 	system     identities
 	tools      identity
+	history    []domain.Message // what the last turn was given before its question
 }
 
 // Next takes the next turn, and returns what is new in it.
@@ -27,12 +29,26 @@ func (t *Transcript) Next(turn Exchange) Exchange {
 	fresh := turn
 	fresh.System = t.changedSystem(turn.System)
 	fresh.Tools = t.changedTools(turn.Tools)
+	// Most of a history is the last turn's over again. Comparing with that is far quicker than hashing it.
+	repeated := repeatedStart(turn.Earlier, t.history)
+	t.history = turn.Earlier
+	turn.Earlier = turn.Earlier[QuestionStart(turn.Earlier[:repeated]):]
 	fresh.Earlier = t.notShown(turn.Earlier)
 	for len(fresh.Asked) > 1 && asks(fresh.Asked[1]) && t.unanswered.has(fresh.Asked[0]) {
 		fresh.Asked = fresh.Asked[1:]
 	}
 	t.remember(turn)
 	return fresh
+}
+
+// repeatedStart counts the messages that two lists begin with, byte for byte.
+func repeatedStart(a, b []domain.Message) (repeated int) {
+	sameBytes := func(x, y domain.Part) bool { return bytes.Equal(x, y) }
+	for repeated < min(len(a), len(b)) && a[repeated].Role == b[repeated].Role &&
+		slices.EqualFunc(a[repeated].Parts, b[repeated].Parts, sameBytes) {
+		repeated++
+	}
+	return repeated
 }
 
 func (t *Transcript) changedSystem(system []domain.Message) []domain.Message {

@@ -5,3 +5,6 @@ CREATE UNIQUE INDEX queue_items_by_session ON queue_items (project, part, queue)
 
 -- A session's id is erased from the feed with its trace.
 CREATE INDEX score_changes_of_sessions ON score_changes (project, trace) WHERE part LIKE 'session:%';
+
+-- For the list of sessions, which would otherwise read every trace that has none.
+CREATE INDEX traces_in_sessions ON traces (project, trace, session_id) WHERE session_id <> '';
