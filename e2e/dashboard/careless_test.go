@@ -21,6 +21,7 @@ var (
 var carelessScreens = map[string]func(team) workplace{
 	"trace page":    tracePageScreen,
 	"review screen": reviewScreen,
+	"session page":  sessionPageScreen,
 	"disputes":      disputesScreen,
 	"notes":         notesScreen,
 }
@@ -154,13 +155,13 @@ func (w *walk) store() map[subject]opinion {
 	for _, trace := range testkit.Must(w.m.lead.Traces(w.t.Context(), domain.TraceQuery{}))(w.t).Traces {
 		said := testkit.Must(w.m.lead.Annotations(w.t.Context(), trace.ID))(w.t)
 		for _, score := range said.Scores {
-			about := subject{"scores", trace.ID, domain.OrZero(score.SpanID), score.Name}
+			about := subject{"scores", trace.ID, string(score.Part()), score.Name}
 			if score.Author.Name == "Lead" {
 				stored[about] = opinion{score.Value.JSON(), domain.OrZero(score.Comment)}
 			}
 		}
 		for _, ruling := range said.Rulings {
-			about := subject{"ruling", trace.ID, domain.OrZero(ruling.SpanID), ruling.Name}
+			about := subject{"ruling", trace.ID, string(ruling.Part()), ruling.Name}
 			stored[about] = opinion{ruling.Value.JSON(), domain.OrZero(ruling.Comment)}
 		}
 		for _, correction := range said.Corrections {

@@ -78,9 +78,11 @@ func TestASessionShowsEachMessageOnce(t *testing.T) {
 
 	m.SendCapture(t, m.LeadKey, captures.Named(t, "openlit-tools-stream-error"))
 	b.open("/sessions?id=sess-lit")
-	b.sees(".steps", "Lisbon is 21 degrees")
-	b.sees(".steps + .from-user", "灯台はどこですか？")
-	b.sees(".steps + .from-user + .answer", "灯台は港の北にあります。")
+	b.counts(".step", 1)
+	b.counts(".message:not(.step *)", 4)
+	for i, text := range []string{"weather in Lisbon?", "Lisbon is 21 degrees", "灯台はどこですか？", "灯台は港の北にあります。"} {
+		b.sees(fmt.Sprint(".message:not(.step *) >> nth=", i), text)
+	}
 
 	b.open(m.sendCase("mastra"))
 	b.readsInOrder("Weather in Oslo?")

@@ -77,7 +77,7 @@ func TestTheBackArrowReturnsToTheScreenThatOpenedTheTrace(t *testing.T) {
 	m.score(m.reviewer("Reviewer").Secret, 2, "correct", domain.Bool(false), "")
 	b := m.leadTab()
 	for _, path := range []string{
-		"/sessions?id=chat+1",
+		"/sessions?id=chat+1&turn=" + testkit.TraceID(2),
 		"/queues/" + queue.ID + "?state=open",
 		"/audit/history?name=correct",
 		"/audit/disputes?name=correct",

@@ -186,7 +186,9 @@ func TestASessionIsOneChatScoredInPlace(t *testing.T) {
 	b.at("/sessions")
 	b.counts(".message", 4)
 	b.sees(".turn", "Name a river.", "The Tagus.")
-	b.press("j", "n")
+	b.press("s")
+	b.sees("#scores", "for turn 2")
+	b.press("n")
 	m.stored("correct=false")
 	testkit.Equal(t, "the scored turn", m.scores(domain.ScoreQuery{})[0].TraceID, testkit.TraceID(2))
 }

@@ -51,6 +51,7 @@ func sampleScreens(m team) []screen {
 		{trace, ".tree-row:last-child", ".span-head"},
 		{trace, score("sample.correct") + "[value=true]", score("sample.correct") + ".saved"},
 		{trace, `[aria-label="Delete this trace"]`, "dialog[open]"},
+		{path: "/sessions"},
 		{path: "/sessions?id=" + *failed.SessionID},
 		{
 			path: "/queues",

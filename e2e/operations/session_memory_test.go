@@ -37,10 +37,10 @@ func TestASessionOfPhotosTakesLittleMemory(t *testing.T) {
 
 	cookie := server.SignIn(t, server.LeadKey)
 	images := regexp.MustCompile(`src="(/traces/[^"]+/media/[^"]+)"`)
-	openSession := func(int) {
-		page := get(t, server.Site, "/sessions?id=photos", "", "Cookie", cookie)
+	openPage := func(path string) {
+		page := get(t, server.Site, path, "", "Cookie", cookie)
 		shown := images.FindAllStringSubmatch(string(page.Body), -1)
-		if page.Status != 200 || len(shown) != turns || len(page.Body) > 1<<20 {
+		if page.Status != 200 || len(shown) != turns/2 || len(page.Body) > 1<<20 {
 			t.Errorf("status %d, with %d photos in %d bytes", page.Status, len(shown), len(page.Body))
 			return
 		}
@@ -49,6 +49,11 @@ func TestASessionOfPhotosTakesLittleMemory(t *testing.T) {
 		}
 		if !slices.Equal(get(t, server.Site, shown[0][1], "", "Cookie", cookie).Body, photo) {
 			t.Error("the photo came back changed")
+		}
+	}
+	openSession := func(int) {
+		for _, path := range []string{"/sessions?id=photos", "/sessions/turns?from=26&through=" + testkit.TraceID(turns)} {
+			openPage(path)
 		}
 	}
 	openSession(0)

@@ -34,7 +34,7 @@ func (s Service) SetSessionScore(
 
 // About lists the visible scores of one target, oldest first.
 func About(tx *store.Tx, target store.Target) []domain.Score {
-	return scoresWhere(tx, tx.About(target))
+	return scoresWhere(tx, tx.IndexFor("scores", target.Part), tx.About(target))
 }
 
 // OfSessions lists the visible scores of some sessions as wholes, by session id.
