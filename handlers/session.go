@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"divergent/internal/domain"
+	"divergent/views/notes"
 	"divergent/views/reading"
 	"divergent/views/review"
 	"divergent/views/traces"
@@ -140,6 +141,7 @@ func (v *Visit) withSession(page review.Screen, viewpoint domain.Viewpoint) (rev
 	}
 	names, err := v.api.ScoreNamesFrom(v.ctx, viewpoint)
 	page.Chat = new(reading.NewChat(turns, reading.ToReview))
+	page.Pane.Notes = notes.Panel{TraceID: page.Item.TraceID, QueueID: viewpoint.AsReviewerOf, IsOfSession: true}
 	page.Pane.Scores = review.SessionPanel(turns.JudgedSession, names.Names)
 	return page, err
 }

@@ -41,6 +41,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_traces":        "traces:read review",
 		"get_trace":          "traces:read review",
 		"get_span":           "traces:read review",
+		"list_sessions":      "traces:read review",
+		"get_session":        "traces:read review",
+		"score_session":      "traces:write scores:write review",
 		"delete_trace":       "traces:write",
 		"score_trace":        "traces:write scores:write review",
 		"delete_score":       "traces:write scores:write review",
@@ -79,7 +82,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						t.Fatalf("add %s to this test's table", tool.Name)
 					}
 					trace++
-					s.send(failedRun(trace)...)
+					run := failedRun(trace)
+					run[0].Attributes["session.id"] = "chat"
+					s.send(run...)
 					scorer := s.lead
 					if key.Scopes.Allow(domain.ToScore) {
 						scorer = me
@@ -87,22 +92,23 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					id := testkit.TraceID(trace)
 					note := domain.NewNote{Modes: []string{"Vague"}}
 					known := arguments{
-						"note":  testkit.Must(s.api.WithKey(scorer.key).AddNote(t.Context(), id, note))(t).ID,
-						"from":  "vague",
-						"into":  "Vague",
-						"trace": id,
-						"span":  testkit.SpanID(3),
-						"name":  "correct",
-						"value": true,
-						"queue": queue,
-						"score": s.score(scorer, trace, "correct", domain.Bool(false)).ID,
+						"note":    testkit.Must(s.api.WithKey(scorer.key).AddNote(t.Context(), id, note))(t).ID,
+						"from":    "vague",
+						"into":    "Vague",
+						"trace":   id,
+						"session": "chat",
+						"span":    testkit.SpanID(3),
+						"name":    "correct",
+						"value":   true,
+						"queue":   queue,
+						"score":   s.score(scorer, trace, "correct", domain.Bool(false)).ID,
 					}
 					want := domain.Forbidden
 					if scope == domain.ScopeQueues && strings.HasSuffix(tool.Name, "_note") {
 						want = domain.NotFound
 					} else if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
 						want = ""
-					} else if scope == domain.ScopeQueues && (tool.Name == "get_trace" || tool.Name == "get_span") {
+					} else if scope == domain.ScopeQueues && slices.Contains([]string{"get_trace", "get_span", "get_session"}, tool.Name) {
 						want = domain.NotFound // it is not their item
 					}
 					if text, code := agent.try(

@@ -16,7 +16,7 @@ type Panel struct {
 	domain.Notes
 	TraceID, SpanID string // what a note is about unless some text or a turn is chosen
 	QueueID         string // the queue that the viewer is reviewing in, if any
-	IsOfSession     bool   // whether it has the notes of every turn, and not only of TraceID
+	IsOfSession     bool   // whether it starts empty, for the script to load the notes of each turn on the page
 }
 
 // Target is what a note is about, as scripts and forms carry it.

@@ -75,6 +75,26 @@ func (r Reading) droppedAttributes() int {
 	return dropped
 }
 
+// movesOn reports whether the trace's answer is its last model call's, to another question than the first.
+func (r Reading) movesOn() bool {
+	last := domain.OrZero(r.LastCall)
+	return last.ID == domain.OrZero(r.Conversation.OutputSpanID) && chat.AsksSomethingElse(last, r.Conversation)
+}
+
+// firstReply is the model call that answered the first question, in a trace that moves on to another.
+func (r Reading) firstReply() (call domain.Span, found bool) {
+	if !r.movesOn() {
+		return call, false
+	}
+	for _, step := range slices.Backward(r.Steps) {
+		isReply := step.Kind == domain.KindGeneration && !step.Failed() && len(domain.OrZero(step.Output).Messages) > 0
+		if isReply && !chat.AsksSomethingElse(step.Span, r.Conversation) {
+			return step.Span, true
+		}
+	}
+	return call, false
+}
+
 // leadUp is what the model was last told before it gave the trace's answer, where the steps don't show that.
 func (r Reading) leadUp() []domain.Message {
 	last := domain.OrZero(r.LastCall)
@@ -82,7 +102,7 @@ func (r Reading) leadUp() []domain.Message {
 	if last.ID != domain.OrZero(r.Conversation.OutputSpanID) || genai.Question(last.Input) == "" {
 		return nil
 	}
-	if chat.AsksSomethingElse(last, r.Conversation) {
+	if r.movesOn() {
 		return messages[chat.QuestionStart(messages):] // or its answer would seem to be to the first question
 	}
 	if slices.ContainsFunc(r.Steps, func(step domain.Step) bool { return step.Kind == domain.KindTool }) {
@@ -90,5 +110,3 @@ func (r Reading) leadUp() []domain.Message {
 	}
 	return chat.AfterQuestion(messages)
 }
-
-var outputRole = chat.OutputRole

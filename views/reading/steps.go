@@ -16,9 +16,14 @@ import (
 
 func failed(span domain.SpanRow) bool { return span.Failed() }
 
-// shownSteps leaves out a failed root that only repeats the reason of a step.
+// shownSteps leaves out a failed root that only repeats the reason of a step, and the calls that are shown as messages.
 func (r Reading) shownSteps() (shown []domain.Step) {
+	reply, hasReply := r.firstReply()
+	movesOn := r.movesOn()
 	for _, step := range r.Steps {
+		if hasReply && step.ID == reply.ID || movesOn && step.ID == r.LastCall.ID {
+			continue
+		}
 		reason := domain.OrZero(step.StatusMessage)
 		givesReason := func(earlier domain.Step) bool {
 			return failed(earlier.SpanRow) && strings.Contains(domain.OrZero(earlier.StatusMessage), reason)
