@@ -83,7 +83,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					}
 					trace++
 					run := failedRun(trace)
-					run[0].Attributes["session.id"] = "chat"
+					run[1].Attributes["session.id"] = "chat"
 					s.send(run...)
 					scorer := s.lead
 					if key.Scopes.Allow(domain.ToScore) {

@@ -223,7 +223,7 @@ func spanReading(r Reading, a *allowance) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = outputView(a, span.ID, exchange, outputRole(span.SpanRow)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputView(a, span.ID, exchange, chat.OutputRole(span.SpanRow)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -19,7 +19,7 @@ import (
 )
 
 // scoreForm is the control for the viewer's own score. word says what has just been done to it.
-func scoreForm(traceID, spanID string, q Question, word string) templ.Component {
+func scoreForm(traceID string, part domain.TracePart, q Question, word string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -98,7 +98,7 @@ func scoreForm(traceID, spanID string, q Question, word string) templ.Component 
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Autosaved("/traces/"+traceID+"/scores", spanID, q, word).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Autosaved("/traces/"+traceID+"/scores", part, q, word).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -124,7 +124,7 @@ func AddedScore(score domain.Score, names []domain.ScoreName) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = scoreForm(score.TraceID, domain.OrZero(score.SpanID), questionFor(names, score), "Saved").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = scoreForm(score.TraceID, score.Part(), questionFor(names, score), "Saved").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -152,7 +152,7 @@ func MoreQuestions(p ScorePanel, shown []string) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		for _, q := range p.questions(ctx) {
 			if !slices.Contains(shown, q.Name) {
-				templ_7745c5c3_Err = scoreForm(p.Trace.ID, p.SpanID, q, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = scoreForm(p.Trace.ID, p.part(), q, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -190,9 +190,9 @@ func Panel(p ScorePanel) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(layout.Pick(p.SpanID == "", "for the trace", "for this span"))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs("for " + p.subject())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/scores.templ`, Line: 46, Col: 102}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/scores.templ`, Line: 46, Col: 61}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -248,7 +248,7 @@ func MyScores(p ScorePanel, prompt bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, q := range shown {
-				templ_7745c5c3_Err = scoreForm(p.Trace.ID, p.SpanID, q, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = scoreForm(p.Trace.ID, p.part(), q, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -334,9 +334,9 @@ func addScore(p ScorePanel, open bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Trace.ID + "/" + p.SpanID + "/add").Resolve(ctx)
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Trace.ID + "/" + string(p.part()) + "/add").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/scores.templ`, Line: 81, Col: 52}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/scores.templ`, Line: 81, Col: 60}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -359,7 +359,7 @@ func addScore(p ScorePanel, open bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = layout.Hidden("span", p.SpanID).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = partFields(p.part()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -397,7 +397,7 @@ func OthersScores(p ScorePanel) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, ruling := range p.Annotations.Rulings {
-			if p.isHere(ruling.SpanID) {
+			if ruling.Part() == p.part() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<div class=\"said ruling\"><p class=\"spread\"><b class=\"clip\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -453,7 +453,7 @@ func OthersScores(p ScorePanel) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if layout.Can(ctx, domain.ToAdminister) {
+				if layout.Can(ctx, domain.ToAdminister) && p.SessionID == "" {
 					templ_7745c5c3_Err = queues.GoldButton(queues.Ruled{TraceID: p.Trace.ID, SpanID: p.SpanID, Name: ruling.Name}, nil).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -478,7 +478,7 @@ func OthersScores(p ScorePanel) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "This trace is under blind review, so others’ scores are hidden until that is done.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "This is under blind review, so others’ scores are hidden until that is done.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
