@@ -32,7 +32,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/account", (*visit).Account)
 	post("/account/password", (*visit).SetPassword)
 	post("/account/provider", (*visit).ConnectProvider)
-	post("/account/signins/:signin/end", (*visit).EndSignIn)
+	post("/account/browsers/:signin/end", (*visit).EndSignIn)
 
 	get("/", (*visit).Home)
 	get("/traces", handlers.WithFixedTimes((*visit).Traces))

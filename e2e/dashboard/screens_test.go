@@ -80,7 +80,8 @@ func sampleScreens(m team) []screen {
 		{path: domain.InvitePath(testkit.Must(m.lead.CreateInvite(ctx, domain.NewInvite{}))(m.t).Token)},
 		{path: domain.LinkPath(testkit.Must(m.lead.CreateLink(ctx, m.reviewer("Reviewer A").ID))(m.t).Token)},
 		{path: "/account"},
-		{"/settings/projects", ".projects summary", ".projects .popover"},
+		{path: "/settings/projects"},
+		{tracePath(404), ".projects summary", ".projects .popover"}, // where it covers no other control
 		{"/settings/keys", "text=Invite a reviewer", "dialog[open]"},
 		{"/settings/keys", `[aria-label="Revoke Reviewer A"]`, "dialog[open]"},
 		{path: "/cli"},

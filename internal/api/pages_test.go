@@ -40,7 +40,7 @@ var pages = []page{
 	{"GET /account", signedIn, ""},
 	{"POST /account/password", "review" + annotators, ""},
 	{"POST /account/provider", signedIn, ""},
-	{"POST /account/signins/:signin/end", signedIn, ""},
+	{"POST /account/browsers/:signin/end", signedIn, ""},
 
 	{"GET /", signedIn, ""},
 	{"GET /traces", readers, ""},

@@ -364,7 +364,7 @@ func signInRow(signIn domain.SignIn, options domain.SignInOptions) templ.Compone
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = layout.Action("/account/signins/"+signIn.ID+"/end", "link", "End session").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = layout.Action("/account/browsers/"+signIn.ID+"/end", "link", "End session").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
