@@ -31,6 +31,11 @@ func (v *Visit) Modes() error {
 		return err
 	}
 	page.Authors = authors.Authors
+	queues, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return err
+	}
+	page.Queues = queues.Queues
 	page.Counts, err = v.api.Modes(v.ctx, domain.ModeQuery{Filter: page.Filter, Trend: true})
 	page.Problem = inputError(err)
 	if page.Problem != nil {
@@ -150,6 +155,9 @@ func (v *Visit) queueFor(mode, criterion string) (id string, _ error) {
 
 // criterionFor finds the yes/no criterion that has a mode's name as its title, or makes it.
 func (v *Visit) criterionFor(mode string) (name string, _ error) {
+	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
+		return "", err
+	}
 	all, err := v.api.Criteria(v.ctx)
 	if err != nil {
 		return "", err

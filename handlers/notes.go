@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 
 	"divergent/internal/domain"
 	"divergent/views/notes"
@@ -21,17 +22,12 @@ func (v *Visit) viewpoint() domain.Viewpoint {
 
 // NoteThreads is the notes of more traces, such as an item's earlier turns.
 func (v *Visit) NoteThreads() error {
-	const mostTraces = 200
-	traces := v.QueryParams()["trace"]
-	var all []domain.Note
-	for _, trace := range traces[:min(len(traces), mostTraces)] {
-		written, err := v.api.TraceNotes(v.ctx, trace, v.viewpoint())
-		if err != nil {
-			return err
-		}
-		all = append(all, written.Notes...)
+	traces := strings.Join(v.QueryParams()["trace"], ",")
+	written, err := v.api.NotesOfTraces(v.ctx, domain.TracesNotesQuery{Traces: traces, Viewpoint: v.viewpoint()})
+	if err != nil {
+		return err
 	}
-	return v.render(notes.Threads(all))
+	return v.render(notes.Threads(written.Notes))
 }
 
 // ModeNames is what typing # offers.

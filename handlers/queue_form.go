@@ -40,6 +40,11 @@ func (v *Visit) QueueForm() error {
 	}
 	others := slices.DeleteFunc(all.Queues, func(other domain.Queue) bool { return other.ID == queue.ID })
 	editor := queues.Editor{Queue: queue, Names: names.Names, Keys: keys.Keys, Others: others, Seed: freshSeed()}
+	modes, err := v.api.ModeNames(v.ctx, domain.Viewpoint{})
+	if err != nil {
+		return err
+	}
+	editor.Modes = modes.Names
 	return v.render(queues.Form(editor))
 }
 
@@ -85,7 +90,8 @@ func (v *Visit) updateQueue(id string, change domain.QueueChange) (domain.Queue,
 	change.GoldShare = ifEdited(v, "gold_share", change.GoldShare)
 	change.PassMark = ifEdited(v, "pass_mark", change.PassMark)
 	change.PauseRushing = ifEdited(v, "pause_rushing", change.PauseRushing)
-	change.Criteria = ifEdited(v, "criteria", new(v.applyTicks("criteria", current.Criteria)))
+	change.UnfoldDocuments = ifEdited(v, "unfold_documents", change.UnfoldDocuments)
+	*change.Criteria, *change.NoteQuestions = v.askedQuestions(current.QueueSettings)
 	change.Reviewers = ifEdited(v, "reviewers", new(v.applyTicks("reviewers", current.Reviewers)))
 	if !v.isEdited("open_to_all") { // it is sent even so, since giving reviewers alone would turn it off
 		change.OpenToAll = &current.OpenToAll
@@ -143,16 +149,19 @@ func (v *Visit) applyTicks(name string, current []string) (result []string) {
 }
 
 func (v *Visit) queueChange() (change domain.QueueChange, err error) {
+	criteria, noteQuestions := v.askedQuestions(domain.QueueSettings{})
 	change = domain.QueueChange{
-		Name:         new(v.text("title")),
-		Kind:         new(v.queueKind()),
-		Instructions: new(v.text("instructions")),
-		Blind:        new(v.FormValue("blind") != ""),
-		PauseRushing: new(v.FormValue("pause_rushing") != ""),
-		OpenToAll:    new(v.FormValue("open_to_all") != ""),
-		Criteria:     new(v.form()["criteria"]),
-		Reviewers:    new(v.form()["reviewers"]),
-		Rule:         domain.Clearable[domain.QueueRule]{Given: true},
+		Name:            new(v.text("title")),
+		Kind:            new(v.queueKind()),
+		Instructions:    new(v.text("instructions")),
+		Blind:           new(v.FormValue("blind") != ""),
+		PauseRushing:    new(v.FormValue("pause_rushing") != ""),
+		OpenToAll:       new(v.FormValue("open_to_all") != ""),
+		Criteria:        &criteria,
+		NoteQuestions:   &noteQuestions,
+		UnfoldDocuments: new(v.FormValue("unfold_documents") != ""),
+		Reviewers:       new(v.form()["reviewers"]),
+		Rule:            domain.Clearable[domain.QueueRule]{Given: true},
 	}
 	change.ReviewsPerItem, err = v.wholeNumber("reviews_per_item")
 	if err != nil {

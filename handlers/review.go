@@ -90,6 +90,10 @@ func (v *Visit) Submit() error {
 	if err != nil {
 		return err
 	}
+	answers.Notes, err = v.noteAnswers(queue.NoteQuestions)
+	if err != nil {
+		return err
+	}
 	result, err := v.api.Submit(v.ctx, queue.ID, v.Param("item"), answers)
 	if err != nil {
 		return err
@@ -156,8 +160,7 @@ func (v *Visit) NewQuestions() error {
 	if err != nil {
 		return err
 	}
-	isShown := func(name string) bool { return slices.Contains(v.form()["criteria"], name) }
-	added := slices.DeleteFunc(queue.Criteria, isShown)
+	added := notIn(slices.Concat(v.form()["criteria"], v.form()["note_questions"]), queue.QuestionNames())
 	if len(added) == 0 {
 		return v.NoContent(http.StatusNoContent)
 	}
@@ -165,8 +168,7 @@ func (v *Visit) NewQuestions() error {
 	if err != nil {
 		return err
 	}
-	page.Queue.Criteria = added
-	return v.render(review.Questions(page))
+	return v.render(review.Questions(page, added))
 }
 
 // Skip leaves the item to others. One that has left the queue meanwhile needs no skipping.

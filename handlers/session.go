@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"divergent/internal/domain"
-	"divergent/views/notes"
 	"divergent/views/reading"
 	"divergent/views/review"
 	"divergent/views/traces"
@@ -139,9 +138,12 @@ func (v *Visit) withSession(page review.Screen, viewpoint domain.Viewpoint) (rev
 	if err != nil {
 		return page, err
 	}
+	page.Pane.Notes, err = v.notesPanel(viewpoint, page.Item.TraceID, "") // which has the answers to note questions
+	if err != nil {
+		return page, err
+	}
 	names, err := v.api.ScoreNamesFrom(v.ctx, viewpoint)
 	page.Chat = new(reading.NewChat(turns, reading.ToReview))
-	page.Pane.Notes = notes.Panel{TraceID: page.Item.TraceID, QueueID: viewpoint.AsReviewerOf, IsOfSession: true}
 	page.Pane.Scores = review.SessionPanel(turns.JudgedSession, names.Names)
 	return page, err
 }

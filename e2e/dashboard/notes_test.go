@@ -143,3 +143,46 @@ func TestSortingNotesIntoModes(t *testing.T) {
 	b.holds("#editor [name=title]", "Rude")
 	b.counts("#editor [name=lower_is_better]:checked", 1)
 }
+
+func TestAQueueAsksForNotesInTheLeadsOrder(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	search := toolCall(1, "boots", "")
+	search.Attributes = testkit.Attributes{
+		"openinference.span.kind":                "RETRIEVER",
+		"retrieval.documents.0.document.content": "Only if faulty.",
+	}
+	m.send(testkit.Chat(1, "Question", "Answer"), search)
+	b := m.leadTab()
+	b.expectStatus("422")
+	b.open("/queues/new")
+	b.fill("[name=title]", "Open coding")
+	b.click("[name=criteria][value=correct]")
+	b.click("[name=note_questions][value=text]")
+	b.fill(`[name="question.text.title"]`, "何が問題？")
+	b.click(`[name="question.text.required"]`)
+	b.click("[name=note_questions][value=modes]")
+	b.fill(`[name="question.modes.modes"]`, "Rude\n\nVague\nLate\n")
+	b.click(`[data-name=text] .up`)
+	b.click("[name=unfold_documents]")
+	b.reload() // the draft has the order too
+	b.sees(".ordered > :first-child", "Free text")
+	b.click(button("Create queue"))
+	b.at("/queues/queue_")
+	queue := testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0]
+	testkit.Equal(t, "order", queue.QuestionNames(), []string{"text", "correct", "modes"})
+	testkit.Must(m.lead.AddItems(t.Context(), queue.ID, domain.NewItems{Traces: []string{testkit.TraceID(1)}}))(t)
+
+	b.open("/queues/" + queue.ID + "/review")
+	b.sees(".documents", "Only if faulty.")
+	b.press("Escape", "J", "n", "1", "3", "Control+Enter")
+	b.sees(`[data-field="notes.text"]`, "Answer this")
+	b.write("Two\nlines")
+	b.press("Control+Enter")
+	m.storedNotes("Two\nlines []", " [Rude, Late]")
+	b.click(`a:has-text("Amend the last")`)
+	b.holds(`[name="notes.text"]`, "Two\nlines")
+	b.click(`[name="notes.modes"][value=Rude]`)
+	b.press("Control+Enter")
+	m.storedNotes("Two\nlines []", " [Late]")
+}

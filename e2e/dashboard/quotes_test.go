@@ -154,6 +154,8 @@ func TestAQuoteShowsInEveryViewOfItsText(t *testing.T) {
 	testkit.Equal(t, "formatted", b.highlightedText(), `90| days|"worn" café`)
 	b.press("r")
 	testkit.Equal(t, "as sent", b.highlightedText(), `90|**| days|\"worn\" café`)
+	b.click(".note .quote")
+	b.counts("form[inert]", 0) // as they would be if the page took that for leaving
 	b.press("r", "j")
 	b.sees(".span-head", testkit.SpanID(1))
 	testkit.Equal(t, "in the span that gave the answer", b.highlightedText(), "90| days")

@@ -46,6 +46,7 @@ func newScene(w *World) scene {
 	Must(author.SetSessionScore(ctx, domain.SessionJudgement{Session: "chat", Name: word, Value: domain.Number(1)}))(t)
 	Must(author.SetCorrection(ctx, trace, domain.NewCorrection{Text: word}))(t)
 	Must(w.Lead.SetRuling(ctx, trace, judgement))(t)
+	note := Must(author.AddNote(ctx, trace, domain.NewNote{Text: word, Modes: []string{word}}))(t)
 	w.SendSpans(Chat(3, "data:image/png;base64,AAAA", "A dot."))
 	picture := Must(w.Lead.LinkedConversation(ctx, TraceID(3)))(t).Media[0]
 	s := scene{World: w, author: author, ids: map[string]string{
@@ -57,6 +58,7 @@ func newScene(w *World) scene {
 		"{queue}":         queue,
 		"{item}":          item.ID,
 		"{score}":         scores[0].ID,
+		"{note}":          note.ID,
 		"{key}":           author.ID,
 		"{criterion}":     "correct",
 	}}

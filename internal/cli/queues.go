@@ -66,7 +66,7 @@ func listQueues(ctx context.Context, r *run) error {
 				screen.Plain.Of(words.Number(queue.Counts.Done)+"/"+words.Number(queue.Counts.Items)),
 				bar,
 				numberCell(queue.Counts.Reviews),
-				screen.Plain.Of(strings.Join(queue.Criteria, ", ")),
+				screen.Plain.Of(strings.Join(queue.QuestionNames(), ", ")),
 				screen.Dim.Of(describeSetup(queue)),
 			)
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 type newQueue struct {
 	domain.QueueSettings
 	instructions, instructionsFile, lease, quiet string
+	textQuestions, modes                         []string
 	hasRule                                      bool
 	rule                                         domain.QueueRule
 	sample                                       float64
@@ -42,6 +44,11 @@ from now on unless --since says otherwise.`,
 		"the `time` that a session must have had no turn before it is served")
 	flags.StringSliceVar(&options.Criteria, "criteria", nil,
 		"the score `names` that reviewers answer, with commas between")
+	flags.StringArrayVar(&options.textQuestions, "ask", nil,
+		"a `question` to answer in free text, kept as a note (repeatable)")
+	flags.StringArrayVar(&options.modes, "ask-mode", nil,
+		"a failure `mode` to tick if it applies, kept as a note (repeatable)")
+	flags.BoolVar(&options.UnfoldDocuments, "unfold-documents", false, "show retrieved documents unfolded")
 	flags.IntVar(&options.ReviewsPerItem, "reviews-per-item", defaults.ReviewsPerItem, "how many people review each item")
 	flags.Float64Var(&options.Overlap, "overlap", defaults.Overlap,
 		"the `share` of items that get that many reviews; the rest get one")
@@ -112,6 +119,7 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 		Blind: &o.Blind, LeaseSeconds: new(int(lease.Seconds())), Reviewers: trimmed(o.Reviewers),
 		Kind: &o.Kind, QuietSeconds: new(int(quiet.Seconds())),
 		Overlap: &o.Overlap, GoldShare: &o.GoldShare, PassMark: &o.PassMark, PauseRushing: &o.PauseRushing,
+		NoteQuestions: new(o.noteQuestions()), UnfoldDocuments: &o.UnfoldDocuments,
 	}
 	o.rule.Sample = given(r, "sample", o.sample)
 	if o.hasRule {
@@ -123,6 +131,21 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 		return change, usageError(r.command, "filters go with --rule; to fill the queue just once, use div queues add")
 	}
 	return change, r.forbid("goes with --rule", "sample", "seed", "max-items")
+}
+
+func (o *newQueue) noteQuestions() (questions []domain.NoteQuestion) {
+	for i, title := range o.textQuestions {
+		questions = append(
+			questions,
+			domain.NoteQuestion{Name: fmt.Sprint("text", i+1), Kind: domain.AsksForText, Title: title},
+		)
+	}
+	if len(o.modes) > 0 {
+		questions = append(questions, domain.NoteQuestion{
+			Name: "modes", Kind: domain.AsksForModes, Title: "Which of these apply?", Modes: o.modes,
+		})
+	}
+	return questions
 }
 
 func trimmed(list []string) *[]string {

@@ -17,6 +17,11 @@ func (c *Client) TraceNotes(ctx context.Context, trace string, viewpoint domain.
 	return get[domain.Notes](ctx, c, at("traces", trace, "notes"), viewpoint)
 }
 
+// NotesOfTraces lists all the notes of several traces.
+func (c *Client) NotesOfTraces(ctx context.Context, query domain.TracesNotesQuery) (domain.Notes, error) {
+	return get[domain.Notes](ctx, c, at("notes", "threads"), query)
+}
+
 // UpdateNote changes a note.
 func (c *Client) UpdateNote(ctx context.Context, trace, note string, change domain.NoteChange) (domain.Note, error) {
 	return call[domain.Note](ctx, c, http.MethodPatch, at("traces", trace, "notes", note), nil, change)

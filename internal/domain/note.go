@@ -23,6 +23,7 @@ type Note struct {
 	Modes     []string  `json:"modes" doc:"The names of its failure modes."`
 	ReplyTo   *string   `json:"reply_to" doc:"The note that it answers, which may have been deleted since."`
 	Question  *string   `json:"question" doc:"The queue's question that it answers."`
+	Key       string    `json:"key,omitzero" doc:"The key that it was sent with, if any."`
 	Author    Author    `json:"author"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
@@ -119,6 +120,12 @@ type NoteChange struct {
 type Notes struct {
 	Notes []Note `json:"notes"`
 	Blind bool   `json:"blind" doc:"Whether a blind queue hides other authors' notes from the caller."`
+}
+
+// TracesNotesQuery asks for the notes of several traces.
+type TracesNotesQuery struct {
+	Traces string `query:"traces" maxLength:"6600" doc:"Up to 200 trace ids, with commas between."`
+	Viewpoint
 }
 
 // Thread is a note and the replies under it, oldest first.

@@ -20,22 +20,24 @@ const (
 
 // QueueSettings is what a lead decides about a queue.
 type QueueSettings struct {
-	Name           string     `json:"name"`
-	Kind           QueueKind  `json:"kind" enum:"traces,sessions,pairs"`
-	Instructions   *string    `json:"instructions"`
-	Criteria       []string   `json:"criteria"`
-	ReviewsPerItem int        `json:"reviews_per_item"`
-	Blind          bool       `json:"blind"`
-	LeaseSeconds   int        `json:"lease_seconds"`
-	Reviewers      []string   `json:"reviewers"`
-	OpenToAll      bool       `json:"open_to_all" doc:"Whether reviewers who aren't named may work it too."`
-	Rule           *QueueRule `json:"rule"`
-	Archived       bool       `json:"archived"`
-	Overlap        float64    `json:"overlap"`
-	GoldShare      float64    `json:"gold_share"`
-	PassMark       float64    `json:"pass_mark"`
-	PauseRushing   bool       `json:"pause_rushing"`
-	QuietSeconds   int        `json:"quiet_seconds" doc:"For sessions: how long one must have had no turn before it is served."`
+	Name            string         `json:"name"`
+	Kind            QueueKind      `json:"kind" enum:"traces,sessions,pairs"`
+	Instructions    *string        `json:"instructions"`
+	Criteria        []string       `json:"criteria"`
+	NoteQuestions   []NoteQuestion `json:"note_questions"`
+	UnfoldDocuments bool           `json:"unfold_documents"`
+	ReviewsPerItem  int            `json:"reviews_per_item"`
+	Blind           bool           `json:"blind"`
+	LeaseSeconds    int            `json:"lease_seconds"`
+	Reviewers       []string       `json:"reviewers"`
+	OpenToAll       bool           `json:"open_to_all" doc:"Whether reviewers who aren't named may work it too."`
+	Rule            *QueueRule     `json:"rule"`
+	Archived        bool           `json:"archived"`
+	Overlap         float64        `json:"overlap"`
+	GoldShare       float64        `json:"gold_share"`
+	PassMark        float64        `json:"pass_mark"`
+	PauseRushing    bool           `json:"pause_rushing"`
+	QuietSeconds    int            `json:"quiet_seconds" doc:"For sessions: how long one must have had no turn before it is served."`
 }
 
 // DefaultQueueSettings are the settings of a new queue, before its own are applied.
@@ -79,22 +81,24 @@ type RulePreview struct {
 
 // QueueChange makes or changes a queue. What is left out stays as it is, or takes its default.
 type QueueChange struct {
-	Kind           *QueueKind           `json:"kind,omitzero" required:"false" enum:"traces,sessions,pairs" doc:"What its items are; traces by default."`
-	QuietSeconds   *int                 `json:"quiet_seconds,omitzero" required:"false" doc:"For sessions: how long one must have had no turn before it is served; 300 by default."`
-	Name           *string              `json:"name,omitzero" required:"false" doc:"1 to 100 characters."`
-	Instructions   *string              `json:"instructions,omitzero" maxLength:"20000" required:"false" doc:"Markdown, up to 20,000 characters."`
-	Criteria       *[]string            `json:"criteria,omitzero" required:"false" doc:"1 to 50 score names."`
-	ReviewsPerItem *int                 `json:"reviews_per_item,omitzero" required:"false" doc:"1 to 100; 1 by default."`
-	Blind          *bool                `json:"blind,omitzero" required:"false" doc:"true by default."`
-	LeaseSeconds   *int                 `json:"lease_seconds,omitzero" required:"false" doc:"1 to 86,400; 600 by default."`
-	Reviewers      *[]string            `json:"reviewers,omitzero" required:"false" doc:"Author ids; empty is everyone but annotators."`
-	OpenToAll      *bool                `json:"open_to_all,omitzero" required:"false" doc:"Lets every reviewer work it, beside those named. Giving reviewers alone turns it off."`
-	Rule           Clearable[QueueRule] `json:"rule,omitzero" required:"false" doc:"null removes the rule."`
-	Archived       *bool                `json:"archived,omitzero" required:"false"`
-	Overlap        *float64             `json:"overlap,omitzero" required:"false" doc:"The share of items that get reviews_per_item, from 0 to 1; the rest get one review. 1 by default."`
-	GoldShare      *float64             `json:"gold_share,omitzero" required:"false" doc:"The share of a reviewer's items that are gold, up to 0.5; 0 by default."`
-	PassMark       *float64             `json:"pass_mark,omitzero" required:"false" doc:"The share of practice and gold answers that must be right; 0.8 by default."`
-	PauseRushing   *bool                `json:"pause_rushing,omitzero" required:"false" doc:"true, to pause a person who keeps answering faster than the text can be read."`
+	Kind            *QueueKind           `json:"kind,omitzero" required:"false" enum:"traces,sessions,pairs" doc:"What its items are; traces by default."`
+	QuietSeconds    *int                 `json:"quiet_seconds,omitzero" required:"false" doc:"For sessions: how long one must have had no turn before it is served; 300 by default."`
+	Name            *string              `json:"name,omitzero" required:"false" doc:"1 to 100 characters."`
+	Instructions    *string              `json:"instructions,omitzero" maxLength:"20000" required:"false" doc:"Markdown, up to 20,000 characters."`
+	Criteria        *[]string            `json:"criteria,omitzero" required:"false" doc:"Up to 50 score names, in the order they are asked. Needed unless there are note_questions."`
+	NoteQuestions   *[]NoteQuestion      `json:"note_questions,omitzero" required:"false" doc:"Up to 10 questions whose answers are kept as notes."`
+	UnfoldDocuments *bool                `json:"unfold_documents,omitzero" required:"false" doc:"true, for retrieved documents to start unfolded."`
+	ReviewsPerItem  *int                 `json:"reviews_per_item,omitzero" required:"false" doc:"1 to 100; 1 by default."`
+	Blind           *bool                `json:"blind,omitzero" required:"false" doc:"true by default."`
+	LeaseSeconds    *int                 `json:"lease_seconds,omitzero" required:"false" doc:"1 to 86,400; 600 by default."`
+	Reviewers       *[]string            `json:"reviewers,omitzero" required:"false" doc:"Author ids; empty is everyone but annotators."`
+	OpenToAll       *bool                `json:"open_to_all,omitzero" required:"false" doc:"Lets every reviewer work it, beside those named. Giving reviewers alone turns it off."`
+	Rule            Clearable[QueueRule] `json:"rule,omitzero" required:"false" doc:"null removes the rule."`
+	Archived        *bool                `json:"archived,omitzero" required:"false"`
+	Overlap         *float64             `json:"overlap,omitzero" required:"false" doc:"The share of items that get reviews_per_item, from 0 to 1; the rest get one review. 1 by default."`
+	GoldShare       *float64             `json:"gold_share,omitzero" required:"false" doc:"The share of a reviewer's items that are gold, up to 0.5; 0 by default."`
+	PassMark        *float64             `json:"pass_mark,omitzero" required:"false" doc:"The share of practice and gold answers that must be right; 0.8 by default."`
+	PauseRushing    *bool                `json:"pause_rushing,omitzero" required:"false" doc:"true, to pause a person who keeps answering faster than the text can be read."`
 }
 
 // Apply returns the settings with the change made, or why it can't be.
@@ -103,6 +107,8 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 	assign(&s.Kind, change.Kind)
 	assign(&s.QuietSeconds, change.QuietSeconds)
 	assign(&s.Criteria, change.Criteria)
+	assign(&s.NoteQuestions, change.NoteQuestions)
+	assign(&s.UnfoldDocuments, change.UnfoldDocuments)
 	assign(&s.ReviewsPerItem, change.ReviewsPerItem)
 	assign(&s.Blind, change.Blind)
 	assign(&s.LeaseSeconds, change.LeaseSeconds)
@@ -132,6 +138,10 @@ func (s QueueSettings) Apply(change QueueChange) (_ QueueSettings, err error) {
 		}
 		s.Rule = &rule
 	}
+	s.NoteQuestions, err = s.cleanNoteQuestions()
+	if err != nil {
+		return s, err
+	}
 	s.Reviewers = slices.Compact(slices.Sorted(slices.Values(s.Reviewers)))
 	s.Name, err = CleanName("name", s.Name)
 	return s, cmp.Or(err, s.checkKind(), s.checkCriteria(), s.checkNumbers(),
@@ -145,7 +155,7 @@ func assign[T any](field, value *T) {
 }
 
 func (s QueueSettings) checkCriteria() error {
-	if len(s.Criteria) == 0 || len(s.Criteria) > MaxQueueCriteria {
+	if len(s.Criteria)+len(s.NoteQuestions) == 0 || len(s.Criteria) > MaxQueueCriteria {
 		return Invalid("criteria", "must list 1 to %d score names", MaxQueueCriteria)
 	}
 	for i, name := range s.Criteria {

@@ -63,7 +63,8 @@ func AnswerTo(answers []Answer, name string) (_ Answer, found bool) {
 
 // Review is one reviewer's answers to one item.
 type Review struct {
-	Scores []Answer `json:"scores" doc:"One for each of the queue's criteria."`
+	Scores []Answer     `json:"scores" doc:"One for each of the queue's criteria."`
+	Notes  []NoteAnswer `json:"notes,omitzero" required:"false" doc:"Answers to its note questions. One that is left out stays."`
 
 	KeepValues   []string `json:"keep_values,omitzero" required:"false" doc:"Names whose value stays as it is stored."`
 	KeepComments []string `json:"keep_comments,omitzero" required:"false" doc:"Names whose comment stays as it is stored."`

@@ -68,7 +68,7 @@ func (s Service) sweepWork(
 				return false, err
 			}
 			after = w.position
-			if len(w.answers) > 0 && !w.isGold() {
+			if w.wasEverSubmitted() && !w.isGold() {
 				moved.Reviews++
 			}
 		}

@@ -26,6 +26,8 @@ func showQueue(tx *store.Tx, queue *Row) domain.Queue {
 		filter.ScoredBy = ""
 		filter.UnscoredBy = ""
 		filter.Disputed = false
+		filter.Mode = ""
+		filter.ModeBy = ""
 	}
 	return shown
 }

@@ -27,7 +27,10 @@ func (s Service) Submit(
 			result.Feedback, err = r.practice(item, w, answers)
 			return err
 		}
-		isFirst := len(w.answers) == 0
+		if err := r.answerWithNotes(item, review.Notes); err != nil {
+			return err
+		}
+		isFirst := !w.wasEverSubmitted()
 		result.Scores, err = r.submit(item, w, answers)
 		if err == nil && isFirst {
 			r.checkQuality(item, w)
@@ -75,7 +78,7 @@ func inField(field string, err error) error {
 }
 
 func (r *reviewer) submit(item *itemRow, w *work, answers []domain.Answer) (stored []domain.Score, _ error) {
-	if len(w.answers) == 0 {
+	if !w.wasEverSubmitted() {
 		r.noteFirstSubmission(item, w, answers)
 	} else if !w.stands {
 		r.withdrawFirstAnswers(item, false)

@@ -22,7 +22,7 @@ func API(data *store.Store, guard *access.Guard) *api.API {
 	traces.Service{Store: data, ScoresOf: scores.ByTraceID}.Routes(rest)
 	expiry.Service{Store: data}.Routes(rest)
 	scores.Service{Store: data}.Routes(rest)
-	notes.Service{Store: data}.Routes(rest)
+	notes.Service{Store: data, RenameInQueues: queues.RenameMode}.Routes(rest)
 	sessions.Service{Store: data}.Routes(rest)
 	history.Service{Store: data}.Routes(rest)
 	queues.Service{Store: data}.Routes(rest)

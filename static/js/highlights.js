@@ -44,18 +44,26 @@ function showQuote(note) {
   return range !== undefined;
 }
 
-on("click", ".note > .quote", (link, event) => {
+// A note's link opens its span only if that isn't on show.
+// This listens ahead of the document, where a click that stays on the page would be taken for leaving it.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest(".note > a");
+  if (!(link instanceof HTMLAnchorElement) || isModified(event)) return;
   const note = /** @type {HTMLElement} */ (link.parentElement);
-  if (isModified(event)) return;
   choose(note);
-  if (showQuote(note)) event.preventDefault(); // or else the link opens the span that has it
-});
+  const isHere = link.pathname === location.pathname && link.search === location.search;
+  if (!showQuote(note) && !isHere) return;
+  event.preventDefault();
+  event.stopPropagation();
+  awaited = note.id;
+  showAwaited();
+}, true);
 
 on("click", ".quotable", (_, event) => {
   if (!(event instanceof MouseEvent) || !getSelection()?.isCollapsed) return;
   const { clientX: x, clientY: y } = event;
-  const isUnderPointer = (/** @type {Range} */ range) =>
-    Array.from(range.getClientRects()).some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  const isHit = (/** @type {DOMRect} */ box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+  const isUnderPointer = (/** @type {Range} */ range) => Array.from(range.getClientRects()).some(isHit);
   const [note] = [...quoted].find(([element, ranges]) => element.matches(".note") && ranges.some(isUnderPointer)) ?? [];
   if (note) choose(note);
 });

@@ -17,6 +17,7 @@ import "./leaving.js";
 import "./long-text.js";
 import "./once.js";
 import "./notes.js";
+import "./ordering.js";
 import "./questions.js";
 import "./requests.js";
 import "./review.js";

@@ -91,7 +91,9 @@ on("click", "[data-cancel-edit]", (button) => {
   discardDraft(form);
 });
 
-on("click", ".thread summary", (summary) => setTimeout(() => one("textarea", summary.parentElement ?? summary)?.focus()));
+on("click", ".thread summary", (summary) => {
+  setTimeout(() => one("textarea", summary.parentElement ?? summary)?.focus()); // once the click has opened it
+});
 
 // The form has been emptied unless someone typed on, and then they are still writing the same note.
 onHtmx("finally:request", (context) => {

@@ -105,7 +105,7 @@ export function answer(key) {
     firstDigit = { question, key, timer: setTimeout(finishNumber, SECOND_DIGIT_MS) };
   } else {
     choice.click();
-    moveOn(question);
+    if (!choice.matches("[type=checkbox]")) moveOn(question); // of several boxes, more may apply
   }
   return true;
 }

@@ -1,5 +1,5 @@
 // The review screen: it never moves on past something that wasn't saved.
-import { on, onContent, onHtmx, one } from "./dom.js";
+import { all, on, onContent, onHtmx, one } from "./dom.js";
 import { isHeldBack, mayLeave } from "./leaving.js";
 import { succeeded } from "./requests.js";
 
@@ -55,6 +55,14 @@ function showSpans(show) {
   one(".review")?.classList.toggle("shows-spans", show);
   one("#show-spans")?.setAttribute("aria-pressed", String(show));
 }
+
+// Each is unfolded once, so that the reviewer can fold it again.
+onContent(() => {
+  for (const step of all("[data-unfolds-documents] .step:has(.documents, > summary .kind-retrieval)")) {
+    if (!("unfolded" in step.dataset)) step.toggleAttribute("open", true);
+    step.dataset.unfolded = "";
+  }
+});
 
 on("click", "#show-spans", () => showSpans(!showsSpans));
 on("wanted", ".review .spans", () => showSpans(true));

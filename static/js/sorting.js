@@ -32,21 +32,22 @@ function addKey(mode) {
     button.prepend(create("kbd", "", button.dataset.key));
   }
   one("#mode-keys")?.append(button);
+  one("#mode-names")?.append(create("option", "", mode));
 }
 
 /** @param {HTMLElement | null} row @param {string} mode */
 function add(row, mode) {
   if (!row) return;
   const hasIt = all("[data-remove-mode]", row).some((tag) => folded(tag.dataset.removeMode ?? "") === folded(mode));
-  if (!hasIt) {
-    done.push({ row, action: "add", mode });
-    send(row, "add", mode);
-  }
+  if (!hasIt) done.push({ row, action: "add", mode });
+  send(row, "add", mode); // even so, since an undo may be on its way
   addKey(mode);
   if (row === currentRow()) moveRow(1);
 }
 
-on("click", "[data-add-mode]", (button) => add(button.closest("[data-row]") ?? currentRow(), button.dataset.addMode ?? ""));
+on("click", "[data-add-mode]", (button) => {
+  add(button.closest("[data-row]") ?? currentRow(), button.dataset.addMode ?? "");
+});
 
 on("click", "[data-remove-mode]", (button) => {
   const row = /** @type {HTMLElement} */ (button.closest("[data-row]"));

@@ -3,8 +3,8 @@ import { all, create, on, one } from "./dom.js";
 
 const MOST_OFFERED = 8;
 
-/** A name may have spaces. Before a digit or a space, # is only text, as in "order #12". */
-const TYPED_TAG = /(?<=^|\s)#(?![\d\s])([^#\n]{0,100})$/u;
+/** A name may have spaces. # is only text before a digit or a space, as in "order #12", or once a sentence goes on. */
+const TYPED_TAG = /(?<=^|\s)#(?![\d\s])([^#\n.,;:!?]{0,100})$/u;
 
 const menu = create("ul", "popover tag-menu");
 menu.id = "tag-menu";
@@ -32,7 +32,8 @@ function knownModes() {
 function offersFor(typed) {
   const wanted = folded(typed);
   const matching = knownModes().filter((name) => folded(name).includes(wanted));
-  const rank = (/** @type {string} */ name) => Number(folded(name) !== wanted) + Number(!folded(name).startsWith(wanted));
+  const rank = (/** @type {string} */ name) =>
+    Number(folded(name) !== wanted) + Number(!folded(name).startsWith(wanted));
   const offers = matching.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_OFFERED);
   const isNew = wanted !== "" && !matching.some((name) => folded(name) === wanted);
   const options = offers.map((name) => option(name, name));

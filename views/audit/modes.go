@@ -19,6 +19,7 @@ type ModesPage struct {
 	Notes   domain.NotePage
 	After   string
 	Authors []domain.Author
+	Queues  []domain.Queue
 	Problem *domain.Error
 }
 

@@ -108,6 +108,7 @@ func (s Service) MergeModes(ctx context.Context, caller domain.Caller, request d
 		}
 		if from != into {
 			merge(tx, from, into)
+			s.RenameInQueues(tx, from, into)
 		}
 		return countOne(tx, into), nil
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"divergent/internal/domain"
 	"divergent/internal/store"
@@ -26,6 +27,32 @@ func (s Service) TraceNotes(
 			return domain.Notes{}, err
 		}
 		return domain.Notes{Notes: On(tx, trace.Key), Blind: tx.HidesOthersOn(trace.Key)}, nil
+	})
+}
+
+// NotesOfTraces lists the notes of several traces at once, such as a page of a session's turns.
+// A trace that has gone, or that the caller may not read, has none.
+func (s Service) NotesOfTraces(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.TracesNotesQuery,
+) (domain.Notes, error) {
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Notes, _ error) {
+		if err := tx.SeeFrom(query.Viewpoint); err != nil {
+			return result, err
+		}
+		for id := range strings.SplitSeq(query.Traces, ",") {
+			trace, err := traces.Find(tx, id)
+			if domain.HasCode(err, domain.NotFound) {
+				continue
+			}
+			if err != nil {
+				return result, err
+			}
+			result.Notes = append(result.Notes, On(tx, trace.Key)...)
+			result.Blind = result.Blind || tx.HidesOthersOn(trace.Key)
+		}
+		return result, nil
 	})
 }
 
@@ -66,7 +93,8 @@ func Add(tx *store.Tx, trace *traces.Row, request domain.NewNote, question strin
 	if old := withKey(tx, trace.Key, request.Key); old != nil {
 		return change(tx, trace, old, domain.NoteChange{Text: &request.Text, Modes: &request.Modes, Quote: request.Quote})
 	}
-	note := &row{trace: trace.Key, key: request.Key, Note: domain.Note{
+	note := &row{trace: trace.Key, Note: domain.Note{
+		Key:       request.Key,
 		ID:        domain.NewID("note"),
 		TraceID:   trace.HexID(),
 		SpanID:    domain.Optional(request.SpanID),
@@ -138,7 +166,8 @@ func (s Service) UpdateNote(
 		if isAnothers && (request.Text != nil || request.Quote != nil) {
 			return domain.Note{}, domain.Errorf(domain.Forbidden, "only its author can change what a note says; reply to it")
 		}
-		if isAnothers && !caller.Can(domain.ToWrite) {
+		retags := request.Modes != nil || len(request.AddModes)+len(request.RemoveModes) > 0
+		if isAnothers && retags && !caller.Can(domain.ToWrite) {
 			return domain.Note{}, domain.Errorf(domain.Forbidden,
 				"changing the modes of another author's note needs the scope traces:write; a reply can propose some")
 		}

@@ -320,6 +320,10 @@ func TestAnAnnotatorSeesOnlyTheirNotesAndTheRepliesToThem(t *testing.T) {
 		w.Submit(annotator, queue, item, true)
 		Equal(t, "once it is done", textsOn(w, annotator, 1), []string{"mine", "an answer"})
 		Equal(t, "replies", replies(), []string{"an answer"})
+		note(w, w.Lead, 2, "not their item")
+		both := domain.TracesNotesQuery{Traces: TraceID(1) + "," + TraceID(2)}
+		Equal(t, "of two traces", Must(annotator.NotesOfTraces(ctx, both))(t).Notes, notesOn(w, annotator, 1))
+		Equal(t, "as the lead has them", len(Must(w.Lead.NotesOfTraces(ctx, both))(t).Notes), 5)
 		Equal(t, "modes", len(Must(annotator.ModeNames(ctx, domain.Viewpoint{}))(t).Names), 0)
 		Must(w.Lead.DeleteQueue(ctx, queue))(t)
 		Equal(t, "once the item is no longer theirs", replies(), nil)

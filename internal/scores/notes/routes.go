@@ -12,6 +12,8 @@ import (
 // Service is the feature's API. Each method owns its transaction.
 type Service struct {
 	Store *store.Store
+	// RenameInQueues follows a mode's new name. Package queues does that, and imports this one.
+	RenameInQueues func(tx *store.Tx, from, into string)
 }
 
 // InNote is the {trace} and {id} in a path.
@@ -69,6 +71,10 @@ func (s Service) noteRoutes(a *api.API) {
 		ID: "list_notes", Pattern: "GET /api/notes", Needs: domain.ToReadTraces,
 		Summary: "List notes across traces, newest first",
 	}, api.WithQuery(s.Notes))
+	api.Handle(a, api.Route{
+		ID: "get_notes_of_traces", Pattern: "GET /api/notes/threads", Needs: domain.ToReadTraces.OrAnnotator(),
+		Summary: "List all the notes of several traces",
+	}, api.WithQuery(s.NotesOfTraces))
 	api.Handle(a, api.Route{
 		ID: "list_replies", Pattern: "GET /api/notes/replies", Needs: domain.ToReadTraces.OrAnnotator(),
 		Summary: "List others' replies in the caller's threads, newest first",

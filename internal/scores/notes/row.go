@@ -15,14 +15,13 @@ type row struct {
 	domain.Note
 	trace  int64
 	thread string
-	key    string
 }
 
 func scanRow(scanned db.Row) (*row, error) {
 	var note row
 	var span, replyTo, question, quote string
 	var created, updated int64
-	err := scanned.Scan(&note.trace, &note.thread, &note.key, &note.ID, &note.TraceID, &span, &replyTo, &question,
+	err := scanned.Scan(&note.trace, &note.thread, &note.Key, &note.ID, &note.TraceID, &span, &replyTo, &question,
 		&created, &updated, &quote, &note.Text, &note.Author.ID, &note.Author.Name, &note.Author.Kind)
 	if err != nil {
 		return nil, err
@@ -88,7 +87,7 @@ func insert(tx *store.Tx, note *row) {
 			created_at, updated_at, quote, body)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		tx.Project, note.trace, note.ID, domain.OrZero(note.SpanID), note.TraceID, note.Author.ID,
-		domain.OrZero(note.ReplyTo), note.thread, note.key, domain.OrZero(note.Question),
+		domain.OrZero(note.ReplyTo), note.thread, note.Key, domain.OrZero(note.Question),
 		tx.Now, tx.Now, quoteColumn(tx, note.Quote), note.Text)
 	index(tx, note)
 	record(tx, domain.OpNoteAdded, nil, note)
