@@ -102,6 +102,9 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/queues/:queue/items/:item/renew", (*visit).Renew)
 
 	get("/audit", handlers.WithFixedTimes((*visit).Audit))
+	get("/audit/compare", handlers.WithFixedTimes((*visit).Compare))
+	get("/audit/estimate", (*visit).Estimate)
+	post("/audit/estimate/draw", (*visit).DrawSample)
 	get("/audit/disputes", handlers.WithFixedTimes((*visit).Disputes))
 	get("/audit/reviewers", handlers.WithFixedTimes((*visit).Reviewers))
 	get("/audit/modes", handlers.WithFixedTimes((*visit).Modes))

@@ -59,6 +59,8 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"get_queue_progress": "traces:read",
 		"list_queues":        "traces:read traces:write queues review",
 		"add_to_queue":       "traces:write",
+		"compare":            "traces:read",
+		"get_estimate":       "traces:read",
 		"get_agreement":      "traces:read",
 	}
 	for name, open := range transports {
@@ -93,6 +95,8 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					note := domain.NewNote{Modes: []string{"Vague"}}
 					known := arguments{
 						"note":    testkit.Must(s.api.WithKey(scorer.key).AddNote(t.Context(), id, note))(t).ID,
+						"a":       "v1",
+						"b":       "v2",
 						"from":    "vague",
 						"into":    "Vague",
 						"trace":   id,

@@ -63,6 +63,7 @@ func sampleScreens(m team) []screen {
 			path: "/audit?name=sample.correct",
 		},
 		{"/audit?name=sample.helpfulness", "text=Confusion matrices", "details[open]"},
+		{path: "/audit/compare?name=sample.correct"},
 		{path: "/audit/disputes"},
 		{path: "/audit/reviewers"},
 		{path: "/audit/modes"},

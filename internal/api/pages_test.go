@@ -110,6 +110,9 @@ var pages = []page{
 	{"POST /queues/:queue/items/:item/flag", workers, ""},
 
 	{"GET /audit", auditors, ""},
+	{"GET /audit/compare", auditors, ""},
+	{"GET /audit/estimate", auditors, "name=verdict"},
+	{"POST /audit/estimate/draw", leads, "name=verdict"},
 	{"GET /audit/disputes", auditors, ""},
 	{"GET /audit/reviewers", auditors, ""},
 	{"GET /audit/modes", readers, ""},

@@ -115,6 +115,8 @@ var examples = []example{
 	{"get_figures", auditors, "GET /api/audit/figures?name=verdict&queue={queue}", ""},
 	{"list_disputes", auditors, "GET /api/audit/disputes?name=verdict&ruled=true", ""},
 	{"get_reviewers", auditors, "GET /api/audit/reviewers?name=verdict", ""},
+	{"compare", auditors, "GET /api/audit/compare?name=verdict&by=name&a=chat&b=other&data_type=boolean", ""},
+	{"get_estimate", auditors, "GET /api/audit/estimate?name=verdict&queue={queue}&data_type=boolean", ""},
 	{"export", auditors, "GET /api/export", ""},
 	{"set_ruling", leads, "PUT /api/traces/{trace}/rulings", `{"name":"tone","value":"warm"}`},
 	{"edit_ruling", leads, "PATCH /api/traces/{trace}/rulings", `{"name":"tone","value":"warm","comment":"kind"}`},

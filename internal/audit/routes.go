@@ -52,6 +52,15 @@ func (s Service) Routes(a *api.API) {
 		Summary: "Describe each person's work on one name",
 	}, api.WithQuery(s.Reviewers))
 
+	api.Handle(a, api.Route{
+		ID: "compare", Pattern: "GET /api/audit/compare", Needs: read,
+		Summary: "Find whether one release, model or other set of traces scores better than another",
+	}, api.WithQuery(s.Compare))
+	api.Handle(a, api.Route{
+		ID: "get_estimate", Pattern: "GET /api/audit/estimate", Needs: read,
+		Summary: "Get a judge's mean, corrected by people's labels on the random sample that a queue drew",
+	}, api.WithQuery(s.Estimate))
+
 	op := a.Operation(api.Route{
 		ID: "export", Pattern: "GET /api/export", Needs: read,
 		Summary: "Stream traces with their scores, corrections and final labels",

@@ -21,6 +21,11 @@ const (
 	statusPipeClosed  = 141
 )
 
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 // advised is an error, with what to do about it.
 type advised struct {
 	error
@@ -35,6 +40,9 @@ func advise(err error, format string, args ...any) error {
 
 // report tells the user what went wrong, and returns the exit status.
 func report(command *cobra.Command, err error) (status int) {
+	if chosen, ok := errors.AsType[exitStatus](err); ok {
+		return int(chosen)
+	}
 	notes := screen.New(os.Stderr)
 	defer notes.Flush()
 	switch {

@@ -28,6 +28,9 @@ func (f parameterFlag) Type() string {
 	if f.Value.CanInt() {
 		return "int"
 	}
+	if f.Value.CanFloat() {
+		return "number"
+	}
 	return "string"
 }
 

@@ -51,7 +51,8 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		notesCommand(),
 		importCommand(),
 	)
-	group("review", "Review and audit:", queuesCommand(), modesCommand(), agreementCommand(), exportCommand())
+	group("review", "Review and audit:",
+		queuesCommand(), modesCommand(), agreementCommand(), compareCommand(), estimateCommand(), exportCommand())
 	group("access", "Access:",
 		loginCommand(), logoutCommand(), whoamiCommand(), projectsCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")

@@ -65,6 +65,12 @@ func (p Parameter) Set(text string) error {
 			return fmt.Errorf("must be a whole number, %d or more", least)
 		}
 		p.Value.SetInt(number)
+	case reflect.Float64:
+		number, err := domain.ParseValue(text, domain.Numeric)
+		if err != nil {
+			return errors.New("must be a number")
+		}
+		p.Value.SetFloat(number.Number)
 	case reflect.Bool:
 		truth, err := strconv.ParseBool(text)
 		if err != nil {

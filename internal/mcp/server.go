@@ -37,7 +37,8 @@ func newServer(callers clientOf) *mcp.Server {
 			}, // the list never changes, so clients needn't listen
 		},
 	)
-	for _, tools := range [][]tool{traceTools(), sessionTools(), scoreTools(), noteTools(), reviewTools()} {
+	groups := [][]tool{traceTools(), sessionTools(), scoreTools(), noteTools(), reviewTools(), decisionTools()}
+	for _, tools := range groups {
 		for _, tool := range tools {
 			server.AddTool(
 				tool.description,

@@ -50,7 +50,7 @@ func draw(tx *store.Tx, keys []int64, share *float64, seed domain.Seed) (candida
 		var key int64
 		var id []byte
 		err := row.Scan(&key, &id)
-		if share == nil || lot(string(id)+string(seed)) < *share {
+		if takes(id, share, seed) {
 			candidates = append(candidates, candidate{target: target{trace: key}, traceID: hex.EncodeToString(id)})
 		}
 		return err

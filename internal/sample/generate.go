@@ -57,6 +57,7 @@ type spanFault struct{ spanID, reason string }
 // cast plays each conversation on the previous release and then on the current
 // one, and ends with the featured ones. It gives the oldest first.
 func cast(conversations []conversation, plot dice) (sessions []session) {
+	orders := map[string]string{} // by opening question, so that both releases are asked the same
 	add := func(conversations []conversation, earlier bool) {
 		for _, c := range conversations {
 			s := session{
@@ -64,6 +65,8 @@ func cast(conversations []conversation, plot dice) (sessions []session) {
 				user:  fmt.Sprintf("usr_%06x", newDice(plot.Uint64N(usersInAll)).Uint32()>>8),
 				order: fmt.Sprintf("A-%d", 41000+150*len(sessions)+plot.IntN(150)),
 			}
+			s.order = cmp.Or(orders[c.Turns[0].User], s.order)
+			orders[c.Turns[0].User] = s.order
 			if plot.chance(0.15) {
 				s.environment = "staging"
 			}

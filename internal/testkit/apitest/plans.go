@@ -65,7 +65,11 @@ var wideByNature = []string{
 	"SELECT name, data_type, count(",  // how many scores each name has
 	"SELECT s.mode, s.name, s.trace",  // how many notes each mode has
 	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
-	"SELECT author, count(",           // a queue's progress
+	"SELECT drawn, min(trace)",        // a queue's draws
+	"SELECT trace FROM queue_items WHERE project = ? AND queue = ? AND part",
+	"SELECT drawn, min(trace)", // a queue's draws
+	"SELECT trace FROM queue_items WHERE project = ? AND queue = ? AND part",
+	"SELECT author, count(", // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT submitted_at FROM queue_work",                                                    // its pace
 	"SELECT w.author, w.state, w.took",                                                       // reviewers' effort

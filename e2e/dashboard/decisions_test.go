@@ -1,0 +1,63 @@
+package dashboard_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+// sendReleases has a judge score two releases on twelve questions. The second loses eight and gains one.
+func sendReleases(t *testing.T, m team) {
+	judge := testkit.AddKey(t, m.lead, "Grader", "Evaluator")
+	trace := uint64(0)
+	for _, version := range []string{"v1", "v2"} {
+		for question := range 12 {
+			trace++
+			span := testkit.Chat(trace, fmt.Sprint("Question ", question), "Answer of "+version)
+			span.Start, span.End = span.End*time.Duration(trace), span.End*time.Duration(trace+1)
+			span.Resource = testkit.Attributes{"service.version": version}
+			m.Send(t, m.LeadKey, span)
+			isCorrect := (version == "v1" && question < 11) || (version == "v2" && question >= 8)
+			m.score(judge.Secret, trace, "correct", domain.Bool(isCorrect), "")
+		}
+	}
+}
+
+func TestComparesCountsOpenWhatTheyCount(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	sendReleases(t, m)
+	b := m.leadTab()
+	b.open("/audit")
+	b.click(`a:text-is("Compare")`)
+	b.sees("#verdict", "Worse", "−58.3 points", "paired over 12 inputs")
+	b.sees(".change.current", "Question 7", "Answer of v1", "Answer of v2")
+	b.click(`a:text-is("Worse (8)")`)
+	b.counts(".change", 8)
+	b.click(`a:text-is("Better (1)")`)
+	b.counts(".change", 1)
+	b.click(`#sides a:text-is("12 scored traces") >> nth=1`)
+	b.at("version=v2")
+	b.counts(rows, 12)
+}
+
+func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	sendReleases(t, m)
+	b := m.leadTab()
+	b.open("/audit?name=correct&version=v1")
+	b.sees("#corrected-rate", "91.7%", "no random sample")
+	b.click(`button:text-is("Draw a random sample")`)
+	b.sees("main", "Random sample: correct")
+	for trace := uint64(1); trace <= 12; trace++ {
+		m.score(m.LeadKey, trace, "correct", domain.Bool(trace <= 3), "")
+	}
+	b.open("/audit?name=correct&version=v1")
+	b.sees("#corrected-rate", "about 25.0%", "91.7% is too high")
+	b.open("/audit?name=correct")
+	b.sees("#corrected-rate", "no random sample")
+}

@@ -1,0 +1,137 @@
+package handlers
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"divergent/internal/domain"
+	"divergent/views/audit"
+	"divergent/views/layout"
+)
+
+// Compare says whether one release, or other set of traces, scores better than another.
+func (v *Visit) Compare() error {
+	return v.audit(audit.ComparePath, func(frame audit.Frame) (templ.Component, error) {
+		page, err := v.comparison(frame)
+		if err != nil {
+			return nil, err
+		}
+		if page.Query.A != "" && page.Query.B != "" {
+			err = v.compare(&page)
+		}
+		page.Problem = inputError(err)
+		if page.Problem == nil && err != nil {
+			return nil, err
+		}
+		return audit.Compare(page), nil
+	})
+}
+
+// comparison reads what the visitor wants compared, and chooses what they left open.
+func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error) {
+	page.Frame = frame
+	page.Query = domain.CompareQuery{
+		By: cmp.Or(v.text("by"), "version"), A: v.text("a"), B: v.text("b"),
+		Judge: v.text("judge"), Match: v.text("match"), LowerIsBetter: v.text("lower_is_better") != "",
+		Changed: domain.Verdict(v.text("changed")), After: v.text("after"),
+	}
+	page.Tolerance = v.text("tolerance")
+	page.Query.MeasureQuery, page.Categories, err = v.measureQuery(frame.Query.AuditScope)
+	if err != nil {
+		return page, err
+	}
+	page.Suggestions, err = v.api.Suggestions(v.ctx)
+	if err != nil || page.Query.A != "" || page.Query.B != "" {
+		return page, err
+	}
+	return page, v.chooseSides(&page)
+}
+
+// measureQuery reads what to count of a score. A categorical one has categories, of which one must be chosen.
+func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, categories []string, _ error) {
+	query := domain.MeasureQuery{AuditScope: scope}
+	names, err := v.api.ScoreNames(v.ctx)
+	if err != nil {
+		return query, nil, err
+	}
+	name := layout.ScoreNamed(names.Names, scope.Name)
+	values := name.Values
+	if name.Criterion != nil && len(name.Criterion.Choices()) > 0 {
+		values = name.Criterion.Choices()
+	}
+	for _, value := range values {
+		if value.Type == domain.Categorical && cmp.Or(scope.DataType, name.DataType) == domain.Categorical {
+			categories = append(categories, value.Text)
+		}
+	}
+	if len(categories) > 0 {
+		query.DataType = domain.Categorical
+		query.Value = categories[max(slices.Index(categories, v.text("value")), 0)]
+	}
+	return query, categories, nil
+}
+
+// chooseSides takes the two commonest values of late. The one that was seen last is the side in question.
+func (v *Visit) chooseSides(page *audit.Comparison) error {
+	values := page.SideValues()
+	if len(values) < 2 {
+		return nil
+	}
+	var lastSeen [2]int64
+	for i := range lastSeen {
+		newest, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: page.Query.SideFilter(values[i]), Limit: 1})
+		if inputError(err) != nil {
+			break // the comparison says what is wrong
+		}
+		if err != nil {
+			return err
+		}
+		if len(newest.Traces) > 0 {
+			lastSeen[i] = newest.Traces[0].StartedAt.UnixNano()
+		}
+	}
+	page.Query.A, page.Query.B = values[0], values[1]
+	if lastSeen[0] > lastSeen[1] {
+		page.Query.A, page.Query.B = values[1], values[0]
+	}
+	return nil
+}
+
+// compare gets the page's result. Unless the visitor chose whose scores count, it is people's if both sides have some.
+func (v *Visit) compare(page *audit.Comparison) error {
+	tolerance, err := v.number("tolerance")
+	if err != nil {
+		return err
+	}
+	if domain.OrZero(tolerance) < 0 {
+		return domain.Invalid("tolerance", "must be 0 or more")
+	}
+	query := page.Query
+	if query.Judge == domain.People {
+		query.Judge = ""
+	}
+	result, err := v.api.Compare(v.ctx, query)
+	if err != nil {
+		return err
+	}
+	needsJudge := page.Query.Judge == "" && min(result.A.Items, result.B.Items) == 0 && len(result.Judges) > 0
+	if needsJudge {
+		query.Judge = result.Judges[0].ID
+		page.Query.Judge = query.Judge
+	}
+	// A share's margin is typed in points, and only the first answer tells whether this is a share.
+	query.Margin = domain.OrZero(tolerance)
+	if result.IsShare {
+		query.Margin /= 100
+	}
+	if needsJudge || (query.Margin > 0 && result.Verdict == domain.Unknown) {
+		result, err = v.api.Compare(v.ctx, query)
+		if err != nil {
+			return err
+		}
+	}
+	page.Result = &result
+	return nil
+}

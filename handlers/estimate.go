@@ -1,0 +1,73 @@
+package handlers
+
+import (
+	"slices"
+
+	"divergent/internal/domain"
+	"divergent/views/audit"
+	"divergent/views/layout"
+)
+
+// Estimate shows a judge's rate, corrected by people's labels, as a panel of the audit.
+func (v *Visit) Estimate() error {
+	panel, err := v.estimate()
+	if err != nil {
+		return err
+	}
+	return v.render(audit.CorrectedRate(panel))
+}
+
+func (v *Visit) estimate() (panel audit.Correction, err error) {
+	panel.Query.Judge = v.text("judge")
+	panel.Query.MeasureQuery, panel.Categories, err = v.measureQuery(v.auditScope())
+	if err != nil {
+		return panel, err
+	}
+	panel.Result, err = v.api.Estimate(v.ctx, panel.Query)
+	return panel, err
+}
+
+// DrawSample queues a random sample of the traces that a judge scored, and opens the queue.
+// The same queue and seed serve every time, so doing it again only adds the traces that have come since.
+func (v *Visit) DrawSample() error {
+	panel, err := v.estimate()
+	if err != nil {
+		return err
+	}
+	result := panel.Result
+	queue, err := v.sampleQueue(result.Name)
+	if err != nil {
+		return err
+	}
+	if result.Judged() == 0 {
+		return domain.Errorf(domain.Conflict, "no judge has scored these traces, so there is nothing to draw from")
+	}
+	_, err = v.api.AddItems(v.ctx, queue.ID, domain.NewItems{
+		Filter: new(panel.Judged()),
+		Sample: new(min(audit.SampleSize/float64(result.Judged()), 1)),
+		Seed:   domain.Seed(queue.ID),
+	})
+	if err != nil {
+		return err
+	}
+	return v.goTo(layout.QueueURL(queue.ID, ""))
+}
+
+// sampleQueue finds or makes the queue for a score's random samples.
+func (v *Visit) sampleQueue(scoreName string) (domain.Queue, error) {
+	name := "Random sample: " + scoreName
+	all, err := v.api.Queues(v.ctx)
+	if err != nil {
+		return domain.Queue{}, err
+	}
+	for _, queue := range all.Queues {
+		if queue.Name == name && !queue.Archived && slices.Contains(queue.Criteria, scoreName) {
+			return queue, nil
+		}
+	}
+	return v.api.CreateQueue(v.ctx, domain.QueueChange{
+		Name:         &name,
+		Criteria:     &[]string{scoreName},
+		Instructions: new("These traces were drawn at random, to check a machine judge. Please answer every one."),
+	})
+}

@@ -1,0 +1,122 @@
+package audit_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"divergent/internal/domain"
+	. "divergent/internal/testkit"
+	. "divergent/internal/testkit/apitest"
+)
+
+// releases sends traces of versions, and scores them.
+type releases struct {
+	*World
+	sent uint64
+}
+
+// run sends a trace for each value, with the questions numbered from first, and has an author score it.
+func (r *releases) run(version string, by Actor, name string, first int, values ...any) {
+	var spans []Span
+	for i := range values {
+		span := Chat(r.sent+uint64(i)+1, fmt.Sprint("question ", first+i), "answer of "+version)
+		span.Resource = Attributes{"service.version": version}
+		span.Attributes["topic"] = (first + i) / 2
+		spans = append(spans, span)
+	}
+	r.SendSpans(spans...)
+	for _, value := range values {
+		r.sent++
+		r.Score(by, r.sent, name, value)
+	}
+}
+
+func (r *releases) compare(query string) domain.Difference {
+	r.T.Helper()
+	return DataOf[domain.Difference](r.T, r.Call(r.Lead, "GET /api/audit/compare?"+query, ""))
+}
+
+func checkFigures(t *testing.T, what string, got []*float64, want ...float64) {
+	t.Helper()
+	for i, figure := range got {
+		if figure == nil || math.Abs(*figure-want[i]) > 1e-6 {
+			t.Errorf("%s: got %s, want %v", what, AsJSON(got), want)
+			return
+		}
+	}
+}
+
+// The figures are the worked example in docs/audit-methods.md.
+func TestTwoReleasesArePairedByInput(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		r.run("v1", w.Lead, "stars", 1, 3, 4, 2, 3, 3, 4)
+		r.run("v1", w.Lead, "stars", 1, 2) // a second trial
+		r.run("v2", w.Lead, "stars", 1, 4, 5, 4, 3, 4)
+
+		got := r.compare("name=stars&by=version&a=v1&b=v2")
+		checkFigures(t, "the difference", []*float64{got.Difference, got.Low, got.High}, 1.1, 0.179157, 2.020843)
+		checkFigures(t, "the means", []*float64{got.A.Mean.Mean, got.B.Mean.Mean}, 2.9, 4)
+		Equal(t, "counts", []any{got.Paired, got.Inputs, got.A.Items, got.A.Traces, got.B.Items}, []any{true, 5, 6, 7, 5})
+		Equal(t, "verdict", got.Verdict, domain.Better)
+		Contains(t, got.Reading, "v2 is better than v1, by between 0.18 and 2.02", "leaves out 1 input")
+
+		first := r.compare("name=stars&a=v1&b=v2&limit=1")
+		second := r.compare("name=stars&a=v1&b=v2&limit=1&after=" + *first.Next).Changes[0]
+		Equal(t, "changed most", *first.Changes[0].InputPreview, "question 3")
+		Equal(t, "next", []any{second.Difference, second.A.Items, second.A.TraceID}, []any{1.5, 2, TraceID(7)})
+		Equal(t, "worse", len(r.compare("name=stars&a=v1&b=v2&changed=worse").Changes), 0)
+		Equal(t, "by topic", r.compare("name=stars&a=v1&b=v2&match=attr:topic").Inputs, 3)
+		Equal(t, "turned round", r.compare("name=stars&a=v2&b=v1").Verdict, domain.Worse)
+
+		rule := domain.CriterionRule{DataType: domain.Numeric, HigherIsBetter: new(false)}
+		Must(w.Lead.SetCriterion(t.Context(), "stars", rule))(t)
+		Equal(t, "where lower is better", r.compare("name=stars&a=v1&b=v2").Verdict, domain.Worse)
+	})
+}
+
+func TestReleasesWithOtherInputsAreUnpaired(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		r.run("v1", w.Lead, "stars", 1, 1, 2, 3, 4, 5)
+		r.run("v2", w.Lead, "stars", 4, 2, 3, 3, 4)
+		got := r.compare("name=stars&a=v1&b=v2")
+		Equal(t, "with two of five shared", []any{got.Paired, got.Inputs, got.Verdict}, []any{false, 7, domain.Unknown})
+		checkFigures(t, "Welch's interval", []*float64{got.Difference, got.Low, got.High}, 0, -1.982858, 1.982858)
+		Equal(t, "within a margin", r.compare("name=stars&a=v1&b=v2&margin=2.1").Verdict, domain.Same)
+		Contains(t, r.compare("name=stars&a=v1&b=v2&margin=1").Reading, "29 more inputs")
+	})
+}
+
+func TestCompareSaysWhenItCannotTell(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		judge := w.Judge("grader")
+		r.run("v1", judge, "tone", 1, "warm", "warm", "curt")
+		r.run("v2", judge, "tone", 1, "warm", "warm", "curt")
+		const tone = "name=tone&a=v1&b=v2&value=warm"
+
+		byPeople := r.compare(tone)
+		Equal(t, "with no labels", AsJSON([]any{byPeople.Difference, byPeople.Verdict}), `[null,"unknown"]`)
+		Contains(t, byPeople.Reading, "No person", "judge")
+
+		alike := r.compare(tone + "&judge=grader&margin=0.1")
+		checkFigures(t, "shares", []*float64{alike.A.Mean.Mean, alike.Difference}, 2.0/3, 0)
+		Equal(t, "three equal answers prove nothing", alike.Verdict, domain.Unknown)
+
+		for query, words := range map[string]string{
+			"name=tone&a=v1&b=v2":     "curt, warm",
+			"name=tone&a=v1":          "b is required",
+			"name=tone&a=v1&b=V1":     "must differ",
+			tone + "&by=user":         "attr:KEY",
+			tone + "&version=v1":      "can't also be filtered",
+			tone + "&match=attr:":     "attr:KEY",
+			tone + "&margin=-1":       "0 or more",
+			tone + "&judge=me":        "is a person",
+			tone + "&judge=not-known": "is neither",
+		} {
+			Refused(t, w.Call(w.Lead, "GET /api/audit/compare?"+query, ""), 422, domain.InvalidRequest, words)
+		}
+	})
+}

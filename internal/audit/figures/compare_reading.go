@@ -1,0 +1,84 @@
+package figures
+
+import (
+	"fmt"
+	"strings"
+
+	"divergent/internal/domain"
+	"divergent/internal/domain/words"
+)
+
+// FewInputs is the size below which the intervals aren't known to be right.
+const FewInputs = 30
+
+func comparisonReading(result *domain.Difference, isSparse bool, margin float64, unshared int) string {
+	for _, side := range []domain.Side{result.A, result.B} {
+		if side.Items == 0 {
+			return whyEmpty(result, side)
+		}
+	}
+	if result.Low == nil {
+		return "There is too little to go on: each side needs two or more different inputs, and scores that vary."
+	}
+	sentences := []string{verdictReading(result, margin)}
+	if result.Verdict == domain.Unknown {
+		sentences = append(sentences, whatWouldSettle(result, margin))
+	}
+	switch {
+	case min(result.A.Inputs, result.B.Inputs) < FewInputs:
+		sentences = append(sentences, "With so few inputs there is little to go on, and the interval is rough.")
+	case isSparse:
+		sentences = append(sentences, "Few scores differ, so there is little to go on, and the interval is kept wide.")
+	}
+	switch {
+	case !result.Paired:
+		sentences = append(sentences, "The sides had mostly different inputs, which may itself make a difference.")
+	case unshared > 0:
+		sentences = append(sentences, fmt.Sprintf("This leaves out %s that only one side had.", words.Count(unshared, "input")))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func whyEmpty(result *domain.Difference, side domain.Side) string {
+	switch {
+	case side.Traces > 0:
+		return fmt.Sprintf("Every scored trace of %s is on both sides, or has no final label.", side.Label)
+	case result.Judge != nil:
+		return fmt.Sprintf("%s has given no trace of %s a score for %s.", result.Judge.Name, side.Label, result.Name)
+	case len(result.Judges) > 0:
+		return fmt.Sprintf("No person has given a trace of %s a score for %s. To go by a machine's, name it as the judge.",
+			side.Label, result.Name)
+	default:
+		return fmt.Sprintf("No trace of %s has a score for %s.", side.Label, result.Name)
+	}
+}
+
+func verdictReading(result *domain.Difference, margin float64) string {
+	unit := words.Unit{IsShare: result.IsShare}
+	a, b := result.A.Label, result.B.Label
+	least, most := gains(result)
+	switch result.Verdict {
+	case domain.Better:
+		return fmt.Sprintf("%s is better than %s, by between %s and %s.", b, a, unit.Amount(least), unit.Amount(most))
+	case domain.Worse:
+		return fmt.Sprintf("%s is worse than %s, by between %s and %s.", b, a, unit.Amount(most), unit.Amount(least))
+	case domain.Same:
+		return fmt.Sprintf("%s is as good as %s: at most %s worse, which is within the margin of %s.",
+			b, a, unit.Amount(least), unit.Amount(margin))
+	default:
+		return fmt.Sprintf("It is too soon to tell: %s could be from %s worse than %s to %s better.",
+			b, unit.Amount(least), a, unit.Amount(most))
+	}
+}
+
+func whatWouldSettle(result *domain.Difference, margin float64) string {
+	switch {
+	case result.MoreInputs != nil:
+		return fmt.Sprintf("If the difference stays as it is, about %s on each side would settle it.",
+			words.Count(*result.MoreInputs, "more input"))
+	case margin == 0:
+		return "No number of inputs can show two sides to be exactly equal. Give a margin for how much worse is acceptable."
+	default:
+		return "It would take more than a million inputs to settle it with this margin."
+	}
+}

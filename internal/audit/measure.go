@@ -1,0 +1,90 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"divergent/internal/audit/figures"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/store"
+)
+
+// measure loads the scores that a query is about as numbers, and has work go on in the same transaction.
+func measure[T any](
+	ctx context.Context,
+	s Service,
+	caller domain.Caller,
+	query domain.MeasureQuery,
+	work func(*store.Tx, *figures.Ruler) (T, error),
+) (none T, _ error) {
+	if err := domain.CheckScoreName("name", query.Name); err != nil {
+		return none, err
+	}
+	done, err := s.Store.DB.AwaitLongTurn(ctx)
+	if err != nil {
+		return none, err
+	}
+	defer done()
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (T, error) {
+		data, err := loadRatings(tx, query.AuditScope, currentScores)
+		if err != nil {
+			return none, err
+		}
+		study, err := figures.New(domain.AuditQuery{AuditScope: query.AuditScope}, data)
+		if err != nil {
+			return none, err
+		}
+		ruler, err := study.Ruler(query.Value)
+		if err != nil {
+			return none, err
+		}
+		return work(tx, ruler)
+	})
+}
+
+// findJudge finds the machine with an id or a name. It is nil for no text.
+func findJudge(tx *store.Tx, who string) (*domain.Author, error) {
+	if who == "" {
+		return nil, nil
+	}
+	id, err := tx.KnownAuthorID("judge", who)
+	if err != nil {
+		return nil, err
+	}
+	judge := tx.AuthorsByID()[id]
+	if judge.Kind != domain.Machine {
+		return nil, domain.Invalid("judge", "must be a machine, and %s is a person", judge.Name)
+	}
+	return judge, nil
+}
+
+// tracesOf lists the traces of some items, which are oldest first.
+func tracesOf(items []figures.Measured) []int64 {
+	keys := make([]int64, len(items))
+	for i, item := range items {
+		keys[i] = item.Trace
+	}
+	return slices.Compact(keys)
+}
+
+// columnOf reads one column of some traces, whose keys are sorted, and gives its values in the same order.
+func columnOf[T any](tx *store.Tx, column string, keys []int64) []T {
+	values := make([]T, len(keys))
+	at := 0
+	var key int64
+	var value T
+	for chunk := range slices.Chunk(keys, db.MaxList) {
+		query := `SELECT trace, ` + column + ` FROM traces ` + tx.UsingIndex("traces_by_arrival") + `
+			WHERE project = ? AND trace IN (?) ORDER BY trace`
+		tx.Each(query, db.Args(tx.Project, db.In(chunk)), func(row db.Row) error {
+			if err := row.Scan(&key, &value); err != nil {
+				return err
+			}
+			seek(keys, &at, key)
+			values[at] = value
+			return nil
+		})
+	}
+	return values
+}

@@ -1,0 +1,180 @@
+package domain
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// MeasureQuery says which number stands for an item.
+type MeasureQuery struct {
+	AuditScope
+	Value string `query:"value" json:"value,omitzero" doc:"A category, to count it as 1 and every other as 0."`
+}
+
+// Measure says what a mean is of.
+type Measure struct {
+	Name     string   `json:"name"`
+	DataType DataType `json:"data_type"`
+	Value    Value    `json:"value" doc:"The value that counts as 1, or null if the scores are numbers."`
+	IsShare  bool     `json:"is_share" doc:"Whether every item is 0 or 1."`
+	Judge    *Author  `json:"judge" doc:"null for people's final labels."`
+	Judges   []Author `json:"judges" doc:"Every machine that scored these traces."`
+}
+
+// Mean is a mean with its 95% interval.
+type Mean struct {
+	Mean *float64 `json:"mean"`
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
+}
+
+// AttributePrefix starts a by or a match that names an attribute.
+const AttributePrefix = "attr:"
+
+// CompareQuery asks whether one set of traces scores better than another.
+type CompareQuery struct {
+	MeasureQuery
+	By            string  `query:"by" json:"by,omitzero" default:"version" doc:"What tells the sides apart: version, model, environment, name or attr:KEY."`
+	A             string  `query:"a" json:"a,omitzero" doc:"The side to compare with, such as the last release."`
+	B             string  `query:"b" json:"b,omitzero" doc:"The side in question, such as the new release."`
+	Judge         string  `query:"judge" json:"judge,omitzero" doc:"A machine's id or name, to go by its scores and not by people's final labels."`
+	Match         string  `query:"match" json:"match,omitzero" doc:"What makes two inputs the same: input (its text, the default) or attr:KEY."`
+	Margin        float64 `query:"margin" json:"margin,omitzero" doc:"How much worse still counts as the same, in the score's units: 0.05 is five points of a share."`
+	LowerIsBetter bool    `query:"lower_is_better" json:"lower_is_better,omitzero" doc:"Set if a lower mean is good news, and no criterion says so."`
+	Changed       Verdict `query:"changed" json:"changed,omitzero" enum:"worse,better" doc:"List only the inputs that got worse, or better."`
+	Limit         int     `query:"limit" json:"limit,omitzero" minimum:"1" maximum:"200" default:"10" doc:"How many changed inputs to list, from 1 to 200."`
+	After         string  `query:"after" json:"after,omitzero" doc:"The next of the page of changed inputs before."`
+}
+
+// Clean checks the query, and trims what was typed.
+func (q CompareQuery) Clean() (CompareQuery, error) {
+	q.A, q.B = strings.TrimSpace(q.A), strings.TrimSpace(q.B)
+	q.By, q.Match = strings.TrimSpace(q.By), strings.TrimSpace(q.Match)
+	_, matchesAttribute := AttributeIn(q.Match)
+	_, byAttribute := AttributeIn(q.By)
+	overridden := EncodeQuery(q.Filter()).Has(q.By)
+	switch {
+	case !byAttribute && !slices.Contains([]string{"version", "model", "environment", "name"}, q.By):
+		return q, Invalid("by", "must be version, model, environment, name or attr:KEY")
+	case overridden:
+		return q, Invalid("by", "is %s, so the traces can't also be filtered by that", q.By)
+	case q.A == "":
+		return q, Invalid("a", "is required: the %s to compare with", q.SideName())
+	case q.B == "":
+		return q, Invalid("b", "is required: the %s in question", q.SideName())
+	case q.A == q.B || (!byAttribute && strings.EqualFold(q.A, q.B)):
+		return q, Invalid("b", "must differ from the other side")
+	case q.Match != "" && q.Match != "input" && !matchesAttribute:
+		return q, Invalid("match", "must be input or attr:KEY")
+	case q.Margin < 0 || math.IsNaN(q.Margin) || math.IsInf(q.Margin, 0):
+		return q, Invalid("margin", "must be a number, 0 or more")
+	}
+	return q, nil
+}
+
+// AttributeIn reads the key of attr:KEY.
+func AttributeIn(text string) (key string, found bool) {
+	key, found = strings.CutPrefix(text, AttributePrefix)
+	key = strings.TrimSpace(key)
+	return key, found && key != "" && !strings.Contains(key, "=")
+}
+
+// SideName is what tells the sides apart, as a noun.
+func (q CompareQuery) SideName() string { return strings.TrimPrefix(q.By, AttributePrefix) }
+
+// SideFilter keeps the traces of one side, which is A or B.
+func (q CompareQuery) SideFilter(side string) Filter {
+	parameters := EncodeQuery(q.Filter())
+	if key, found := AttributeIn(q.By); found {
+		parameters.Add("attr", key+"="+side)
+	} else {
+		parameters.Set(q.By, side)
+	}
+	return DecodeFilter(parameters)
+}
+
+// Verdict is what a comparison shows of side b.
+type Verdict string
+
+// The verdicts.
+const (
+	Better  Verdict = "better"
+	Worse   Verdict = "worse"
+	Same    Verdict = "same"
+	Unknown Verdict = "unknown"
+)
+
+// Difference is how side b compares with side a.
+type Difference struct {
+	Measure
+	A              Side     `json:"a"`
+	B              Side     `json:"b"`
+	Paired         bool     `json:"paired"`
+	Inputs         int      `json:"inputs" doc:"The distinct inputs compared. If paired, those that both sides have."`
+	Difference     *float64 `json:"difference" doc:"b less a."`
+	Low            *float64 `json:"low"`
+	High           *float64 `json:"high"`
+	HigherIsBetter bool     `json:"higher_is_better"`
+	Verdict        Verdict  `json:"verdict" enum:"better,worse,same,unknown"`
+	Reading        string   `json:"reading" doc:"The verdict in plain words, or why there is none."`
+	MoreInputs     *int     `json:"more_inputs" doc:"If unknown: about how many more inputs on each side would settle it."`
+
+	GotWorse  int           `json:"got_worse" doc:"Of the inputs that both sides have."`
+	GotBetter int           `json:"got_better"`
+	Unchanged int           `json:"unchanged"`
+	Changes   []InputChange `json:"changes" doc:"The inputs that changed most."`
+	Next      *string       `json:"next"`
+}
+
+// Side is one side of a comparison.
+type Side struct {
+	Label string `json:"label"`
+	Mean
+	Items  int `json:"items" doc:"Those in the mean. If paired, those whose input the other side has too."`
+	Inputs int `json:"inputs" doc:"The distinct inputs of those items."`
+	Traces int `json:"traces" doc:"All of the side's traces that have such a score."`
+}
+
+// InputChange is an input that the two sides did differently on.
+type InputChange struct {
+	InputPreview *string `json:"input_preview"`
+	Difference   float64 `json:"difference"`
+	Verdict      Verdict `json:"verdict" enum:"better,worse"`
+	A            Outcome `json:"a"`
+	B            Outcome `json:"b"`
+}
+
+// Outcome is how one side did on an input, with the item that shows the change best.
+type Outcome struct {
+	Mean          float64 `json:"mean"`
+	Items         int     `json:"items"`
+	TraceID       string  `json:"trace_id"`
+	SpanID        *string `json:"span_id"`
+	OutputPreview *string `json:"output_preview"`
+}
+
+// EstimateQuery asks for a judge's rate, corrected by people's labels. Its queue is the sample's, and no filter.
+type EstimateQuery struct {
+	MeasureQuery
+	Judge string `query:"judge" json:"judge,omitzero" doc:"A machine's id or name; by default, the one that scored the most."`
+}
+
+// Estimate is what people would say of all the traces that a judge scored.
+type Estimate struct {
+	Measure
+	Estimate   *float64 `json:"estimate"`
+	Low        *float64 `json:"low"`
+	High       *float64 `json:"high"`
+	PeopleOnly Mean     `json:"people_only" doc:"From the labelled traces alone."`
+	JudgeOnly  *float64 `json:"judge_only" doc:"The judge's mean over the labelled and the unlabelled."`
+	Labelled   int      `json:"labelled" doc:"Traces that were drawn at random, and have a final label."`
+	Unlabelled int      `json:"unlabelled" doc:"The other traces that the judge scored."`
+	Waiting    int      `json:"waiting" doc:"Of the unlabelled, those that were drawn."`
+	LeftOut    int      `json:"left_out" doc:"Judged traces that the draw couldn't take, since they came at another time."`
+	Queue      *string  `json:"queue" doc:"The id of the queue that drew the sample."`
+	Reading    string   `json:"reading"`
+}
+
+// Judged is how many of the traces in question the judge scored.
+func (e Estimate) Judged() int { return e.Labelled + e.Unlabelled + e.LeftOut }

@@ -1,0 +1,172 @@
+package audit
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"divergent/internal/domain"
+	"divergent/internal/domain/words"
+	"divergent/views/layout"
+)
+
+// ComparePath is the Compare tab's.
+const ComparePath = "/audit/compare"
+
+// Comparison is the Compare tab.
+type Comparison struct {
+	Frame       Frame
+	Query       domain.CompareQuery // its judge may be domain.People, and it has no margin
+	Tolerance   string              // the margin as typed, in points if the score is a share
+	Categories  []string
+	Suggestions domain.Suggestions
+	Result      *domain.Difference // nil until there are two sides
+	Problem     *domain.Error
+}
+
+// SideValues are the values of late that a side could have, the commonest first.
+func (c Comparison) SideValues() (values []string) {
+	key, isAttribute := domain.AttributeIn(c.Query.By)
+	if !isAttribute {
+		return c.Suggestions[c.Query.By]
+	}
+	for _, attribute := range c.Suggestions["attr"] {
+		if value, found := strings.CutPrefix(attribute, key+"="); found {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// attributes lists the attributes that have had several values of late, and the one that is chosen, as attr:KEY.
+func (c Comparison) attributes(chosen string) (options []layout.Option) {
+	values := map[string]int{}
+	if key, found := domain.AttributeIn(chosen); found {
+		values[key] = 2
+	}
+	for _, attribute := range c.Suggestions["attr"] {
+		key, _, _ := strings.Cut(attribute, "=")
+		values[key]++
+	}
+	for key, count := range values {
+		if count > 1 {
+			options = append(options, layout.Option{Value: domain.AttributePrefix + key, Label: key})
+		}
+	}
+	slices.SortFunc(options, func(a, b layout.Option) int { return cmp.Compare(a.Label, b.Label) })
+	return options
+}
+
+func (c Comparison) byOptions() []layout.Option {
+	return append([]layout.Option{
+		{Value: "version", Label: "Versions"},
+		{Value: "model", Label: "Models"},
+		{Value: "environment", Label: "Environments"},
+		{Value: "name", Label: "Trace names"},
+	}, c.attributes(c.Query.By)...)
+}
+
+func (c Comparison) byLabel() string {
+	options := c.byOptions()
+	at := slices.IndexFunc(options, func(option layout.Option) bool { return option.Value == c.Query.By })
+	return options[max(at, 0)].Label
+}
+
+func (c Comparison) matchOptions() []layout.Option {
+	return append([]layout.Option{{Label: "Its text"}}, c.attributes(c.Query.Match)...)
+}
+
+func (c Comparison) judgeOptions() []layout.Option {
+	return append([]layout.Option{{Value: domain.People, Label: "People"}}, judgeOptions(domain.OrZero(c.Result).Measure)...)
+}
+
+// judgeOptions are the machines that gave scores, and the one that was asked for.
+func judgeOptions(measure domain.Measure) (options []layout.Option) {
+	judges := measure.Judges
+	if measure.Judge != nil && !slices.Contains(judges, *measure.Judge) {
+		judges = append(slices.Clone(judges), *measure.Judge)
+	}
+	for _, judge := range judges {
+		options = append(options, layout.Option{Value: judge.ID, Label: judge.Name})
+	}
+	return options
+}
+
+func judgeID(measure domain.Measure) string {
+	return cmp.Or(domain.OrZero(measure.Judge).ID, domain.People)
+}
+
+func categoryOptions(categories []string) (options []layout.Option) {
+	for _, category := range categories {
+		options = append(options, layout.Option{Value: category, Label: category})
+	}
+	return options
+}
+
+// url is this page with some changes, back at the first of the changed inputs.
+func (c Comparison) url(changes ...string) string {
+	query := domain.EncodeQuery(c.Query)
+	return layout.URL(ComparePath, query, append([]string{"tolerance", c.Tolerance, "after", ""}, changes...)...)
+}
+
+// choices are the parameters that the frame's form would otherwise lose.
+func (c Comparison) choices() url.Values {
+	own := c.Query
+	own.AuditScope, own.After = domain.AuditScope{}, ""
+	values := domain.EncodeQuery(own)
+	values.Set("tolerance", c.Tolerance)
+	return values
+}
+
+// tracesOf links to the traces that a side's count of traces counts.
+func (c Comparison) tracesOf(side domain.Side) string {
+	return layout.TracesURL(scoredBy(c.Query.SideFilter(side.Label), c.Result.Measure))
+}
+
+// scoredBy narrows a filter to the traces that have a score of the kind that is measured.
+func scoredBy(filter domain.Filter, measure domain.Measure) domain.Filter {
+	subject := domain.Subject{Name: measure.Name, DataType: measure.DataType}
+	filter.Score = append(slices.Clone(filter.Score), anyScore(subject))
+	filter.ScoreBy = judgeID(measure)
+	return filter
+}
+
+func unitOf(measure domain.Measure) words.Unit { return words.Unit{IsShare: measure.IsShare} }
+
+// outcomeLabel is how a side did on one input: the value itself, or the mean of several.
+func outcomeLabel(measure domain.Measure, outcome domain.Outcome) string {
+	switch isCounted := outcome.Mean == 1; {
+	case outcome.Items > 1:
+		return unitOf(measure).Mean(outcome.Mean) + " over " + words.Count(outcome.Items, "item")
+	case measure.Value.IsNull():
+		return layout.ValueLabel(domain.Number(outcome.Mean))
+	case measure.DataType == domain.Boolean:
+		return layout.ValueLabel(domain.Bool(isCounted == (measure.Value == domain.Bool(true))))
+	default:
+		return layout.Pick(isCounted, "", "not ") + layout.ValueLabel(measure.Value)
+	}
+}
+
+// axis places figures along a chart.
+type axis struct{ least, most float64 }
+
+// axisFor takes in the figures that are defined, with some room at each end.
+func axisFor(figures ...*float64) axis {
+	var known []float64
+	for _, figure := range figures {
+		if figure != nil {
+			known = append(known, *figure)
+		}
+	}
+	if len(known) == 0 {
+		return axis{0, 1}
+	}
+	least, most := slices.Min(known), slices.Max(known)
+	room := cmp.Or((most-least)/10, 1)
+	return axis{least - room, most + room}
+}
+
+func (a axis) at(figure float64) string {
+	return layout.Trimmed(100*(figure-a.least)/(a.most-a.least), 2) + "%"
+}
