@@ -46,6 +46,7 @@ func TestWorkInProgressSurvivesTheUpgrade(t *testing.T) {
 		testkit.Contains(t, string(get(t, server.Site, "/api/export?format=csv", recorded.Key).Body), "cant_judge,,Welsh")
 
 		item := testkit.Must(lead.Claim(ctx, queue.ID))(t).Item
-		testkit.Equal(t, "the item sent back", []any{item.ID, item.SentBack, *item.Note}, []any{items[0].ID, true, "Look again"})
+		testkit.Equal(t, "the item sent back", []any{item.ID, item.SentBack, *item.Note},
+			[]any{items[0].ID, true, "Look again"})
 	})
 }

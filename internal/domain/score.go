@@ -2,6 +2,7 @@ package domain
 
 import (
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -183,6 +184,13 @@ type ScoreName struct {
 	DataType  DataType   `json:"data_type" enum:"numeric,boolean,categorical"`
 	Values    []Value    `json:"values" doc:"Up to 12 distinct values given lately, in order."`
 	Criterion *Criterion `json:"criterion"`
+
+	TraceNames []string `json:"trace_names,omitzero" required:"false" doc:"If queues ask it of only a few kinds of trace, their names."`
+}
+
+// Suits reports whether this is a usual question for a trace of some name.
+func (n ScoreName) Suits(traceName string) bool {
+	return len(n.TraceNames) == 0 || slices.Contains(n.TraceNames, traceName)
 }
 
 // ScoreNames lists every criterion, then the other names used lately.

@@ -26,12 +26,8 @@ func TestAddingItems(t *testing.T) {
 			t.Helper()
 			Equal(t, "added", Must(w.Lead.AddItems(ctx, queue, items))(t), domain.Added{Added: added, Already: already})
 		}
-		Equal(
-			t,
-			"an unknown trace",
-			CodeOf(w.Lead.AddItems(ctx, queue, domain.NewItems{Traces: TraceIDs(1, 9)})),
-			domain.NotFound,
-		)
+		Equal(t, "an unknown trace", CodeOf(w.Lead.AddItems(ctx, queue, domain.NewItems{Traces: TraceIDs(1, 9)})),
+			domain.NotFound)
 		add(domain.NewItems{Traces: TraceIDs(1, 1)}, 1, 1)
 		add(domain.NewItems{Spans: []domain.SpanRef{{Trace: ids[0], Span: SpanID(1)}}}, 1, 0)
 		add(domain.NewItems{Filter: &domain.Filter{Q: "absent"}}, 0, 0)
@@ -149,19 +145,9 @@ func TestARuleFollowsAnotherQueueAndCountsForItself(t *testing.T) {
 		w.Pass(0)
 		Equal(t, "under a new rule", tracesIn(w, second), TraceIDs(2, 1))
 
-		Refused(
-			t,
-			w.Call(w.Lead, "PATCH /api/queues/"+second, `{"rule":{"filter":{"until":"1h"}}}`),
-			422,
-			domain.InvalidRequest,
-			"until",
-		)
-		Refused(
-			t,
-			w.Call(w.Lead, "PATCH /api/queues/"+second, `{"rule":{"max_items":0}}`),
-			422,
-			domain.InvalidRequest,
-			"max_items",
-		)
+		Refused(t, w.Call(w.Lead, "PATCH /api/queues/"+second, `{"rule":{"filter":{"until":"1h"}}}`), 422,
+			domain.InvalidRequest, "until")
+		Refused(t, w.Call(w.Lead, "PATCH /api/queues/"+second, `{"rule":{"max_items":0}}`), 422, domain.InvalidRequest,
+			"max_items")
 	})
 }

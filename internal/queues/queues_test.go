@@ -21,12 +21,8 @@ func nothingFor(w *World, by Actor, queue string, reason domain.NothingLeft) {
 
 func checkCounts(w *World, queue string, items, done, reviews int) {
 	w.T.Helper()
-	Equal(
-		w.T,
-		"counts",
-		Must(w.Lead.Queue(ctx, queue))(w.T).Counts,
-		domain.QueueCounts{Items: items, Done: done, Reviews: reviews},
-	)
+	Equal(w.T, "counts", Must(w.Lead.Queue(ctx, queue))(w.T).Counts,
+		domain.QueueCounts{Items: items, Done: done, Reviews: reviews})
 }
 
 func TestAnItemNeedsDifferentReviewers(t *testing.T) {
@@ -120,23 +116,14 @@ func TestSubmitIsAllOrNothingAndCanBeAmended(t *testing.T) {
 			`,{"name":"stars","value":9}`: "up to 5", // though it is the score that stands
 			`,{"name":"stars","value":1},{"name":"stars","value":2}`: "twice",
 		} {
-			Refused(
-				t,
-				w.Call(a, submit, `{"scores":[{"name":"correct","value":true}`+answers+`]}`),
-				422,
-				domain.InvalidRequest,
-				words,
-			)
+			Refused(t, w.Call(a, submit, `{"scores":[{"name":"correct","value":true}`+answers+`]}`), 422,
+				domain.InvalidRequest, words)
 		}
 		Equal(t, "scores", w.AllScores(domain.ScoreQuery{}), []domain.Score{early})
 		checkCounts(w, queue, 1, 0, 0)
 
-		Equal(
-			t,
-			"status",
-			w.Call(a, submit, `{"scores":[{"name":"correct","value":true},{"name":"stars","value":4}]}`).Status,
-			200,
-		)
+		Equal(t, "status",
+			w.Call(a, submit, `{"scores":[{"name":"correct","value":true},{"name":"stars","value":4}]}`).Status, 200)
 		Equal(
 			t,
 			"status",
@@ -148,18 +135,10 @@ func TestSubmitIsAllOrNothingAndCanBeAmended(t *testing.T) {
 			200,
 		)
 		scores := w.AllScores(domain.ScoreQuery{})
-		Equal(
-			t,
-			"after can't judge",
-			[]any{len(scores), scores[0].ID, scores[0].Value.Number, *scores[0].Comment},
-			[]any{1, early.ID, 3.0, "hm"},
-		)
-		Equal(
-			t,
-			"answers",
-			Must(a.Item(ctx, queue, item.ID))(t).Item.Answers,
-			[]domain.Answer{{Name: "correct"}, {Name: "stars", Value: domain.Number(3), Comment: "hm"}},
-		)
+		Equal(t, "after can't judge", []any{len(scores), scores[0].ID, scores[0].Value.Number, *scores[0].Comment},
+			[]any{1, early.ID, 3.0, "hm"})
+		Equal(t, "answers", Must(a.Item(ctx, queue, item.ID))(t).Item.Answers,
+			[]domain.Answer{{Name: "correct"}, {Name: "stars", Value: domain.Number(3), Comment: "hm"}})
 		checkCounts(w, queue, 1, 1, 1)
 	})
 }
@@ -227,21 +206,14 @@ func TestQueueSettingsAndArchive(t *testing.T) {
 		a := w.Reviewer("Reviewer A")
 		b := w.Reviewer("Reviewer B")
 		queue := w.Queue(domain.QueueChange{}, w.Chats(1, 1)...)
-		Contains(
-			t,
-			string(w.Call(w.Lead, "GET /api/queues/"+queue, "").Body),
-			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"open_to_all":false,"rule":null,"archived":false`,
-		)
+		Contains(t, string(w.Call(w.Lead, "GET /api/queues/"+queue, "").Body),
+			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"open_to_all":false,"rule":null,"archived":false`)
 		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Reviewers: &[]string{a.ID}}))(t)
 		item := w.Claim(a, queue)
 		Equal(t, "an outsider's claim", CodeOf(b.Claim(ctx, queue)), domain.Forbidden)
 		Equal(t, "an outsider's review", CodeOf(b.Submit(ctx, queue, item.ID, Answering(true))), domain.Forbidden)
-		Equal(
-			t,
-			"another queue's item",
-			CodeOf(a.Submit(ctx, w.Queue(domain.QueueChange{}), item.ID, Answering(true))),
-			domain.NotFound,
-		)
+		Equal(t, "another queue's item", CodeOf(a.Submit(ctx, w.Queue(domain.QueueChange{}), item.ID, Answering(true))),
+			domain.NotFound)
 
 		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Archived: new(true)}))(t)
 		Equal(t, "a claim", CodeOf(a.Claim(ctx, queue)), domain.Conflict)
@@ -259,12 +231,8 @@ func TestAnItemSentBackReachesItsRecipientAlone(t *testing.T) {
 		queue := w.Queue(domain.QueueChange{}, w.Chats(1, 1)...)
 		item := Must(a.Flag(ctx, queue, w.Claim(a, queue).ID, "garbled"))(t).Item
 		w.Submit(b, queue, w.Claim(b, queue), true)
-		Equal(
-			t,
-			"to one whose review isn't needed",
-			CodeOf(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: a.ID})),
-			domain.Conflict,
-		)
+		Equal(t, "to one whose review isn't needed",
+			CodeOf(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Author: a.ID})), domain.Conflict)
 		Equal(t, "flags kept", Must(w.Lead.Progress(ctx, queue))(t).Flagged, 1)
 
 		note := "You said true, and I ruled false."

@@ -146,6 +146,7 @@ func (s Service) ScoreNames(
 		visible := tx.Visible()
 		tx.Each(values+`(SELECT * FROM scores WHERE project = ? ORDER BY id DESC LIMIT ?) s
 			WHERE `+visible.SQL(), append(db.Args(tx.Project, recentScores), visible.Args...), note)
+		noteWhereAsked(tx, result.Names)
 		for i := range result.Names {
 			slices.SortFunc(result.Names[i].Values, domain.Value.Compare)
 		}

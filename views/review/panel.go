@@ -89,10 +89,11 @@ func (p ScorePanel) questions(ctx context.Context) (all []Question) {
 
 const questionsInView = 6
 
-// firstQuestions are the first few, and any that are answered. The rest are only counted, and load when asked for.
+// firstQuestions are the first few that suit the trace, and any that are answered.
+// The rest are only counted, and load when asked for.
 func (p ScorePanel) firstQuestions(ctx context.Context) (shown []Question, more int) {
 	for _, q := range p.questions(ctx) {
-		if q.Answered || len(shown) < questionsInView {
+		if q.Answered || (len(shown) < questionsInView && q.Suits(p.Trace.Name)) {
 			shown = append(shown, q)
 		} else {
 			more++
