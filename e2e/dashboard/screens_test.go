@@ -40,6 +40,7 @@ func sampleScreens(m team) []screen {
 	queue := "/queues/" + testkit.Must(m.lead.Queues(ctx))(m.t).Queues[0].ID
 	failed := testkit.Must(m.lead.Traces(ctx, domain.TraceQuery{Filter: domain.Filter{Errors: true}}))(m.t).Traces[0]
 	trace := "/traces/" + failed.ID
+	noted := testkit.Must(m.lead.Notes(ctx, domain.NoteQuery{}))(m.t).Notes[0]
 	testkit.Must(m.lead.CreateProject(ctx, domain.NewProject{Name: "Support bot"}))(m.t)
 	login := testkit.Must(m.lead.StartLogin(ctx, domain.LoginRequest{Computer: "laptop"}))(m.t)
 	return []screen{
@@ -68,7 +69,7 @@ func sampleScreens(m team) []screen {
 		{path: "/audit/reviewers"},
 		{path: "/audit/modes"},
 		{"/audit/modes", "#mode-counts th a", "#mode"},
-		{"/audit/modes", ".listed-note [data-row-link]", ".note.current"},
+		{path: "/traces/" + noted.TraceID, shows: ".note .quote"},
 		{path: "/audit/history"},
 		{
 			path: "/settings/keys",
