@@ -301,7 +301,7 @@ func TestTheExportHasNotes(t *testing.T) {
 			return string(Must(io.ReadAll(response.Body))(t))
 		}
 		Contains(t, export("jsonl"), `"notes":[{"id":"note_`, `"text":"=wrong"`, `"modes":["Vague","Rude"]`)
-		Contains(t, export("csv"), "note,quote,modes\r\n", ",'=wrong,answer,\"Vague\nRude\"\r\n")
+		Contains(t, export("csv"), ",note,quote,modes", ",'=wrong,answer,\"Vague\nRude\"")
 	})
 }
 
