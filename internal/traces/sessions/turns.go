@@ -15,6 +15,10 @@ import (
 const (
 	// pageBytes is about the most content that one page holds. It always has the turn that was asked for.
 	pageBytes = 4 << 20
+	// pageMessages is about the most messages that are parsed for one page, resent ones included.
+	pageMessages = 16_000
+	// shortSession is how many turns can resend their history and still be well within that.
+	shortSession = 100
 	// leadIn is how many turns before a page are read, only to know what they hold. An app resends its history with
 	// every turn, so the last one tells of all before it. The other covers a turn that failed.
 	leadIn = 2
@@ -32,7 +36,8 @@ func (s Service) Turns(ctx context.Context, caller domain.Caller, query domain.T
 			return page, err
 		}
 		page = domain.TurnPage{JudgedSession: judged, At: at + 1, Failed: failedTurns(session)}
-		page.Turns = readTurns(tx, session, max(at-query.Context, 0), at, min(at+query.Limit, len(session.Turns)))
+		before, from := affordable(tx, session, at, query.Context, query.Limit)
+		page.Turns = readTurns(tx, session, max(at-before, 0), at, min(at+from, len(session.Turns)))
 		if count := len(page.Turns); count > 0 && page.Turns[count-1].Number < len(session.Turns) {
 			page.Next = new(page.Turns[count-1].Number + 1)
 		}
@@ -71,6 +76,21 @@ func failedTurns(session *traces.Session) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+// affordable cuts down how many turns are read before one, and from it on, if each resends a very long history.
+func affordable(tx *store.Tx, session *traces.Session, at, before, from int) (_, _ int) {
+	if at < shortSession || before+from == 1 {
+		return before, from
+	}
+	messages := 1
+	for _, trace := range traces.WithKeys(tx, []int64{session.Turns[at].Key}) {
+		asked := traces.SpansOf(tx, trace).Conversation(trace.Input.Span, 0, domain.ContentQuery{})
+		messages += len(domain.OrZero(asked.Input).Messages)
+	}
+	wanted := before + from
+	share := func(turns int) int { return min(turns, max(turns*(pageMessages/messages)/wanted, 1)) }
+	return share(before), share(from)
 }
 
 // readTurns reads the turns from first up to end. If they are too large, it keeps those nearest to the one at.

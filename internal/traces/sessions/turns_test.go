@@ -89,6 +89,20 @@ func TestAPageOfVeryLargeTurnsIsShortButHasTheOneAskedFor(t *testing.T) {
 	Equal(t, "the turns given", []int{page.Turns[0].Number, len(page.Turns), *page.Next}, []int{3, 2, 5})
 }
 
+func TestAPageIsShortWhereEveryTurnResendsThousandsOfMessages(t *testing.T) {
+	w := NewWorld(t, SQLite)
+	var spans []Span
+	for number := range uint64(130) {
+		spans = append(spans, turn("chat", number+1))
+	}
+	spans[119].Attributes["gen_ai.input.messages"] = Messages(slices.Repeat([]string{"user", "Again"}, 3000)...)
+	w.SendSpans(spans...)
+	query := turnsOf("chat", "120", 15)
+	query.Context = 10
+	page := Must(w.Lead.Turns(ctx, query))(t)
+	Equal(t, "the turns given", []int{page.Turns[0].Number, *page.Next}, []int{118, 123})
+}
+
 func TestWhatIsNotThereIsNamed(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.SendSpans(turn("chat", 1), turn("other", 2), Chat(3, "In no session", ""))
