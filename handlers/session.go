@@ -98,6 +98,7 @@ func (v *Visit) WholeTurn() error {
 }
 
 // SessionPanel is the session page's score panel: for a turn if one is named, or else for the whole session.
+// With summary, it is only the line under a turn that sums its scores up.
 func (v *Visit) SessionPanel() error {
 	if v.text("turn") == "" {
 		panel, err := v.sessionPanel(domain.Viewpoint{}, v.text("through"))
@@ -111,6 +112,9 @@ func (v *Visit) SessionPanel() error {
 	turns, err := v.api.Turns(v.ctx, query)
 	if err != nil {
 		return err
+	}
+	if v.QueryParam("summary") != "" {
+		return v.render(layout.ScoreChipList(turns.Turns[0].Scores))
 	}
 	names, err := v.api.ScoreNames(v.ctx)
 	if err != nil {

@@ -75,6 +75,7 @@ func TestOnePanelScoresTheSessionOrATurn(t *testing.T) {
 	b.sees("#scores", "for turn 2")
 	b.press("n")
 	m.stored("correct=false", "correct=true")
+	b.sees(currentTurn+" .turn-scores", "correct", "no")
 	b.reload()
 	b.sees("#scores", "for turn 2")
 	b.press("j")

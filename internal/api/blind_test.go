@@ -26,7 +26,7 @@ func TestBlindnessHoldsOnEveryRoute(t *testing.T) {
 				}
 			}
 		}
-		Equal(t, "scores still there", len(w.AllScores(domain.ScoreQuery{Author: s.author.ID})), 2)
+		Equal(t, "scores still there", len(w.AllScores(domain.ScoreQuery{Author: s.author.ID})), 3)
 	})
 }
 

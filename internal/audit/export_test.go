@@ -81,6 +81,8 @@ func TestExport(t *testing.T) {
 			"'-2",
 			"",
 			"-1.5",
+			"", "", "", // a note's text, quote and modes
+			"", // a session's turns
 		})
 		Equal(t, "no rows", bytes.Count(w.Call(w.Lead, "GET /api/export?format=csv&q=absent", "").Body, []byte("\r\n")), 1)
 	})

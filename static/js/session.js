@@ -1,6 +1,7 @@
 // The session page. One panel scores the whole session or the current turn, and the address says which.
 import { all, on, onContent, onHtmx, one } from "./dom.js";
 import { mayLeave } from "./leaving.js";
+import { saved } from "./requests.js";
 import { currentRow, goToRow } from "./rows.js";
 
 /** Whether the panel is to follow the current turn. */
@@ -28,12 +29,13 @@ function recordPlace() {
   history.replaceState(history.state, "", url);
 }
 
+/** @param {string} turn */
+const panelUrl = (turn) => `${one("#scores")?.dataset.panelUrl}&turn=${turn}`;
+
 /** @param {HTMLElement} box @param {string} turn */
 async function loadPanel(box, turn) {
-  const url = new URL(box.dataset.panelUrl ?? "", location.href);
-  url.searchParams.set("turn", turn);
   box.setAttribute("hx-sync", "this:replace");
-  await htmx.ajax("GET", url.pathname + url.search, { source: box, target: "#scores" });
+  await htmx.ajax("GET", panelUrl(turn), { source: box, target: "#scores" });
 }
 
 /** Brings the panel to what was chosen. If that fails, the choice goes back to what is on show. */
@@ -70,6 +72,21 @@ onHtmx("config:request", (context) => {
 
 onHtmx("after:request", (context, event) => {
   if (askedBy.has(context) && askedBy.get(context) !== changes) event.preventDefault();
+});
+
+/** Keeps the line under a turn true to the panel. */
+async function sumUpScores() {
+  const turn = scoredTurn();
+  const line = one(`.turn[data-row="${turn}"] .turn-scores`);
+  if (!line) return;
+  await saved();
+  line.setAttribute("hx-sync", "this:queue last");
+  htmx.ajax("GET", `${panelUrl(turn)}&summary=true`, { source: line, target: line });
+}
+
+on("drawn", "#scores form.score:has(.state:not(:empty))", sumUpScores);
+onHtmx("finally:request", ({ sourceElement }) => {
+  if (sourceElement.closest("#scores .add-score")) sumUpScores();
 });
 
 on("rowchange", ".session .turn", follow);
