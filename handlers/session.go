@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"divergent/internal/domain"
+	"divergent/views/layout"
 	"divergent/views/reading"
 	"divergent/views/review"
 	"divergent/views/traces"

@@ -15,7 +15,7 @@ func sessionsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sessions",
 		Short: "List sessions, newest first",
-		Long:  "List sessions, newest first. The filters are those of div traces, and keep a session that has such a turn.",
+		Long:  "List sessions, newest first. The filters are those of div traces, and look at every turn.",
 		Example: `  div sessions --errors --since 1d
   div sessions --score 'resolved==false'`,
 		Args: takes(0, 0),

@@ -71,7 +71,13 @@ func drawSessions(
 }
 
 // sampleSessions goes by the session's id, so that a long conversation is no likelier to be drawn than a short one.
-func sampleSessions(tx *store.Tx, queue *Row, sessions []*traces.Session, share *float64, seed domain.Seed) []candidate {
+func sampleSessions(
+	tx *store.Tx,
+	queue *Row,
+	sessions []*traces.Session,
+	share *float64,
+	seed domain.Seed,
+) []candidate {
 	isLeft := func(session *traces.Session) bool {
 		return share != nil && lot(session.ID+"\x00"+string(seed)) >= *share
 	}
@@ -124,10 +130,11 @@ func asCandidates(items []*itemRow) []candidate {
 	return candidates
 }
 
-// sameAs is the condition for the rows, aliased i, that are about some candidates, and the index that finds those items.
+// sameAs keeps the rows, aliased i, that are about some candidates. It also names the index that finds such items.
 func sameAs(queue *Row, candidates []candidate) (rows *store.Conditions, itemIndex string) {
 	if queue.ofSessions() {
-		return store.Where(`i.part IN (?) AND i.part LIKE 'session:%'`, db.In(partsOf(candidates))), "queue_items_by_session"
+		rows = store.Where(`i.part IN (?) AND i.part LIKE 'session:%'`, db.In(partsOf(candidates)))
+		return rows, "queue_items_by_session"
 	}
 	return store.Where(`i.trace IN (?)`, db.In(keysOf(candidates))), "queue_items_by_trace"
 }

@@ -58,7 +58,8 @@ func catchUp(tx *store.Tx, queue *Row, item *itemRow) {
 			item.quietAt = quietAt
 		}
 	}
-	tx.Exec(`UPDATE queue_items SET trace = ?, trace_id = ?, quiet_at = ? WHERE project = ? AND queue = ? AND position = ?`,
+	tx.Exec(`UPDATE queue_items SET trace = ?, trace_id = ?, quiet_at = ?
+		WHERE project = ? AND queue = ? AND position = ?`,
 		item.trace, item.TraceID, item.quietAt, tx.Project, queue.ID, item.position)
 	if item.trace != before {
 		traces.AddHold(tx, traces.Queued, item.trace)
@@ -77,7 +78,9 @@ func (r *reviewer) countStillGoing() int {
 	if !r.queue.ofSessions() {
 		return 0
 	}
-	wanted := itemsOf(r.Tx, r.queue).And(`i.quiet_at > 0 AND i.quiet_at > ? AND NOT i.done AND NOT (`+isBegun+`)`, r.Now)
+	wanted := itemsOf(r.Tx, r.queue).
+		And(`i.quiet_at > 0 AND i.quiet_at > ?`, r.Now).
+		And(`NOT i.done AND NOT (` + isBegun + `)`)
 	return countItems(r.Tx, "queue_items_unsettled", wanted)
 }
 

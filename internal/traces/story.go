@@ -17,8 +17,8 @@ import (
 func (r *SpanReader) Story(query domain.ContentQuery) (domain.Story, error) {
 	var spans []domain.SpanRow
 	rowsAreDamaged := r.SurviveDamage(r.trace.HexID(), func() {
-		for _, row := range db.All(r, scanSpan, selectSpans+`WHERE project = ? AND trace = ? ORDER BY start_ns, span_id`,
-			r.Project, r.trace.Key) {
+		query := selectSpans + `WHERE project = ? AND trace = ? ORDER BY start_ns, span_id`
+		for _, row := range db.All(r, scanSpan, query, r.Project, r.trace.Key) {
 			spans = append(spans, row.Present(r.trace.Start))
 		}
 	})
@@ -65,7 +65,7 @@ func retell(tx *store.Tx, transcript *chat.Transcript, trace *Row) (RetoldTurn, 
 	if err != nil {
 		return RetoldTurn{}, err
 	}
-	// The messages point into all that the turn sent. Unless they are copied, they keep its history and photos in memory.
+	// The messages point into all that the turn sent. Uncopied, they would keep its history and photos in memory.
 	encoded, err := json.Marshal(transcript.Retell(story), domain.JSONOutput)
 	if err != nil {
 		return RetoldTurn{}, err

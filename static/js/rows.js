@@ -17,7 +17,8 @@ function mark(row) {
 export function goToRow(row) {
   mark(row);
   (row.matches("tr") ? one("[data-row-link]", row) : row)?.focus({ preventScroll: true });
-  row.scrollIntoView({ block: row.offsetHeight > innerHeight / 2 ? "start" : "nearest" }); // a tall one is read from its top
+  const isTall = row.offsetHeight > innerHeight / 2; // and so is read from its top
+  row.scrollIntoView({ block: isTall ? "start" : "nearest" });
 }
 
 /** @param {number} step */

@@ -115,4 +115,8 @@ func kindFields(queue domain.Queue) templ.Component {
 	})
 }
 
+func newQueueURL(kind domain.QueueKind) string {
+	return layout.URL("/queues/new", nil, "kind", layout.Pick(kind == domain.TraceQueue, "", string(kind)))
+}
+
 var _ = templruntime.GeneratedTemplate

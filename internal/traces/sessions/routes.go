@@ -32,7 +32,13 @@ func (s Service) Routes(a *api.API) {
 	api.HandleUpsert(a, api.Route{
 		ID: "set_session_score", Pattern: "PUT /api/sessions/scores", Needs: domain.ToScore,
 		Summary: "Set the caller's score of one name on a whole session",
-	}, func(ctx context.Context, caller domain.Caller, in *api.InBody[domain.SessionJudgement]) (domain.Score, bool, error) {
-		return scores.Service{Store: s.Store}.SetSessionScore(ctx, caller, in.Body)
-	})
+	}, s.setScore)
+}
+
+func (s Service) setScore(
+	ctx context.Context,
+	caller domain.Caller,
+	in *api.InBody[domain.SessionJudgement],
+) (_ domain.Score, created bool, _ error) {
+	return scores.Service{Store: s.Store}.SetSessionScore(ctx, caller, in.Body)
 }
