@@ -48,7 +48,7 @@ func quotedTrace(trace uint64, random *rand.Rand) []testkit.Span {
 // shownCharacters lists, as window.shown, each character of an app's that can be seen. It knows nothing of quotes.
 const shownCharacters = `() => {
 	for (const fold of document.querySelectorAll(".reading details.step, .reading .json details")) fold.open = true;
-	const ours = ".code-bar, .t-comment, summary > .t-string";
+	const ours = ".added:not(.unescaped), .t-comment, summary > .t-string";
 	window.shown = [];
 	for (const text of document.querySelectorAll(".reading :is(.markdown, .plain, .json-box .json)")) {
 		if (text.parentElement.closest(".json-box .json")) continue;
