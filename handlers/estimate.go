@@ -35,7 +35,8 @@ func (v *Visit) DrawSample() error {
 		return err
 	}
 	result := panel.Result
-	queue, err := v.sampleQueue(result.Name)
+	queue, err := v.queueNamed("Random sample: "+result.Name, domain.TraceQueue, result.Name,
+		"These traces were drawn at random, to check a machine judge. Please answer every one.")
 	if err != nil {
 		return err
 	}
@@ -53,21 +54,17 @@ func (v *Visit) DrawSample() error {
 	return v.goTo(layout.QueueURL(queue.ID, ""))
 }
 
-// sampleQueue finds or makes the queue for a score's random samples.
-func (v *Visit) sampleQueue(scoreName string) (domain.Queue, error) {
-	name := "Random sample: " + scoreName
+// queueNamed finds the open queue that an earlier click made, or makes it.
+func (v *Visit) queueNamed(name string, kind domain.QueueKind, question, instructions string) (domain.Queue, error) {
 	all, err := v.api.Queues(v.ctx)
 	if err != nil {
 		return domain.Queue{}, err
 	}
 	for _, queue := range all.Queues {
-		if queue.Name == name && !queue.Archived && slices.Contains(queue.Criteria, scoreName) {
+		if queue.Name == name && queue.Kind == kind && !queue.Archived && slices.Contains(queue.Criteria, question) {
 			return queue, nil
 		}
 	}
-	return v.api.CreateQueue(v.ctx, domain.QueueChange{
-		Name:         &name,
-		Criteria:     &[]string{scoreName},
-		Instructions: new("These traces were drawn at random, to check a machine judge. Please answer every one."),
-	})
+	settings := domain.QueueChange{Name: &name, Kind: &kind, Criteria: &[]string{question}, Instructions: &instructions}
+	return v.api.CreateQueue(v.ctx, settings)
 }

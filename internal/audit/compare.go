@@ -17,7 +17,11 @@ import (
 )
 
 // Compare says whether one release, model or other set of traces scores better than another.
-func (s Service) Compare(ctx context.Context, caller domain.Caller, query domain.CompareQuery) (domain.Difference, error) {
+func (s Service) Compare(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.CompareQuery,
+) (domain.Difference, error) {
 	query, err := query.Clean()
 	if err != nil {
 		return domain.Difference{}, err

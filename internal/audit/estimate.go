@@ -15,7 +15,11 @@ import (
 )
 
 // Estimate corrects a judge's mean by people's labels on a random sample.
-func (s Service) Estimate(ctx context.Context, caller domain.Caller, query domain.EstimateQuery) (domain.Estimate, error) {
+func (s Service) Estimate(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.EstimateQuery,
+) (domain.Estimate, error) {
 	queueID := query.Queue
 	query.Queue = "" // it holds the sample, and doesn't narrow the traces in question
 	estimate := func(tx *store.Tx, ruler *figures.Ruler) (result domain.Estimate, _ error) {

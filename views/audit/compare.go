@@ -78,7 +78,8 @@ func (c Comparison) matchOptions() []layout.Option {
 }
 
 func (c Comparison) judgeOptions() []layout.Option {
-	return append([]layout.Option{{Value: domain.People, Label: "People"}}, judgeOptions(domain.OrZero(c.Result).Measure)...)
+	machines := judgeOptions(domain.OrZero(c.Result).Measure)
+	return append([]layout.Option{{Value: domain.People, Label: "People"}}, machines...)
 }
 
 // judgeOptions are the machines that gave scores, and the one that was asked for.

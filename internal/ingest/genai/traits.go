@@ -109,6 +109,9 @@ type traitReader struct {
 func (r traitReader) read(attributes otlp.Attributes) {
 	for i := range attributes {
 		key, value := attributes[i].Key, attributes[i].Value
+		if r.kind == StepMetadata && (strings.HasPrefix(key, "gen_ai.") || strings.HasPrefix(key, "llm.")) {
+			continue // as most are, which spares ingest the look-ups below
+		}
 		switch holdings[key] {
 		case holdsVersion:
 			r.offer(Version, "", label(value))
