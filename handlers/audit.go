@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -13,26 +14,36 @@ import (
 func (v *Visit) auditScope() domain.AuditScope {
 	filter := v.filter()
 	filter.Name = v.QueryParam("trace_name")
-	scope := filter.Scope(v.text("name"))
+	scope := filter.Scope(strings.TrimSpace(v.QueryParam("name")))
 	scope.DataType = domain.DataType(v.QueryParam("data_type"))
 	return scope
 }
 
-// audit renders one of the tabs about a score name, inside the frame that they share.
-func (v *Visit) audit(tab string, load func(audit.Frame) (templ.Component, error)) error {
+// auditQuery drops a level or a type that was chosen for another score than the form now names.
+func (v *Visit) auditQuery() domain.AuditQuery {
+	query := domain.AuditQuery{
+		AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level")), Standing: v.QueryParam("standing") == "true",
+	}
+	if chosenFor := v.QueryParam("chosen_for"); chosenFor != "" && chosenFor != query.Name {
+		query.Level, query.DataType = "", ""
+	}
+	return query
+}
+
+func (v *Visit) auditFrame(tab string) (audit.Frame, error) {
 	usages, err := v.api.NameUsages(v.ctx)
 	if err != nil {
-		return err
+		return audit.Frame{}, err
 	}
 	all, err := v.api.Queues(v.ctx)
+	return audit.Frame{Tab: tab, Query: v.auditQuery(), Names: usages.Names, Queues: all.Queues}, err
+}
+
+// audit renders one of the tabs about a score name: the one asked for, or else the one that people use most.
+func (v *Visit) audit(tab string, load func(audit.Frame) (templ.Component, error)) error {
+	frame, err := v.auditFrame(tab)
 	if err != nil {
 		return err
-	}
-	frame := audit.Frame{
-		Tab:    tab,
-		Query:  domain.AuditQuery{AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level"))},
-		Names:  usages.Names,
-		Queues: all.Queues,
 	}
 	if len(frame.Names) == 0 {
 		return v.render(audit.Page(frame, audit.NothingToAudit()))
@@ -40,6 +51,11 @@ func (v *Visit) audit(tab string, load func(audit.Frame) (templ.Component, error
 	if frame.Query.Name == "" {
 		frame.Query.Name = slices.MaxFunc(frame.Names, func(a, b domain.NameUsage) int { return a.People - b.People }).Name
 	}
+	return v.renderInFrame(frame, load)
+}
+
+// renderInFrame shows a mistake in the slice beside its form.
+func (v *Visit) renderInFrame(frame audit.Frame, load func(audit.Frame) (templ.Component, error)) error {
 	content, err := load(frame)
 	frame.Problem = inputError(err)
 	if frame.Problem != nil {
@@ -73,21 +89,31 @@ func (v *Visit) Reviewers() error {
 	})
 }
 
+// TwoJudges compares two judges on the same items.
+func (v *Visit) TwoJudges() error {
+	return v.audit("/audit", func(frame audit.Frame) (templ.Component, error) {
+		query := domain.TwoJudgesQuery{AuditQuery: frame.Query, A: v.QueryParam("a"), B: v.QueryParam("b")}
+		result, err := v.api.TwoJudges(v.ctx, query)
+		return audit.TwoJudges(frame, result), err
+	})
+}
+
 // History lists who changed what.
 func (v *Visit) History() error {
-	query := domain.HistoryQuery{
-		Trace: v.text("trace"), Name: v.text("name"), Author: v.text("author"), Actor: v.text("actor"),
-		After: v.QueryParam("after"),
-	}
-	query.Since, query.Until = v.times()
-	page, err := v.api.History(v.ctx, query)
-	if problem := inputError(err); problem != nil {
-		return v.renderStatus(problem.Code.Status(), audit.History(query, page, problem))
-	}
+	frame, err := v.auditFrame("/audit/history")
 	if err != nil {
 		return err
 	}
-	return v.render(audit.History(query, page, nil))
+	slice := frame.Query
+	frame.History = domain.HistoryQuery{
+		Trace: v.text("trace"), Author: v.text("author"), Actor: v.text("actor"), After: v.QueryParam("after"),
+		Name: slice.Name, Since: slice.Since, Until: slice.Until,
+		TraceName: slice.TraceName, FilterParameters: slice.FilterParameters,
+	}
+	return v.renderInFrame(frame, func(frame audit.Frame) (templ.Component, error) {
+		page, err := v.api.History(v.ctx, frame.History)
+		return audit.History(frame, page), err
+	})
 }
 
 // Export passes the API's stream on as a download.

@@ -5,6 +5,7 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/views/audit"
+	"divergent/views/layout"
 )
 
 // Disputes lists where people disagree, for a lead to rule on.
@@ -50,4 +51,20 @@ func (v *Visit) SaveRuling() error {
 	}
 	reply.Word = save.word(ruling.Opinion(), "Ruled", "Withdrawn")
 	return v.replyToSave(reply, audit.RuledBy(ruling))
+}
+
+// WithdrawRuling takes a ruling back from its trace's page, unless it has changed since that was shown.
+func (v *Visit) WithdrawRuling() error {
+	shown, _, err := v.value("", "", "")
+	if err != nil {
+		return err
+	}
+	edit := domain.Edit{
+		Name: v.text("name"), SpanID: v.spanParam(), SessionID: v.FormValue("session_id"),
+		Value: clearable(domain.Value{}), IfValue: clearable(shown), Comment: new(""),
+	}
+	if _, err := v.api.EditRuling(v.ctx, v.Param("trace"), edit); err != nil {
+		return err
+	}
+	return v.render(layout.Gone("Withdrew the ruling on " + edit.Name + "."))
 }

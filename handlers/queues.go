@@ -16,14 +16,7 @@ func (v *Visit) Queues() error {
 	if err != nil {
 		return err
 	}
-	var replies domain.NotePage
-	if v.caller.Can(domain.ToReadTraces.OrAnnotator()) {
-		replies, err = v.api.Replies(v.ctx, domain.NotePaging{Limit: 5})
-	}
-	if err != nil {
-		return err
-	}
-	return v.render(queues.List(all.Queues, waiting, replies))
+	return v.render(queues.List(all.Queues, waiting))
 }
 
 // Queue shows one queue and, to those who may see it, who did what.

@@ -11,14 +11,6 @@ import (
 	"divergent/views/traces"
 )
 
-// Home is the trace list or, for someone who can't read that, their queues.
-func (v *Visit) Home() error {
-	if v.caller.Can(domain.ToReadTraces) {
-		return v.Redirect(http.StatusSeeOther, "/traces")
-	}
-	return v.Redirect(http.StatusSeeOther, "/queues")
-}
-
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
 	listing, err := v.listing(traces.TracesPath)

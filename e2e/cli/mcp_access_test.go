@@ -62,6 +62,10 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"compare":            "traces:read",
 		"get_estimate":       "traces:read",
 		"get_agreement":      "traces:read",
+		"get_home": "traces:read",
+		"compare_judges": "traces:read",
+		"list_snapshots": "traces:read",
+		"create_snapshot": "",
 	}
 	for name, open := range transports {
 		t.Run(name, func(t *testing.T) {

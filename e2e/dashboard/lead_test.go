@@ -116,8 +116,8 @@ func TestALeadsAudit(t *testing.T) {
 	b.sees("#agreement", "0.02", "n = 24 items")
 	b.sees(".judge", "Lenient judge", "0.00", "never given")
 	b.click(`.bars tr:has-text("no") a`)
-	b.at("score=correct%3D%3Dfalse&score_by=people")
-	b.counts(rows, 18)
+	b.sees("#counted", "24 scores on 18 items")
+	b.counts(".counted", 18)
 	testkit.Must(b.GoBack())(t)
 
 	b.click("text=See where they disagree")
@@ -129,7 +129,6 @@ func TestALeadsAudit(t *testing.T) {
 	b.press("n")
 	b.sees(".dispute", "Ruled")
 	b.sees(".dispute.current", "Question 21")
-	b.reload()
 	b.sees("main", "Open (11)", "Ruled (1)")
 	testkit.Equal(t, "the scores kept", len(m.scores(domain.ScoreQuery{})), 3*items)
 	b.open("/traces?disputed=true")

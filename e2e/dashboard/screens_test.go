@@ -71,6 +71,9 @@ func sampleScreens(m team) []screen {
 		{"/audit/modes", "#mode-counts th a", "#mode"},
 		{path: "/traces/" + noted.TraceID, shows: ".note .quote"},
 		{path: "/audit/history"},
+		{path: "/home"},
+		{"/audit/items?name=sample.correct&by=people", `button:has-text("Add to a queue")`, "dialog[open]"},
+		{"/audit/snapshots", "text=More filters", "details[open]"},
 		{
 			path: "/settings/keys",
 		},

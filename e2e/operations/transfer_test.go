@@ -33,6 +33,7 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 	)(
 		t,
 	)
+	testkit.Must(lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "Golden"}))(t)
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
 	cantJudgeThenRemove(t, lead, testkit.TraceID(1))
 	testkit.Must(lead.CreateInvite(ctx, domain.NewInvite{}))(t)

@@ -62,6 +62,9 @@ func newScene(w *World) scene {
 		"{key}":           author.ID,
 		"{criterion}":     "correct",
 	}}
+	s.ids["{judge}"] = w.Judge("First judge").ID
+	s.ids["{other judge}"] = w.Judge("Second judge").ID
+	s.ids["{snapshot}"] = Must(w.Lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "Frozen"}))(t).ID
 	s.addWaysIn()
 	return s
 }

@@ -34,6 +34,9 @@ func (s Service) NameUsages(ctx context.Context, caller domain.Caller) (domain.N
 func (s Service) Overview(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Overview, error) {
 	var overview domain.Overview
 	err := s.study(ctx, caller, query, currentScores, func(study *figures.Study) error {
+		if err := s.describe(ctx, caller, study, study.Traces()); err != nil {
+			return err
+		}
 		overview = study.Overview()
 		return nil
 	})
@@ -47,6 +50,9 @@ func (s Service) Agreement(
 	query domain.AuditQuery,
 ) (agreement domain.Agreement, _ error) {
 	err := s.study(ctx, caller, query, firstAnswers, func(study *figures.Study) (err error) {
+		if err := s.describe(ctx, caller, study, study.JudgedTraces()); err != nil {
+			return err
+		}
 		agreement, err = study.Agreement(ctx)
 		return err
 	})
@@ -57,11 +63,14 @@ func (s Service) Agreement(
 func (s Service) Figures(ctx context.Context, caller domain.Caller, query domain.AuditQuery) (domain.Figures, error) {
 	var both domain.Figures
 	err := s.study(ctx, caller, query, firstAnswers, func(study *figures.Study) (err error) {
+		if err := s.describe(ctx, caller, study, study.Traces()); err != nil {
+			return err
+		}
 		both.Overview = study.Overview()
 		both.Agreement, err = study.Agreement(ctx)
 		return err
 	})
-	if err == nil && query.Queue != "" { // there the overview goes by current scores, and agreement by first answers
+	if err == nil && both.Agreement.FirstAnswers { // the overview always goes by current scores
 		both.Overview, err = s.Overview(ctx, caller, query)
 	}
 	return both, err

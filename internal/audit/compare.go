@@ -31,7 +31,7 @@ func (s Service) Compare(
 		return domain.Difference{}, store.BadCursor("after")
 	}
 	compare := func(tx *store.Tx, ruler *figures.Ruler) (result domain.Difference, _ error) {
-		judge, err := findJudge(tx, query.Judge)
+		judge, err := findJudge(tx, "judge", query.Judge)
 		if err != nil {
 			return result, err
 		}

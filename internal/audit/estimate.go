@@ -27,7 +27,7 @@ func (s Service) Estimate(
 		if err != nil {
 			return result, err
 		}
-		judge, err := findJudge(tx, query.Judge)
+		judge, err := findJudge(tx, "judge", query.Judge)
 		if err != nil {
 			return result, err
 		}

@@ -44,17 +44,17 @@ func measure[T any](
 }
 
 // findJudge finds the machine with an id or a name. It is nil for no text.
-func findJudge(tx *store.Tx, who string) (*domain.Author, error) {
+func findJudge(tx *store.Tx, field, who string) (*domain.Author, error) {
 	if who == "" {
 		return nil, nil
 	}
-	id, err := tx.KnownAuthorID("judge", who)
+	id, err := tx.KnownAuthorID(field, who)
 	if err != nil {
 		return nil, err
 	}
 	judge := tx.AuthorsByID()[id]
 	if judge.Kind != domain.Machine {
-		return nil, domain.Invalid("judge", "must be a machine, and %s is a person", judge.Name)
+		return nil, domain.Invalid(field, "must be a machine, and %s is a person", judge.Name)
 	}
 	return judge, nil
 }

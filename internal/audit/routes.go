@@ -4,10 +4,8 @@ package audit
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"time"
 
 	"divergent/internal/api"
 	"divergent/internal/store"
@@ -51,6 +49,18 @@ func (s Service) Routes(a *api.API) {
 		ID: "get_reviewers", Pattern: "GET /api/audit/reviewers", Needs: read,
 		Summary: "Describe each person's work on one name",
 	}, api.WithQuery(s.Reviewers))
+	api.Handle(a, api.Route{
+		ID: "list_counted_items", Pattern: "GET /api/audit/items", Needs: read,
+		Summary: "List the items behind one of the audit's counts",
+	}, api.WithQuery(s.CountedItems))
+	api.Handle(a, api.Route{
+		ID: "compare_judges", Pattern: "GET /api/audit/judges", Needs: read,
+		Summary: "Compare two judges on the same items",
+	}, api.WithQuery(s.TwoJudges))
+	api.Handle(a, api.Route{
+		ID: "get_home", Pattern: "GET /api/audit/home", Needs: read,
+		Summary: "Get quality, agreement and judges in the last period and the one before",
+	}, api.WithQuery(s.Home))
 
 	api.Handle(a, api.Route{
 		ID: "compare", Pattern: "GET /api/audit/compare", Needs: read,
@@ -92,8 +102,7 @@ func (s Service) serveExport(w http.ResponseWriter, r *http.Request, query domai
 		if !started {
 			started = true
 			w.Header().Set("Content-Type", format.ContentType)
-			w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="divergent-%s.%s"`,
-				time.Now().UTC().Format(time.DateOnly), query.Format))
+			w.Header().Set("Content-Disposition", export.Attachment(query.Format, s.exportName(r.Context(), query)...))
 			_ = format.Header(out) // its error stays in out
 		}
 	}

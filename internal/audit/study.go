@@ -39,7 +39,7 @@ func (s Service) study(
 	}
 	defer done()
 	data, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*figures.Data, error) {
-		return loadRatings(tx, query.AuditScope, by)
+		return loadOnBasis(tx, query, by)
 	})
 	if err != nil {
 		return err
@@ -51,6 +51,17 @@ func (s Service) study(
 	return work(study)
 }
 
+// loadOnBasis goes by the scores as they stand if the query asks for that, or if first answers have nothing to tell.
+func loadOnBasis(tx *store.Tx, query domain.AuditQuery, by basis) (*figures.Data, error) {
+	if by == firstAnswers && !query.Standing {
+		data, err := loadRatings(tx, query.AuditScope, firstAnswers)
+		if err != nil || !data.LacksFirstAnswers() {
+			return data, err
+		}
+	}
+	return loadRatings(tx, query.AuditScope, currentScores)
+}
+
 func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data, error) {
 	data := &figures.Data{
 		Criterion:    scores.Criterion(tx, scope.Name),
@@ -60,7 +71,6 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	if err != nil {
 		return nil, err
 	}
-	data.ReceivedAt = selected.ReceivedTimes(tx)
 	isKept := traces.Membership(tx, selected)
 	authors := tx.AuthorsByID()
 	sessions := sessionTurns(tx, scope)

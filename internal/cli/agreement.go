@@ -96,59 +96,6 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 	}
 }
 
-func printJudge(out *screen.Screen, judge domain.Judge) {
-	out.Heading(
-		"Judge "+judge.Author.Name,
-		screen.Plain.Of(words.Count(judge.Items, "item")),
-		prefixed("same", percent(judge.Agreement)),
-		prefixed("kappa", figure(judge.Kappa)),
-	)
-	if judge.MeanError != nil {
-		out.Line(screen.List(
-			prefixed(
-				"rank correlation",
-				figure(judge.Spearman),
-			),
-			prefixed("mean error", figure(judge.MeanError)),
-			prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
-		))
-	}
-	out.Paragraphs(0, screen.Plain, judge.Reading)
-	if judge.Confusion == nil || len(judge.Confusion.Labels) == 0 {
-		return
-	}
-	columns := []screen.Column{{Title: "FINAL ↓  JUDGE →", CutTo: 16}}
-	for _, label := range judge.Confusion.Labels {
-		columns = append(columns, screen.Column{Title: domain.Clip(label.String(), 16), Right: true})
-	}
-	table := out.Table(
-		append(columns, screen.Column{Title: "RECALL", Right: true}, screen.Column{Title: "PRECISION", Right: true})...)
-	classes := map[domain.Value]domain.ClassResult{}
-	for _, class := range judge.Classes {
-		classes[class.Label] = class
-	}
-	for i, label := range judge.Confusion.Labels {
-		row := []screen.Text{screen.Plain.Of(label.String())}
-		for j, count := range judge.Confusion.Counts[i] {
-			style := screen.Red
-			if count == 0 {
-				style = screen.Dim
-			} else if i == j {
-				style = screen.Green
-			}
-			row = append(row, style.Of(words.Number(count)))
-		}
-		table.Row(
-			append(
-				row,
-				screen.Plain.Of(percent(classes[label].Recall)),
-				screen.Plain.Of(percent(classes[label].Precision)),
-			)...)
-	}
-	out.Line()
-	table.Print()
-}
-
 const undefined = "n/a"
 
 func figure(number *float64) string {

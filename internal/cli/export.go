@@ -56,13 +56,18 @@ func export(ctx context.Context, r *run, query domain.ExportQuery, path string) 
 		return err
 	}
 	defer response.Body.Close()
-	rows := &download{body: response.Body}
+	// CSV has no escapes, so it is changed only for a terminal.
+	return saveRows(r, response.Body, path, r.out.Terminal || query.Format != "csv")
+}
+
+// saveRows writes an export to a file or, with no path, prints it. escape is for the latter.
+func saveRows(r *run, body io.Reader, path string, escape bool) error {
+	rows := &download{body: body}
 	if path == "" || path == "-" {
-		// CSV has no escapes, so it is changed only for a terminal.
-		return rows.explain(printRows(rows, r.out.Terminal || query.Format != "csv"), "what was printed is incomplete")
+		return rows.explain(printRows(rows, escape), "what was printed is incomplete")
 	}
 	bar := newProgress(r.notes, "Exporting", -1)
-	err = saveWhole(path, io.TeeReader(rows, bar))
+	err := saveWhole(path, io.TeeReader(rows, bar))
 	bar.clear()
 	if err != nil {
 		return rows.explain(err, path+" was not written")

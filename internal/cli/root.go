@@ -52,7 +52,8 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		importCommand(),
 	)
 	group("review", "Review and audit:",
-		queuesCommand(), modesCommand(), agreementCommand(), compareCommand(), estimateCommand(), exportCommand())
+		homeCommand(), queuesCommand(), modesCommand(), agreementCommand(), judgesCommand(),
+		compareCommand(), estimateCommand(), snapshotsCommand(), exportCommand())
 	group("access", "Access:",
 		loginCommand(), logoutCommand(), whoamiCommand(), projectsCommand(), keysCommand(), mcpCommand())
 	group(ServerGroup, "Run a server:")

@@ -46,3 +46,18 @@ func (c *Client) Reviewers(ctx context.Context, query domain.AuditQuery) (domain
 func (c *Client) Export(ctx context.Context, query domain.ExportQuery) (*http.Response, error) {
 	return c.open(ctx, http.MethodGet, at("export"), query, nil)
 }
+
+// CountedItems lists one page of the items behind one of the audit's counts.
+func (c *Client) CountedItems(ctx context.Context, query domain.CountedQuery) (domain.CountedPage, error) {
+	return get[domain.CountedPage](ctx, c, at("audit", "items"), query)
+}
+
+// TwoJudges compares two judges on the same items.
+func (c *Client) TwoJudges(ctx context.Context, query domain.TwoJudgesQuery) (domain.TwoJudges, error) {
+	return get[domain.TwoJudges](ctx, c, at("audit", "judges"), query)
+}
+
+// Home gets the last period's figures beside the one's before.
+func (c *Client) Home(ctx context.Context, query domain.HomeQuery) (domain.Home, error) {
+	return get[domain.Home](ctx, c, at("audit", "home"), query)
+}

@@ -53,12 +53,13 @@ func (f Filter) Scope(scoreName string) AuditScope {
 type AuditQuery struct {
 	AuditScope
 	Level Level `query:"level" json:"level,omitzero" enum:"nominal,ordinal,interval" doc:"One of nominal, ordinal and interval. By default, from the criterion or the type."`
+	Standing bool `query:"standing" json:"standing,omitzero" doc:"true, to count a queue's people by their scores as they stand, and not by their first answers."`
 }
 
 // DisputeQuery asks for a page of disputes.
 type DisputeQuery struct {
 	AuditQuery
-	Ruled bool   `query:"ruled" doc:"true, for the disputes that have a ruling and not those that wait for one."`
+	Ruled bool   `query:"ruled" doc:"true, for every item that has a ruling, in place of the disputes that wait for one."`
 	Limit int    `query:"limit" minimum:"1" maximum:"200" default:"20" doc:"A whole number from 1 to 200."`
 	After string `query:"after" doc:"The next of the page before."`
 }
@@ -97,13 +98,17 @@ type Overview struct {
 	Machines Summary       `json:"machines"`
 	Bins     []Bin         `json:"distribution"`
 	Trend    []TrendPeriod `json:"trend"`
+	Judges []JudgeOverview `json:"judges" doc:"Each machine by itself."`
 }
 
 // Summary is a count of scores with their mean. For booleans the mean is the
 // share of true; for categories, the share of the first bin's value.
 type Summary struct {
-	N    int      `json:"n"`
-	Mean *float64 `json:"mean"`
+	N    int      `json:"n" doc:"Scores, of which an item may have several."`
+	Mean *float64 `json:"mean" doc:"Over those scores."`
+	Items int `json:"items"`
+	Inputs int `json:"inputs" doc:"Distinct inputs among the items."`
+	ByInput Measured `json:"by_input" doc:"The mean when each item, and then each input, counts once."`
 }
 
 // Bin counts the scores with one value, or in one range of numbers.
@@ -114,7 +119,7 @@ type Bin struct {
 	Machines int    `json:"machines"`
 }
 
-// TrendPeriod sums up the scores of the traces received in one stretch of time.
+// TrendPeriod sums up the scores of the traces that happened in one stretch of time.
 type TrendPeriod struct {
 	Since    time.Time `json:"since"`
 	Until    time.Time `json:"until"`
@@ -125,6 +130,7 @@ type TrendPeriod struct {
 // Agreement is how far people agree with each other, and machines with them.
 type Agreement struct {
 	Subject
+	FirstAnswers bool `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
 	Items     int      `json:"items" doc:"Traces and spans that two or more people scored."`
 	Ratings   int      `json:"ratings" doc:"People's scores on those items."`
 	Alpha     *float64 `json:"alpha"`
@@ -162,26 +168,6 @@ type Pair struct {
 	Comparison
 }
 
-// Judge compares a machine author with the final label.
-type Judge struct {
-	Author Author `json:"author"`
-	Comparison
-	Classes           []ClassResult `json:"classes"`
-	Spearman          *float64      `json:"spearman"`
-	MeanError         *float64      `json:"mean_error" doc:"The mean of judge minus final label."`
-	MeanAbsoluteError *float64      `json:"mean_absolute_error"`
-	Reading           string        `json:"reading"`
-}
-
-// ClassResult is how a judge does on one value.
-type ClassResult struct {
-	Label     Value    `json:"label"`
-	Items     int      `json:"items" doc:"Items whose final label is this value."`
-	Predicted int      `json:"predicted" doc:"Items that the judge gave this value."`
-	Recall    *float64 `json:"recall"`
-	Precision *float64 `json:"precision"`
-}
-
 // Dispute is a trace or a span that people scored differently.
 type Dispute struct {
 	TraceID       string    `json:"trace_id"`
@@ -208,6 +194,7 @@ type DisputePage struct {
 // ReviewerReport describes each person's work on one name.
 type ReviewerReport struct {
 	Subject
+	FirstAnswers bool `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
 	Labels    []Bin           `json:"labels" doc:"The bins that each reviewer's mix counts."`
 	Reviewers []ReviewerStats `json:"reviewers"`
 }

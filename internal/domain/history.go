@@ -36,7 +36,7 @@ const (
 type HistoryEvent struct {
 	Op            HistoryOp       `json:"op"`
 	Actor         *Author         `json:"actor" doc:"null for what div admin did."`
-	Author        *Author         `json:"author" doc:"Whose score or key it was."`
+	Author        *Author         `json:"author" doc:"Whose score or key it was, or whose ruling was replaced."`
 	TraceID       *string         `json:"trace_id"`
 	SpanID        *string         `json:"span_id"`
 	SessionID     *string         `json:"session_id" doc:"null unless it was a score or a ruling of a whole session."`
@@ -51,7 +51,7 @@ type HistoryEvent struct {
 
 // HistoryQuery selects a page of the history.
 type HistoryQuery struct {
-	Trace  string `query:"trace" doc:"A trace id: 32 hex characters."`
+	Trace  string `query:"trace" doc:"A trace id, or its first 8 characters or more."`
 	Name   string `query:"name" doc:"A score name."`
 	Author string `query:"author" doc:"Whose score or key: an id, a name or me."`
 	Actor  string `query:"actor" doc:"Who did it: an id, a name or me."`
@@ -59,6 +59,16 @@ type HistoryQuery struct {
 	Until  string `query:"until" doc:"Before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"100" doc:"A whole number from 1 to 200."`
 	After  string `query:"after" doc:"The next of the page before."`
+
+	TraceName string `query:"trace_name" doc:"The root span's name."`
+	FilterParameters
+}
+
+// TraceFilter keeps the traces whose events are wanted. Since and until go by the events' own times.
+func (q HistoryQuery) TraceFilter() Filter {
+	filter := q.FilterParameters
+	filter.Name, filter.Since, filter.Until = q.TraceName, "", ""
+	return filter
 }
 
 // HistoryPage is one page of the history, newest first.

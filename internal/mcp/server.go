@@ -37,7 +37,7 @@ func newServer(callers clientOf) *mcp.Server {
 			}, // the list never changes, so clients needn't listen
 		},
 	)
-	groups := [][]tool{traceTools(), sessionTools(), scoreTools(), noteTools(), reviewTools(), decisionTools()}
+	groups := [][]tool{traceTools(), sessionTools(), scoreTools(), noteTools(), reviewTools(), decisionTools(), auditTools()}
 	for _, tools := range groups {
 		for _, tool := range tools {
 			server.AddTool(

@@ -90,6 +90,9 @@ func (s Service) editRuling(
 		if err := checkEditedValue(tx, judgement, old.Opinion(), events); err != nil {
 			return nil, err
 		}
+		if err := checkRulingType(tx, target, judgement); err != nil {
+			return nil, err
+		}
 		SetRuling(tx, target, judgement)
 		return findRuling(tx, target, edit.Name), nil
 	})

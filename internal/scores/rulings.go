@@ -1,6 +1,7 @@
 package scores
 
 import (
+	"cmp"
 	"context"
 
 	"divergent/internal/db"
@@ -65,8 +66,11 @@ func (s Service) SetRuling(
 		if err != nil {
 			return domain.Ruling{}, err
 		}
+		if err := cmp.Or(CheckCriterion(tx, judgement), checkRulingType(tx, target, judgement)); err != nil {
+			return domain.Ruling{}, err
+		}
 		created = SetRuling(tx, target, judgement)
-		return domain.OrZero(findRuling(tx, target, judgement.Name)), CheckCriterion(tx, judgement)
+		return domain.OrZero(findRuling(tx, target, judgement.Name)), nil
 	})
 	return ruling, created, err
 }
@@ -80,7 +84,8 @@ func SetRuling(tx *store.Tx, target store.Target, judgement domain.Judgement) (c
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		tx.Project, target.Trace, judgement.Name, string(target.Part), target.TraceID, tx.Caller.Author.ID,
 		string(value.Type), value.Number, value.Text, tx.Now, judgement.Comment)
-	event.Op, event.Author, event.TraceID = domain.OpRulingSet, tx.Caller.Author.ID, target.TraceID
+	event.Op, event.TraceID = domain.OpRulingSet, target.TraceID
+	event.Author = cmp.Or(event.Author, tx.Caller.Author.ID) // whose ruling it replaces, if any
 	event.NewValue, event.NewComment = value.JSON(), judgement.Comment
 	history.Record(tx, event)
 	refreshDisputed(tx, target)

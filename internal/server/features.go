@@ -4,6 +4,7 @@ import (
 	"divergent/internal/access"
 	"divergent/internal/api"
 	"divergent/internal/audit"
+	"divergent/internal/audit/snapshots"
 	"divergent/internal/queues"
 	"divergent/internal/sample"
 	"divergent/internal/scores"
@@ -27,6 +28,7 @@ func API(data *store.Store, guard *access.Guard) *api.API {
 	history.Service{Store: data}.Routes(rest)
 	queues.Service{Store: data}.Routes(rest)
 	audit.Service{Store: data}.Routes(rest)
+	snapshots.Service{Store: data}.Routes(rest)
 	sample.Service{Store: data}.Routes(rest)
 	return rest
 }

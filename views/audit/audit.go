@@ -4,12 +4,17 @@ package audit
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
 	"divergent/views/review"
+)
+
+const (
+	modesTab     = "/audit/modes"
+	snapshotsTab = "/audit/snapshots"
+	historyTab   = "/audit/history"
 )
 
 // Frame is what the audit's tabs share: which scores they are about.
@@ -19,22 +24,24 @@ type Frame struct {
 	Names   []domain.NameUsage
 	Queues  []domain.Queue
 	Problem *domain.Error
+	History domain.HistoryQuery // for that tab's own fields
+
+	subject domain.Subject // of the figures in hand
 }
 
 func (f Frame) url(path string, changes ...string) string {
 	return layout.URL(path, domain.EncodeQuery(f.Query), changes...)
 }
 
-// traces links to the traces behind a number: those in scope that have a score by someone that passes a test.
-func (f Frame) traces(test, by string, changes ...string) string {
-	filter := f.Query.Filter()
-	filter.Score = append(slices.Clone(filter.Score), test)
-	filter.ScoreBy = by
-	return layout.TracesURLWith(filter, changes...)
+// tabURL is another tab with the same slice.
+func (f Frame) tabURL(path string) string {
+	if path == modesTab { // which is about no score, so that its name is the trace's
+		return layout.URL(path, domain.EncodeQuery(f.Query.Filter()))
+	}
+	return f.url(path)
 }
 
-// anyScore is a test that every score of a name and type passes.
-func anyScore(subject domain.Subject) string { return subject.Name + ":" + string(subject.DataType) }
+func (f Frame) needsName() bool { return f.Tab != historyTab && f.Tab != snapshotsTab }
 
 func (f Frame) names() (names []string) {
 	for _, usage := range f.Names {
@@ -54,12 +61,9 @@ func binLabel(subject domain.Subject, bin domain.Bin) string {
 	return bin.Label
 }
 
-// meanOf writes a summary's mean, which for anything but numbers is a share.
-func meanOf(subject domain.Subject, mean *float64) string {
-	if subject.DataType == domain.Numeric {
-		return layout.Figure(mean)
-	}
-	return layout.Percent(mean)
+// meanWriter writes a mean, which for anything but numbers is a share.
+func meanWriter(subject domain.Subject) func(*float64) string {
+	return layout.Pick(subject.DataType == domain.Numeric, layout.Figure, layout.Percent)
 }
 
 func meanName(overview domain.Overview) string {
@@ -73,70 +77,13 @@ func meanName(overview domain.Overview) string {
 	}
 }
 
-// side is people or machines, whose scores are never pooled.
-type side struct {
-	name, title string
-	summary     domain.Summary
-	inBin       func(domain.Bin) int
-	inPeriod    func(domain.TrendPeriod) domain.Summary
+func alphaOf(agreement domain.Agreement) domain.Measured {
+	return domain.Measured{Value: agreement.Alpha, Low: agreement.AlphaLow, High: agreement.AlphaHigh}
 }
 
-func sides(overview domain.Overview) []side {
-	return slices.DeleteFunc([]side{
-		{
-			domain.People,
-			"People",
-			overview.People,
-			func(b domain.Bin) int { return b.People },
-			func(p domain.TrendPeriod) domain.Summary { return p.People },
-		},
-		{
-			domain.Machines,
-			"Machines",
-			overview.Machines,
-			func(b domain.Bin) int { return b.Machines },
-			func(p domain.TrendPeriod) domain.Summary { return p.Machines },
-		},
-	}, func(s side) bool { return s.summary.N == 0 })
-}
-
-// trendRange is the trend chart's vertical range.
-func trendRange(overview domain.Overview) (low, high float64) {
-	if overview.DataType != domain.Numeric {
-		return 0, 1
-	}
-	low = math.Inf(1)
-	high = math.Inf(-1)
-	for _, period := range overview.Trend {
-		for _, mean := range []*float64{period.People.Mean, period.Machines.Mean} {
-			if mean != nil {
-				low = min(low, math.Floor(*mean))
-				high = max(high, math.Ceil(*mean))
-			}
-		}
-	}
-	return low, max(high, low+1)
-}
-
-// trendPoint is a period's place in the chart, in percent.
-type trendPoint struct {
-	x, y    string
-	period  domain.TrendPeriod
-	summary domain.Summary
-}
-
-func trendPoints(overview domain.Overview, s side) (points []trendPoint) {
-	low, high := trendRange(overview)
-	for i, period := range overview.Trend {
-		if summary := s.inPeriod(period); summary.Mean != nil {
-			y := 100 - 100*(*summary.Mean/2-low/2)/max(high/2-low/2, math.SmallestNonzeroFloat64)
-			points = append(
-				points,
-				trendPoint{layout.ShareOf(2*i+1, 2*len(overview.Trend)), layout.Trimmed(y, 2) + "%", period, summary},
-			)
-		}
-	}
-	return points
+// sharedBy is the items that two people both scored.
+func sharedBy(pair domain.Pair, agreement domain.Agreement) domain.Counted {
+	return domain.Counted{By: pair.B.ID, Against: pair.A.ID, FirstAnswers: agreement.FirstAnswers}
 }
 
 // alphaAt places a value of alpha on a scale from 0 to 1. Below 0 is at 0.
@@ -195,4 +142,11 @@ func rulingQuestion(subject domain.Subject, dispute domain.Dispute, names []doma
 		q.Answered = true
 	}
 	return q
+}
+
+// byAuthor puts scores in order of name, so that each reviewer is in the same place on every card.
+func byAuthor(scores []domain.Score) []domain.Score {
+	return slices.SortedStableFunc(slices.Values(scores), func(a, b domain.Score) int {
+		return cmp.Compare(a.Author.Name, b.Author.Name)
+	})
 }

@@ -171,3 +171,6 @@ func axisFor(figures ...*float64) axis {
 func (a axis) at(figure float64) string {
 	return layout.Trimmed(100*(figure-a.least)/(a.most-a.least), 2) + "%"
 }
+
+// anyScore is a test that every score of a name and type passes.
+func anyScore(subject domain.Subject) string { return subject.Name + ":" + string(subject.DataType) }

@@ -48,7 +48,7 @@ func Modes(p ModesPage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = auditHead("/audit/modes", func(path string) string { return path }).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = auditHead("/audit/modes", Frame{Query: domain.AuditQuery{AuditScope: p.Filter.Scope("")}}.tabURL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,6 +29,8 @@ func (p Place) Name() string {
 		return "the session"
 	case strings.HasPrefix(p.From, "/queues"):
 		return "the queue"
+	case strings.HasPrefix(p.From, "/home"):
+		return "Home"
 	case strings.HasPrefix(p.From, "/audit"):
 		return "the audit"
 	default:

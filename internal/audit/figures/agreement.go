@@ -26,7 +26,7 @@ func (s *Study) Agreement(ctx context.Context) (domain.Agreement, error) {
 	collectGarbage(len(s.marks))
 	tally := stats.NewTally(s.scale.size())
 	return domain.Agreement{
-		Subject: s.subject, Items: reliability.Items, Ratings: reliability.Ratings,
+		Subject: s.subject, FirstAnswers: s.firstAnswers, Items: reliability.Items, Ratings: reliability.Ratings,
 		Alpha: reliability.Alpha, AlphaLow: reliability.Low, AlphaHigh: reliability.High,
 		Reading: readAlpha(reliability, unranked), Pairs: s.pairs(tally), Judges: s.judges(tally),
 	}, nil

@@ -111,12 +111,11 @@ func TestAJudgeThatAlwaysPassesLooksBad(t *testing.T) {
 	wantFigure(t, "agreement", judge.Agreement, 0.95)
 	wantFigure(t, "kappa", judge.Kappa, 0)
 	testkit.Equal(t, "confusion", judge.Confusion.Counts, [][]int{{0, 5}, {0, 95}})
-	testkit.Equal(
-		t,
-		"fail",
-		judge.Classes[0],
-		domain.ClassResult{Label: domain.Category("fail"), Items: 5, Recall: new(0.0)},
-	)
+	fail := judge.Classes[0]
+	wantFigure(t, "the most that its recall could be", fail.RecallHigh, 0.434482)
+	testkit.Equal(t, "fail", fail, domain.ClassResult{
+		Label: domain.Category("fail"), Items: 5, Recall: new(0.0), RecallLow: new(0.0), RecallHigh: fail.RecallHigh,
+	})
 	testkit.Contains(t, judge.Reading, `gave "pass" to every item, so it tells you nothing`)
 }
 

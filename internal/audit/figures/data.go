@@ -10,9 +10,6 @@ import (
 // Data collects all that was said under one score name, in any order and of any
 // types. It holds each value in 24 bytes, with no pointers, since there may be millions.
 type Data struct {
-	// ReceivedAt gives when a trace was received, in Unix microseconds. If it is nil, that is the key.
-	ReceivedAt func(key int64) int64
-
 	Criterion *domain.Criterion
 	// FirstAnswers says that people's ratings are their first answers. Final labels then go by AddStanding.
 	FirstAnswers bool

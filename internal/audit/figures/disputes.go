@@ -11,7 +11,7 @@ import (
 // widthSteps is what widths are rounded to, so that 0.3 − 0.1 ties with 0.4 − 0.2.
 const widthSteps = 1e12
 
-// Disputes lists every target that people gave different values: the widest
+// Disputes lists every target that people gave different values, or that has a ruling: the widest
 // first, then the newest, then by part.
 func (s *Study) Disputes() []Disputed {
 	positions := s.positions()
@@ -20,6 +20,8 @@ func (s *Study) Disputes() []Disputed {
 		people := s.people(item)
 		if slices.ContainsFunc(people, func(m mark) bool { return m.code != people[0].code }) {
 			disputes = append(disputes, Disputed{Target: s.target(item), Width: width(people, positions), Ruled: item.ruled})
+		} else if item.ruled { // people have come to agree, and the ruling still stands
+			disputes = append(disputes, Disputed{Target: s.target(item), Ruled: true})
 		}
 	}
 	slices.SortFunc(disputes, func(a, b Disputed) int {

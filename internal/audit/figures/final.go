@@ -9,9 +9,9 @@ import (
 
 // FinalLabel is the ruling; else people's strict majority, or their median for
 // numbers; else null. Types are never pooled: if people used several, the label
-// comes from the type that more than half of them used.
+// comes from the type that more than half of them used, and a ruling of a type that none used settles nothing.
 func FinalLabel(ruling domain.Value, people []domain.Value) domain.Value {
-	if !ruling.IsNull() {
+	if settles(ruling, people) {
 		return ruling
 	}
 	dataType := majority(people, func(value domain.Value) (domain.DataType, bool) { return value.Type, !value.IsNull() })
@@ -26,6 +26,13 @@ func FinalLabel(ruling domain.Value, people []domain.Value) domain.Value {
 	}
 	slices.Sort(numbers)
 	return domain.Number(*stats.Median(numbers))
+}
+
+// settles reports whether there is a ruling, and it is of a type that people gave, if they gave any.
+func settles(ruling domain.Value, people []domain.Value) bool {
+	isGiven := func(value domain.Value) bool { return !value.IsNull() }
+	isOfItsType := func(value domain.Value) bool { return value.Type == ruling.Type }
+	return isGiven(ruling) && (slices.ContainsFunc(people, isOfItsType) || !slices.ContainsFunc(people, isGiven))
 }
 
 // majority is what more than half of the votes cast are for, or the zero value.

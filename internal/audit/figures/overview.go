@@ -8,6 +8,9 @@ import (
 	"divergent/internal/domain"
 )
 
+// mostPeriods lets a month be shown day by day.
+const mostPeriods = 31
+
 // Overview is how the values are spread, and how they moved.
 func (s *Study) Overview() domain.Overview {
 	bins := s.bin()
@@ -15,60 +18,76 @@ func (s *Study) Overview() domain.Overview {
 	if len(s.items) == 0 {
 		return overview
 	}
-	overview.People = s.summarise(s.byPeople, bins)
-	overview.Machines = s.summarise(s.byMachines, bins)
+	numbers := s.numbers(bins)
+	all := s.allPlaces()
+	bounds, periods := s.splitByTime()
 
-	counts := make([]int32, s.scale.size())
-	summariseItems := func(items []item, marksOf func(item) []mark) domain.Summary {
-		clear(counts)
-		for _, item := range items {
-			for _, m := range marksOf(item) {
-				counts[m.code]++
-			}
-		}
-		return s.summarise(counts, bins)
-	}
-	byTime := func(a, b item) int { return s.timeOf(a).Compare(s.timeOf(b)) }
-	rest := s.items
-	if !slices.IsSortedFunc(rest, byTime) {
-		rest = slices.SortedStableFunc(slices.Values(rest), byTime)
-	}
-	const monthDayByDay = 31
-	bounds := domain.PeriodBounds(s.timeOf(rest[0]), s.timeOf(rest[len(rest)-1]), monthDayByDay)
-	for i, until := range bounds[1:] {
-		within := 0
-		for within < len(rest) && s.timeOf(rest[within]).Before(until) {
-			within++
-		}
+	overview.People = s.summarise(all, s.people, numbers)
+	overview.Machines = s.summarise(all, s.machines, numbers)
+	for i, places := range periods {
 		overview.Trend = append(overview.Trend, domain.TrendPeriod{
 			Since:    bounds[i],
-			Until:    until,
-			People:   summariseItems(rest[:within], s.people),
-			Machines: summariseItems(rest[:within], s.machines),
+			Until:    bounds[i+1],
+			People:   s.summarise(places, s.people, numbers),
+			Machines: s.summarise(places, s.machines, numbers),
 		})
-		rest = rest[within:]
+	}
+	for _, judge := range s.machineAuthors() {
+		marksOf := func(each item) []mark { return s.markBy(each, judge) }
+		own := domain.JudgeOverview{
+			Author: *s.authors[judge], Summary: s.summarise(all, marksOf, numbers), Bins: make([]int, len(bins.bins)),
+		}
+		for _, each := range s.items {
+			for _, m := range marksOf(each) {
+				own.Bins[bins.ofCode[m.code]]++
+			}
+		}
+		for _, places := range periods {
+			own.Trend = append(own.Trend, s.summarise(places, marksOf, numbers))
+		}
+		overview.Judges = append(overview.Judges, own)
 	}
 	return overview
 }
 
-func (s *Study) timeOf(each item) time.Time {
-	if s.receivedAt == nil {
-		return time.UnixMicro(each.trace)
-	}
-	return time.UnixMicro(s.receivedAt(each.trace))
-}
-
-// summarise takes how many scores have each code. For labels, the mean is the first bin's share.
-func (s *Study) summarise(counts []int32, bins binning) domain.Summary {
-	var scores, inFirstBin int
-	for code, count := range counts {
-		scores += int(count)
-		if bins.ofCode[code] == 0 {
-			inFirstBin += int(count)
+// splitByTime cuts the time in which the items happened into round periods, and lists the places of each one's items.
+func (s *Study) splitByTime() (bounds []time.Time, periods [][]int) {
+	first, last := s.timeOf(0), s.timeOf(0)
+	for place := range s.items {
+		if moment := s.timeOf(place); moment.Before(first) {
+			first = moment
+		} else if moment.After(last) {
+			last = moment
 		}
 	}
-	if s.scale.numeric {
-		return domain.Summary{N: scores, Mean: stats.MeanOfCounts(s.scale.points, counts)}
+	bounds = domain.PeriodBounds(first, last, mostPeriods)
+	periods = make([][]int, len(bounds)-1)
+	for place := range s.items {
+		period, isItsStart := slices.BinarySearchFunc(bounds, s.timeOf(place), time.Time.Compare)
+		if !isItsStart {
+			period--
+		}
+		periods[period] = append(periods[period], place)
 	}
-	return domain.Summary{N: scores, Mean: stats.Share(inFirstBin, scores)}
+	return bounds, periods
+}
+
+// summarise sums up some marks of some items. numbers has the number for each code.
+func (s *Study) summarise(places []int, marksOf func(item) []mark, numbers []float64) domain.Summary {
+	var scores []float64
+	var items []valued
+	for _, place := range places {
+		var ofItem runningMean
+		for _, m := range marksOf(s.items[place]) {
+			scores = append(scores, numbers[m.code])
+			ofItem.add(numbers[m.code])
+		}
+		if ofItem.count > 0 {
+			items = append(items, valued{s.inputOf(place), ofItem.mean})
+		}
+	}
+	inputs := meansByInput(items)
+	return domain.Summary{
+		N: len(scores), Mean: stats.Mean(scores), Items: len(items), Inputs: len(inputs), ByInput: s.meanOf(inputs),
+	}
 }

@@ -20,7 +20,7 @@ func TestBinsOfValues(t *testing.T) {
 	wantFigure(t, "machines' mean", got.Machines.Mean, 5)
 
 	got = study(t, "", rows{person("a"): "false false false true"}.data()).Overview()
-	testkit.Equal(t, "the share of true", got.People, domain.Summary{N: 4, Mean: new(0.25)})
+	testkit.Equal(t, "the share of true", []any{got.People.N, *got.People.Mean}, []any{4, 0.25})
 	testkit.Equal(t, "no machines", got.Machines, domain.Summary{})
 }
 

@@ -167,7 +167,7 @@ func TestEveryFigureIsFinite(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, dispute := range s.Disputes() {
-			if dispute.Width <= 0 || dispute.Width > 1 {
+			if dispute.Width < 0 || dispute.Width > 1 || (dispute.Width == 0 && !dispute.Ruled) {
 				t.Fatalf("a width is %v", dispute.Width)
 			}
 		}

@@ -112,8 +112,8 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 	case s.scale.numeric && s.subject.Level != domain.Nominal:
 		return rankVerdicts[gradeOf(*judge.Spearman)] + readErrors(judge)
 	default:
-		verdict := fmt.Sprintf(labelVerdicts[gradeOf(*kappa)], words.Percent(*judge.Agreement, 0))
-		return verdict + readWeakestClass(judge.Classes)
+		verdict := fmt.Sprintf(labelVerdicts[gradeOf(domain.OrZero(kappa))], words.Percent(*judge.Fairly().Agreement, 0))
+		return verdict + readWeakestClass(judge.Fairly().Classes)
 	}
 }
 

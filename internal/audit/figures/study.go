@@ -11,15 +11,16 @@ import (
 )
 
 // Study is the scores of one name and type, arranged for making figures. Its
-// methods change nothing, so they may run at the same time.
+// methods, but for Describe, change nothing, so they may run at the same time.
 type Study struct {
-	receivedAt func(key int64) int64
+	firstAnswers bool // whether people's marks are their first answers in a queue
 	subject    domain.Subject
 	criterion  *domain.Criterion // nil unless it is of the subject's type
 	scale      scale
 	authors    []*domain.Author // by name
 	parts      []domain.TracePart
 	items      []item // oldest first
+	facts []TraceFacts // of each item, once Describe has run
 	marks      []mark // item after item: people's by author, then machines' by author
 
 	// How many scores have each code.
@@ -33,6 +34,7 @@ type item struct {
 	start, machines, end int32 // places in Study.marks
 	final                int32 // noCode if there is none
 	ruled                bool  // whether the final label is a ruling
+	between bool // whether it is a median that none of its people gave
 }
 
 // mark is one author's value. The author is an index into Study.authors.
@@ -46,7 +48,7 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		return nil, err
 	}
 	study := &Study{
-		receivedAt: data.ReceivedAt,
+		firstAnswers: data.FirstAnswers,
 		subject:    subject,
 		criterion:  criterion,
 		scale:      newScale(subject.DataType, criterion, data.categories.list),
@@ -130,7 +132,8 @@ func (s *Study) listItems(data *Data, sheet sheet) (finals []float64) {
 			ruling = data.value(s.subject.DataType, rulings[0])
 		}
 		point := math.NaN()
-		if final := FinalLabel(ruling, votes); !final.IsNull() {
+		final := FinalLabel(ruling, votes)
+		if !final.IsNull() {
 			point = s.scale.point(final)
 		}
 		finals = append(finals, point)
@@ -138,6 +141,7 @@ func (s *Study) listItems(data *Data, sheet sheet) (finals []float64) {
 		s.items = append(s.items, item{
 			trace: target.trace, part: target.part, ruled: !ruling.IsNull(), final: noCode,
 			start: start, machines: start + int32(len(people)), end: end,
+			between: ruling.IsNull() && !slices.Contains(votes, final),
 		})
 		start = end
 	}

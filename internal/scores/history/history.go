@@ -52,6 +52,11 @@ func (s Service) History(
 		if err != nil {
 			return result, err
 		}
+		filter := query.TraceFilter()
+		toRead := query.Limit
+		if !filter.IsEmpty() {
+			toRead = mostExamined
+		}
 		authors := tx.AuthorsByID()
 		events := db.All(tx, func(row db.Row) (shown domain.HistoryEvent, err error) {
 			var e Event
@@ -67,13 +72,24 @@ func (s Service) History(
 			return shown, err
 		}, `SELECT at, op, actor, author, trace_id, part, name, old_value, new_value, old_comment, new_comment,
 			scores_deleted
-			FROM history `+index+` WHERE `+wanted.SQL()+` ORDER BY at DESC LIMIT ?`, wanted.With(query.Limit+1)...)
-		var more bool
-		if result.Events, more = store.Page(events, query.Limit); more {
-			result.Next = store.MakeCursor("h", result.Events[query.Limit-1].At.UnixMicro())
+			FROM history `+index+` WHERE `+wanted.SQL()+` ORDER BY at DESC LIMIT ?`, wanted.With(toRead+1)...)
+		events, more := store.Page(events, toRead)
+		if more {
+			result.Next = cursorAfter(events)
 		}
-		return result, nil
+		if !filter.IsEmpty() {
+			events, err = onTraces(tx, events, filter)
+		}
+		result.Events, more = store.Page(events, query.Limit)
+		if more {
+			result.Next = cursorAfter(result.Events)
+		}
+		return result, err
 	})
+}
+
+func cursorAfter(events []domain.HistoryEvent) *string {
+	return store.MakeCursor("h", events[len(events)-1].At.UnixMicro())
 }
 
 func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.Conditions, index string, err error) {
@@ -101,8 +117,7 @@ func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.C
 		index = tx.UsingIndex("history_by_author")
 	}
 	if query.Trace != "" {
-		query.Trace, err = domain.ParseTraceID("trace", query.Trace)
-		wanted.And(`trace_id = ?`, query.Trace)
+		err = keepTrace(wanted, query.Trace)
 		index = tx.UsingIndex("history_by_trace")
 	}
 	return wanted, index, err

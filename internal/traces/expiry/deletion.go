@@ -3,9 +3,11 @@ package expiry
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 
 	"divergent/internal/api"
+	"divergent/internal/audit/snapshots"
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/queues"
@@ -26,9 +28,13 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 	var spansAreLeft bool
 	remove := func(tx *store.Tx) (*traces.Row, error) {
 		trace, err := traces.Find(tx, id)
+		if domain.HasCode(err, domain.NotFound) {
+			return removeFromSnapshots(tx, id, err)
+		}
 		if err != nil {
 			return nil, err
 		}
+		snapshots.TakeOut(tx, trace.HexID())
 		scoreCount := tx.Int(`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`, tx.Project, trace.Key)
 		Remove(tx, []*traces.Row{trace})
 		history.Record(tx, history.Event{Op: domain.OpTraceDeleted, TraceID: trace.HexID(), ScoresDeleted: &scoreCount})
@@ -54,6 +60,17 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 	s.Store.NoteDeletion()
 	_ = s.Store.Scrub(ctx)
 	return domain.Deleted{Deleted: trace.HexID()}, nil
+}
+
+// removeFromSnapshots deletes a trace that has expired, and lives on only there. If it doesn't, it fails with notFound.
+func removeFromSnapshots(tx *store.Tx, id string, notFound error) (*traces.Row, error) {
+	id, _ = domain.ParseTraceID("trace", id) // it has been looked for, so it is well formed
+	if !snapshots.TakeOut(tx, id) {
+		return nil, notFound
+	}
+	history.Record(tx, history.Event{Op: domain.OpTraceDeleted, TraceID: id, ScoresDeleted: new(int64(0))})
+	raw, err := hex.DecodeString(id)
+	return &traces.Row{ID: raw}, err
 }
 
 // Remove makes traces vanish, with all that was said of them. It needs both locks.

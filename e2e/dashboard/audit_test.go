@@ -1,0 +1,59 @@
+package dashboard_test
+
+import (
+	"testing"
+
+	"github.com/playwright-community/playwright-go"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
+)
+
+func TestFromHomeToARulingAQueueAndASnapshot(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	m.sendQuestions(4)
+	a, other := m.reviewer("Reviewer A"), m.reviewer("Reviewer B")
+	judge := testkit.AddKey(t, m.lead, "Lenient judge", "Evaluator")
+	for i := uint64(1); i <= 4; i++ {
+		m.score(a.Secret, i, "correct", domain.Bool(i > 2), "")
+		m.score(judge.Secret, i, "correct", domain.Bool(true), "")
+	}
+	m.score(other.Secret, 4, "correct", domain.Bool(false), "")
+	b := m.leadTab()
+	b.OnDialog(func(dialog playwright.Dialog) { _ = dialog.Accept() })
+
+	b.click(`a:text-is("Home")`)
+	b.click("text=1 dispute")
+	b.sees("main", "Open (1)")
+	b.press("y")
+	b.sees("main", "Open (0)", "Ruled (1)")
+	m.score(other.Secret, 4, "correct", domain.Bool(true), "")
+	b.open(tracePath(4))
+	b.click(`[aria-label="Withdraw the ruling on correct"]`)
+	b.sees(".score-panel", "Withdrew the ruling")
+
+	// The slice survives Apply and a visit to the history.
+	b.open("/audit?name=correct&scored_by=Reviewer+A&level=nominal")
+	b.click(`button:text-is("Apply")`)
+	b.click(`a:text-is("History")`)
+	b.sees("tbody tr", "Withdrew a ruling")
+	b.click(`a:text-is("Overview")`)
+	b.at(`level=nominal&name=correct&scored_by=Reviewer\+A`)
+
+	b.click(`.judge td.cell:not(.diagonal) a`)
+	b.sees("main", "2 items", "Scored yes by Lenient judge with the final label no.")
+	b.click(`button:has-text("Add to a queue")`)
+	b.click(`dialog[open] button:text-is("Add")`)
+	b.sees("h1", "Second look at correct")
+	queue := testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0]
+	testkit.Equal(t, "the queue's items", queue.Counts.Items, 2)
+
+	b.open("/audit/snapshots?queue=" + queue.ID)
+	b.fill("[name=snapshot_name]", "Misses")
+	b.press("Enter")
+	b.sees("tbody tr", "Misses", "Second look at correct")
+	testkit.Equal(t, "its items", testkit.Must(m.lead.Snapshots(t.Context()))(t).Snapshots[0].Items, 2)
+	b.click(`button:text-is("Delete")`)
+	b.sees("main", "No snapshots yet")
+}

@@ -1,0 +1,50 @@
+package handlers
+
+import (
+	"github.com/a-h/templ"
+
+	"divergent/internal/domain"
+	"divergent/views/audit"
+	"divergent/views/layout"
+)
+
+const snapshotsPath = "/audit/snapshots"
+
+// Snapshots lists the frozen sets, and offers to make one of the slice.
+func (v *Visit) Snapshots() error {
+	frame, err := v.auditFrame(snapshotsPath)
+	if err != nil {
+		return err
+	}
+	return v.renderInFrame(frame, func(frame audit.Frame) (templ.Component, error) {
+		all, err := v.api.Snapshots(v.ctx)
+		return audit.Snapshots(frame, all.Snapshots), err
+	})
+}
+
+// CreateSnapshot freezes the slice's traces.
+func (v *Visit) CreateSnapshot() error {
+	request := domain.NewSnapshot{Name: v.text("snapshot_name"), Filter: v.auditScope().Filter()}
+	if _, err := v.api.CreateSnapshot(v.ctx, request); err != nil {
+		return err
+	}
+	return v.goTo(layout.URL(snapshotsPath, v.QueryParams()))
+}
+
+// DeleteSnapshot deletes one.
+func (v *Visit) DeleteSnapshot() error {
+	if _, err := v.api.DeleteSnapshot(v.ctx, v.Param("snapshot")); err != nil {
+		return err
+	}
+	return v.goTo(layout.URL(snapshotsPath, v.QueryParams()))
+}
+
+// ExportSnapshot passes the API's stream on as a download.
+func (v *Visit) ExportSnapshot() error {
+	response, err := v.api.ExportSnapshot(v.ctx, v.Param("snapshot"))
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	return v.passOn(response, "Content-Type", "Content-Disposition")
+}

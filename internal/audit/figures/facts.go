@@ -1,0 +1,69 @@
+package figures
+
+import (
+	"slices"
+	"time"
+)
+
+// TraceFacts is what the figures need to know of an item's trace.
+type TraceFacts struct {
+	HappenedAt int64 // Unix microseconds
+	Input      int64 // equal for equal inputs; 0 if it has none
+}
+
+// Traces lists the keys of the items' traces.
+func (s *Study) Traces() []int64 { return s.tracesOf(func(item) bool { return true }) }
+
+// JudgedTraces lists the keys of the traces on which a judge can be compared with a final label.
+func (s *Study) JudgedTraces() []int64 {
+	return s.tracesOf(func(each item) bool { return each.final != noCode && len(s.machines(each)) > 0 })
+}
+
+func (s *Study) tracesOf(isWanted func(item) bool) (keys []int64) {
+	for _, each := range s.items {
+		if isWanted(each) {
+			keys = append(keys, each.trace)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Describe tells the study about its traces, by key. Any other trace has no input, and happened when it arrived.
+func (s *Study) Describe(facts map[int64]TraceFacts) {
+	s.facts = make([]TraceFacts, len(s.items))
+	for i, each := range s.items {
+		s.facts[i] = facts[each.trace]
+	}
+}
+
+func (s *Study) inputOf(place int) int64 {
+	if s.facts == nil {
+		return 0
+	}
+	return s.facts[place].Input
+}
+
+func (s *Study) timeOf(place int) time.Time {
+	if s.facts == nil || s.facts[place].HappenedAt == 0 {
+		return time.UnixMicro(s.items[place].trace)
+	}
+	return time.UnixMicro(s.facts[place].HappenedAt)
+}
+
+// Period is a stretch of time, with its start and without its end. A zero end is no bound.
+type Period struct{ Since, Until time.Time }
+
+// Holds reports whether a moment is in the period.
+func (p Period) Holds(moment time.Time) bool {
+	return !moment.Before(p.Since) && (p.Until.IsZero() || moment.Before(p.Until))
+}
+
+// allPlaces lists the places of the items in Study.items.
+func (s *Study) allPlaces() []int {
+	places := make([]int, len(s.items))
+	for i := range places {
+		places[i] = i
+	}
+	return places
+}

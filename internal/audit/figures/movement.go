@@ -1,0 +1,153 @@
+package figures
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"divergent/internal/audit/stats"
+	"divergent/internal/domain"
+)
+
+// fewestToCompare is the least number of inputs, in each period, from which a mean is said to have moved or not.
+const fewestToCompare = 10
+
+// Title is what people see the name as.
+func (s *Study) Title() string {
+	if s.criterion != nil {
+		return s.criterion.Label()
+	}
+	return s.subject.Name
+}
+
+func (s *Study) newMovement(measure string, judge *domain.Author) domain.Movement {
+	return domain.Movement{
+		Subject: s.subject, Title: s.Title(), Measure: measure, Judge: judge, Change: domain.ChangeUnknown,
+	}
+}
+
+// MeanMovement is the mean in two periods: of a judge's scores or, with no judge, of people's final labels.
+func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.Movement {
+	movement := s.newMovement(domain.ByMean, judge)
+	bins := s.bin()
+	numbers := s.numbers(bins)
+	author := s.authorWithID(domain.OrZero(judge).ID)
+	figureIn := func(period Period) (figure domain.PeriodFigure, inputs []float64) {
+		var items []valued
+		for place, each := range s.items {
+			code := s.codeBy(each, author)
+			if code != noCode && period.Holds(s.timeOf(place)) {
+				items = append(items, valued{s.inputOf(place), numbers[code]})
+			}
+		}
+		inputs = meansByInput(items)
+		return domain.PeriodFigure{Measured: s.meanOf(inputs), Items: len(items)}, inputs
+	}
+	var before, after []float64
+	movement.Previous, before = figureIn(previous)
+	movement.Now, after = figureIn(now)
+	if s.subject.DataType == domain.Categorical {
+		movement.ShareOf = domain.Category(bins.bins[0].Label)
+	}
+	if min(len(before), len(after)) >= fewestToCompare {
+		movement.Difference = measured(stats.UnpairedDifference(before, after, s.valueRange()))
+		movement.Change = s.changeOfMean(direction(movement.Difference))
+	}
+	return movement
+}
+
+// codeBy is an author's value for an item or, for no author, people's final label.
+func (s *Study) codeBy(each item, author int32) int32 {
+	if marks := s.markBy(each, author); marks != nil {
+		return marks[0].code
+	}
+	if author < 0 && len(s.people(each)) > 0 {
+		return each.final
+	}
+	return noCode
+}
+
+func (s *Study) changeOfMean(direction int) domain.Shift {
+	if s.subject.DataType == domain.Categorical {
+		return [...]domain.Shift{domain.ChangeDown, domain.ChangeChance, domain.ChangeUp}[direction+1]
+	}
+	if s.criterion != nil && !s.criterion.IsHigherBetter() {
+		direction = -direction
+	}
+	return changeOfGood(direction)
+}
+
+// changeOfGood is for a figure that is better the higher it is.
+func changeOfGood(direction int) domain.Shift {
+	return [...]domain.Shift{domain.ChangeWorse, domain.ChangeChance, domain.ChangeBetter}[direction+1]
+}
+
+// TrustMovements gives people's alpha, and each judge's match with the final label, in two periods.
+func (s *Study) TrustMovements(ctx context.Context, previous, now Period) (movements []domain.Movement, err error) {
+	alpha := s.newMovement(domain.ByAlpha, nil)
+	earlier, later := s.during(previous), s.during(now)
+	if alpha.Previous, err = earlier.alpha(ctx); err != nil {
+		return nil, err
+	}
+	if alpha.Now, err = later.alpha(ctx); err != nil {
+		return nil, err
+	}
+	movements = append(movements, alpha)
+
+	measure := domain.ByKappa
+	if s.subject.Level == domain.Interval {
+		measure = domain.ByMatches
+	}
+	for _, author := range s.machineAuthors() {
+		judge := s.newMovement(measure, s.authors[author])
+		judge.Previous, judge.Now = earlier.matchOf(author, measure), later.matchOf(author, measure)
+		movements = append(movements, judge)
+	}
+	for i := range movements {
+		compareFigures(&movements[i])
+	}
+	return slices.DeleteFunc(movements, func(m domain.Movement) bool { return m.Now.Items+m.Previous.Items == 0 }), nil
+}
+
+// during is the study with only the items that happened in a period. Its scale stays the same.
+func (s *Study) during(period Period) *Study {
+	part := *s
+	part.items, part.facts = nil, nil
+	for place, each := range s.items {
+		if period.Holds(s.timeOf(place)) {
+			part.items = append(part.items, each)
+			part.facts = append(part.facts, s.facts[place])
+		}
+	}
+	return &part
+}
+
+func (s *Study) alpha(ctx context.Context) (domain.PeriodFigure, error) {
+	items, _ := s.peopleCodes()
+	reliability, err := stats.Alpha(ctx, items, s.scale.points, metrics[s.subject.Level])
+	figure := domain.Measured{Value: reliability.Alpha, Low: reliability.Low, High: reliability.High}
+	return domain.PeriodFigure{Measured: figure, Items: reliability.Items}, err
+}
+
+func (s *Study) matchOf(author int32, measure string) domain.PeriodFigure {
+	matching := s.judge(author, s.allPlaces(), stats.NewTally(s.scale.size())).Fairly()
+	if measure == domain.ByKappa {
+		return domain.PeriodFigure{Measured: matching.MeasuredKappa(), Items: matching.Items}
+	}
+	return domain.PeriodFigure{Measured: matching.MeasuredAgreement(), Items: matching.Items}
+}
+
+// compareFigures makes an interval for the difference from the two figures' own, as Newcombe does for shares.
+func compareFigures(movement *domain.Movement) {
+	before, after := movement.Previous, movement.Now
+	if before.Low == nil || after.Low == nil || min(before.Items, after.Items) < enoughItems {
+		return
+	}
+	difference := *after.Value - *before.Value
+	movement.Difference = domain.Measured{
+		Value: &difference,
+		Low:   new(difference - math.Hypot(*after.Value-*after.Low, *before.High-*before.Value)),
+		High:  new(difference + math.Hypot(*after.High-*after.Value, *before.Value-*before.Low)),
+	}
+	movement.Change = changeOfGood(direction(movement.Difference))
+}

@@ -1,0 +1,106 @@
+package audit
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"divergent/internal/audit/figures"
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/scores"
+	"divergent/internal/store"
+)
+
+// homeReader loads the few scores that Home is made from.
+type homeReader struct {
+	*store.Tx
+	authors  map[string]*domain.Author
+	criteria map[string]*domain.Criterion
+	facts    map[int64]figures.TraceFacts
+	turns map[domain.TracePart]int64 // the one that stands for each session
+}
+
+func newHomeReader(tx *store.Tx) *homeReader {
+	reader := &homeReader{
+		Tx: tx, authors: tx.AuthorsByID(), criteria: map[string]*domain.Criterion{}, facts: map[int64]figures.TraceFacts{},
+		turns: map[domain.TracePart]int64{},
+	}
+	for _, criterion := range scores.Criteria(tx) {
+		reader.criteria[criterion.Name] = &criterion
+	}
+	return reader
+}
+
+// said is scores and rulings, by name.
+type said map[string]*figures.Data
+
+func (s said) names() []string { return slices.Sorted(maps.Keys(s)) }
+
+// read calls take with the scores or rulings that the end of a query selects.
+func (r *homeReader) read(into said, from string, args []any, take func(*figures.Data, figures.Rating)) {
+	var rating figures.Rating
+	var name, part, author, dataType string
+	columns := db.Args(&name, &rating.Trace, &part, &author, &dataType, &rating.Value.Number, &rating.Value.Text)
+	const selected = `SELECT s.name, s.trace, s.part, s.author, s.data_type, s.number, s.category`
+	r.Each(selected+from, args, func(row db.Row) error {
+		if err := row.Scan(columns...); err != nil {
+			return err
+		}
+		rating.Part, rating.Author, rating.Value.Type = domain.TracePart(part), r.authors[author], domain.DataType(dataType)
+		if rating.Part.IsSession() { // whose scores may be on different turns, and are one item
+			r.turns[rating.Part] = cmp.Or(r.turns[rating.Part], rating.Trace)
+			rating.Trace = r.turns[rating.Part]
+		}
+		if into[name] == nil {
+			into[name] = &figures.Data{Criterion: r.criteria[name]}
+		}
+		take(into[name], rating)
+		return nil
+	})
+}
+
+// saidOn loads all that was said on some traces, of the rows that pass a condition.
+func (r *homeReader) saidOn(keys []int64, condition string) said {
+	all := said{}
+	where := ` s WHERE s.project = ? AND s.trace IN (?) AND ` + condition
+	for batch := range slices.Chunk(keys, db.MaxList) {
+		args := db.Args(r.Project, db.In(batch))
+		r.read(all, ` FROM scores`+where+` AND NOT s.on_gold`, args, (*figures.Data).Add)
+		r.read(all, ` FROM rulings`+where, args, func(data *figures.Data, ruling figures.Rating) {
+			data.AddRuling(ruling.Target, ruling.Value)
+		})
+	}
+	return all
+}
+
+// study arranges one name's scores. It is nil if there are none, but only rulings.
+func (r *homeReader) study(from said, name string) *figures.Study {
+	if from[name] == nil {
+		return nil
+	}
+	study, err := figures.New(domain.AuditQuery{AuditScope: domain.AuditScope{Name: name}}, from[name])
+	if err != nil {
+		r.Fail(err)
+		return nil
+	}
+	keys := study.Traces()
+	if len(keys) == 0 {
+		return nil
+	}
+	isKnown := func(key int64) bool { return r.facts[key] != figures.TraceFacts{} }
+	maps.Copy(r.facts, loadFacts(r.Tx, slices.DeleteFunc(keys, isKnown)))
+	study.Describe(r.facts)
+	return study
+}
+
+// namesBy lists the names that an author has scored, with one look in the index for each.
+func (r *homeReader) namesBy(author string, most int) (names []string) {
+	query := `SELECT name FROM scores ` + r.UsingIndex("scores_by_lot") + `
+		WHERE project = ? AND author = ? AND name > ? ORDER BY name LIMIT 1`
+	var name string
+	for len(names) < most && r.Get(query, db.Args(r.Project, author, name), &name) {
+		names = append(names, name)
+	}
+	return names
+}

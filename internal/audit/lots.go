@@ -1,0 +1,62 @@
+package audit
+
+import (
+	"divergent/internal/db"
+	"divergent/internal/domain"
+	"divergent/internal/store"
+)
+
+// Home must not read every score. So each trace is in one of domain.Lots lots, by its key, and a few indexes are in
+// order of lot. Their first lots are then an even sample of the traces, which any later request can find again.
+
+// lotSQL must be spelled as it is in those indexes. Multiplying parts the traces that arrived together.
+const lotSQL = `(s.trace % 499 * 191 % 499)`
+
+func lotOf(trace int64) int64 { return trace % domain.Lots * 191 % domain.Lots }
+
+// lottedRows are the rows of an index that is in order of lot, and then of trace.
+type lottedRows struct {
+	table, index, condition string
+	args                    []any
+}
+
+var (
+	judgedTraces  = lottedRows{table: "holds", index: "holds_by_lot", condition: `s.reason = 'judged'`}
+	reviewedDraws = lottedRows{
+		table: "queue_items", index: "queue_items_by_lot", condition: `s.drawn <> '' AND s.reviews > 0`,
+	}
+)
+
+func scoresBy(author, name string) lottedRows {
+	return lottedRows{"scores", "scores_by_lot", `s.author = ? AND s.name = ?`, db.Args(author, name)}
+}
+
+// sample is the end of a query, from the word FROM on.
+type sample struct {
+	from string
+	args []any
+	lots int
+}
+
+// first is the rows in the first so many lots, on traces from a key on.
+func (r lottedRows) first(tx *store.Tx, lots int, fromKey int64) sample {
+	numbers := make([]int64, lots)
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	wanted := store.Where(`s.project = ?`, tx.Project).And(r.condition, r.args...)
+	wanted.And(lotSQL+` IN (?) AND s.trace >= ?`, db.In(numbers), fromKey)
+	return sample{` FROM ` + r.table + ` s ` + tx.UsingIndex(r.index) + ` WHERE ` + wanted.SQL(), wanted.Args, lots}
+}
+
+// atMost is as many whole lots as have no more than so many rows between them, and at least one lot.
+func (r lottedRows) atMost(tx *store.Tx, rows int, fromKey int64) sample {
+	all := r.first(tx, domain.Lots, fromKey)
+	var firstLotOver int64
+	if !tx.Get(`SELECT `+lotSQL+all.from+` ORDER BY 1 LIMIT 1 OFFSET ?`, append(all.args, rows), &firstLotOver) {
+		return all
+	}
+	return r.first(tx, max(int(firstLotOver), 1), fromKey)
+}
+
+func (s sample) traces(tx *store.Tx) []int64 { return db.Column[int64](tx, `SELECT s.trace`+s.from, s.args...) }

@@ -1,0 +1,48 @@
+package domain
+
+import "time"
+
+// Limits on a snapshot.
+const (
+	MaxSnapshotTraces = 20_000
+	MaxSnapshotBytes  = 1 << 30
+)
+
+// NewSnapshot asks for the traces that a filter keeps to be frozen.
+type NewSnapshot struct {
+	Name   string `json:"name" required:"true" doc:"1 to 100 characters."`
+	Filter Filter `json:"filter" required:"false" doc:"Trace filters. With none, every trace."`
+}
+
+// Snapshot is a set of traces, frozen with their content and labels.
+type Snapshot struct {
+	ID             string    `json:"id"`
+	Name           string    `json:"name"`
+	Filter         Filter    `json:"filter"`
+	Items          int       `json:"items" doc:"The lines of its export."`
+	SHA256         string    `json:"sha256" doc:"Of its export."`
+	Removed        int       `json:"removed" doc:"Lines that were taken out because their trace was deleted."`
+	OriginalSHA256 string    `json:"original_sha256" doc:"Of its export before any line was taken out."`
+	Author         Author    `json:"author"`
+	CreatedAt      time.Time `json:"created_at"`
+}
+
+// Snapshots lists a project's snapshots, newest first.
+type Snapshots struct {
+	Snapshots []Snapshot `json:"snapshots"`
+}
+
+// SnapshotLine is a row of the export, with what is needed to judge or run the trace again once it has expired.
+type SnapshotLine struct {
+	ExportRow
+	StartedAt time.Time   `json:"started_at"`
+	Models    []string    `json:"models"`
+	Retrieved []Retrieved `json:"retrieved"`
+}
+
+// Retrieved is what one retrieval span asked for and found.
+type Retrieved struct {
+	SpanID    string   `json:"span_id"`
+	Query     *Content `json:"query"`
+	Documents *Content `json:"documents"`
+}

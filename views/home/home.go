@@ -1,0 +1,68 @@
+// Package home holds the first screen: how things stand, and what waits for the viewer.
+package home
+
+import (
+	"time"
+
+	"divergent/internal/domain"
+	"divergent/internal/domain/words"
+	"divergent/views/audit"
+	"divergent/views/layout"
+)
+
+// Page is all that Home shows.
+type Page struct {
+	Days    int
+	Figures *domain.Home // nil for someone who can't audit
+	Waiting domain.Waiting
+	Replies domain.NotePage
+}
+
+// Periods are the lengths on offer, in days.
+var Periods = []int{7, 30, 90, 365}
+
+func (p Page) hasLeadWork() bool {
+	return len(p.Waiting.ToResolve)+len(domain.OrZero(p.Figures).Disputes) > 0
+}
+
+// itemsURL opens the items that a figure was made from.
+func itemsURL(movement domain.Movement, since, until time.Time) string {
+	query := domain.AuditQuery{AuditScope: domain.OrZero(movement.DrawnFrom).Scope(movement.Name)}
+	query.DataType = movement.DataType
+	counted := domain.Counted{By: domain.People, From: layout.ISO(since), To: layout.ISO(until)}
+	if movement.Judge != nil {
+		counted.By = movement.Judge.ID
+	}
+	if movement.Lots < domain.Lots {
+		counted.Lots = movement.Lots
+	}
+	counted.Drawn = movement.DrawnFrom != nil
+	switch {
+	case movement.Measure == domain.ByAlpha:
+		counted.Against = domain.AgainstPeers
+	case movement.Measure != domain.ByMean || counted.Drawn:
+		counted.Against = domain.AgainstFinal
+	}
+	return audit.ItemsURL(query, counted)
+}
+
+func auditURL(movement domain.Movement, home domain.Home) string {
+	return layout.URL("/audit", nil, "name", movement.Name, "started_since", layout.ISO(home.Before))
+}
+
+func disputesURL(disputes domain.OpenDisputes) string {
+	return layout.URL("/audit/disputes", nil, "name", disputes.Name, "data_type", string(disputes.DataType))
+}
+
+func disputesText(disputes domain.OpenDisputes) string {
+	if disputes.Open == nil {
+		return "Many disputes"
+	}
+	return words.Count(*disputes.Open, "dispute")
+}
+
+func writer(movement domain.Movement) func(*float64) string {
+	return layout.Pick(words.IsShare(movement), layout.Percent, layout.Figure)
+}
+
+func isSampled(movement domain.Movement) bool { return movement.Lots < domain.Lots }
