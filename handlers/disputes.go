@@ -30,13 +30,19 @@ func (v *Visit) Disputes() error {
 
 // SaveRuling gives, changes or withdraws a lead's final word.
 func (v *Visit) SaveRuling() error {
+	return v.saveRuling(func(edit domain.Edit) (domain.EditedRuling, error) {
+		return v.api.EditRuling(v.ctx, v.Param("trace"), edit)
+	})
+}
+
+func (v *Visit) saveRuling(apply func(domain.Edit) (domain.EditedRuling, error)) error {
 	save, err := v.questionSave()
 	if err != nil {
 		return err
 	}
 	var ruling *domain.Ruling
 	store := func(edit domain.Edit) (domain.Opinion, error) {
-		edited, err := v.api.EditRuling(v.ctx, v.Param("trace"), edit)
+		edited, err := apply(edit)
 		ruling = edited.Ruling
 		return ruling.Opinion(), err
 	}

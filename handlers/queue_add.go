@@ -16,7 +16,11 @@ func (v *Visit) AddItemsDialog() error {
 		return err
 	}
 	kind := v.queueKind()
-	isUnfit := func(queue domain.Queue) bool { return queue.Archived || queue.Kind != kind }
+	isPair := len(v.QueryParams()["trace"]) == 2
+	isUnfit := func(queue domain.Queue) bool {
+		takesThem := queue.Kind == kind || (isPair && queue.Kind == domain.PairQueue)
+		return queue.Archived || !takesThem
+	}
 	return v.render(queues.AddItemsDialog(queues.Addition{
 		Kind: kind, Sessions: v.QueryParams()["chosen_session"],
 		Others: all.Queues, Seed: freshSeed(),
@@ -42,6 +46,10 @@ func (v *Visit) AddItems() (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	items, err = v.asPairIfWanted(v.FormValue("into"), items)
+	if err != nil {
+		return err
 	}
 	added, err := v.api.AddItems(v.ctx, v.FormValue("into"), items)
 	if err != nil {

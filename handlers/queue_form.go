@@ -163,6 +163,9 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 		Reviewers:       new(v.form()["reviewers"]),
 		Rule:            domain.Clearable[domain.QueueRule]{Given: true},
 	}
+	if *change.Kind == domain.PairQueue && len(domain.OrZero(change.Criteria)) == 0 {
+		change.Criteria = &[]string{queues.DefaultPairQuestion}
+	}
 	change.ReviewsPerItem, err = v.wholeNumber("reviews_per_item")
 	if err != nil {
 		return change, err

@@ -18,6 +18,12 @@ func (v *Visit) GoldForm() error {
 	if err != nil {
 		return err
 	}
+	if pair := page.Item.Pair; pair != nil {
+		page.Pane.Scores.Annotations.Rulings, err = v.pairRulings(*pair, page.Queue.Criteria)
+		if err != nil {
+			return err
+		}
+	}
 	back := layout.QueueItemsURL(page.Queue.ID, v.QueryParam("state"), v.QueryParam("after"))
 	return v.render(review.GoldPage(page, v.Request().URL.RequestURI(), back))
 }
@@ -25,9 +31,10 @@ func (v *Visit) GoldForm() error {
 // SaveGold makes an item gold. A question that is left unanswered isn't graded.
 func (v *Visit) SaveGold() error {
 	gold := domain.NewGold{
-		Trace:    v.FormValue("trace"),
-		SpanID:   v.FormValue("span"),
-		Practice: v.FormValue("practice") != "",
+		Trace:      v.FormValue("trace"),
+		SpanID:     v.FormValue("span"),
+		OtherTrace: v.FormValue("other"),
+		Practice:   v.FormValue("practice") != "",
 	}
 	for _, name := range v.form()["criteria"] {
 		answer, _, err := v.rubricAnswer(name)
@@ -50,10 +57,11 @@ func (v *Visit) ClearGold() error {
 // GoldFromRuling makes a ruled trace or span a gold item, or undoes that.
 func (v *Visit) GoldFromRuling() (err error) {
 	ruled := queues.Ruled{
-		TraceID: v.Param("trace"),
-		SpanID:  v.FormValue("span"),
-		Name:    v.FormValue("name"),
-		QueueID: v.FormValue("queue"),
+		TraceID:      v.Param("trace"),
+		SpanID:       v.FormValue("span"),
+		OtherTraceID: v.FormValue("other"),
+		Name:         v.FormValue("name"),
+		QueueID:      v.FormValue("queue"),
 	}
 	var made *queues.MadeGold
 	switch {
@@ -75,7 +83,8 @@ func (v *Visit) makeGold(ruled queues.Ruled) (*queues.MadeGold, error) {
 	if err != nil {
 		return nil, err
 	}
-	item, err := v.api.SetGold(v.ctx, queue.ID, domain.NewGold{Trace: ruled.TraceID, SpanID: ruled.SpanID})
+	gold := domain.NewGold{Trace: ruled.TraceID, SpanID: ruled.SpanID, OtherTrace: ruled.OtherTraceID}
+	item, err := v.api.SetGold(v.ctx, queue.ID, gold)
 	if domain.HasCode(err, domain.InvalidRequest) {
 		return nil, domain.Errorf(domain.Conflict, "give a ruling first; it becomes the right answer")
 	}
@@ -88,9 +97,10 @@ func (v *Visit) queueForGold(ruled queues.Ruled) (_ domain.Queue, holdsIt bool, 
 	if err != nil {
 		return domain.Queue{}, false, err
 	}
+	kind := layout.Pick(ruled.OtherTraceID == "", domain.TraceQueue, domain.PairQueue)
 	asking := slices.DeleteFunc(all.Queues, func(queue domain.Queue) bool {
 		isAnother := ruled.QueueID != "" && ruled.QueueID != queue.ID
-		return isAnother || queue.Archived || queue.Kind != domain.TraceQueue || !slices.Contains(queue.Criteria, ruled.Name)
+		return isAnother || queue.Archived || queue.Kind != kind || !slices.Contains(queue.Criteria, ruled.Name)
 	})
 	if len(asking) == 0 {
 		return domain.Queue{}, false, domain.Errorf(domain.Conflict, "no open queue asks about %s", ruled.Name)
@@ -98,6 +108,9 @@ func (v *Visit) queueForGold(ruled queues.Ruled) (_ domain.Queue, holdsIt bool, 
 	probe := domain.NewItems{Traces: []string{ruled.TraceID}, DryRun: true}
 	if ruled.SpanID != "" {
 		probe = domain.NewItems{Spans: []domain.SpanRef{{Trace: ruled.TraceID, Span: ruled.SpanID}}, DryRun: true}
+	}
+	if ruled.OtherTraceID != "" {
+		probe = domain.NewItems{Pairs: []domain.TracePair{{A: ruled.TraceID, B: ruled.OtherTraceID}}, DryRun: true}
 	}
 	for _, queue := range asking {
 		count, err := v.api.AddItems(v.ctx, queue.ID, probe)

@@ -55,6 +55,9 @@ func (v *Visit) screenOf(item *domain.Item, viewpoint domain.Viewpoint) (page re
 	if err != nil || item == nil {
 		return page, err
 	}
+	if item.Pair != nil {
+		return v.withPair(page, viewpoint)
+	}
 	if item.SessionID != nil {
 		return v.withSession(page, viewpoint)
 	}

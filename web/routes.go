@@ -71,6 +71,10 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/sessions/turn", (*visit).WholeTurn)
 	get("/sessions/panel", (*visit).SessionPanel)
 
+	get("/pairs/:trace/:other", (*visit).Pair)
+	get("/pairs/:trace/:other/reading", (*visit).PairReading)
+	post("/pairs/:trace/:other/ruling", (*visit).SavePairRuling)
+
 	get("/queues", (*visit).Queues)
 	get("/queues/new", (*visit).QueueForm)
 	post("/queues", (*visit).SaveQueue)
@@ -97,6 +101,8 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	post("/queues/:queue/unskip", (*visit).UnskipAll)
 	post("/queues/:queue/items/:item/unskip", (*visit).Unskip)
 	post("/queues/:queue/items/:item/questions", (*visit).NewQuestions)
+	get("/queues/:queue/pairs", (*visit).AddPairsPage)
+	post("/queues/:queue/pairs", (*visit).AddPairs)
 	get("/queues/:queue/review", (*visit).Review)
 	post("/queues/:queue/items/:item/submit", (*visit).Submit)
 	post("/queues/:queue/items/:item/skip", (*visit).Skip)

@@ -50,6 +50,8 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_scores":        "traces:read",
 		"list_score_changes": "traces:read",
 		"list_score_names":   "traces:read queues review",
+		"set_preference":     "traces:write scores:write review",
+		"list_preferences":   "traces:read review",
 		"list_notes":         "traces:read review",
 		"add_note":           "traces:write scores:write queues review",
 		"update_note":        "traces:write scores:write queues review",
@@ -110,6 +112,12 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						"value":   true,
 						"queue":   queue,
 						"score":   s.score(scorer, trace, "correct", domain.Bool(false)).ID,
+					}
+					if tool.Name == "set_preference" {
+						s.send(failedRun(1 << 20)...)
+						known["a"] = id
+						known["b"] = testkit.TraceID(1 << 20)
+						known["value"] = domain.Tie
 					}
 					want := domain.Forbidden
 					if scope == domain.ScopeQueues && strings.HasSuffix(tool.Name, "_note") {

@@ -3,6 +3,7 @@ package dashboard_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -114,6 +115,9 @@ type control struct {
 	saysSaved bool
 }
 
+// A ruling on a pair goes by side a, which is in one pair only.
+var pairInKey = regexp.MustCompile(`^/pairs/(\w+)/\w+/`)
+
 // controls reads the page's controls. Each names its subject in its draft's key: /traces/TRACE/KIND/SPAN/NAME.
 func (h *hand) controls() (controls []control) {
 	const read = `() => {
@@ -131,7 +135,7 @@ func (h *hand) controls() (controls []control) {
 	h.settle()
 	h.check(json.Unmarshal([]byte(h.evaluate(read).(string)), &found))
 	for _, each := range found {
-		parts := append(strings.Split(each.Key, "/"), "")
+		parts := append(strings.Split(pairInKey.ReplaceAllString(each.Key, "/traces/$1/"), "/"), "")
 		selector := fmt.Sprintf(`form[data-draft=%q] `, each.Key)
 		if each.Field != "" {
 			selector = fmt.Sprintf(`#rubric [data-field=%q] `, each.Field)

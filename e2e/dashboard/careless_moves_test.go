@@ -12,6 +12,7 @@ import (
 var valuesOf = map[string][]string{
 	"correct":     {"true", "false"},
 	"helpfulness": {"1", "2", "3", "4", "5"},
+	"better":      {`"a"`, `"b"`, `"tie"`},
 	"tone":        {`"warm"`, `"curt"`},
 }
 

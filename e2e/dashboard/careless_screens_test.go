@@ -42,6 +42,10 @@ func disputesScreen(m team) workplace {
 			m.score(reviewer.Secret, trace+1, "helpfulness", domain.Number(float64(1+4*i)), "")
 		}
 	}
+	return ruleOnDisputes()
+}
+
+func ruleOnDisputes() workplace {
 	return workplace{
 		pages: []string{"/audit/disputes", "/audit/disputes?ruled=true"},
 		edits: []move{chooseAValue, typeAComment},
@@ -66,7 +70,11 @@ type queueWork struct {
 
 func reviewScreen(m team) workplace {
 	m.sendQuestions(uint64(*carelessSteps)*2 + 2)
-	work := queueWork{queue: m.addQueue(domain.QueueChange{}), handled: map[string]domain.WorkState{}}
+	return workThrough(m.addQueue(domain.QueueChange{}))
+}
+
+func workThrough(queue domain.Queue) workplace {
+	work := queueWork{queue: queue, handled: map[string]domain.WorkState{}}
 	reloadAndSubmit := func(w *walk) {
 		reloadThePage(w)
 		if w.count(button("Use the draft")) > 0 {

@@ -22,6 +22,8 @@ var carelessScreens = map[string]func(team) workplace{
 	"trace page":    tracePageScreen,
 	"review screen": reviewScreen,
 	"session page":  sessionPageScreen,
+	"pairs":         pairReviewScreen,
+	"pair disputes": pairDisputesScreen,
 	"disputes":      disputesScreen,
 	"notes":         notesScreen,
 }
@@ -168,6 +170,7 @@ func (w *walk) store() map[subject]opinion {
 			stored[subject{"correction", trace.ID, domain.OrZero(correction.SpanID), ""}] = opinion{text: correction.Text}
 		}
 	}
+	w.storedOfPairs(stored)
 	return stored
 }
 

@@ -110,7 +110,7 @@ func (b *tab) signIn(key string) {
 	b.t.Helper()
 	b.fill("[name=key]", key)
 	b.press("Enter")
-	b.sees(".topbar", "Traces")
+	b.sees(".topbar", "Queues")
 	b.settle()
 }
 

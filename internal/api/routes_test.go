@@ -30,6 +30,7 @@ type example struct {
 
 const (
 	onItem       = "/api/queues/{queue}/items/{item}"
+	onPair       = "/api/pairs/{trace}/{other}"
 	password     = `"email":"a@example.com","password":"long enough"`
 	fromProvider = `{"redirect_uri":"http://127.0.0.1/","secret":"s","state":"s","code":"c"}`
 )
@@ -82,6 +83,9 @@ var examples = []example{
 	{"set_session_score", scorers, "PUT /api/sessions/scores", `{"session":"{session}","name":"tone","value":"warm"}`},
 	{"get_neighbours", readers, "GET /api/traces/{trace}/neighbours", ""},
 	{"set_score", scorers, "PUT /api/traces/{trace}/scores", `{"name":"tone","value":"warm"}`},
+	{"get_pair", readers + annotators, "GET " + onPair, ""},
+	{"set_preference", scorers, "PUT /api/preferences", `{"name":"better","a":"{other}","b":"{trace}","value":"a"}`},
+	{"list_preferences", readers, "GET /api/preferences?name=better", ""},
 	{"list_scores", auditors, "GET /api/scores", ""},
 	{"list_scores", readers, "GET /api/scores?trace={trace}", ""},
 	{"list_score_changes", auditors, "GET /api/scores/changes", ""},
@@ -126,6 +130,11 @@ var examples = []example{
 	{"export_snapshot", auditors, "GET /api/snapshots/{snapshot}/export", ""},
 	{"delete_snapshot", leads, "DELETE /api/snapshots/{snapshot}", ""},
 	{"export", auditors, "GET /api/export", ""},
+	{"get_agreement", auditors, "GET /api/audit/agreement?name=better", ""},
+	{"set_pair_ruling", leads, "PUT " + onPair + "/rulings", `{"name":"better","value":"tie"}`},
+	{"edit_pair_ruling", leads, "PATCH " + onPair + "/rulings", `{"name":"better","comment":"close"}`},
+	{"delete_pair_ruling", leads, "DELETE " + onPair + "/rulings?name=better", ""},
+	{"delete_preference", scorers, "DELETE /api/preferences/{preference}", ""},
 	{"set_ruling", leads, "PUT /api/traces/{trace}/rulings", `{"name":"tone","value":"warm"}`},
 	{"edit_ruling", leads, "PATCH /api/traces/{trace}/rulings", `{"name":"tone","value":"warm","comment":"kind"}`},
 	{"clear_flags", leads, "DELETE " + onItem + "/flag", ""},

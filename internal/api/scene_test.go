@@ -49,11 +49,15 @@ func newScene(w *World) scene {
 	note := Must(author.AddNote(ctx, trace, domain.NewNote{Text: word, Modes: []string{word}}))(t)
 	w.SendSpans(Chat(3, "data:image/png;base64,AAAA", "A dot."))
 	picture := Must(w.Lead.LinkedConversation(ctx, TraceID(3)))(t).Media[0]
+	preference := domain.NewPreference{Name: "better", TracePair: PairOf(1, 3), Value: domain.PreferA, Comment: word}
+	preferred := Must(author.SetPreference(ctx, preference))(t)
 	s := scene{World: w, author: author, ids: map[string]string{
 		"{trace}":         trace,
 		"{session}":       "chat",
 		"{span}":          SpanID(1),
 		"{picture trace}": TraceID(3),
+		"{other}":         TraceID(3),
+		"{preference}":    preferred.ID,
 		"{media}":         picture.ID,
 		"{queue}":         queue,
 		"{item}":          item.ID,

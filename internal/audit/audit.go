@@ -17,17 +17,27 @@ import (
 // NameUsages counts the scores of each name and type, by people and by machines.
 func (s Service) NameUsages(ctx context.Context, caller domain.Caller) (domain.NameUsages, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.NameUsages, error) {
-		names := db.All(tx, func(row db.Row) (usage domain.NameUsage, err error) {
-			err = row.Scan(&usage.Name, &usage.DataType, &usage.People, &usage.Machines)
-			usage.Machines -= usage.People
-			return usage, err
-		}, `SELECT name, data_type, count(CASE WHEN author IN (SELECT id FROM authors WHERE `+store.InOrg+` AND kind = 'person') THEN 1 END), count(*)
-			FROM scores `+tx.UsingIndex("scores_by_value")+` WHERE project = ? GROUP BY name, data_type`, tx.Project, tx.Project)
+		names := usagesIn(tx, `scores `+tx.UsingIndex("scores_by_value"))
+		for _, usage := range usagesIn(tx, `preferences`) {
+			usage.DataType = domain.PreferenceType
+			names = append(names, usage)
+		}
 		slices.SortFunc(names, func(a, b domain.NameUsage) int {
 			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.DataType, b.DataType))
 		})
 		return domain.NameUsages{Names: names}, nil
 	})
+}
+
+func usagesIn(tx *store.Tx, table string) []domain.NameUsage {
+	scan := func(row db.Row) (usage domain.NameUsage, err error) {
+		err = row.Scan(&usage.Name, &usage.DataType, &usage.People, &usage.Machines)
+		usage.Machines -= usage.People
+		return usage, err
+	}
+	const people = `SELECT id FROM authors WHERE ` + store.InOrg + ` AND kind = 'person'`
+	return db.All(tx, scan, `SELECT name, data_type, count(CASE WHEN author IN (`+people+`) THEN 1 END), count(*)
+		FROM `+table+` WHERE project = ? GROUP BY name, data_type`, tx.Project, tx.Project)
 }
 
 // Overview gives one name's distribution and trend.
@@ -140,6 +150,9 @@ func describeDispute(
 	dispute.Scores = slices.DeleteFunc(scores.About(tx, target), func(score domain.Score) bool {
 		return score.Name != subject.Name || score.DataType != subject.DataType
 	})
+	if subject.OfPairs {
+		describePair(tx, target, subject.Name, &dispute)
+	}
 	for _, ruling := range scores.RulingsAbout(tx, target) {
 		if ruling.Name == subject.Name {
 			dispute.Ruling = &ruling

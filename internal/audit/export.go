@@ -45,6 +45,9 @@ func (s Service) Export(
 					for _, correction := range row.Corrections {
 						size += len(correction.Text)
 					}
+					for _, pair := range row.Pairs {
+						size += contentSize(pair.OtherOutput)
+					}
 					for _, note := range row.Notes {
 						size += len(note.Text) + len(domain.OrZero(note.Quote).Exact)
 					}
@@ -90,7 +93,7 @@ func nextToExport(tx *store.Tx, selected *traces.Selection, name string) []int64
 	if len(keys) == exportTraces {
 		before = keys[exportTraces-1]
 	}
-	for _, table := range []string{"rulings s", "abstentions s"} {
+	for _, table := range []string{"rulings s", "abstentions s", "preferences s"} {
 		others := selected.Among(table, "", named)
 		others.Before = before
 		keys = append(keys, traces.Keys(tx, others, traces.OldestFirst, exportTraces)...)

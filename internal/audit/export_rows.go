@@ -24,6 +24,7 @@ type exportBatch struct {
 	abstained map[string][]domain.Abstention
 	corrected []int64
 	noted     []int64
+	pairs     map[int64][]traces.Pair // by side a
 	logged    map[string]bool
 	sessions  map[int64][]domain.TracePart // by the turn that stands for each
 }
@@ -40,6 +41,10 @@ func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *expor
 	ids := make([][]byte, len(found))
 	for i, trace := range found {
 		ids[i] = trace.ID
+	}
+	b.pairs = map[int64][]traces.Pair{}
+	for _, pair := range traces.PairsFrom(tx, arrivals) {
+		b.pairs[pair.Trace] = append(b.pairs[pair.Trace], pair)
 	}
 	b.logged = traces.WithLogs(tx, ids)
 	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE project = ? AND trace IN (?)`,
@@ -68,7 +73,8 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		}
 	}
 	for _, said := range b.abstained[trace.HexID()] {
-		if row := rowFor(said.SpanID); said.SessionID == nil && keepsAbstention(scope, said) {
+		isOfTrace := said.SessionID == nil && said.OtherTraceID == nil
+		if row := rowFor(said.SpanID); isOfTrace && keepsAbstention(scope, said) {
 			row.CantJudge = append(row.CantJudge, said)
 		}
 	}
@@ -84,11 +90,13 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 			row.Notes = append(row.Notes, note)
 		}
 	}
-	rowFor(nil)
+	rowFor(nil).Pairs = b.pairsOf(trace, scope)
 	targets := slices.Sorted(maps.Keys(bySpan))
 	if scope.Queue != "" {
-		targets = db.Column[string](b, `SELECT part FROM queue_items i
-			WHERE project = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY part`, b.Project, trace.Key, scope.Queue)
+		// A trace's pairs are all in its one row.
+		targets = db.Column[string](b, `SELECT DISTINCT CASE WHEN other_trace IS NULL THEN part ELSE '' END
+			FROM queue_items i `+b.UsingIndex("queue_items_by_trace")+`
+			WHERE project = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY 1`, b.Project, trace.Key, scope.Queue)
 	}
 	spans := traces.SpansOf(b.Tx, trace)
 	spans.HasNoLogs = !b.logged[string(trace.ID)]
@@ -97,7 +105,7 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 			continue
 		}
 		row := rowFor(domain.Optional(span))
-		if scope.Name != "" && len(row.Scores)+len(row.Rulings)+len(row.CantJudge) == 0 {
+		if scope.Name != "" && len(row.Scores)+len(row.Rulings)+len(row.CantJudge)+len(row.Pairs) == 0 {
 			continue
 		}
 		input, output := trace.Input.Span, trace.Output.Span

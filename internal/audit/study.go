@@ -72,6 +72,10 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 		return nil, err
 	}
 	isKept := traces.Membership(tx, selected)
+	chooseScoresOrPairs(tx, scope, data)
+	if data.OfPairs {
+		loadChoices(tx, scope, isKept, data)
+	}
 	authors := tx.AuthorsByID()
 	sessions := sessionTurns(tx, scope)
 	after, before := selected.After, selected.Before
@@ -92,7 +96,7 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 			if rating.Part.IsSession() {
 				rating.Trace = sessions[rating.Part]
 			}
-			if err == nil && rating.Trace != 0 && isKept(rating.Trace) {
+			if err == nil && rating.Trace != 0 && isKept(rating.Trace) && rating.Part.IsPair() == data.OfPairs {
 				take(rating)
 			}
 			return err
@@ -112,7 +116,8 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 		inScope.And(`(`+store.OfSession+` OR `+isItem+`)`, scope.Queue)
 	}
 	uncounted := queues.Uncounted(tx, scope.Name, scope.Queue)
-	load("scores s "+tx.UsingIndex("scores_by_name"), inScope, func(score figures.Rating) {
+	table := store.ScoreTable(data.OfPairs)
+	load(table+" s "+tx.UsingIndex(table+"_by_name"), inScope, func(score figures.Rating) {
 		if uncounted[queues.KeyOf(score.Trace, score.Part, score.Author.ID)] {
 			return
 		}

@@ -68,6 +68,9 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 			screen.Yellow.F("This name also has %s scores, which are left out. See them with --data-type %s", other, other),
 		)
 	}
+	if agreement.Outcome != nil {
+		printOutcome(out, *agreement.Outcome)
+	}
 	if len(agreement.Pairs) > 0 {
 		out.Heading("People")
 		table := out.Table(

@@ -19,7 +19,7 @@ func queuesCommand() *cobra.Command {
   div queues create "Refund answers" --criteria correct,tone --reviews-per-item 2
   div queues add "Refund answers" --q refund --since 7d --sample 0.1`,
 	}, "List the queues, newest first", listQueues,
-		createQueueCommand(), addToQueueCommand(), showQueueCommand(), itemsCommand(),
+		createQueueCommand(), addToQueueCommand(), addPairsCommand(), showQueueCommand(), itemsCommand(),
 		sendBackCommand(), giveCommand(), removeItemsCommand(), goldCommand(),
 		resumeCommand(), setAsideCommand(), restoreWorkCommand())
 }

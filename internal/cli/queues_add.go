@@ -83,16 +83,18 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 		total.Added += added.Added
 		total.Already += added.Already
 	}
-	return r.show(total, func() {
-		line := success("Added %s to %s", words.Count(total.Added, "item"), r.args[0])
-		if o.dryRun {
-			line = screen.Plain.F("This would add %s to %s", words.Count(total.Added, "item"), r.args[0])
-		}
-		if total.Already > 0 {
-			line = screen.List(line, screen.Dim.F("%s already there", words.Number(total.Already)))
-		}
-		r.out.Line(line)
-	})
+	return r.show(total, func() { r.out.Line(describeAdded(total, "item", r.args[0], o.dryRun)) })
+}
+
+func describeAdded(total domain.Added, noun, queue string, dryRun bool) screen.Text {
+	line := success("Added %s to %s", words.Count(total.Added, noun), queue)
+	if dryRun {
+		line = screen.Plain.F("This would add %s to %s", words.Count(total.Added, noun), queue)
+	}
+	if total.Already > 0 {
+		line = screen.List(line, screen.Dim.F("%s already there", words.Number(total.Already)))
+	}
+	return line
 }
 
 func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
@@ -109,15 +111,9 @@ func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 	case o.span != "":
 		ids = []string{ids[0] + "/" + o.span}
 	}
-	if at := slices.Index(ids, "-"); at >= 0 {
-		ids = slices.Delete(slices.Clone(ids), at, at+1)
-		words := wordsOf(os.Stdin)
-		for words.Scan() {
-			ids = append(ids, strings.Trim(words.Text(), `"`)) // as jq writes them without -r
-		}
-		if err := words.Err(); err != nil {
-			return nil, err
-		}
+	ids, err := withStandardInput(ids)
+	if err != nil {
+		return nil, err
 	}
 	for some := range slices.Chunk(ids, idsPerCall) {
 		var request domain.NewItems
@@ -134,4 +130,18 @@ func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 		requests = append(requests, request)
 	}
 	return requests, nil
+}
+
+// withStandardInput puts the words of standard input in place of a dash, if the arguments have one.
+func withStandardInput(args []string) ([]string, error) {
+	at := slices.Index(args, "-")
+	if at < 0 {
+		return args, nil
+	}
+	args = slices.Delete(slices.Clone(args), at, at+1)
+	words := wordsOf(os.Stdin)
+	for words.Scan() {
+		args = append(args, strings.Trim(words.Text(), `"`)) // as jq writes them without -r
+	}
+	return args, words.Err()
 }

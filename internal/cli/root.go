@@ -47,6 +47,8 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		sessionCommand(),
 		scoreCommand(),
 		scoresCommand(),
+		preferCommand(),
+		preferencesCommand(),
 		noteCommand(),
 		notesCommand(),
 		importCommand(),

@@ -22,7 +22,7 @@ const (
 // Here the parameter name is the score's, so the trace's is spelled trace_name.
 type AuditScope struct {
 	Name      string   `query:"name" json:"name,omitzero" doc:"A score name."`
-	DataType  DataType `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical" doc:"One of numeric, boolean and categorical. Types are never pooled; by default, the criterion's or else the one that people use most."`
+	DataType  DataType `query:"data_type" json:"data_type,omitzero" enum:"numeric,boolean,categorical,preference" doc:"One of numeric, boolean, categorical and preference. Types are never pooled; by default, the criterion's or else the one that people use most."`
 	TraceName string   `query:"trace_name" json:"trace_name,omitzero" doc:"The root span's name."`
 	FilterParameters
 }
@@ -89,6 +89,7 @@ type Subject struct {
 	DataType   DataType   `json:"data_type"`
 	OtherTypes []DataType `json:"other_types" doc:"Other types that scores of this name have. They are left out."`
 	Level      Level      `json:"level"`
+	OfPairs    bool       `json:"of_pairs,omitzero" doc:"Set if the items are pairs, and the values are preferences."`
 }
 
 // Overview is how one name's values are spread, and how they moved.
@@ -139,6 +140,7 @@ type Agreement struct {
 	Reading   string   `json:"reading" doc:"What alpha means here, or why there is none, in plain words."`
 	Pairs     []Pair   `json:"pairs"`
 	Judges    []Judge  `json:"judges"`
+	Outcome   *PairOutcome `json:"outcome,omitzero" doc:"For preferences: which side won."`
 }
 
 // Figures is what the overview and the agreement calls give, for little more than the cost of one.
@@ -180,6 +182,9 @@ type Dispute struct {
 	Width         float64   `json:"width" doc:"From 0 to 1: the mean distance between two people's answers, over the widest possible."`
 	Scores        []Score   `json:"scores"`
 	Ruling        *Ruling   `json:"ruling"`
+
+	OtherTraceID       *string `json:"other_trace_id,omitzero" doc:"Side b, if the item is a pair."`
+	OtherOutputPreview *string `json:"other_output_preview,omitzero"`
 }
 
 // DisputePage is one page of disputes, widest first.
@@ -237,5 +242,6 @@ type ExportRow struct {
 	CantJudge   []Abstention     `json:"cant_judge"`
 	FinalLabels map[string]Value `json:"final_labels" doc:"By score name; null where there is none."`
 
-	Damaged bool `json:"damaged,omitzero" doc:"Set if input or output is left out because it is damaged on disk."`
+	Pairs   []ExportedPair `json:"pairs,omitzero" doc:"The pairs of which this trace is side a."`
+	Damaged bool           `json:"damaged,omitzero" doc:"Set if input or output is left out because it is damaged on disk."`
 }

@@ -10,26 +10,29 @@ type HistoryOp string
 
 // The kinds of event.
 const (
-	OpScoreSet         HistoryOp = "score_set"
-	OpScoreChanged     HistoryOp = "score_changed"
-	OpScoreDeleted     HistoryOp = "score_deleted"
-	OpRulingSet        HistoryOp = "ruling_set"
-	OpRulingDeleted    HistoryOp = "ruling_deleted"
-	OpNoteAdded        HistoryOp = "note_added"
-	OpNoteChanged      HistoryOp = "note_changed"
-	OpNoteDeleted      HistoryOp = "note_deleted"
-	OpModeDescribed    HistoryOp = "mode_described"
-	OpModeMerged       HistoryOp = "mode_merged"
-	OpModeDeleted      HistoryOp = "mode_deleted"
-	OpTraceDeleted     HistoryOp = "trace_deleted"
-	OpKeyCreated       HistoryOp = "key_created"
-	OpKeyRotated       HistoryOp = "key_rotated"
-	OpKeyRevoked       HistoryOp = "key_revoked"
-	OpRoleChanged      HistoryOp = "role_changed"
-	OpOwnerChanged     HistoryOp = "owner_changed"
-	OpLinkCreated      HistoryOp = "link_created"
-	OpCriterionSet     HistoryOp = "criterion_set"
-	OpCriterionDeleted HistoryOp = "criterion_deleted"
+	OpScoreSet          HistoryOp = "score_set"
+	OpScoreChanged      HistoryOp = "score_changed"
+	OpScoreDeleted      HistoryOp = "score_deleted"
+	OpPreferenceSet     HistoryOp = "preference_set"
+	OpPreferenceChanged HistoryOp = "preference_changed"
+	OpPreferenceDeleted HistoryOp = "preference_deleted"
+	OpRulingSet         HistoryOp = "ruling_set"
+	OpRulingDeleted     HistoryOp = "ruling_deleted"
+	OpNoteAdded         HistoryOp = "note_added"
+	OpNoteChanged       HistoryOp = "note_changed"
+	OpNoteDeleted       HistoryOp = "note_deleted"
+	OpModeDescribed     HistoryOp = "mode_described"
+	OpModeMerged        HistoryOp = "mode_merged"
+	OpModeDeleted       HistoryOp = "mode_deleted"
+	OpTraceDeleted      HistoryOp = "trace_deleted"
+	OpKeyCreated        HistoryOp = "key_created"
+	OpKeyRotated        HistoryOp = "key_rotated"
+	OpKeyRevoked        HistoryOp = "key_revoked"
+	OpRoleChanged       HistoryOp = "role_changed"
+	OpOwnerChanged      HistoryOp = "owner_changed"
+	OpLinkCreated       HistoryOp = "link_created"
+	OpCriterionSet      HistoryOp = "criterion_set"
+	OpCriterionDeleted  HistoryOp = "criterion_deleted"
 )
 
 // HistoryEvent records who did what, to whose score, with the values before and after.
@@ -40,6 +43,7 @@ type HistoryEvent struct {
 	TraceID       *string         `json:"trace_id"`
 	SpanID        *string         `json:"span_id"`
 	SessionID     *string         `json:"session_id" doc:"null unless it was a score or a ruling of a whole session."`
+	OtherTraceID  *string         `json:"other_trace_id,omitzero" doc:"Side b, if it was about a pair."`
 	Name          *string         `json:"name"`
 	OldValue      json.RawMessage `json:"old_value"`
 	NewValue      json.RawMessage `json:"new_value"`

@@ -10,12 +10,13 @@ const (
 	PracticeItem ItemRole = "practice"
 )
 
-// NewGold makes a trace or a span a gold item of a queue, and adds it if it isn't there.
+// NewGold makes a trace, a span or a pair a gold item of a queue, and adds it if it isn't there.
 type NewGold struct {
-	Trace    string   `json:"trace" doc:"A trace id."`
-	SpanID   string   `json:"span_id,omitzero" required:"false"`
-	Answers  []Answer `json:"answers,omitzero" required:"false" doc:"The right answers, each with why as its comment. They are stored as rulings; by default, the rulings that stand."`
-	Practice bool     `json:"practice,omitzero" required:"false" doc:"true, to use it in the practice round and not mix it in."`
+	Trace      string   `json:"trace" doc:"A trace id."`
+	SpanID     string   `json:"span_id,omitzero" required:"false"`
+	OtherTrace string   `json:"other_trace,omitzero" required:"false" doc:"In a queue of pairs: the trace that the answers call b."`
+	Answers    []Answer `json:"answers,omitzero" required:"false" doc:"The right answers, each with why as its comment. They are stored as rulings; by default, the rulings that stand."`
+	Practice   bool     `json:"practice,omitzero" required:"false" doc:"true, to use it in the practice round and not mix it in."`
 }
 
 // Clean checks the request, and puts its span id in lower case.

@@ -5,12 +5,13 @@ import (
 	"time"
 )
 
-// Item is a trace or a span in a queue, with the caller's own part in it.
+// Item is a trace, a span or a pair in a queue, with the caller's own part in it.
 type Item struct {
 	ID         string     `json:"id"`
 	TraceID    string     `json:"trace_id"`
 	SpanID     *string    `json:"span_id"`
 	SessionID  *string    `json:"session_id" doc:"null unless the item is a session, as far as trace_id."`
+	Pair       *TracePair `json:"pair,omitzero" doc:"In a queue of pairs. A reviewer gets it their own way round, with a on the left, and answers it so."`
 	LeaseUntil *time.Time `json:"lease_until" doc:"When the caller's lease runs out, if they hold one."`
 	Reviews    int        `json:"reviews"`
 	Done       bool       `json:"done"`
@@ -123,12 +124,13 @@ type Unskipped struct {
 
 // Abstention is an answer of "can't judge".
 type Abstention struct {
-	TraceID   string    `json:"trace_id"`
-	SpanID    *string   `json:"span_id"`
-	SessionID *string   `json:"session_id"`
-	Name      string    `json:"name"`
-	Comment   *string   `json:"comment"`
-	Author    Author    `json:"author"`
-	QueueID   string    `json:"queue_id" doc:"The queue in which it was said, which may have been deleted since."`
-	UpdatedAt time.Time `json:"updated_at"`
+	TraceID      string    `json:"trace_id"`
+	SpanID       *string   `json:"span_id"`
+	SessionID    *string   `json:"session_id"`
+	OtherTraceID *string   `json:"other_trace_id,omitzero" doc:"Side b, if it was said of a pair."`
+	Name         string    `json:"name"`
+	Comment      *string   `json:"comment"`
+	Author       Author    `json:"author"`
+	QueueID      string    `json:"queue_id" doc:"The queue in which it was said, which may have been deleted since."`
+	UpdatedAt    time.Time `json:"updated_at"`
 }

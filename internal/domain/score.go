@@ -15,18 +15,19 @@ const (
 
 // Score is one author's judgement of a trace, a span or a session, under one name.
 type Score struct {
-	ID        string    `json:"id"`
-	TraceID   string    `json:"trace_id"`
-	SpanID    *string   `json:"span_id"`
-	SessionID *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
-	Name      string    `json:"name"`
-	DataType  DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
-	Value     Value     `json:"value"`
-	Comment   *string   `json:"comment"`
-	Source    string    `json:"source" enum:"human,api"`
-	Author    Author    `json:"author"`
-	CreatedAt time.Time `json:"created_at"`
-	UpdatedAt time.Time `json:"updated_at"`
+	ID           string    `json:"id"`
+	TraceID      string    `json:"trace_id"`
+	SpanID       *string   `json:"span_id"`
+	SessionID    *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
+	OtherTraceID *string   `json:"other_trace_id,omitzero" doc:"Side b, where a dispute or an export lists a preference as a score."`
+	Name         string    `json:"name"`
+	DataType     DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
+	Value        Value     `json:"value"`
+	Comment      *string   `json:"comment"`
+	Source       string    `json:"source" enum:"human,api"`
+	Author       Author    `json:"author"`
+	CreatedAt    time.Time `json:"created_at"`
+	UpdatedAt    time.Time `json:"updated_at"`
 }
 
 // Source is what a score by this kind of author says it came from.
@@ -132,15 +133,16 @@ type ChangePage struct {
 
 // Ruling is a lead's final word on one name of a trace, a span or a session.
 type Ruling struct {
-	TraceID   string    `json:"trace_id"`
-	SpanID    *string   `json:"span_id"`
-	SessionID *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
-	Name      string    `json:"name"`
-	DataType  DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
-	Value     Value     `json:"value"`
-	Comment   *string   `json:"comment"`
-	Author    Author    `json:"author"`
-	UpdatedAt time.Time `json:"updated_at"`
+	TraceID      string    `json:"trace_id"`
+	SpanID       *string   `json:"span_id"`
+	SessionID    *string   `json:"session_id" doc:"null unless it judges a session, of which trace_id is the last turn judged."`
+	OtherTraceID *string   `json:"other_trace_id,omitzero" doc:"Side b, if it judges a pair."`
+	Name         string    `json:"name"`
+	DataType     DataType  `json:"data_type" enum:"numeric,boolean,categorical"`
+	Value        Value     `json:"value"`
+	Comment      *string   `json:"comment"`
+	Author       Author    `json:"author"`
+	UpdatedAt    time.Time `json:"updated_at"`
 }
 
 // Correction is the answer that one author expected of a trace or a span.

@@ -70,10 +70,17 @@ func (p TracePart) after(prefix string) *string {
 }
 
 // Part is what the score judges of its trace.
-func (s Score) Part() TracePart { return PartOf(s.SpanID, s.SessionID) }
+func (s Score) Part() TracePart { return pairOr(s.OtherTraceID, PartOf(s.SpanID, s.SessionID)) }
 
 // Part is what the ruling judges of its trace.
-func (r Ruling) Part() TracePart { return PartOf(r.SpanID, r.SessionID) }
+func (r Ruling) Part() TracePart { return pairOr(r.OtherTraceID, PartOf(r.SpanID, r.SessionID)) }
+
+func pairOr(otherTraceID *string, otherwise TracePart) TracePart {
+	if otherTraceID != nil {
+		return PairPart(*otherTraceID)
+	}
+	return otherwise
+}
 
 // Part is what a clean judgement is about.
 func (j Judgement) Part() TracePart { return PartOf(Optional(j.SpanID), Optional(j.SessionID)) }

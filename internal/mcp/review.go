@@ -8,14 +8,16 @@ import (
 )
 
 type newItems struct {
-	Queue    string           `json:"queue" required:"true" doc:"A queue's id, from list_queues."`
-	Traces   []string         `json:"traces" doc:"A list of trace ids."`
-	Spans    []domain.SpanRef `json:"spans" doc:"A list of single spans, each as {trace, span}."`
-	Sessions []string         `json:"sessions" doc:"A list of session ids, for a queue whose kind is sessions."`
-	Filter   *domain.Filter   `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
-	Sample   *float64         `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
-	Seed     domain.Seed      `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
-	DryRun   bool             `json:"dry_run" doc:"true, to count and add nothing."`
+	Queue    string             `json:"queue" required:"true" doc:"A queue's id, from list_queues."`
+	Traces   []string           `json:"traces" doc:"A list of trace ids."`
+	Spans    []domain.SpanRef   `json:"spans" doc:"A list of single spans, each as {trace, span}."`
+	Sessions []string           `json:"sessions" doc:"A list of session ids, for a queue whose kind is sessions."`
+	Pairs    []domain.TracePair `json:"pairs" doc:"A list of {a, b} of trace ids, for a queue whose kind is pairs."`
+	Compare  *domain.FilterPair `json:"compare" doc:"In place of pairs: {a, b} of filters, whose traces are paired by their input. The reply's unmatched counts the rest."`
+	Filter   *domain.Filter     `json:"filter" doc:"An object of the filters that list_traces takes, in place of traces and spans. An empty one matches every trace."`
+	Sample   *float64           `json:"sample" doc:"With filter: the share of matching traces to take, from 0 to 1. The same ones are picked each time."`
+	Seed     domain.Seed        `json:"seed" doc:"With sample: any word or number. Each makes a different draw; without one, a larger sample contains a smaller."`
+	DryRun   bool               `json:"dry_run" doc:"true, to count and add nothing."`
 }
 
 type oneQueue struct {
@@ -51,7 +53,7 @@ func reviewTools() []tool {
 				"The reply counts what was `added` and what was there `already`. Each item costs people's time, so try a filter with dry_run first.",
 		}, func(api *client.Client, ctx context.Context, in newItems) (domain.Added, error) {
 			return api.AddItems(ctx, in.Queue, domain.NewItems{
-				Traces: in.Traces, Spans: in.Spans, Sessions: in.Sessions,
+				Traces: in.Traces, Spans: in.Spans, Sessions: in.Sessions, Pairs: in.Pairs, Compare: in.Compare,
 				Filter: in.Filter, Sample: in.Sample, Seed: in.Seed, DryRun: in.DryRun,
 			})
 		}),

@@ -37,7 +37,10 @@ func newServer(callers clientOf) *mcp.Server {
 			}, // the list never changes, so clients needn't listen
 		},
 	)
-	groups := [][]tool{traceTools(), sessionTools(), scoreTools(), noteTools(), reviewTools(), decisionTools(), auditTools()}
+	groups := [][]tool{
+		traceTools(), sessionTools(), scoreTools(), preferenceTools(), noteTools(), reviewTools(), decisionTools(),
+		auditTools(),
+	}
 	for _, tools := range groups {
 		for _, tool := range tools {
 			server.AddTool(

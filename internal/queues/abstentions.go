@@ -64,6 +64,7 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 		&said.Author.ID, &said.Author.Name, &said.Author.Kind)
 	said.SpanID = domain.TracePart(part).SpanID()
 	said.SessionID = domain.TracePart(part).SessionID()
+	said.OtherTraceID = domain.TracePart(part).OtherTraceID()
 	said.Comment = domain.Optional(comment)
 	said.UpdatedAt = store.TimeOf(updated)
 	return said, err
@@ -88,9 +89,12 @@ func Uncounted(tx *store.Tx, name, queueID string) map[ScoreKey]bool {
 	query := `SELECT trace, part, author FROM scores ` + tx.UsingIndex("scores_on_gold") + `
 		WHERE project = ? AND name = ? AND on_gold
 		UNION ALL
+		SELECT trace, part, author FROM preferences ` + tx.UsingIndex("preferences_on_gold") + `
+		WHERE project = ? AND name = ? AND on_gold
+		UNION ALL
 		SELECT trace, part, author FROM abstentions ` + tx.UsingIndex("abstentions_by_queue") + `
 		WHERE project = ? AND queue = ? AND name = ?`
-	tx.Each(query, db.Args(tx.Project, name, tx.Project, queueID, name), func(row db.Row) error {
+	tx.Each(query, db.Args(tx.Project, name, tx.Project, name, tx.Project, queueID, name), func(row db.Row) error {
 		var key ScoreKey
 		err := row.Scan(&key.Trace, &key.Part, &key.Author)
 		uncounted[KeyOf(key.Trace, key.Part, key.Author)] = true

@@ -41,7 +41,7 @@ func (r *reviewer) setScore(item *itemRow, w *work, answer domain.Answer) (domai
 }
 
 func (r *reviewer) markAsGold(score domain.Score, onGold bool) {
-	r.Exec(`UPDATE scores SET on_gold = ? WHERE project = ? AND id = ? AND on_gold <> ?`,
+	r.Exec(`UPDATE `+store.ScoreTable(score.Part().IsPair())+` SET on_gold = ? WHERE project = ? AND id = ? AND on_gold <> ?`,
 		onGold, r.Project, score.ID, onGold)
 }
 
@@ -92,7 +92,9 @@ func (r *reviewer) standingAnswer(item *itemRow, w *work, name string) domain.An
 func (r *reviewer) showWithCurrent(item *itemRow, w *work) domain.Item {
 	shown := r.showItem(item, w)
 	for _, answer := range w.answers {
-		shown.Current = append(shown.Current, r.standingAnswer(item, w, answer.Name))
+		current := r.standingAnswer(item, w, answer.Name)
+		current.Value = r.turn(item, current.Value)
+		shown.Current = append(shown.Current, current)
 	}
 	return shown
 }

@@ -56,6 +56,7 @@ func (r *reviewer) showItem(item *itemRow, w *work) domain.Item {
 	if r.Blinded() {
 		shown.Chosen.Filter = nil // a filter on scores would give other authors' away
 	}
+	r.shuffleSides(item, &shown)
 	if r.queue.MixesGold() || item.role != domain.OrdinaryItem {
 		return r.disguise(shown)
 	}

@@ -15,8 +15,13 @@ import (
 // candidate may become an item.
 type candidate struct {
 	target
-	traceID string
-	quietAt int64 // of a session
+	traceID    string
+	quietAt    int64 // of a session
+	otherTrace int64 // side b; 0 unless it is a pair
+}
+
+func candidateOf(judged store.Target) candidate {
+	return candidate{target: target{judged.Trace, judged.Part}, traceID: judged.TraceID}
 }
 
 // AddItems fills a queue. Naming a trace or a span that doesn't exist adds nothing.
@@ -26,10 +31,14 @@ func (s Service) AddItems(
 	queueID string,
 	request domain.NewItems,
 ) (total domain.Added, _ error) {
-	candidates, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]candidate, error) {
+	candidates, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (candidates []candidate, _ error) {
 		queue, err := FindOpen(tx, queueID)
 		if err != nil {
 			return nil, err
+		}
+		if queue.Kind == domain.PairQueue {
+			candidates, total.Unmatched, err = findPairs(tx, request)
+			return candidates, err
 		}
 		return findCandidates(tx, queue, request)
 	})
@@ -37,12 +46,17 @@ func (s Service) AddItems(
 		return total, err
 	}
 	if request.DryRun {
-		count := func(tx *store.Tx, queue *Row) (domain.Added, error) { return countNew(tx, queue, candidates), nil }
+		count := func(tx *store.Tx, queue *Row) (domain.Added, error) {
+			counted := countNew(tx, queue, candidates)
+			counted.Unmatched = total.Unmatched
+			return counted, nil
+		}
 		return store.Read(ctx, s.Store, caller, inQueue(queueID, count))
 	}
 
 	ctx = context.WithoutCancel(ctx) // half a sample isn't a random one
 	chosen := domain.Choice{By: &caller.Author, Filter: request.Filter, Sample: request.Sample, Seed: request.Seed}
+	chosen.Compare = request.Compare
 	chosen.At = store.TimeOf(s.Store.Options.Now().UnixMicro())
 	for batch := range slices.Chunk(candidates, itemsAtOnce) {
 		add := func(tx *store.Tx, queue *Row) (domain.Added, error) {
@@ -80,7 +94,7 @@ func findCandidates(tx *store.Tx, queue *Row, request domain.NewItems) (candidat
 		if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, candidate{target: target{trace.Key, domain.SpanPart(each.Span)}, traceID: each.Trace})
+		candidates = append(candidates, candidateOf(trace.Target(domain.SpanPart(each.Span))))
 	}
 	return candidates, nil
 }
@@ -104,6 +118,7 @@ func keysOf(candidates []candidate) []int64 {
 
 // splitByPresence parts the candidates that are new to a queue, each once, from the items that it has for the rest.
 func splitByPresence(tx *store.Tx, queue *Row, candidates []candidate) (fresh []candidate, present []*itemRow) {
+	candidates = oriented(tx, candidates)
 	items := itemsFor(tx, queue, candidates)
 	seen := map[target]bool{}
 	for _, each := range candidates {
@@ -119,22 +134,28 @@ func splitByPresence(tx *store.Tx, queue *Row, candidates []candidate) (fresh []
 
 var itemColumns = []string{
 	"project", "queue", "position", "id", "trace", "trace_id", "part", "needed", "chosen", "drawn", "telling", "quiet_at",
+	"other_trace",
 }
 
 // insertItems appends items, and stops their traces from expiring. It needs both locks.
 func insertItems(tx *store.Tx, queue *Row, candidates []candidate, chosen domain.Choice) (added int) {
 	keys := db.Column[int64](tx, `UPDATE traces SET retained_from = NULL WHERE project = ? AND trace IN (?)
-		RETURNING trace`, tx.Project, db.In(keysOf(candidates)))
-	telling := tellsOfScores(tx, domain.OrZero(chosen.Filter))
+		RETURNING trace`, tx.Project, db.In(wholeKeysOf(tx, candidates)))
+	sides := domain.OrZero(chosen.Compare)
+	telling := tellsOfScores(tx, domain.OrZero(chosen.Filter)) || tellsOfScores(tx, sides.A) || tellsOfScores(tx, sides.B)
 	var values []any
 	for _, each := range candidates {
-		if !slices.Contains(keys, each.trace) {
+		if !each.isAmong(keys) {
 			continue // it has gone since it was chosen
+		}
+		if each.part.IsPair() {
+			traces.KeepPairs(tx, each.pair())
 		}
 		added++
 		position := queue.lastPosition + int64(added)
 		values = append(values, tx.Project, queue.ID, position, newItemID(), each.trace, each.traceID, string(each.part),
-			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling, each.quietAt)
+			int64(queue.ReviewsPerItem), tx.ToJSON(withHow(chosen, each.part)), drawRecord(tx, chosen), telling, each.quietAt,
+			domain.Optional(each.otherTrace))
 	}
 	tx.Insert("queue_items", itemColumns, values)
 	if queue.Overlap < 1 {
@@ -160,6 +181,8 @@ func withHow(chosen domain.Choice, part domain.TracePart) domain.Choice {
 	case chosen.How != "":
 	case chosen.Filter != nil:
 		chosen.How = domain.ChosenFilter
+	case chosen.Compare != nil:
+		chosen.How = domain.ChosenCompare
 	case part.SpanID() != nil:
 		chosen.How = domain.ChosenSpan
 	default:

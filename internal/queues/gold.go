@@ -23,7 +23,7 @@ func withRole(tx *store.Tx, queue *Row, role domain.ItemRole) *store.Conditions 
 	return knownItems(tx, queue).And(`i.role = ?`, string(role))
 }
 
-// SetGold makes a trace or a span a gold item, and adds it to the queue if it isn't there.
+// SetGold makes a trace, a span or a pair a gold item, and adds it to the queue if it isn't there.
 func (s Service) SetGold(
 	ctx context.Context,
 	caller domain.Caller,
@@ -38,12 +38,12 @@ func (s Service) SetGold(
 		if err != nil {
 			return status, err
 		}
-		wanted, err := findGold(tx, queue, request)
+		wanted, answers, err := findGold(tx, queue, request)
 		if err != nil {
 			return status, err
 		}
 		item := addIfAbsent(tx, queue, wanted)
-		if err := ruleOn(tx, queue, item, request.Answers); err != nil {
+		if err := ruleOn(tx, queue, item, answers); err != nil {
 			return status, err
 		}
 		role := domain.GoldItem
@@ -58,20 +58,27 @@ func (s Service) SetGold(
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, inQueue(queueID, set))
 }
 
-// findGold finds the trace or the span or, in a queue of sessions, the session as far as that trace.
-func findGold(tx *store.Tx, queue *Row, request domain.NewGold) (candidate, error) {
+// findGold finds the trace, the span, the pair or, in a queue of sessions, the session as far as that
+// trace. It also gives the right answers as they are to be stored.
+func findGold(tx *store.Tx, queue *Row, request domain.NewGold) (candidate, []domain.Answer, error) {
+	if queue.Kind == domain.PairQueue {
+		return goldPair(tx, request)
+	}
+	if request.OtherTrace != "" {
+		return candidate{}, nil, domain.Invalid("other_trace", "needs a queue whose kind is pairs")
+	}
 	trace, err := traces.FindTarget(tx, request.Trace, request.SpanID)
 	if err != nil {
-		return candidate{}, err
+		return candidate{}, nil, err
 	}
 	part := domain.SpanPart(request.SpanID)
 	if queue.ofSessions() {
 		if trace.Session.Value == "" || request.SpanID != "" {
-			return candidate{}, domain.Invalid("trace", "must be a session's last turn, with no span, in this queue")
+			return candidate{}, nil, domain.Invalid("trace", "must be a session's last turn, with no span, in this queue")
 		}
 		part = domain.SessionPart(trace.Session.Value)
 	}
-	return candidate{target: target{trace.Key, part}, traceID: trace.HexID()}, nil
+	return candidateOf(trace.Target(part)), request.Answers, nil
 }
 
 func addIfAbsent(tx *store.Tx, queue *Row, wanted candidate) *itemRow {
@@ -88,7 +95,7 @@ func addIfAbsent(tx *store.Tx, queue *Row, wanted candidate) *itemRow {
 func ruleOn(tx *store.Tx, queue *Row, item *itemRow, answers []domain.Answer) error {
 	standing := rightAnswers(tx, queue, item)[item.position]
 	for _, answer := range answers {
-		if err := checkValue(tx, answer); err != nil {
+		if err := checkValue(tx, item, answer); err != nil {
 			return inField("answers."+answer.Name, err)
 		}
 		if !slices.Contains(standing, answer) {
@@ -162,7 +169,7 @@ func (r *reviewer) isGoldTurn(turn int) bool {
 
 // goldLeft are the gold items that can still test the reviewer.
 func (r *reviewer) goldLeft() *store.Conditions {
-	const onTrace = `scores s WHERE s.project = i.project AND s.trace = i.trace`
+	onTrace := store.ScoreTable(r.queue.Kind == domain.PairQueue) + ` s WHERE s.project = i.project AND s.trace = i.trace`
 	scoredBefore := store.Exists(onTrace + ` AND s.part = i.part AND s.author || '' = ? AND s.name || '' IN (?)`)
 	if r.queue.ofSessions() {
 		scoredBefore = store.Exists(`scores s WHERE s.project = i.project AND s.part = i.part AND ` + store.OfSession + `

@@ -19,13 +19,14 @@ type target struct {
 type itemRow struct {
 	domain.Item
 	target
-	queue    string
-	position int64
-	role     domain.ItemRole
-	needed   int // reviews
-	waiting  int // people whom it was sent back or given to
-	drawn    string
-	quietAt  int64 // see session_serving.go
+	otherTrace int64 // side b; 0 unless it is a pair
+	queue      string
+	position   int64
+	role       domain.ItemRole
+	needed     int // reviews
+	waiting    int // people whom it was sent back or given to
+	drawn      string
+	quietAt    int64 // see session_serving.go
 }
 
 func (i *itemRow) judged() store.Target {
@@ -33,7 +34,7 @@ func (i *itemRow) judged() store.Target {
 }
 
 const selectItems = `SELECT i.id, i.queue, i.position, i.trace, i.trace_id, i.part, i.role,
-	i.reviews, i.needed, i.waiting, i.done, i.chosen, i.drawn, i.quiet_at FROM queue_items i `
+	i.reviews, i.needed, i.waiting, i.done, i.chosen, i.drawn, i.quiet_at, COALESCE(i.other_trace, 0) FROM queue_items i `
 
 // ItemInQueue narrows items that are looked up by trace, and can't use an index. PostgreSQL
 // takes a queue that its statistics haven't seen for empty, and would read all of it each time.
@@ -43,11 +44,12 @@ func scanItem(row db.Row) (*itemRow, error) {
 	var item itemRow
 	var chosen string
 	err := row.Scan(&item.ID, &item.queue, &item.position, &item.trace, &item.TraceID, &item.part, &item.role,
-		&item.Reviews, &item.needed, &item.waiting, &item.Done, &chosen, &item.drawn, &item.quietAt)
+		&item.Reviews, &item.needed, &item.waiting, &item.Done, &chosen, &item.drawn, &item.quietAt, &item.otherTrace)
 	if err != nil {
 		return nil, err
 	}
 	item.SpanID, item.SessionID = item.part.SpanID(), item.part.SessionID()
+	item.Pair = item.part.Pair(item.TraceID)
 	item.Practice = item.role == domain.PracticeItem
 	return &item, store.FromJSON(chosen, &item.Chosen)
 }

@@ -58,7 +58,7 @@ func (r *reviewer) feedbackOn(item *itemRow, w *work) *domain.Feedback {
 		return nil // its answers may be a secret now
 	}
 	_, misses := answerKeyTo(r.Tx, r.queue, item).grade(item.position, w.answers)
-	return &domain.Feedback{Misses: misses}
+	return &domain.Feedback{Misses: r.turnMisses(item, misses)}
 }
 
 // endRound lets the reviewer through, starts the round again, or after the last try pauses them.

@@ -66,8 +66,7 @@ func deleteSome(tx *store.Tx, queue *Row) (more bool, _ error) {
 // RemoveItemsOn takes traces out of every queue.
 func RemoveItemsOn(tx *store.Tx, keys []int64) {
 	byQueue := map[string][]*itemRow{}
-	query := selectItems + tx.UsingIndex("queue_items_by_trace") + ` WHERE i.project = ? AND i.trace IN (?)`
-	for _, item := range db.All(tx, scanItem, query, tx.Project, db.In(keys)) {
+	for _, item := range itemsWith(tx, keys) {
 		byQueue[item.queue] = append(byQueue[item.queue], item)
 	}
 	for id, items := range byQueue {
@@ -76,10 +75,21 @@ func RemoveItemsOn(tx *store.Tx, keys []int64) {
 			tx.Fail(err)
 			return
 		}
-		for batch := range slices.Chunk(items, db.MaxList) {
+		for batch := range slices.Chunk(items, itemsAtOnce) {
 			removeItems(tx, queue, batch)
 		}
 	}
+}
+
+// itemsWith loads, each once, the items of any queue that have one of some traces, also as a pair's side b.
+func itemsWith(tx *store.Tx, keys []int64) []*itemRow {
+	with := func(column string) []*itemRow {
+		query := selectItems + tx.UsingIndex("queue_items_by_"+column) + `
+			WHERE i.project = ? AND i.` + column + ` IN (?) AND i.` + column + ` IS NOT NULL`
+		return db.All(tx, scanItem, query, tx.Project, db.In(keys))
+	}
+	isFoundAlready := func(item *itemRow) bool { return slices.Contains(keys, item.trace) }
+	return append(with("trace"), slices.DeleteFunc(with("other_trace"), isFoundAlready)...)
 }
 
 // removeItems deletes items and the work on them. A trace that leaves its last queue starts its retention afresh.
@@ -99,13 +109,16 @@ func removeItems(tx *store.Tx, queue *Row, items []*itemRow) {
 		tx.Exec(`DELETE FROM `+table+` WHERE project = ? AND queue = ? AND position IN (?)`,
 			tx.Project, queue.ID, positions)
 	}
-	release(tx, tracesOf(items))
+	release(tx, append(tracesOf(items), otherTracesOf(items)...))
 }
 
 // release stops holding those of some traces that no item is on.
 func release(tx *store.Tx, keys []int64) {
-	stillQueued := db.Column[int64](tx, `SELECT trace FROM queue_items WHERE project = ? AND trace IN (?)`,
-		tx.Project, db.In(keys))
-	released := slices.DeleteFunc(keys, func(key int64) bool { return slices.Contains(stillQueued, key) })
+	stillQueued := map[int64]bool{}
+	for _, item := range itemsWith(tx, keys) {
+		stillQueued[item.trace] = true
+		stillQueued[item.otherTrace] = true
+	}
+	released := slices.DeleteFunc(keys, func(key int64) bool { return stillQueued[key] })
 	traces.DropHold(tx, traces.Queued, released...)
 }

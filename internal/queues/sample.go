@@ -23,7 +23,7 @@ func AddReviewed(tx *store.Tx, trace *traces.Row, reviews []PastReview, queueID 
 	if err != nil {
 		return err
 	}
-	insertItems(tx, queue, []candidate{{target: target{trace: trace.Key}, traceID: trace.HexID()}}, selectedBy(tx))
+	insertItems(tx, queue, []candidate{candidateOf(trace.Target(domain.WholeTrace))}, selectedBy(tx))
 	item := itemAt(tx, queue, queue.lastPosition)
 	for _, review := range reviews {
 		r := loadReviewer(tx.As(review.By), queue, review.By.Author)

@@ -31,7 +31,10 @@ func (s Service) Submit(
 			return err
 		}
 		isFirst := !w.wasEverSubmitted()
-		result.Scores, err = r.submit(item, w, answers)
+		stored, err := r.submit(item, w, answers)
+		if item.Pair == nil { // a preference would tell which side is which
+			result.Scores = stored
+		}
 		if err == nil && isFirst {
 			r.checkQuality(item, w)
 		}
@@ -46,6 +49,7 @@ func (r *reviewer) answersIn(review domain.Review, item *itemRow, w *work) (answ
 		return nil, err
 	}
 	for _, answer := range review.Scores {
+		answer.Value = r.turn(item, answer.Value)
 		if slices.Contains(review.KeepValues, answer.Name) {
 			answer.Value = r.standingAnswer(item, w, answer.Name).Value
 		}
@@ -53,7 +57,7 @@ func (r *reviewer) answersIn(review domain.Review, item *itemRow, w *work) (answ
 			answer.Comment = r.standingAnswer(item, w, answer.Name).Comment
 		}
 		if !answer.Value.IsNull() {
-			if err := checkValue(r.Tx, answer); err != nil {
+			if err := checkValue(r.Tx, item, answer); err != nil {
 				return nil, inField("scores."+answer.Name, err)
 			}
 		}
@@ -62,11 +66,11 @@ func (r *reviewer) answersIn(review domain.Review, item *itemRow, w *work) (answ
 	return answers, nil
 }
 
-func checkValue(tx *store.Tx, answer domain.Answer) error {
+func checkValue(tx *store.Tx, item *itemRow, answer domain.Answer) error {
 	if err := answer.Value.Check(); err != nil {
 		return err
 	}
-	return scores.CheckCriterion(tx, judgementOf(answer))
+	return scores.CheckValue(tx, item.part, judgementOf(answer))
 }
 
 // inField says which part of the request an error is about.

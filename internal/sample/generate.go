@@ -28,6 +28,7 @@ func Generate(now time.Time, seed uint64) Set {
 	judgeAll(exchanges, plot)
 	judgeSessions(exchanges)
 	noteAll(exchanges)
+	set.Preferences = compareReleases(exchanges)
 	for _, e := range exchanges {
 		set.Traces = append(set.Traces, e.Trace)
 	}
@@ -50,6 +51,9 @@ type exchange struct {
 	sessionID string
 	turn      turn
 	faults    []spanFault
+
+	earlier      bool // from the app's previous release
+	opensSession bool
 }
 
 type spanFault struct{ spanID, reason string }

@@ -64,6 +64,11 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 				return domain.SampleStatus{}, err
 			}
 		}
+		for _, preference := range set.Preferences {
+			if _, _, err := scores.Prefer(tx.As(*authors[preference.Author]), preference.NewPreference); err != nil {
+				return domain.SampleStatus{}, err
+			}
+		}
 		return status(tx), nil
 	})
 }

@@ -82,9 +82,11 @@ func (s session) play(noise dice) (exchanges []exchange) {
 				ReceivedAt: s.arrivals[i],
 				Request:    request,
 			},
-			sessionID: sessionID,
-			turn:      t,
-			faults:    p.faults,
+			sessionID:    sessionID,
+			turn:         t,
+			faults:       p.faults,
+			earlier:      s.earlier,
+			opensSession: i == 0,
 		})
 	}
 	return exchanges

@@ -14,6 +14,8 @@ type Set struct {
 	Criteria []domain.Criterion
 	Queue    domain.QueueSettings
 	Traces   []Trace // oldest first
+
+	Preferences []Preference
 }
 
 // Trace is one trace, with all that the generated authors did with it.

@@ -50,6 +50,14 @@ func Criterion(tx *store.Tx, name string) *domain.Criterion {
 	return nil
 }
 
+// CheckValue holds a value to its name's criterion or, for a pair, to being a preference.
+func CheckValue(tx *store.Tx, part domain.TracePart, judgement domain.Judgement) error {
+	if part.IsPair() {
+		return domain.CheckPreference(judgement.Value)
+	}
+	return CheckCriterion(tx, judgement)
+}
+
 func CheckCriterion(tx *store.Tx, judgement domain.Judgement) error {
 	if criterion := Criterion(tx, judgement.Name); criterion != nil {
 		return criterion.Accept(judgement.Value)

@@ -53,7 +53,7 @@ func (s Service) editScore(
 		judgement := edit.Judgement(wanted)
 		events := eventsOf(tx, target, edit).And(`op IN (?, ?, ?) AND author = ?`,
 			string(domain.OpScoreSet), string(domain.OpScoreChanged), string(domain.OpScoreDeleted), caller.Author.ID)
-		if err := checkEditedValue(tx, judgement, old.Opinion(), events); err != nil {
+		if err := checkEditedValue(tx, target.Part, judgement, old.Opinion(), events); err != nil {
 			return nil, err
 		}
 		score, err := write(tx, target, judgement, old)
@@ -76,27 +76,32 @@ func (s Service) editRuling(
 		if err != nil {
 			return nil, err
 		}
-		old := findRuling(tx, target, edit.Name)
-		wanted, err := edit.Apply(old.Opinion())
-		if err != nil || wanted == old.Opinion() {
-			return old, err
-		}
-		if wanted.Value.IsNull() {
-			withdrawRuling(tx, target, edit.Name)
-			return nil, nil
-		}
-		judgement := edit.Judgement(wanted)
-		events := eventsOf(tx, target, edit).And(`op IN (?, ?)`, string(domain.OpRulingSet), string(domain.OpRulingDeleted))
-		if err := checkEditedValue(tx, judgement, old.Opinion(), events); err != nil {
-			return nil, err
-		}
-		if err := checkRulingType(tx, target, judgement); err != nil {
-			return nil, err
-		}
-		SetRuling(tx, target, judgement)
-		return findRuling(tx, target, edit.Name), nil
+		return applyToRuling(tx, target, edit)
 	})
 	return domain.EditedRuling{Ruling: ruling}, err
+}
+
+// applyToRuling makes a clean edit, and returns the ruling that then stands, or nil.
+func applyToRuling(tx *store.Tx, target store.Target, edit domain.Edit) (*domain.Ruling, error) {
+	old := findRuling(tx, target, edit.Name)
+	wanted, err := edit.Apply(old.Opinion())
+	if err != nil || wanted == old.Opinion() {
+		return old, err
+	}
+	if wanted.Value.IsNull() {
+		withdrawRuling(tx, target, edit.Name)
+		return nil, nil
+	}
+	judgement := edit.Judgement(wanted)
+	events := eventsOf(tx, target, edit).And(`op IN (?, ?)`, string(domain.OpRulingSet), string(domain.OpRulingDeleted))
+	if err := checkEditedValue(tx, target.Part, judgement, old.Opinion(), events); err != nil {
+		return nil, err
+	}
+	if err := checkRulingType(tx, target, judgement); err != nil {
+		return nil, err
+	}
+	SetRuling(tx, target, judgement)
+	return findRuling(tx, target, edit.Name), nil
 }
 
 // eventsOf keeps the history of the name that is being edited.
@@ -107,8 +112,8 @@ func eventsOf(tx *store.Tx, target store.Target, edit domain.Edit) *store.Condit
 
 // checkEditedValue holds a new value to its criterion. Stored values outlive a change of criterion, so
 // the one that is stored passes, and so does the one that the last of the events replaced: that is an undo.
-func checkEditedValue(tx *store.Tx, judgement domain.Judgement, stored domain.Opinion, events *store.Conditions) error {
-	refusal := CheckCriterion(tx, judgement)
+func checkEditedValue(tx *store.Tx, part domain.TracePart, judgement domain.Judgement, stored domain.Opinion, events *store.Conditions) error {
+	refusal := CheckValue(tx, part, judgement)
 	if refusal == nil || judgement.Value == stored.Value {
 		return nil
 	}

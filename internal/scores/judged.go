@@ -7,7 +7,7 @@ import (
 )
 
 // judgementTables hold what authors say of traces. A person's row in any of them makes the trace judged.
-var judgementTables = []string{"scores", "corrections", "rulings", "notes"}
+var judgementTables = []string{"scores", "corrections", "rulings", "notes", "preferences"}
 
 // HoldAsJudged keeps a trace that the caller, if a person, has just said something of.
 func HoldAsJudged(tx *store.Tx, trace int64) {
@@ -24,5 +24,20 @@ func ReleaseUnlessJudged(tx *store.Tx, trace int64) {
 			return
 		}
 	}
-	traces.DropHold(tx, traces.Judged, trace)
+	if !isJudgedAsSideB(tx, trace) {
+		traces.DropHold(tx, traces.Judged, trace)
+	}
+}
+
+// holdTarget is HoldAsJudged for a target, which may be two traces.
+func holdTarget(tx *store.Tx, target store.Target) {
+	for _, trace := range traces.KeysIn(tx, target) {
+		HoldAsJudged(tx, trace)
+	}
+}
+
+func releaseTarget(tx *store.Tx, target store.Target) {
+	for _, trace := range traces.KeysIn(tx, target) {
+		ReleaseUnlessJudged(tx, trace)
+	}
 }

@@ -30,6 +30,7 @@ type InTarget struct {
 func (s Service) Routes(a *api.API) {
 	s.criteriaRoutes(a)
 	s.editRoutes(a)
+	s.preferenceRoutes(a)
 	api.HandleUpsert(a, api.Route{
 		ID: "set_score", Pattern: "PUT /api/traces/{trace}/scores", Needs: domain.ToScore,
 		Summary: "Set the caller's score of one name",

@@ -11,9 +11,9 @@ import (
 	"divergent/internal/traces"
 )
 
-// RulingsOn lists the visible rulings of some traces, oldest first.
+// RulingsOn lists the visible rulings of some traces, oldest first. Those on pairs are of neither trace.
 func RulingsOn(tx *store.Tx, keys ...int64) []domain.Ruling {
-	return rulingsWhere(tx, "", store.Where(`s.trace IN (?)`, db.In(keys)))
+	return rulingsWhere(tx, "", store.Where(`s.trace IN (?) AND s.part NOT LIKE 'pair:%'`, db.In(keys)))
 }
 
 // RulingsAbout lists the visible rulings of one target, oldest first.
@@ -36,6 +36,7 @@ func scanRuling(row db.Row) (ruling domain.Ruling, err error) {
 	err = row.Scan(&ruling.TraceID, &part, &ruling.Name, &ruling.DataType, &ruling.Value.Number, &ruling.Value.Text,
 		&comment, &updated, &ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind)
 	ruling.SpanID, ruling.SessionID = part.SpanID(), part.SessionID()
+	ruling.OtherTraceID = part.OtherTraceID()
 	ruling.Comment = domain.Optional(comment)
 	ruling.Value.Type = ruling.DataType
 	ruling.UpdatedAt = store.TimeOf(updated)
@@ -89,7 +90,7 @@ func SetRuling(tx *store.Tx, target store.Target, judgement domain.Judgement) (c
 	event.NewValue, event.NewComment = value.JSON(), judgement.Comment
 	history.Record(tx, event)
 	refreshDisputed(tx, target)
-	HoldAsJudged(tx, target.Trace)
+	holdTarget(tx, target)
 	if oldTrace != 0 && oldTrace != target.Trace {
 		ReleaseUnlessJudged(tx, oldTrace)
 	}
@@ -138,6 +139,6 @@ func withdrawRuling(tx *store.Tx, target store.Target, name string) (found bool)
 	}
 	history.Record(tx, event)
 	refreshDisputed(tx, target)
-	ReleaseUnlessJudged(tx, trace)
+	releaseTarget(tx, store.Target{Trace: trace, Part: target.Part})
 	return true
 }

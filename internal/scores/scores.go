@@ -36,6 +36,7 @@ func scanScoreAnd(row db.Row, more ...any) (score domain.Score, err error) {
 		&comment, &created, &updated, &score.Author.ID, &score.Author.Name, &kind)
 	err = row.Scan(append(columns, more...)...)
 	score.SpanID, score.SessionID = domain.TracePart(part).SpanID(), domain.TracePart(part).SessionID()
+	score.OtherTraceID = domain.TracePart(part).OtherTraceID()
 	score.Comment = domain.Optional(comment)
 	score.DataType = domain.DataType(dataType)
 	score.Value.Type = score.DataType
@@ -70,7 +71,11 @@ func (s Service) SetScore(
 // Mine is the caller's score of one name, or nil.
 func Mine(tx *store.Tx, target store.Target, name string) *domain.Score {
 	mine := tx.About(target).And(`s.name = ? AND s.author = ?`, name, tx.Caller.Author.ID)
-	score, found := db.One(tx, scanScore, selectScores+`WHERE `+mine.SQL(), mine.Args...)
+	query := selectScores
+	if target.Part.IsPair() {
+		query = selectPreferences
+	}
+	score, found := db.One(tx, scanScore, query+`WHERE `+mine.SQL(), mine.Args...)
 	if !found {
 		return nil
 	}
@@ -79,7 +84,7 @@ func Mine(tx *store.Tx, target store.Target, name string) *domain.Score {
 
 // Set stores a clean judgement of a target in place of old, with its change and its history.
 func Set(tx *store.Tx, target store.Target, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
-	if err := CheckCriterion(tx, judgement); err != nil {
+	if err := CheckValue(tx, target.Part, judgement); err != nil {
 		return domain.Score{}, err
 	}
 	return write(tx, target, judgement, old)
@@ -90,11 +95,12 @@ func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *d
 	author, value := tx.Caller.Author, judgement.Value
 	score := domain.Score{
 		TraceID: target.TraceID, SpanID: target.Part.SpanID(), SessionID: target.Part.SessionID(),
-		Name: judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
+		OtherTraceID: target.Part.OtherTraceID(),
+		Name:         judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
 		Source: author.Kind.Source(), Author: author, CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
 	}
 	if old == nil {
-		score.ID = domain.NewID("score")
+		score.ID = newScoreID(target.Part)
 	} else {
 		score.ID = old.ID
 		score.CreatedAt = old.CreatedAt
@@ -105,15 +111,18 @@ func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *d
 // Put stores any author's score as it is, in place of old, with its change and its history.
 func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Score) error {
 	isNewToTrace := old == nil || old.TraceID != target.TraceID
-	if isNewToTrace && countOn(tx, target.Trace) >= domain.MaxScoresPerTrace {
-		return domain.Errorf(domain.ScoreLimit,
-			"this trace has %d scores, the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
+	if isNewToTrace {
+		if err := checkRoom(tx, target); err != nil {
+			return err
+		}
 	}
-	HoldAsJudged(tx, target.Trace)
+	holdTarget(tx, target)
+	table := store.ScoreTable(target.Part.IsPair())
 	if old == nil {
-		tx.Exec(`INSERT INTO scores (`+scoreColumns+`) VALUES (`+scorePlaces+`)`, scoreValues(tx, target.Trace, score)...)
+		tx.Exec(`INSERT INTO `+table+` (`+scoreColumns+`) VALUES (`+scorePlaces+`)`,
+			scoreValues(tx, target.Trace, score)...)
 	} else {
-		tx.Exec(`UPDATE scores SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
+		tx.Exec(`UPDATE `+table+` SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
 			WHERE project = ? AND id = ?`,
 			string(score.Value.Type), score.Value.Number, score.Value.Text, domain.OrZero(score.Comment), tx.Now,
 			tx.Project, score.ID)
@@ -121,7 +130,9 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 			moveToTurn(tx, score.ID, target)
 		}
 	}
-	Publish(tx, domain.ScoreUpserted, target.Trace, score)
+	if !target.Part.IsPair() {
+		Publish(tx, domain.ScoreUpserted, target.Trace, score)
+	}
 	if !IsUnchanged(old, score.Value, domain.OrZero(score.Comment)) {
 		recordScore(tx, old, &score)
 	}
@@ -131,8 +142,26 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 	return nil
 }
 
-func countOn(tx *store.Tx, trace int64) int64 {
-	return tx.Int(`SELECT count(*) FROM scores WHERE project = ? AND trace = ?`, tx.Project, trace)
+func newScoreID(part domain.TracePart) string {
+	if part.IsPair() {
+		return domain.NewID("pref")
+	}
+	return domain.NewID("score")
+}
+
+// checkRoom refuses one more score of a trace, or preference of a pair, past the limit.
+func checkRoom(tx *store.Tx, target store.Target) error {
+	full := "this trace has %d scores"
+	counted := store.Where(`s.project = ? AND s.trace = ?`, tx.Project, target.Trace)
+	if target.Part.IsPair() {
+		full = "this pair has %d preferences"
+		counted = tx.About(target)
+	}
+	query := `SELECT count(*) FROM ` + store.ScoreTable(target.Part.IsPair()) + ` s WHERE ` + counted.SQL()
+	if tx.Int(query, counted.Args...) < domain.MaxScoresPerTrace {
+		return nil
+	}
+	return domain.Errorf(domain.ScoreLimit, full+", the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
 }
 
 // moveToTurn follows a session that has been scored again since it went on.
@@ -180,11 +209,15 @@ func (s Service) DeleteScore(
 
 // Delete deletes a score, with its change and its history.
 func Delete(tx *store.Tx, score *domain.Score) {
-	trace := tx.Int(`DELETE FROM scores WHERE project = ? AND id = ? RETURNING trace`, tx.Project, score.ID)
-	Publish(tx, domain.ScoreDeleted, trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
+	target := store.Target{TraceID: score.TraceID, Part: score.Part()}
+	table := store.ScoreTable(target.Part.IsPair())
+	target.Trace = tx.Int(`DELETE FROM `+table+` WHERE project = ? AND id = ? RETURNING trace`, tx.Project, score.ID)
+	if !target.Part.IsPair() {
+		Publish(tx, domain.ScoreDeleted, target.Trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
+	}
 	recordScore(tx, score, nil)
-	ReleaseUnlessJudged(tx, trace)
-	refreshDisputed(tx, store.Target{Trace: trace, Part: score.Part()})
+	releaseTarget(tx, target)
+	refreshDisputed(tx, target)
 }
 
 // recordScore records a score being set (no old), changed, or deleted (no current).
@@ -201,5 +234,8 @@ func recordScore(tx *store.Tx, old, current *domain.Score) {
 		e.NewValue, e.NewComment = current.Value.JSON(), domain.OrZero(current.Comment)
 	}
 	e.Author, e.TraceID, e.Part, e.Name = score.Author.ID, score.TraceID, score.Part(), score.Name
+	if e.Part.IsPair() {
+		e.Op = preferenceOps[e.Op]
+	}
 	history.Record(tx, e)
 }

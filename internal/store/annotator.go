@@ -33,18 +33,26 @@ func (tx *Tx) MayReadTrace(key int64, session string, startNS int64) bool {
 		WHERE project = ? AND session_id = ? AND session_id <> '' AND start_ns >= ? AND (start_ns > ? OR trace > ?)`,
 		tx.Project, session, startNS, startNS, key)
 	for keys := range slices.Chunk(append(laterTurns, key), db.MaxList) {
-		if tx.worksOnAny(keys) {
+		if tx.worksOnAny("queue_items_by_trace", `i.trace IN (?) AND i.other_trace IS NULL`, db.In(keys)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (tx *Tx) worksOnAny(traces []int64) bool {
+// ComparesTrace reports whether a trace is a side of a pair that the caller holds or has submitted.
+// That lets an annotator read its question and answer, and nothing that would tell its version.
+func (tx *Tx) ComparesTrace(key int64) bool {
+	return tx.worksOnAny("queue_items_by_trace", `i.trace = ? AND i.other_trace IS NOT NULL`, key) ||
+		tx.worksOnAny("queue_items_by_other_trace", `i.other_trace = ?`, key)
+}
+
+// worksOnAny reports whether the caller holds or has submitted an item, aliased i, that meets a condition.
+func (tx *Tx) worksOnAny(index, condition string, parameter any) bool {
 	isTheirs := Exists(`queue_work w WHERE w.project = i.project AND w.queue = i.queue AND w.position = i.position
 		AND w.author = ? AND (w.state = 'submitted' OR w.lease_until > ?)`)
-	queues := db.Column[string](tx, `SELECT i.queue FROM queue_items i `+tx.UsingIndex("queue_items_by_trace")+`
-		WHERE i.project = ? AND i.trace IN (?) AND `+isTheirs, tx.Project, db.In(traces), tx.Caller.Author.ID, tx.Now)
+	queues := db.Column[string](tx, `SELECT i.queue FROM queue_items i `+tx.UsingIndex(index)+`
+		WHERE i.project = ? AND `+condition+` AND `+isTheirs, tx.Project, parameter, tx.Caller.Author.ID, tx.Now)
 	mine := tx.queuesInView()
 	return slices.ContainsFunc(queues, func(id string) bool { return mine[id] != nil })
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strings"
+
 	"divergent/internal/domain"
 )
 
@@ -23,23 +25,26 @@ func (tx *Tx) SeeFrom(viewpoint domain.Viewpoint) error {
 // Blinded reports whether blind queues hide anything from the caller.
 func (tx *Tx) Blinded() bool { return tx.blindQueue != "" || !tx.Caller.Can(domain.ToAudit) }
 
-// underBlindReview holds for a row, aliased s, whose trace or session is an item of a blind queue: an
-// unfinished one, or any in the queue that the caller is reviewing, since they may be amending it.
+// underBlindReview holds for a trace of a row, aliased s, that is in an item of a blind queue, by itself or with its
+// session or pair: an unfinished item, or any in the queue that the caller is reviewing, since they may be amending it.
 //
 // A gold item's rulings are a secret for good, so every item that it must look like stays blind too.
-func (tx *Tx) underBlindReview() (condition string, args []any) {
-	const isBlind = `(i.role <> '' OR (
-		SELECT q.blind AND (NOT i.done OR q.mixes_gold OR q.id = ?)
-		FROM queues q WHERE q.project = i.project AND q.id = i.queue))`
-	const itsSession = `(SELECT 'session:' || t.session_id FROM traces t WHERE t.project = s.project AND t.trace = s.trace)`
-	asTrace := Exists(`queue_items i ` + tx.UsingIndex("queue_items_by_trace") + `
-		WHERE i.project = s.project AND i.trace = s.trace AND ` + isBlind)
-	if !tx.queuesSessions() {
-		return asTrace, []any{tx.blindQueue}
+func (tx *Tx) underBlindReview(trace string) (condition string, args []any) {
+	var ways []string
+	inItem := func(index, isInIt string) {
+		ways = append(ways, Exists(`queue_items i `+tx.UsingIndex(index)+`
+			WHERE i.project = s.project AND `+isInIt+` AND (i.role <> '' OR (
+				SELECT q.blind AND (NOT i.done OR q.mixes_gold OR q.id = ?)
+				FROM queues q WHERE q.project = i.project AND q.id = i.queue))`))
+		args = append(args, tx.blindQueue)
 	}
-	asTurn := Exists(`queue_items i ` + tx.UsingIndex("queue_items_by_session") + `
-		WHERE i.project = s.project AND i.part = ` + itsSession + ` AND i.part LIKE 'session:%' AND ` + isBlind)
-	return `(` + asTrace + ` OR ` + asTurn + `)`, []any{tx.blindQueue, tx.blindQueue}
+	inItem("queue_items_by_trace", `i.trace = `+trace)
+	inItem("queue_items_by_other_trace", `i.other_trace = `+trace)
+	if tx.queuesSessions() {
+		session := `(SELECT 'session:' || t.session_id FROM traces t WHERE t.project = s.project AND t.trace = ` + trace + `)`
+		inItem("queue_items_by_session", `i.part = `+session+` AND i.part LIKE 'session:%'`)
+	}
+	return `(` + strings.Join(ways, ` OR `) + `)`, args
 }
 
 // queuesSessions reports whether any queue holds a session. If none does, no row's session needs looking up.
@@ -51,11 +56,17 @@ func (tx *Tx) queuesSessions() bool {
 	return *tx.hasSessionItems
 }
 
+// ownOrOpen adds the condition that a row, aliased s, is the caller's or has a trace that isn't under blind review.
+func (tx *Tx) ownOrOpen(rows *Conditions, trace string) *Conditions {
+	isHidden, args := tx.underBlindReview(trace)
+	return rows.And(`(s.author = ? OR NOT `+isHidden+`)`, append([]any{tx.Caller.Author.ID}, args...)...)
+}
+
 // InTheOpen keeps the rows, aliased s, of the traces on which the caller may see everyone's work.
 func (tx *Tx) InTheOpen() *Conditions {
 	open := Where(`s.project = ?`, tx.Project)
 	if tx.Blinded() {
-		isHidden, args := tx.underBlindReview()
+		isHidden, args := tx.underBlindReview(`s.trace`)
 		open.And(`NOT `+isHidden, args...)
 	}
 	return open
@@ -77,8 +88,17 @@ func (tx *Tx) Visible() *Conditions {
 	if tx.seesOnlyOwnWork() {
 		visible.And(`s.author = ?`, tx.Caller.Author.ID)
 	} else if tx.Blinded() {
-		isHidden, args := tx.underBlindReview()
-		visible.And(`(s.author = ? OR NOT `+isHidden+`)`, append([]any{tx.Caller.Author.ID}, args...)...)
+		tx.ownOrOpen(visible, `s.trace`)
 	}
 	return visible
+}
+
+// VisibleOfPairs is Visible for what is said of pairs, which either trace can hide.
+func (tx *Tx) VisibleOfPairs() *Conditions {
+	const sideB = `(SELECT p.other_trace FROM pairs p
+		WHERE p.project = s.project AND p.trace = s.trace AND 'pair:' || p.other_trace_id = s.part)`
+	if tx.Blinded() {
+		return tx.ownOrOpen(tx.Visible(), sideB)
+	}
+	return tx.Visible()
 }

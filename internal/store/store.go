@@ -29,6 +29,8 @@ type Options struct {
 type Store struct {
 	// TraceColumns lists, for each name of a column that holds a trace's key, the tables that have it.
 	TraceColumns map[string][]string
+	// PartTables lists the tables that say what is judged of a trace.
+	PartTables []string
 
 	DB         *db.DB
 	Options    Options
@@ -48,6 +50,7 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	s := &Store{DB: database, Options: options}
 	err = database.Read(ctx, func(tx *db.Tx) error {
 		s.TraceColumns = map[string][]string{"trace": tx.TablesWith("trace"), "other_trace": tx.TablesWith("other_trace")}
+		s.PartTables = tx.TablesWith("part")
 		return nil
 	})
 	if err != nil {

@@ -31,3 +31,11 @@ func (tx *Tx) IndexFor(table string, part domain.TracePart) string {
 	}
 	return ""
 }
+
+// ScoreTable holds what authors say of a part: preferences for a pair, and else scores. Both have the same columns.
+func ScoreTable(isPair bool) string {
+	if isPair {
+		return "preferences"
+	}
+	return "scores"
+}

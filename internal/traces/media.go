@@ -29,7 +29,7 @@ func (s Service) Media(
 	case <-ctx.Done():
 		return domain.MediaFile{}, ctx.Err()
 	}
-	span, _, err := s.storedSpan(ctx, caller, traceID, spanID)
+	span, _, err := s.storedSpan(ctx, caller, findEvenMasked, traceID, spanID)
 	if err != nil {
 		return domain.MediaFile{}, err
 	}

@@ -61,6 +61,7 @@ func (s Service) Routes(a *api.API) {
 		return s.Span(ctx, caller, in.Trace, in.Span, in.ContentQuery)
 	})
 	s.mediaRoute(a)
+	s.pairRoute(a)
 
 	type ownContent struct {
 		api.InTrace

@@ -27,9 +27,12 @@ func (s Service) Trace(
 		}
 	}
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (detail domain.TraceDetail, _ error) {
-		trace, err := Find(tx, id)
+		trace, isMasked, err := findToCompare(tx, id)
 		if err != nil {
 			return detail, err
+		}
+		if isMasked {
+			return maskedDetail(trace), nil
 		}
 		var rows []SpanRow
 		detail.Damaged = tx.SurviveDamage(trace.HexID(), func() {
@@ -56,7 +59,7 @@ func (s Service) Span(
 	traceID, spanID string,
 	query domain.ContentQuery,
 ) (domain.Span, error) {
-	span, traceStart, err := s.storedSpan(ctx, caller, traceID, spanID)
+	span, traceStart, err := s.storedSpan(ctx, caller, Find, traceID, spanID)
 	if err != nil {
 		return domain.Span{}, err
 	}
@@ -67,6 +70,7 @@ func (s Service) Span(
 func (s Service) storedSpan(
 	ctx context.Context,
 	caller domain.Caller,
+	find func(*store.Tx, string) (*Row, error),
 	traceID, spanID string,
 ) (span *StoredSpan, traceStart int64, err error) {
 	spanID, err = domain.ParseSpanID("span", spanID)
@@ -74,7 +78,7 @@ func (s Service) storedSpan(
 		return nil, 0, err
 	}
 	span, err = store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*StoredSpan, error) {
-		trace, err := Find(tx, traceID)
+		trace, err := find(tx, traceID)
 		if err != nil {
 			return nil, err
 		}
@@ -144,11 +148,15 @@ func (s Service) Conversation(
 	query domain.ContentQuery,
 ) (domain.Conversation, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Conversation, error) {
-		trace, err := Find(tx, traceID)
+		trace, isMasked, err := findToCompare(tx, traceID)
 		if err != nil {
 			return domain.Conversation{}, err
 		}
-		return SpansOf(tx, trace).Conversation(trace.Input.Span, trace.Output.Span, query), nil
+		conversation := SpansOf(tx, trace).Conversation(trace.Input.Span, trace.Output.Span, query)
+		if isMasked {
+			return maskedConversation(conversation), nil
+		}
+		return conversation, nil
 	})
 }
 

@@ -51,7 +51,7 @@ func judges(f Frame, overview domain.Overview, agreement domain.Agreement) templ
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if overview.Machines.N > 0 {
+		if overview.Machines.N > 0 && !overview.OfPairs {
 			templ_7745c5c3_Err = correctedRateLoader(f).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

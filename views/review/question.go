@@ -14,7 +14,8 @@ import (
 // Question is the control for one score name.
 type Question struct {
 	domain.ScoreName
-	inRubric bool // whether it shares its form with others, and takes "can't judge"
+	inRubric bool     // whether it shares its form with others, and takes "can't judge"
+	sides    []choice // the answers, if it is about a pair
 	Value    domain.Value
 	Comment  string
 	Answered bool // with a null value, "can't judge"
@@ -31,6 +32,7 @@ func (q Question) field(name string) string {
 // choice is an answer that takes one click, or one key.
 type choice struct {
 	value       domain.Value
+	label       string // if not the value's own
 	description string
 	keys        string
 }
@@ -48,6 +50,9 @@ const maxUsedChoices = 8
 
 // choices are the criterion's values or, without one, those in use.
 func (q Question) choices() (all []choice) {
+	if q.sides != nil {
+		return q.sides
+	}
 	var values []domain.Value
 	switch low, high, whole := wholeRange(q.Values); {
 	case q.Criterion != nil:
@@ -110,6 +115,9 @@ func wholeRange(values []domain.Value) (low, high float64, whole bool) {
 
 // hasInput reports whether a value can be typed.
 func (q Question) hasInput() bool {
+	if q.sides != nil {
+		return false
+	}
 	if q.Criterion != nil {
 		return len(q.Criterion.Choices()) == 0
 	}

@@ -39,6 +39,8 @@ var csvHeader = []string{
 	"quote",
 	"modes",
 	"session_turns",
+	"other_trace_id",
+	"other_output",
 }
 
 // writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
@@ -67,9 +69,26 @@ func writeCSVHeader(w io.Writer) error {
 // cantJudge is the data_type of a line that has no value because its author couldn't judge.
 const cantJudge domain.DataType = "cant_judge"
 
-// writeCSVRows writes a line for each score. A correction or a ruling with no
-// score beside it gets a line too, as do each note and a trace of which nothing was said.
+// writeCSVRows writes the lines of a trace or a span, and then those of each pair that it is side a of.
 func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
+	records := csvLines(row, domain.ExportedPair{})
+	for _, pair := range row.Pairs {
+		said := *row
+		said.Scores = pair.Preferences
+		said.Rulings = pair.Rulings
+		said.CantJudge = pair.CantJudge
+		said.FinalLabels = pair.FinalLabels
+		said.Corrections = nil
+		said.Notes = nil
+		said.Pairs = nil
+		records = append(records, csvLines(&said, pair)...)
+	}
+	return writeCSV(w, records...)
+}
+
+// csvLines makes a line for each score. A correction or a ruling with no
+// score beside it gets a line too, as do each note and a trace of which nothing was said.
+func csvLines(row *domain.ExportRow, pair domain.ExportedPair) (records [][]string) {
 	target := []string{
 		row.TraceID,
 		domain.OrZero(row.SpanID),
@@ -82,7 +101,6 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 		contentCell(row, genai.Question(row.Input)),
 		contentCell(row, genai.Answer(row.Output)),
 	}
-	var records [][]string
 	addLine := func(score domain.Score, note domain.Note) {
 		var correction string
 		for _, c := range row.Corrections {
@@ -111,6 +129,8 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 			textCell(domain.OrZero(note.Quote).Exact),
 			textCell(strings.Join(note.Modes, "\n")), // no name has a line break in it
 			turnsCell(row),
+			pair.OtherTraceID,
+			textCell(genai.Answer(pair.OtherOutput)),
 		}))
 	}
 	add := func(score domain.Score) { addLine(score, domain.Note{}) }
@@ -133,10 +153,10 @@ func writeCSVRows(w io.Writer, row *domain.ExportRow) error {
 	for _, note := range row.Notes {
 		addLine(domain.Score{Author: note.Author}, note)
 	}
-	if len(records) == 0 {
+	if len(records) == 0 && len(row.Pairs) == 0 {
 		add(domain.Score{})
 	}
-	return writeCSV(w, records...)
+	return records
 }
 
 // contentCell keeps content that was lost from looking like content that was never sent.

@@ -29,6 +29,7 @@ func (s *Study) Agreement(ctx context.Context) (domain.Agreement, error) {
 		Subject: s.subject, FirstAnswers: s.firstAnswers, Items: reliability.Items, Ratings: reliability.Ratings,
 		Alpha: reliability.Alpha, AlphaLow: reliability.Low, AlphaHigh: reliability.High,
 		Reading: readAlpha(reliability, unranked), Pairs: s.pairs(tally), Judges: s.judges(tally),
+		Outcome: s.outcome(),
 	}, nil
 }
 

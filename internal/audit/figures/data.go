@@ -13,11 +13,16 @@ type Data struct {
 	Criterion *domain.Criterion
 	// FirstAnswers says that people's ratings are their first answers. Final labels then go by AddStanding.
 	FirstAnswers bool
+	// OfPairs says that the values are preferences.
+	OfPairs bool
+	// LeftOut are the name's types that weren't loaded, since scores and preferences are studied apart.
+	LeftOut []domain.DataType
 
 	sheets     [len(dataTypes)]sheet
 	authors    numbering[*domain.Author]
 	categories numbering[string]
 	parts      []domain.TracePart
+	sides      map[domain.Author]sideCount
 }
 
 // sheet is what was said in one data type.

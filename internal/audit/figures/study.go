@@ -19,6 +19,7 @@ type Study struct {
 	scale      scale
 	authors    []*domain.Author // by name
 	parts      []domain.TracePart
+	sides      map[domain.Author]sideCount
 	items      []item // oldest first
 	facts []TraceFacts // of each item, once Describe has run
 	marks      []mark // item after item: people's by author, then machines' by author
@@ -53,6 +54,7 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		criterion:  criterion,
 		scale:      newScale(subject.DataType, criterion, data.categories.list),
 		parts:      data.parts,
+		sides:      data.sides,
 	}
 	sheet := *data.sheet(subject.DataType)
 	clear(data.sheets[:]) // so that their memory can go as soon as the study is made

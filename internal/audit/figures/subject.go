@@ -12,8 +12,11 @@ var dataTypes = [...]domain.DataType{domain.Numeric, domain.Boolean, domain.Cate
 
 // chooseSubject settles the type and the level. It gives the criterion only if that is of the chosen type.
 func chooseSubject(query domain.AuditQuery, data *Data) (domain.Subject, *domain.Criterion, error) {
+	if data.OfPairs {
+		query.DataType = domain.Categorical
+	}
 	if query.DataType != "" && !slices.Contains(dataTypes[:], query.DataType) {
-		return domain.Subject{}, nil, domain.Invalid("data_type", "must be numeric, boolean or categorical")
+		return domain.Subject{}, nil, domain.Invalid("data_type", "must be numeric, boolean, categorical or preference")
 	}
 	used := map[domain.DataType]int{}
 	deciding := map[domain.DataType]int{}
@@ -33,7 +36,8 @@ func chooseSubject(query domain.AuditQuery, data *Data) (domain.Subject, *domain
 	subject := domain.Subject{
 		Name:       query.Name,
 		DataType:   cmp.Or(query.DataType, defaultType(criterion, deciding)),
-		OtherTypes: []domain.DataType{},
+		OtherTypes: append([]domain.DataType{}, data.LeftOut...),
+		OfPairs:    data.OfPairs,
 	}
 	for _, dataType := range dataTypes {
 		if used[dataType] > 0 && dataType != subject.DataType {

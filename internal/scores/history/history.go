@@ -67,6 +67,7 @@ func (s Service) History(
 			shown.At, shown.Actor, shown.Author = store.TimeOf(at), authors[actor], authors[e.Author]
 			shown.TraceID, shown.Name = domain.Optional(e.TraceID), domain.Optional(e.Name)
 			shown.SpanID, shown.SessionID = e.Part.SpanID(), e.Part.SessionID()
+			shown.OtherTraceID = e.Part.OtherTraceID()
 			shown.OldValue, shown.NewValue = jsonOrNull(e.OldValue), jsonOrNull(e.NewValue)
 			shown.OldComment, shown.NewComment = domain.Optional(e.OldComment), domain.Optional(e.NewComment)
 			return shown, err

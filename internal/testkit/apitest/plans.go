@@ -72,6 +72,7 @@ var wideByNature = []string{
 	"SELECT author, count(", // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT submitted_at FROM queue_work",                                                    // its pace
+	"SELECT a.author, a.category, a.trace",                                                   // the sides that reviewers chose
 	"SELECT w.author, w.state, w.took",                                                       // reviewers' effort
 	"UPDATE queue_items SET done = (reviews >",                                               // a change to reviews_per_item
 }

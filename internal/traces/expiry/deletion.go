@@ -92,6 +92,7 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 	}
 	queues.RemoveItemsOn(tx, keys)
 	traces.DropHold(tx, traces.Judged, keys...)
+	partners := removeFromPairs(tx, keys)
 	fellowTurns := scores.ScoredWith(tx, keys)
 
 	// Going by the schema means that no table added later can be left out.
@@ -110,6 +111,9 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 		}
 	}
 	scores.RefreshDisputed(tx, fellowTurns)
+	for _, partner := range partners {
+		scores.ReleaseUnlessJudged(tx, partner)
+	}
 	tx.DeleteTerms(tx.Project, keys)
 	tx.Exec(`DELETE FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids))
 	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE project = ? AND trace_id IN (?) AND op <> ?`,

@@ -127,6 +127,8 @@ func tablesWithRows(w *World, tables []string) (filled []string) {
 func TestDeletionEmptiesEveryTableThatTheSchemaTiesToATrace(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		spreadWord(w, 1, 3)
+		w.Chats(2, 2)
+		spreadWordOnPair(w, PairOf(2, 1))
 		w.Score(w.Reviewer("Reviewer A"), 1, "tone", "warm")
 		w.Score(w.Reviewer("Reviewer B"), 1, "tone", "cold")
 		tables := tablesOfTraces(w)
@@ -138,6 +140,7 @@ func TestDeletionEmptiesEveryTableThatTheSchemaTiesToATrace(t *testing.T) {
 		}
 
 		Must(w.Lead.DeleteTrace(ctx, TraceID(1)))(t)
+		Must(w.Lead.DeleteTrace(ctx, TraceID(2)))(t)
 		Equal(t, "tables with rows: those that say it was deleted", tablesWithRows(w, tables),
 			[]string{"deleted_traces", "history", "score_changes"})
 		events := Must(w.Lead.History(ctx, domain.HistoryQuery{Trace: TraceID(1)}))(t).Events
