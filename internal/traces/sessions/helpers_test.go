@@ -45,9 +45,9 @@ func listSessions(w *World, by Actor, filter domain.Filter, limit int) (ids []st
 	}
 }
 
-func turnsOf(session, at string, limit int) domain.TurnQuery {
+func turnsOfChat(at string, limit int) domain.TurnQuery {
 	query := domain.TurnQuery{At: at, Limit: limit}
-	query.Session = session
+	query.Session = "chat"
 	return query
 }
 

@@ -120,7 +120,7 @@ func TestABlindQueueHidesWhatWasSaidOfAnyTurn(t *testing.T) {
 		w.Pass(time.Minute)
 		reviewer := w.Reviewer("Reviewer")
 		seen := func() []any {
-			page := Must(reviewer.Turns(ctx, turnsOf("chat", "", 0)))(t)
+			page := Must(reviewer.Turns(ctx, turnsOfChat("", 0)))(t)
 			listed := listSessions(w, reviewer, domain.Filter{Score: []string{"correct==false"}}, 50)
 			return []any{page.Blind, len(page.Scores), len(page.Turns[0].Scores), len(listed)}
 		}

@@ -39,7 +39,7 @@ func TestALongChatReadsForwardsWithEachMessageOnce(t *testing.T) {
 		}
 		var got []string
 		for at := new(1); at != nil; {
-			page := Must(w.Lead.Turns(ctx, turnsOf("chat", strconv.Itoa(*at), 0)))(t)
+			page := Must(w.Lead.Turns(ctx, turnsOfChat(strconv.Itoa(*at), 0)))(t)
 			for _, turn := range page.Turns {
 				got = append(got, textsOf(turn)...)
 			}
@@ -47,7 +47,7 @@ func TestALongChatReadsForwardsWithEachMessageOnce(t *testing.T) {
 		}
 		Equal(t, "what was said", got, want)
 
-		around := turnsOf("chat", strings.ToUpper(TraceID(77)), 2)
+		around := turnsOfChat(strings.ToUpper(TraceID(77)), 2)
 		around.Context = 3
 		page := Must(w.Lead.Turns(ctx, around))(t)
 		Equal(t, "the page at a turn", []int{page.At, page.Turns[0].Number, *page.Next}, []int{77, 74, 79})
@@ -68,7 +68,7 @@ func TestATurnHasItsToolsAndErrors(t *testing.T) {
 		second := turn("chat", 2)
 		tool.Start, tool.End = second.Start, second.End
 		w.SendSpans(turn("chat", 1), second, tool)
-		page := Must(w.Lead.Turns(ctx, turnsOf("chat", "", 0)))(t)
+		page := Must(w.Lead.Turns(ctx, turnsOfChat("", 0)))(t)
 		step := page.Turns[1].Steps[0]
 		Equal(t, "the step", []string{step.Name, string(step.Input.Value), *step.StatusMessage},
 			[]string{"find_order", `{"id":7}`, "No such order"})
@@ -83,7 +83,7 @@ func TestAPageOfVeryLargeTurnsIsShortButHasTheOneAskedFor(t *testing.T) {
 		span.Attributes["gen_ai.output.messages"] = Messages("assistant", strings.Repeat("long ", 500_000))
 		w.SendSpans(span)
 	}
-	query := turnsOf("chat", "4", 10)
+	query := turnsOfChat("4", 10)
 	query.Context = 10
 	page := Must(w.Lead.Turns(ctx, query))(t)
 	Equal(t, "the turns given", []int{page.Turns[0].Number, len(page.Turns), *page.Next}, []int{3, 2, 5})
@@ -97,7 +97,7 @@ func TestAPageIsShortWhereEveryTurnResendsThousandsOfMessages(t *testing.T) {
 	}
 	spans[119].Attributes["gen_ai.input.messages"] = Messages(slices.Repeat([]string{"user", "Again"}, 3000)...)
 	w.SendSpans(spans...)
-	query := turnsOf("chat", "120", 15)
+	query := turnsOfChat("120", 15)
 	query.Context = 10
 	page := Must(w.Lead.Turns(ctx, query))(t)
 	Equal(t, "the turns given", []int{page.Turns[0].Number, *page.Next}, []int{118, 123})
