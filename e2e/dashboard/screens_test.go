@@ -58,7 +58,7 @@ func sampleScreens(m team) []screen {
 			path: "/queues",
 		},
 		{path: queue},
-		{queue + "/edit", "[name=rule]", ".revealed"},
+		{queue + "/edit", "[name=rule]", ".panel.revealed"},
 		{queue + "/review", "#show-spans", "#tree"},
 		{
 			path: "/audit?name=sample.correct",

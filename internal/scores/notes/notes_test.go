@@ -27,9 +27,9 @@ func notesOn(w *World, by Actor, trace uint64) []domain.Note {
 	return Must(by.TraceNotes(ctx, TraceID(trace), domain.Viewpoint{}))(w.T).Notes
 }
 
-func textsOn(w *World, by Actor, trace uint64) (texts []string) {
+func textsOnFirst(w *World, by Actor) (texts []string) {
 	w.T.Helper()
-	for _, note := range notesOn(w, by, trace) {
+	for _, note := range notesOn(w, by, 1) {
 		texts = append(texts, note.Text)
 	}
 	return texts
@@ -85,7 +85,7 @@ func TestABadNoteIsRefusedAndStoresNothing(t *testing.T) {
 			Refused(t, w.Call(w.Lead, post, body), 422, domain.InvalidRequest, field)
 		}
 		Refused(t, w.Call(w.Lead, post, `{"text":"a","span_id":"`+SpanID(9)+`"}`), 404, domain.NotFound)
-		Equal(t, "notes", textsOn(w, w.Lead, 1), nil)
+		Equal(t, "notes", textsOnFirst(w, w.Lead), nil)
 		note(w, w.Lead, 1, strings.Repeat("é", 10_000), strings.Repeat("é", 100))
 	})
 }
@@ -149,7 +149,7 @@ func TestOnlyItsAuthorChangesWhatANoteSays(t *testing.T) {
 		Must(update(a, domain.NoteChange{Text: new("second")}))(t) // which changes nothing
 
 		Must(w.Lead.DeleteNote(ctx, TraceID(1), written.ID))(t)
-		Equal(t, "what is left", textsOn(w, a, 1), []string{"a reply"})
+		Equal(t, "what is left", textsOnFirst(w, a), []string{"a reply"})
 		var events []string
 		for _, e := range Must(w.Lead.History(ctx, domain.HistoryQuery{Trace: TraceID(1), Author: a.ID}))(t).Events {
 			before, after := domain.OrZero(e.OldComment), domain.OrZero(e.NewComment)
@@ -169,7 +169,7 @@ func TestANoteSentAgainWithItsKeyIsOneNote(t *testing.T) {
 		Equal(t, "first", w.Call(w.Lead, post, `{"text":"a","key":"k"}`).Status, 201)
 		Equal(t, "again", w.Call(w.Lead, post, `{"text":"b","key":"k"}`).Status, 200)
 		Equal(t, "another author", w.Call(w.Reviewer("Reviewer A"), post, `{"text":"c","key":"k"}`).Status, 201)
-		Equal(t, "notes", textsOn(w, w.Lead, 1), []string{"b", "c"})
+		Equal(t, "notes", textsOnFirst(w, w.Lead), []string{"b", "c"})
 	})
 }
 
@@ -315,10 +315,10 @@ func TestAnAnnotatorSeesOnlyTheirNotesAndTheRepliesToThem(t *testing.T) {
 		reply(w, w.Lead, note(w, annotator, 1, "mine"), "an answer")
 		reply(w, w.Lead, note(w, w.Lead, 1, "the lead's", "Secret"), "to the lead")
 		replies := func() []string { return textsIn(Must(annotator.Replies(ctx, domain.NotePaging{}))(t)) }
-		Equal(t, "while blind", append(textsOn(w, annotator, 1), replies()...), []string{"mine"})
+		Equal(t, "while blind", append(textsOnFirst(w, annotator), replies()...), []string{"mine"})
 
 		w.Submit(annotator, queue, item, true)
-		Equal(t, "once it is done", textsOn(w, annotator, 1), []string{"mine", "an answer"})
+		Equal(t, "once it is done", textsOnFirst(w, annotator), []string{"mine", "an answer"})
 		Equal(t, "replies", replies(), []string{"an answer"})
 		note(w, w.Lead, 2, "not their item")
 		both := domain.TracesNotesQuery{Traces: TraceID(1) + "," + TraceID(2)}
