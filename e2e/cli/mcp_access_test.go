@@ -67,12 +67,14 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"get_home": "traces:read",
 		"compare_judges": "traces:read",
 		"list_snapshots": "traces:read",
-		"create_snapshot": "",
+		"create_snapshot": "admin", // or both traces:read and traces:write
 	}
 	for name, open := range transports {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
 			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
+			testkit.AddKey(t, s.api, "v1", "Evaluator")
+			testkit.AddKey(t, s.api, "v2", "Evaluator")
 			trace := uint64(0)
 			for _, scope := range domain.AllScopes {
 				key := testkit.Must(
