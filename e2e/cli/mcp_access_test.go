@@ -64,10 +64,10 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"compare":            "traces:read",
 		"get_estimate":       "traces:read",
 		"get_agreement":      "traces:read",
-		"get_home": "traces:read",
-		"compare_judges": "traces:read",
-		"list_snapshots": "traces:read",
-		"create_snapshot": "admin", // or both traces:read and traces:write
+		"get_home":           "traces:read",
+		"compare_judges":     "traces:read",
+		"list_snapshots":     "traces:read",
+		"create_snapshot":    "admin", // or both traces:read and traces:write
 	}
 	for name, open := range transports {
 		t.Run(name, func(t *testing.T) {

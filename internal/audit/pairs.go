@@ -93,7 +93,8 @@ func describePair(tx *store.Tx, target store.Target, name string, dispute *domai
 	})
 }
 
-// pairsOf gives the pairs in scope whose side a is one trace. One of which nothing was said is only in its queue's export.
+// pairsOf gives the pairs in scope whose side a is one trace.
+// One of which nothing was said is only in its queue's export.
 func (b *exportBatch) pairsOf(trace *traces.Row, scope domain.AuditScope) (exported []domain.ExportedPair) {
 	if scope.DataType != "" && scope.DataType != domain.PreferenceType {
 		return nil

@@ -39,7 +39,12 @@ from now on unless --since says otherwise.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
-	flags.StringVar((*string)(&options.Kind), "kind", string(defaults.Kind), "what its `items` are: traces, sessions or pairs")
+	flags.StringVar(
+		(*string)(&options.Kind),
+		"kind",
+		string(defaults.Kind),
+		"what its `items` are: traces, sessions or pairs",
+	)
 	flags.StringVar(&options.quiet, "quiet", (time.Duration(defaults.QuietSeconds) * time.Second).String(),
 		"the `time` that a session must have had no turn before it is served")
 	flags.StringSliceVar(&options.Criteria, "criteria", nil,

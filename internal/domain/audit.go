@@ -52,8 +52,8 @@ func (f Filter) Scope(scoreName string) AuditScope {
 // AuditQuery asks for figures on one score name.
 type AuditQuery struct {
 	AuditScope
-	Level Level `query:"level" json:"level,omitzero" enum:"nominal,ordinal,interval" doc:"One of nominal, ordinal and interval. By default, from the criterion or the type."`
-	Standing bool `query:"standing" json:"standing,omitzero" doc:"true, to count a queue's people by their scores as they stand, and not by their first answers."`
+	Level    Level `query:"level" json:"level,omitzero" enum:"nominal,ordinal,interval" doc:"One of nominal, ordinal and interval. By default, from the criterion or the type."`
+	Standing bool  `query:"standing" json:"standing,omitzero" doc:"true, to count a queue's people by their scores as they stand, and not by their first answers."`
 }
 
 // DisputeQuery asks for a page of disputes.
@@ -95,20 +95,20 @@ type Subject struct {
 // Overview is how one name's values are spread, and how they moved.
 type Overview struct {
 	Subject
-	People   Summary       `json:"people"`
-	Machines Summary       `json:"machines"`
-	Bins     []Bin         `json:"distribution"`
-	Trend    []TrendPeriod `json:"trend"`
-	Judges []JudgeOverview `json:"judges" doc:"Each machine by itself."`
+	People   Summary         `json:"people"`
+	Machines Summary         `json:"machines"`
+	Bins     []Bin           `json:"distribution"`
+	Trend    []TrendPeriod   `json:"trend"`
+	Judges   []JudgeOverview `json:"judges" doc:"Each machine by itself."`
 }
 
 // Summary is a count of scores with their mean. For booleans the mean is the
 // share of true; for categories, the share of the first bin's value.
 type Summary struct {
-	N    int      `json:"n" doc:"Scores, of which an item may have several."`
-	Mean *float64 `json:"mean" doc:"Over those scores."`
-	Items int `json:"items"`
-	Inputs int `json:"inputs" doc:"Distinct inputs among the items."`
+	N       int      `json:"n" doc:"Scores, of which an item may have several."`
+	Mean    *float64 `json:"mean" doc:"Over those scores."`
+	Items   int      `json:"items"`
+	Inputs  int      `json:"inputs" doc:"Distinct inputs among the items."`
 	ByInput Measured `json:"by_input" doc:"The mean when each item, and then each input, counts once."`
 }
 
@@ -131,16 +131,16 @@ type TrendPeriod struct {
 // Agreement is how far people agree with each other, and machines with them.
 type Agreement struct {
 	Subject
-	FirstAnswers bool `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
-	Items     int      `json:"items" doc:"Traces and spans that two or more people scored."`
-	Ratings   int      `json:"ratings" doc:"People's scores on those items."`
-	Alpha     *float64 `json:"alpha"`
-	AlphaLow  *float64 `json:"alpha_low"`
-	AlphaHigh *float64 `json:"alpha_high"`
-	Reading   string   `json:"reading" doc:"What alpha means here, or why there is none, in plain words."`
-	Pairs     []Pair   `json:"pairs"`
-	Judges    []Judge  `json:"judges"`
-	Outcome   *PairOutcome `json:"outcome,omitzero" doc:"For preferences: which side won."`
+	FirstAnswers bool         `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
+	Items        int          `json:"items" doc:"Traces and spans that two or more people scored."`
+	Ratings      int          `json:"ratings" doc:"People's scores on those items."`
+	Alpha        *float64     `json:"alpha"`
+	AlphaLow     *float64     `json:"alpha_low"`
+	AlphaHigh    *float64     `json:"alpha_high"`
+	Reading      string       `json:"reading" doc:"What alpha means here, or why there is none, in plain words."`
+	Pairs        []Pair       `json:"pairs"`
+	Judges       []Judge      `json:"judges"`
+	Outcome      *PairOutcome `json:"outcome,omitzero" doc:"For preferences: which side won."`
 }
 
 // Figures is what the overview and the agreement calls give, for little more than the cost of one.
@@ -199,9 +199,9 @@ type DisputePage struct {
 // ReviewerReport describes each person's work on one name.
 type ReviewerReport struct {
 	Subject
-	FirstAnswers bool `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
-	Labels    []Bin           `json:"labels" doc:"The bins that each reviewer's mix counts."`
-	Reviewers []ReviewerStats `json:"reviewers"`
+	FirstAnswers bool            `json:"first_answers" doc:"Whether people count by their first answers in the queue."`
+	Labels       []Bin           `json:"labels" doc:"The bins that each reviewer's mix counts."`
+	Reviewers    []ReviewerStats `json:"reviewers"`
 }
 
 // ReviewerStats describes one person's work on one name.

@@ -41,8 +41,13 @@ func (r *reviewer) setScore(item *itemRow, w *work, answer domain.Answer) (domai
 }
 
 func (r *reviewer) markAsGold(score domain.Score, onGold bool) {
-	r.Exec(`UPDATE `+store.ScoreTable(score.Part().IsPair())+` SET on_gold = ? WHERE project = ? AND id = ? AND on_gold <> ?`,
-		onGold, r.Project, score.ID, onGold)
+	r.Exec(
+		`UPDATE `+store.ScoreTable(score.Part().IsPair())+` SET on_gold = ? WHERE project = ? AND id = ? AND on_gold <> ?`,
+		onGold,
+		r.Project,
+		score.ID,
+		onGold,
+	)
 }
 
 // answerElsewhere finds the reviewer's latest answer of one name that stands in another queue, and its work.

@@ -112,7 +112,13 @@ func eventsOf(tx *store.Tx, target store.Target, edit domain.Edit) *store.Condit
 
 // checkEditedValue holds a new value to its criterion. Stored values outlive a change of criterion, so
 // the one that is stored passes, and so does the one that the last of the events replaced: that is an undo.
-func checkEditedValue(tx *store.Tx, part domain.TracePart, judgement domain.Judgement, stored domain.Opinion, events *store.Conditions) error {
+func checkEditedValue(
+	tx *store.Tx,
+	part domain.TracePart,
+	judgement domain.Judgement,
+	stored domain.Opinion,
+	events *store.Conditions,
+) error {
 	refusal := CheckValue(tx, part, judgement)
 	if refusal == nil || judgement.Value == stored.Value {
 		return nil

@@ -161,7 +161,11 @@ func checkRoom(tx *store.Tx, target store.Target) error {
 	if tx.Int(query, counted.Args...) < domain.MaxScoresPerTrace {
 		return nil
 	}
-	return domain.Errorf(domain.ScoreLimit, full+", the most it can hold; replace or delete one", domain.MaxScoresPerTrace)
+	return domain.Errorf(
+		domain.ScoreLimit,
+		full+", the most it can hold; replace or delete one",
+		domain.MaxScoresPerTrace,
+	)
 }
 
 // moveToTurn follows a session that has been scored again since it went on.

@@ -132,7 +132,8 @@ func readSides(left domain.Rate, favouring int) string {
 	case side != "":
 		return fmt.Sprintf("Reviewers favour the answer on the %s.", side) + effect
 	case favouring > 0:
-		return fmt.Sprintf("Together, reviewers favour neither side, but %s may.", words.Count(favouring, "reviewer")) + effect
+		some := words.Count(favouring, "reviewer")
+		return fmt.Sprintf("Together, reviewers favour neither side, but %s may.", some) + effect
 	default:
 		return "There is no sign that reviewers favour a side."
 	}

@@ -14,15 +14,15 @@ import (
 // methods, but for Describe, change nothing, so they may run at the same time.
 type Study struct {
 	firstAnswers bool // whether people's marks are their first answers in a queue
-	subject    domain.Subject
-	criterion  *domain.Criterion // nil unless it is of the subject's type
-	scale      scale
-	authors    []*domain.Author // by name
-	parts      []domain.TracePart
-	sides      map[domain.Author]sideCount
-	items      []item // oldest first
-	facts []TraceFacts // of each item, once Describe has run
-	marks      []mark // item after item: people's by author, then machines' by author
+	subject      domain.Subject
+	criterion    *domain.Criterion // nil unless it is of the subject's type
+	scale        scale
+	authors      []*domain.Author // by name
+	parts        []domain.TracePart
+	sides        map[domain.Author]sideCount
+	items        []item       // oldest first
+	facts        []TraceFacts // of each item, once Describe has run
+	marks        []mark       // item after item: people's by author, then machines' by author
 
 	// How many scores have each code.
 	byPeople, byMachines []int32
@@ -35,7 +35,7 @@ type item struct {
 	start, machines, end int32 // places in Study.marks
 	final                int32 // noCode if there is none
 	ruled                bool  // whether the final label is a ruling
-	between bool // whether it is a median that none of its people gave
+	between              bool  // whether it is a median that none of its people gave
 }
 
 // mark is one author's value. The author is an index into Study.authors.
@@ -50,11 +50,11 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 	}
 	study := &Study{
 		firstAnswers: data.FirstAnswers,
-		subject:    subject,
-		criterion:  criterion,
-		scale:      newScale(subject.DataType, criterion, data.categories.list),
-		parts:      data.parts,
-		sides:      data.sides,
+		subject:      subject,
+		criterion:    criterion,
+		scale:        newScale(subject.DataType, criterion, data.categories.list),
+		parts:        data.parts,
+		sides:        data.sides,
 	}
 	sheet := *data.sheet(subject.DataType)
 	clear(data.sheets[:]) // so that their memory can go as soon as the study is made
