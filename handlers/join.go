@@ -9,15 +9,18 @@ import (
 // JoinPage says what an invitation offers. Opening it doesn't use it, since chat apps open links.
 func (v *Visit) JoinPage() (err error) {
 	page := account.JoinPage{Token: v.Param("token")}
+	isSignedIn, err := v.identifyIfSignedIn()
+	if err != nil {
+		return err
+	}
 	page.Invitation, err = v.api.Invitation(v.ctx, page.Token)
+	if isSignedIn && domain.HasCode(err, domain.NotFound) { // as after Back or a reload
+		return v.renderStatus(domain.NotFound.Status(), account.AlreadyIn())
+	}
 	if err != nil {
 		return v.explainLink("This invitation can’t be used", err)
 	}
 	page.Options, err = v.api.SignInOptions(v.ctx)
-	if err != nil {
-		return err
-	}
-	isSignedIn, err := v.identifyIfSignedIn()
 	if err != nil {
 		return err
 	}

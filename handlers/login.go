@@ -8,6 +8,9 @@ import (
 
 // LoginPage asks whether to approve a `div login`.
 func (v *Visit) LoginPage() error {
+	if !v.caller.Can(domain.ToWrite) {
+		return v.renderStatus(domain.Forbidden.Status(), account.LoginNeedsLead())
+	}
 	code := v.text("code")
 	if code == "" {
 		return v.render(account.LoginCode("", ""))

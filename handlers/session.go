@@ -38,8 +38,12 @@ func (v *Visit) session() error {
 	page := traces.SessionPage{From: v.place().From}
 	query := domain.TurnQuery{Limit: reading.TurnsAtOnce}
 	query.Session = v.QueryParam("id")
-	turns, err := v.api.Turns(v.ctx, around(query, v.text("turn")))
-	page.MissingTurn = v.text("turn") != "" && (inputError(err) != nil || domain.HasCode(err, domain.NotFound))
+	turn, err := v.turnToOpen(query.Session)
+	if err != nil {
+		return err
+	}
+	turns, err := v.api.Turns(v.ctx, around(query, turn))
+	page.MissingTurn = turn != "" && (inputError(err) != nil || domain.HasCode(err, domain.NotFound))
 	if page.MissingTurn {
 		turns, err = v.api.Turns(v.ctx, query)
 	}
@@ -56,6 +60,19 @@ func (v *Visit) session() error {
 		page.Scores = traces.TurnPanel(turns.Turns[turns.At-turns.Turns[0].Number], names.Names)
 	}
 	return v.render(traces.Session(page))
+}
+
+// turnToOpen is the turn that the address names or else, after a search, the latest that has its words.
+func (v *Visit) turnToOpen(session string) (string, error) {
+	if v.text("turn") != "" || v.text("q") == "" {
+		return v.text("turn"), nil
+	}
+	filter := domain.Filter{Session: session, Q: v.text("q")}
+	found, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: filter, Limit: 1})
+	if err != nil || len(found.Traces) == 0 {
+		return "", err
+	}
+	return found.Traces[0].ID, nil
 }
 
 // around asks for the turns on both sides of one, if one is named.

@@ -48,6 +48,9 @@ func inReviewersWords(problem *domain.Error) *domain.Error {
 	if problem.Code == domain.Forbidden && strings.Contains(problem.Message, "the scope ") {
 		return domain.Errorf(domain.Forbidden, "your role doesn't allow this; ask a lead")
 	}
+	if problem.Code == domain.Conflict && strings.Contains(problem.Message, "last admin key") {
+		return domain.Errorf(domain.Conflict, "this is the only owner; make someone else an owner first")
+	}
 	if problem.Field == "" {
 		return problem
 	}

@@ -146,7 +146,7 @@ func TestALeadManagesKeys(t *testing.T) {
 	b.holds("main [name=name]", "reviewer a")
 
 	b.click(`[aria-label="Revoke Lead"]`)
-	b.sees("#toast", "last admin key")
+	b.sees("#toast", "only owner")
 
 	b.click(`[aria-label="Rotate Lead"]`)
 	b.click("text=Rotate key")

@@ -35,10 +35,10 @@ func loginCommand() *cobra.Command {
 		Short: "Get a key for this computer, approved in the dashboard",
 		Long: `Get a key for this computer, approved in the dashboard.
 
-The key can read traces and set scores. It is a machine's, and an author of its
-own, so a script or an agent never overwrites what you judged by eye. Logging in
-again gives the same author a new secret. The key works in the project that it is
-approved in, which --project chooses.`,
+The key can read, export, send, score and delete traces, and fill queues. It is
+a machine's, and an author of its own, so a script or an agent never overwrites
+what you judged by eye. Logging in again gives the same author a new secret. The
+key works in the project that it is approved in, which --project chooses.`,
 		Example: `  div login
   div login --api-url https://divergent.example.com
   div login --with-key < lead.key`,

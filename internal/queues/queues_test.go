@@ -207,7 +207,8 @@ func TestQueueSettingsAndArchive(t *testing.T) {
 		b := w.Reviewer("Reviewer B")
 		queue := w.Queue(domain.QueueChange{}, w.Chats(1, 1)...)
 		Contains(t, string(w.Call(w.Lead, "GET /api/queues/"+queue, "").Body),
-			`"instructions":null,"criteria":["correct"],"reviews_per_item":1,"blind":true,"lease_seconds":600,"reviewers":[],"open_to_all":false,"rule":null,"archived":false`)
+			`"instructions":null`, `"criteria":["correct"]`, `"reviews_per_item":1`, `"blind":true`,
+			`"lease_seconds":600`, `"reviewers":[]`, `"rule":null`, `"archived":false`)
 		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Reviewers: &[]string{a.ID}}))(t)
 		item := w.Claim(a, queue)
 		Equal(t, "an outsider's claim", CodeOf(b.Claim(ctx, queue)), domain.Forbidden)

@@ -117,7 +117,7 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 		var writers errgroup.Group
 		var writing atomic.Int64
 		for i := range uint64(4) {
-			by := w.Judge(fmt.Sprint("Judge ", i))
+			by := w.Writer(fmt.Sprint("Script ", i))
 			writing.Add(1)
 			writers.Go(func() error {
 				defer writing.Add(-1)

@@ -76,7 +76,8 @@ func TestAnAuthorHasOneScorePerNameAndTarget(t *testing.T) {
 		Equal(t, "through another trace", CodeOf(a.DeleteScore(ctx, w.Chats(2, 2)[0], first.ID)), domain.NotFound)
 		Equal(t, "one's own", Must(a.DeleteScore(ctx, TraceID(1), first.ID))(t).Deleted, first.ID)
 		Equal(t, "again", CodeOf(a.DeleteScore(ctx, TraceID(1), first.ID)), domain.NotFound)
-		Must(judge.DeleteScore(ctx, TraceID(1), onSpan.ID))(t)
+		Equal(t, "by a judge", CodeOf(judge.DeleteScore(ctx, TraceID(1), onSpan.ID)), domain.Forbidden)
+		Must(w.Writer("Script").DeleteScore(ctx, TraceID(1), onSpan.ID))(t)
 		Equal(t, "left", w.AllScores(domain.ScoreQuery{}), []domain.Score{judged, longest})
 	})
 }

@@ -96,11 +96,11 @@ on("click", "[data-subject]", ({ dataset: { subject } }) => {
   follow();
 });
 
-on("click", "[data-score-turn]", (button) => {
+on("click", "[data-score-turn]", async (button) => {
   followsTurn = true;
   goToRow(/** @type {HTMLElement} */ (button.closest(".turn")));
-  follow();
-  one("#side")?.scrollIntoView({ block: "nearest" }); // on a phone it is below the chat
+  await follow();
+  one("#scores")?.scrollIntoView({ block: "nearest" }); // on a phone it is below the chat
 });
 
 on("click", "[data-failed-turns]", async (button) => {

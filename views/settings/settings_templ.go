@@ -61,9 +61,11 @@ func settingsPage(title, path string) templ.Component {
 				}
 			}
 			for _, t := range tabsForEveryone {
-				templ_7745c5c3_Err = layout.Tab(t.Label, t.Value, path == t.Value).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
+				if t.Value != "/settings/connect" || layout.Can(ctx, domain.ToReadTraces) {
+					templ_7745c5c3_Err = layout.Tab(t.Label, t.Value, path == t.Value).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 				}
 			}
 			if layout.Can(ctx, domain.ToAdminister) {

@@ -38,7 +38,7 @@ type SessionList struct {
 
 func (l SessionList) sessionURL(id string) string {
 	here := l.with("before", l.Before)
-	return layout.URL("/sessions", nil, "id", id, "from", layout.Pick(here == l.Path, "", here))
+	return layout.URL("/sessions", nil, "id", id, "q", l.Filter.Q, "from", layout.Pick(here == l.Path, "", here))
 }
 
 func sessionDuration(session domain.Session) string {

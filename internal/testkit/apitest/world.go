@@ -136,6 +136,12 @@ func (w *World) Reviewer(name string) Actor {
 // Judge adds a machine that scores.
 func (w *World) Judge(name string) Actor { return w.As(AddKey(w.T, w.Lead.Client, name, "Evaluator")) }
 
+// Writer adds a machine that may also send and delete traces, and delete others' scores.
+func (w *World) Writer(name string) Actor {
+	scopes := domain.Permissions{domain.ScopeRead, domain.ScopeWrite}
+	return w.As(Must(w.Lead.CreateKey(ctx, domain.NewKey{Name: name, Kind: domain.Machine, Scopes: scopes}))(w.T))
+}
+
 // Now is the server's time.
 func (w *World) Now() time.Time { return Epoch.Add(time.Duration(w.Elapsed.Load())) }
 
