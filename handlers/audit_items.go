@@ -64,9 +64,7 @@ func (v *Visit) QueueCountedItems() error {
 	queueID := v.FormValue("into")
 	if queueID == "" {
 		settings := domain.QueueChange{Name: new(v.text("queue_name")), Criteria: &[]string{query.Name}}
-		if page.Items[0].SessionID != nil {
-			settings.Kind = new(domain.SessionQueue)
-		}
+		settings.Kind = new(queueKindFor(page.Items[0]))
 		queue, err := v.api.CreateQueue(v.ctx, settings)
 		if err != nil {
 			return err
@@ -79,11 +77,24 @@ func (v *Visit) QueueCountedItems() error {
 	return v.goTo(layout.QueueURL(queueID, ""))
 }
 
+func queueKindFor(item domain.CountedItem) domain.QueueKind {
+	switch {
+	case item.OtherTraceID != nil:
+		return domain.PairQueue
+	case item.SessionID != nil:
+		return domain.SessionQueue
+	default:
+		return domain.TraceQueue
+	}
+}
+
 func asNewItems(counted []domain.CountedItem) (items domain.NewItems) {
 	for _, item := range counted {
 		switch {
 		case item.SpanID != nil:
 			items.Spans = append(items.Spans, domain.SpanRef{Trace: item.TraceID, Span: *item.SpanID})
+		case item.OtherTraceID != nil:
+			items.Pairs = append(items.Pairs, domain.TracePair{A: item.TraceID, B: *item.OtherTraceID})
 		case item.SessionID != nil:
 			items.Sessions = append(items.Sessions, *item.SessionID)
 		default:

@@ -50,6 +50,9 @@ func (p CountedPage) url(path string, changes ...string) string {
 }
 
 func (p CountedPage) itemURL(item domain.CountedItem) string {
+	if item.OtherTraceID != nil {
+		return layout.PairURLFrom(p.url("/audit/items"), domain.TracePair{A: item.TraceID, B: *item.OtherTraceID})
+	}
 	return layout.PartURLFrom(p.url("/audit/items"), item.TraceID, item.SpanID, item.SessionID)
 }
 

@@ -36,6 +36,9 @@ func sourcesOf(row *domain.ExportRow) []string {
 	for _, turn := range row.Turns {
 		ids = append(ids, turn.TraceID)
 	}
+	for _, pair := range row.Pairs {
+		ids = append(ids, pair.OtherTraceID)
+	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }

@@ -131,6 +131,7 @@ func TestDeletionEmptiesEveryTableThatTheSchemaTiesToATrace(t *testing.T) {
 		spreadWordOnPair(w, PairOf(2, 1))
 		w.Score(w.Reviewer("Reviewer A"), 1, "tone", "warm")
 		w.Score(w.Reviewer("Reviewer B"), 1, "tone", "cold")
+		Must(w.Lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "Frozen"}))(t)
 		tables := tablesOfTraces(w)
 		filled := tablesWithRows(w, tables)
 		for _, table := range tables {
