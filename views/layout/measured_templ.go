@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "divergent/internal/domain"
 
-// Measured is a figure, with its 95% interval if it has one.
+// Measured is a figure, with its 95% interval if it has one. One with no width would claim too much.
 func Measured(figure domain.Measured, write func(*float64) string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -70,7 +70,7 @@ func Measured(figure domain.Measured, write func(*float64) string) templ.Compone
 				return templ_7745c5c3_Err
 			}
 		}
-		if figure.Low != nil {
+		if figure.Low != nil && *figure.Low < *figure.High {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<small title=\"95% interval\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
