@@ -3,6 +3,8 @@ package handlers
 import (
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"divergent/internal/domain"
 	"divergent/views/audit"
 	"divergent/views/layout"
@@ -11,6 +13,9 @@ import (
 // Estimate shows a judge's rate, corrected by people's labels, as a panel of the audit.
 func (v *Visit) Estimate() error {
 	panel, err := v.estimate()
+	if problem := inputError(err); problem != nil && problem.Field == "value" {
+		return v.render(templ.NopComponent) // the visitor can see none of the score's categories to choose from
+	}
 	if err != nil {
 		return err
 	}
@@ -30,18 +35,21 @@ func (v *Visit) estimate() (panel audit.Correction, err error) {
 // DrawSample queues a random sample of the traces that a judge scored, and opens the queue.
 // The same queue and seed serve every time, so doing it again only adds the traces that have come since.
 func (v *Visit) DrawSample() error {
+	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
+		return err
+	}
 	panel, err := v.estimate()
 	if err != nil {
 		return err
 	}
 	result := panel.Result
+	if result.Judged() == 0 {
+		return domain.Errorf(domain.Conflict, "no judge has scored these traces, so there is nothing to draw from")
+	}
 	queue, err := v.queueNamed("Random sample: "+result.Name, domain.TraceQueue, result.Name,
 		"These traces were drawn at random, to check a machine judge. Please answer every one.")
 	if err != nil {
 		return err
-	}
-	if result.Judged() == 0 {
-		return domain.Errorf(domain.Conflict, "no judge has scored these traces, so there is nothing to draw from")
 	}
 	_, err = v.api.AddItems(v.ctx, queue.ID, domain.NewItems{
 		Filter: new(panel.Judged()),

@@ -111,6 +111,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 
 	get("/audit", handlers.WithFixedTimes((*visit).Audit))
 	get("/audit/compare", handlers.WithFixedTimes((*visit).Compare))
+	post("/audit/compare/pairs", (*visit).QueueChanges)
 	get("/audit/estimate", (*visit).Estimate)
 	post("/audit/estimate/draw", (*visit).DrawSample)
 	get("/audit/disputes", handlers.WithFixedTimes((*visit).Disputes))

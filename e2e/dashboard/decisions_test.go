@@ -42,6 +42,12 @@ func TestComparesCountsOpenWhatTheyCount(t *testing.T) {
 	b.click(`#sides a:text-is("12 scored traces") >> nth=1`)
 	b.at("version=v2")
 	b.counts(rows, 12)
+
+	b.open("/audit/compare?changed=worse")
+	b.click(`button:text-is("Queue as pairs")`)
+	b.sees("main", "Changes: v1 or v2")
+	queue := testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0]
+	testkit.Equal(t, "the queue", []any{queue.Kind, queue.Counts.Items}, []any{domain.PairQueue, 8})
 }
 
 func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {

@@ -118,6 +118,7 @@ var pages = []page{
 
 	{"GET /audit", auditors, ""},
 	{"GET /audit/compare", auditors, ""},
+	{"POST /audit/compare/pairs", leads, "name=verdict&a=v1&b=v2"},
 	{"GET /audit/estimate", auditors, "name=verdict"},
 	{"POST /audit/estimate/draw", leads, "name=verdict"},
 	{"GET /audit/disputes", auditors, ""},

@@ -14,6 +14,9 @@ import (
 // ComparePath is the Compare tab's.
 const ComparePath = "/audit/compare"
 
+// PairsAtOnce is how many of the changed inputs one click queues.
+const PairsAtOnce = 50
+
 // Comparison is the Compare tab.
 type Comparison struct {
 	Frame       Frame
@@ -118,6 +121,18 @@ func (c Comparison) choices() url.Values {
 	values := domain.EncodeQuery(own)
 	values.Set("tolerance", c.Tolerance)
 	return values
+}
+
+// listed is how many changed inputs the chosen tab has, on all its pages.
+func (c Comparison) listed() int {
+	switch c.Query.Changed {
+	case domain.Worse:
+		return c.Result.GotWorse
+	case domain.Better:
+		return c.Result.GotBetter
+	default:
+		return c.Result.GotWorse + c.Result.GotBetter
+	}
 }
 
 // tracesOf links to the traces that a side's count of traces counts.
