@@ -22,7 +22,9 @@ func (v *Visit) auditScope() domain.AuditScope {
 // auditQuery drops a level or a type that was chosen for another score than the form now names.
 func (v *Visit) auditQuery() domain.AuditQuery {
 	query := domain.AuditQuery{
-		AuditScope: v.auditScope(), Level: domain.Level(v.QueryParam("level")), Standing: v.QueryParam("standing") == "true",
+		AuditScope: v.auditScope(),
+		Level:      domain.Level(v.QueryParam("level")),
+		Standing:   v.QueryParam("standing") == "true",
 	}
 	if chosenFor := v.QueryParam("chosen_for"); chosenFor != "" && chosenFor != query.Name {
 		query.Level, query.DataType = "", ""

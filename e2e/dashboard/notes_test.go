@@ -74,7 +74,7 @@ func TestNotingTaggingAndReplying(t *testing.T) {
 	lead.fill(".reply textarea", "Which order?")
 	lead.click(`[aria-label="Next trace"]`) // moving on saves what was typed
 	lead.at(tracePath(1))
-	b.open("/queues")
+	b.open("/home")
 	b.sees(".listed-note", "Lead", "Which order?", "Reworded")
 	b.click(".listed-note [data-row-link]")
 	b.sees(".note.current", "Which order?")

@@ -105,7 +105,7 @@ func TestOpenAPIDescribesEveryRouteAndItsRealReplies(t *testing.T) {
 				Refused(t, reply, 404, domain.NotFound, "no sign-in provider")
 			} else if reply.Status >= 300 {
 				t.Errorf("%s: %d %s", e.request, reply.Status, reply.Body)
-			} else if e.route != "export" && e.route != "get_media" {
+			} else if !strings.HasPrefix(e.route, "export") && e.route != "get_media" {
 				document.validate(t, e.request, operation.Responses[strconv.Itoa(reply.Status)], reply.Body)
 			}
 		}

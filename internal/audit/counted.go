@@ -21,7 +21,12 @@ func (s Service) CountedItems(
 	if query.After != "" && (store.ParseCursor("after", "c", query.After, &skip) != nil || skip < 0) {
 		return page, store.BadCursor("after")
 	}
-	count, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (figures.Count, error) { return readCount(tx, query) })
+	count, err := store.Read(
+		ctx,
+		s.Store,
+		caller,
+		func(tx *store.Tx) (figures.Count, error) { return readCount(tx, query) },
+	)
 	if err != nil {
 		return page, err
 	}
@@ -54,7 +59,14 @@ func readCount(tx *store.Tx, query domain.CountedQuery) (count figures.Count, er
 	if count.By, err = readWho(tx, "by", query.By, domain.People, domain.Machines); err != nil {
 		return count, err
 	}
-	count.Against, err = readWho(tx, "against", query.Against, domain.AgainstFinal, domain.AgainstPeers, domain.AgainstRuling)
+	count.Against, err = readWho(
+		tx,
+		"against",
+		query.Against,
+		domain.AgainstFinal,
+		domain.AgainstPeers,
+		domain.AgainstRuling,
+	)
 	if err != nil {
 		return count, err
 	}

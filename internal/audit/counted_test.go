@@ -132,7 +132,13 @@ func TestTwoJudgesAreComparedOnTheItemsThatBothScored(t *testing.T) {
 		Equal(t, "kappa is in its interval", *got.A.KappaLow < 0.4 && 0.4 < *got.A.KappaHigh, true)
 		t.Logf("kappa %v, from %v to %v", *got.A.Kappa, *got.A.KappaLow, *got.A.KappaHigh)
 		Refused(t, w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=A", ""), 422, domain.InvalidRequest, "person")
-		Refused(t, w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=Old", ""), 422, domain.InvalidRequest, "another")
+		Refused(
+			t,
+			w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=Old", ""),
+			422,
+			domain.InvalidRequest,
+			"another",
+		)
 	})
 }
 
@@ -148,7 +154,12 @@ func TestHistoryTakesAShortIDAndTraceFilters(t *testing.T) {
 		history := func(query string) domain.HistoryPage {
 			return DataOf[domain.HistoryPage](t, w.Call(w.Lead, "GET /api/audit/history?"+query, ""))
 		}
-		Equal(t, "by all but the last character", len(history("name=a&trace="+strings.ToUpper(TraceID(1)[:31])).Events) > 0, true)
+		Equal(
+			t,
+			"by all but the last character",
+			len(history("name=a&trace="+strings.ToUpper(TraceID(1)[:31])).Events) > 0,
+			true,
+		)
 		Equal(t, "by another start", len(history("trace=fedcba98").Events), 0)
 		first := history("errors=true&limit=2")
 		rest := history("errors=true&limit=2&after=" + *first.Next)

@@ -18,7 +18,7 @@ type homeReader struct {
 	authors  map[string]*domain.Author
 	criteria map[string]*domain.Criterion
 	facts    map[int64]figures.TraceFacts
-	turns map[domain.TracePart]int64 // the one that stands for each session
+	turns    map[domain.TracePart]int64 // the one that stands for each session
 }
 
 func newHomeReader(tx *store.Tx) *homeReader {

@@ -16,7 +16,11 @@ func homeOf(w *World) domain.Home { return Must(w.Lead.Home(ctx, domain.HomeQuer
 func TestHomeCallsAMoveAChangeOnlyBeyondChance(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		judge := w.Judge("Judge")
-		Must(w.Lead.SetCriterion(ctx, "toxic", domain.CriterionRule{DataType: domain.Boolean, HigherIsBetter: new(false)}))(t)
+		Must(
+			w.Lead.SetCriterion(ctx, "toxic", domain.CriterionRule{DataType: domain.Boolean, HigherIsBetter: new(false)}),
+		)(
+			t,
+		)
 		for trace := uint64(1); trace <= 60; trace++ {
 			isRecent, ago := trace > 30, 10*day
 			if isRecent {

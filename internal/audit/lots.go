@@ -59,4 +59,6 @@ func (r lottedRows) atMost(tx *store.Tx, rows int, fromKey int64) sample {
 	return r.first(tx, max(int(firstLotOver), 1), fromKey)
 }
 
-func (s sample) traces(tx *store.Tx) []int64 { return db.Column[int64](tx, `SELECT s.trace`+s.from, s.args...) }
+func (s sample) traces(tx *store.Tx) []int64 {
+	return db.Column[int64](tx, `SELECT s.trace`+s.from, s.args...)
+}

@@ -54,7 +54,7 @@ type Movement struct {
 	Now        PeriodFigure `json:"now"`
 	Previous   PeriodFigure `json:"previous"`
 	Difference Measured     `json:"difference"`
-	Change     Shift       `json:"change" enum:"better,worse,up,down,within_chance,unknown"`
+	Change     Shift        `json:"change" enum:"better,worse,up,down,within_chance,unknown"`
 }
 
 // PeriodFigure is a figure in one period.

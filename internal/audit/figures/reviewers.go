@@ -48,7 +48,12 @@ func (s *Study) Reviewers(efforts []Effort) domain.ReviewerReport {
 		}
 	}
 	slices.SortFunc(reviewers, func(a, b domain.ReviewerStats) int { return compareAuthors(a.Author, b.Author) })
-	return domain.ReviewerReport{Subject: s.subject, FirstAnswers: s.firstAnswers, Labels: bins.bins, Reviewers: reviewers}
+	return domain.ReviewerReport{
+		Subject:      s.subject,
+		FirstAnswers: s.firstAnswers,
+		Labels:       bins.bins,
+		Reviewers:    reviewers,
+	}
 }
 
 func (s *Study) countScores(byAuthor []*workload, bins binning) {

@@ -62,7 +62,9 @@ func (s *Study) TwoJudges(first, second domain.Author) domain.TwoJudges {
 	return result
 }
 
-func (s *Study) isRight(each item, given mark) bool { return s.labelFor(each, given.code) == given.code }
+func (s *Study) isRight(each item, given mark) bool {
+	return s.labelFor(each, given.code) == given.code
+}
 
 func (s *Study) whoIsRight(each item, by, rival mark) string {
 	switch first, second := s.isRight(each, by), s.isRight(each, rival); {

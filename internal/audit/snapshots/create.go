@@ -25,7 +25,11 @@ const (
 const abandonedAfter = 24 * time.Hour
 
 // Create freezes the traces that a filter keeps. Nobody sees the snapshot until it is whole.
-func (s Service) Create(ctx context.Context, caller domain.Caller, request domain.NewSnapshot) (domain.Snapshot, error) {
+func (s Service) Create(
+	ctx context.Context,
+	caller domain.Caller,
+	request domain.NewSnapshot,
+) (domain.Snapshot, error) {
 	if err := caller.Scopes.Require(domain.ToAudit); err != nil {
 		return domain.Snapshot{}, err
 	}
@@ -46,8 +50,12 @@ func (s Service) begin(ctx context.Context, caller domain.Caller, request domain
 		return "", err
 	}
 	abandoned, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]string, error) {
-		ids := db.Column[string](tx, `SELECT id FROM snapshots WHERE project = ? AND original_sha256 = '' AND created_at < ?`,
-			tx.Project, tx.Now-abandonedAfter.Microseconds())
+		ids := db.Column[string](
+			tx,
+			`SELECT id FROM snapshots WHERE project = ? AND original_sha256 = '' AND created_at < ?`,
+			tx.Project,
+			tx.Now-abandonedAfter.Microseconds(),
+		)
 		return ids, checkSize(tx, request.Filter)
 	})
 	if err != nil {
@@ -81,7 +89,12 @@ func checkSize(tx *store.Tx, filter domain.Filter) error {
 	return nil
 }
 
-func (s Service) fill(ctx context.Context, caller domain.Caller, id string, filter domain.Filter) (domain.Snapshot, error) {
+func (s Service) fill(
+	ctx context.Context,
+	caller domain.Caller,
+	id string,
+	filter domain.Filter,
+) (domain.Snapshot, error) {
 	filler := &filler{Service: s, caller: caller, id: id}
 	take := func(row *domain.ExportRow) error { return filler.add(ctx, row) }
 	if err := (audit.Service{Store: s.Store}).Export(ctx, caller, filter.Scope(""), take); err != nil {

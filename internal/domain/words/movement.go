@@ -14,7 +14,8 @@ var Changes = map[domain.Shift]string{
 
 // IsShare reports whether a movement's figures are written as percentages.
 func IsShare(movement domain.Movement) bool {
-	return movement.Measure == domain.ByMatches || (movement.Measure == domain.ByMean && movement.DataType != domain.Numeric)
+	return movement.Measure == domain.ByMatches ||
+		(movement.Measure == domain.ByMean && movement.DataType != domain.Numeric)
 }
 
 // Measure names what a movement measures.

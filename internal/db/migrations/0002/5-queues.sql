@@ -17,7 +17,6 @@ ALTER TABLE queue_work ADD COLUMN by_flag BOOLEAN NOT NULL DEFAULT FALSE;    -- 
 ALTER TABLE queue_work ADD COLUMN gold_answers TEXT NOT NULL DEFAULT '';     -- JSON: the first answers to a gold item
 ALTER TABLE queue_work ADD COLUMN aside TEXT NOT NULL DEFAULT '';            -- JSON: how to undo setting it aside
 UPDATE queue_work SET submitted_at = updated_at, stands = TRUE WHERE answers LIKE '[{%';
-UPDATE queue_work SET by_flag = TRUE WHERE state = 'skipped' AND flagged;
 CREATE INDEX queue_work_waiting ON queue_work (project, queue, author, position) WHERE state IN ('reopened', 'given');
 CREATE INDEX queue_work_on_gold ON queue_work (project, queue, author, position) WHERE gold_answers <> '';
 
