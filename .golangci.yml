@@ -36,6 +36,8 @@ linters:
             - { pkg: divergent/internal/api, desc: use the API client }
             - { pkg: divergent/internal/traces$, desc: use the API client }
             - { pkg: divergent/internal/traces/expiry, desc: use the API client }
+            - { pkg: divergent/internal/traces/sessions, desc: use the API client }
+            - { pkg: divergent/internal/integrity, desc: use the API client }
             - { pkg: divergent/internal/scores, desc: use the API client }
             - { pkg: divergent/internal/queues, desc: use the API client }
             - { pkg: divergent/internal/access, desc: use the API client }

@@ -17,7 +17,9 @@ func backupCommand() *cobra.Command {
 		Example: `  div admin backup --db ./review.db ./review-backup.db`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			ctx, out, target := command.Context(), command.ErrOrStderr(), args[0]
+			ctx := command.Context()
+			out := command.ErrOrStderr()
+			target := args[0]
 			verify := func(path string) error {
 				fmt.Fprintln(out, "Checking the copy")
 				return integrity.Check(ctx, path, func(fault string) { fmt.Fprintln(out, fault) })

@@ -149,10 +149,8 @@ func sessionSecret() (string, error) {
 	const minLength = 16
 	secret := strings.TrimSpace(os.Getenv("DIVERGENT_SESSION_SECRET"))
 	if secret != "" && len(secret) < minLength {
-		return "", fmt.Errorf(
-			"DIVERGENT_SESSION_SECRET must be at least %d characters; leave it unset to have one made",
-			minLength,
-		)
+		return "", fmt.Errorf("DIVERGENT_SESSION_SECRET must be at least %d characters; leave it unset to have one made",
+			minLength)
 	}
 	return secret, nil
 }

@@ -38,17 +38,11 @@ in the database.`,
 		},
 	}
 	command.Flags().Var(addrFlag(&options.Addr, defaultAddr), "addr", "the `address` to listen on")
-	command.Flags().Var(
-		addrFlag(&options.MetricsAddr, ""),
-		"metrics-addr",
-		"serve Prometheus metrics on this other `address`",
-	)
+	command.Flags().Var(addrFlag(&options.MetricsAddr, ""), "metrics-addr",
+		"serve Prometheus metrics on this other `address`")
 	command.Flags().Var(retentionFlag(&options.Retention, "30d"), "retention", "how long traces are kept; 0 is for good")
-	command.Flags().Var(
-		retentionFlag(&options.FeedRetention, "30d"),
-		"feed-retention",
-		"how long score changes are kept; 0 is for good",
-	)
+	command.Flags().Var(retentionFlag(&options.FeedRetention, "30d"), "feed-retention",
+		"how long score changes are kept; 0 is for good")
 	command.Flags().Var(retentionFlag(&options.ReviewedRetention, ""), "reviewed-retention",
 		"how long traces that a person has judged are kept; by default for good, or --retention if that is given")
 	command.Flags().BoolVar(&options.ExpireReviewed, "expire-reviewed", false,

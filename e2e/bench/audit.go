@@ -20,12 +20,8 @@ func measureAudit(b *bench) {
 			ratings, took := d.timeAgreement()
 			agreements = append(agreements, []any{engine, spans, ratings, took})
 			if engine == testkit.SQLite && spans == b.largest() {
-				b.target(
-					"Agreement over "+show(ratings)+" continuous scores by people",
-					"median under 1 s",
-					took.median(),
-					took.median() < time.Second,
-				)
+				b.target("Agreement over "+show(ratings)+" continuous scores by people", "median under 1 s", took.median(),
+					took.median() < time.Second)
 			}
 			for _, format := range []string{"jsonl", "csv"} {
 				exports = append(exports, append([]any{engine, spans, format}, d.timeExport(format)...))
@@ -49,13 +45,8 @@ func (d *dataset) timeAgreement() (ratings int, took timings) {
 		got := record(&took, func() domain.Agreement {
 			return must(d.api.Agreement(d.ctx, domain.AuditQuery{AuditScope: domain.AuditScope{Name: workload.Helpfulness}}))
 		})
-		expect(
-			got.Ratings == ratings && got.AlphaLow != nil && len(got.Judges) == 1,
-			"agreement used %d of %d scores and %d judges",
-			got.Ratings,
-			ratings,
-			len(got.Judges),
-		)
+		expect(got.Ratings == ratings && got.AlphaLow != nil && len(got.Judges) == 1,
+			"agreement used %d of %d scores and %d judges", got.Ratings, ratings, len(got.Judges))
 	}
 	return ratings, took
 }

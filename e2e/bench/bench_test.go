@@ -12,11 +12,8 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 // The harness checks every reply itself, so a run without an error shows that each section still works.
 func TestEverySectionRunsAtATinySize(t *testing.T) {
 	var out strings.Builder
-	err := run(
-		t.Context(),
-		strings.Fields("-spans 1000 -repeats 1 -huge-spans 600 -queue-items 10,40 -busy 1s -senders 1"),
-		&out,
-	)
+	err := run(t.Context(),
+		strings.Fields("-spans 1000 -repeats 1 -huge-spans 600 -queue-items 10,40 -busy 1s -senders 1"), &out)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}

@@ -124,12 +124,8 @@ func measureBrowser(b *bench) {
 	within := func(what string, took time.Duration, limit time.Duration) {
 		b.target(what, "under "+limit.String(), took, took < limit)
 	}
-	b.target(
-		"Chromium: CSS and JavaScript, compressed",
-		"under 60 kB",
-		fmt.Sprintf("%.1f kB", float64(size)/1000),
-		size < 60_000,
-	)
+	b.target("Chromium: CSS and JavaScript, compressed", "under 60 kB", fmt.Sprintf("%.1f kB", float64(size)/1000),
+		size < 60_000)
 	within("Chromium: list and trace pages usable, p95", max(list.p95(), trace.p95()), 150*time.Millisecond)
 	within("Chromium: a span switch and a saved score, p95", max(span.p95(), score.p95()), 50*time.Millisecond)
 	within("Chromium: a queue's next item, p95", next.p95(), 100*time.Millisecond)
@@ -143,11 +139,8 @@ func (d *dataset) sendOutsized() (hugeID, longID string) {
 	for request := range workload.Requests(workload.Uniform(huge, (*workload.Facts).Step)) {
 		asProtobuf.send(d.Site, d.key, toProtobuf(request))
 	}
-	asProtobuf.send(
-		d.Site,
-		d.key,
-		testkit.Request(testkit.Chat(1, strings.Repeat("A long question. ", domain.MaxContentBytes/17), "An answer.")),
-	)
+	asProtobuf.send(d.Site, d.key,
+		testkit.Request(testkit.Chat(1, strings.Repeat("A long question. ", domain.MaxContentBytes/17), "An answer.")))
 	return huge[0].ID.String(), testkit.TraceID(1)
 }
 

@@ -38,10 +38,8 @@ func measureBusy(b *bench) {
 		rate := r.run(source)
 		_, peak := r.memory()
 		growth := ratio(slices.Max(r.disk), slices.Max(r.disk[:len(r.disk)/2+1]))
-		rows = append(
-			rows,
-			[]any{engine, rate, r.list, r.pages, r.scores, peak, slices.Max(r.disk), growth, r.overdue().String()},
-		)
+		rows = append(rows,
+			[]any{engine, rate, r.list, r.pages, r.scores, peak, slices.Max(r.disk), growth, r.overdue().String()})
 		b.waitUntil("the first trace expires", func() bool {
 			_, err := r.api.Trace(b.ctx, b.seed.Facts(0).ID.String(), domain.SpanQuery{})
 			return domain.HasCode(err, domain.NotFound)
@@ -49,12 +47,8 @@ func measureBusy(b *bench) {
 		r.stop()
 		if engine == testkit.SQLite {
 			worst := max(r.list.p95(), r.pages.p95(), r.scores.p95())
-			b.target(
-				"Eight reviewers during ingest and expiry: the slowest of list, trace and score",
-				"p95 under 50 ms",
-				worst,
-				worst < 50*time.Millisecond,
-			)
+			b.target("Eight reviewers during ingest and expiry: the slowest of list, trace and score", "p95 under 50 ms",
+				worst, worst < 50*time.Millisecond)
 			b.target("Peak memory during that", "under 190 MB", peak, peak < 190*megabyte)
 			b.target("Disk's growth over the second half of that", "level, within 1.1x", growth, growth <= level)
 		}
@@ -74,12 +68,8 @@ func measureBusy(b *bench) {
 		},
 		rows,
 	)
-	b.text(
-		"Traces are kept for %s. Once expiry has begun, reviewers work for %s, pausing %s after each action.",
-		retention,
-		b.busyFor,
-		thinking,
-	)
+	b.text("Traces are kept for %s. Once expiry has begun, reviewers work for %s, pausing %s after each action.",
+		retention, b.busyFor, thinking)
 }
 
 // run returns the rate of ingest while the reviewers worked.
@@ -153,12 +143,8 @@ func (r *busyRun) review(ctx context.Context, reviewer visitor, seat int) (score
 			return false
 		}
 		// A form that isn't posted by htmx is answered with a redirect back to the page.
-		expect(
-			reply.Status == http.StatusOK || (into == &r.scores && reply.Status < http.StatusBadRequest),
-			"a reviewer got %d %.200q",
-			reply.Status,
-			reply.Body,
-		)
+		expect(reply.Status == http.StatusOK || (into == &r.scores && reply.Status < http.StatusBadRequest),
+			"a reviewer got %d %.200q", reply.Status, reply.Body)
 		r.mu.Lock()
 		*into = append(*into, took...)
 		r.mu.Unlock()
@@ -181,11 +167,8 @@ func (r *busyRun) review(ctx context.Context, reviewer visitor, seat int) (score
 		act(&r.pages, open("/traces/"+id+"?span="+detail.Spans[len(detail.Spans)-1].ID)) &&
 		act(&r.scores, func() testkit.Reply { return reviewer.score(id, fmt.Sprint(seat)) })
 	saved, err := r.api.Annotations(r.ctx, id)
-	expect(
-		!scored || len(saved.Scores) > 0 || domain.HasCode(err, domain.NotFound),
-		"a reviewer's score is not on trace %s",
-		id,
-	)
+	expect(!scored || len(saved.Scores) > 0 || domain.HasCode(err, domain.NotFound),
+		"a reviewer's score is not on trace %s", id)
 	return scored
 }
 

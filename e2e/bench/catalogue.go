@@ -70,11 +70,7 @@ func (b *bench) checkPage(c *catalogue, what string, reply []byte, keeps func(*t
 	slack := 8 * b.senders * workload.SpansPerRequest / workload.SpansPerTrace
 	expect(len(got) == wanted, "%s gave %d traces, and %d were expected: %.300s", what, len(got), wanted, reply)
 	for _, listed := range got {
-		expect(
-			keeps(listed) && listed.Number >= oldest-slack,
-			"%s gave trace number %d, which doesn't belong on that page",
-			what,
-			listed.Number,
-		)
+		expect(keeps(listed) && listed.Number >= oldest-slack,
+			"%s gave trace number %d, which doesn't belong on that page", what, listed.Number)
 	}
 }

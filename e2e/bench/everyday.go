@@ -67,12 +67,9 @@ func (b *bench) doWork(sent *catalogue, w way) (took work) {
 		if list == nil {
 			continue
 		}
-		b.checkPage(
-			sent,
-			taskNames[task],
-			list(),
-			func(t *trace) bool { return everydayFilters[task].keeps(t) && (w.within == nil || w.within(t)) },
-		)
+		b.checkPage(sent, taskNames[task], list(), func(t *trace) bool {
+			return everydayFilters[task].keeps(t) && (w.within == nil || w.within(t))
+		})
 		for range b.samples() {
 			record(&took[task], list)
 		}
@@ -174,12 +171,8 @@ func measureEveryday(b *bench) {
 		}
 		if len(medians) > 0 {
 			lead := ratio(slices.Min(medians), ours[task].median())
-			b.target(
-				taskNames[task]+": speed against "+against+", by medians",
-				fmt.Sprintf("at least %gx", goal),
-				lead,
-				lead >= goal,
-			)
+			b.target(taskNames[task]+": speed against "+against+", by medians", fmt.Sprintf("at least %gx", goal), lead,
+				lead >= goal)
 		}
 	}
 	for task := range everydayFilters {

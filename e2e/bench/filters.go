@@ -70,14 +70,8 @@ func (d *dataset) timeSearches() map[string]timings {
 		}
 		paths[name] = "/api/traces?" + query.Encode()
 		got := d.sent.named(d.get(paths[name]))
-		expect(
-			slices.Equal(got, want),
-			"%s gave %d traces that are not the %d expected, on %s",
-			name,
-			len(got),
-			len(want),
-			d.engine,
-		)
+		expect(slices.Equal(got, want), "%s gave %d traces that are not the %d expected, on %s", name, len(got),
+			len(want), d.engine)
 	}
 	// Taking turns keeps one stall of the machine from landing on a single search, and its pages from staying cached.
 	took := map[string]timings{}
@@ -102,10 +96,9 @@ func measureFilters(b *bench) {
 		small := timeAt(b.smallest())
 		large := timeAt(b.largest())
 		growth := func(name string) times { return ratio(large[name].p95(), small[name].p95()) }
-		slowest := slices.SortedFunc(
-			maps.Keys(large),
-			func(a, b string) int { return cmp.Compare(large[b].p95(), large[a].p95()) },
-		)
+		slowest := slices.SortedFunc(maps.Keys(large), func(a, b string) int {
+			return cmp.Compare(large[b].p95(), large[a].p95())
+		})
 		grown := slices.SortedFunc(maps.Keys(large), func(a, b string) int { return cmp.Compare(growth(b), growth(a)) })
 		tooSlow, doubled, mediansDoubled := 0, 0, 0
 		for name, took := range large {
@@ -122,10 +115,8 @@ func measureFilters(b *bench) {
 		table := func(title string, names []string) {
 			var rows [][]any
 			for _, name := range names[:shown] {
-				rows = append(
-					rows,
-					[]any{name, small[name], large[name], ratio(large[name].median(), small[name].median()), growth(name)},
-				)
+				rows = append(rows,
+					[]any{name, small[name], large[name], ratio(large[name].median(), small[name].median()), growth(name)})
 			}
 			b.table(
 				[]string{
@@ -151,24 +142,16 @@ func measureFilters(b *bench) {
 		)
 		table("Slowest", slowest)
 		if engine == testkit.SQLite {
-			b.target(
-				"Slowest filter, pair or deep page at "+show(b.largest())+" spans",
-				"p95 under 20 ms",
-				large[slowest[0]].p95(),
-				tooSlow == 0,
-			)
+			b.target("Slowest filter, pair or deep page at "+show(b.largest())+" spans", "p95 under 20 ms",
+				large[slowest[0]].p95(), tooSlow == 0)
 		}
 		if b.smallest() == b.largest() {
 			continue
 		}
 		table("Most growth", grown)
 		if engine == testkit.SQLite {
-			b.target(
-				"Most growth in the p95 of one of those from "+show(b.smallest())+" spans",
-				"under 2x",
-				growth(grown[0]),
-				doubled == 0,
-			)
+			b.target("Most growth in the p95 of one of those from "+show(b.smallest())+" spans", "under 2x",
+				growth(grown[0]), doubled == 0)
 		}
 	}
 }

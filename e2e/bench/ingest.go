@@ -20,16 +20,12 @@ func measureIngest(b *bench) {
 	}
 	var rows [][]any
 	for _, l := range loads {
-		rows = append(
-			rows,
-			[]any{l.product, l.spans, l.rate(), l.idle, l.peak, l.received, l.diskUsed, ratio(l.diskUsed, l.received)},
-		)
+		rows = append(rows,
+			[]any{l.product, l.spans, l.rate(), l.idle, l.peak, l.received, l.diskUsed, ratio(l.diskUsed, l.received)})
 	}
 	b.heading("Ingest until readable")
-	b.table(
-		[]string{"Product", "Spans", "Spans/s", "Idle memory", "Peak memory", "Received", "Disk", "Disk ÷ received"},
-		rows,
-	)
+	b.table([]string{"Product", "Spans", "Spans/s", "Idle memory", "Peak memory", "Received", "Disk", "Disk ÷ received"},
+		rows)
 	b.text("Memory is resident size. On PostgreSQL it is div's alone, and disk leaves out PostgreSQL's log.")
 	b.describePeers()
 	if b.has(testkit.SQLite) {

@@ -37,16 +37,8 @@ func (v visitor) page(path string) []byte {
 func (v visitor) score(id, value string) testkit.Reply {
 	form := url.Values{"name": {timedScore}, "value": {value}}
 	return must(
-		v.site.Try(
-			http.MethodPost,
-			"/traces/"+id+"/scores",
-			"",
-			[]byte(form.Encode()),
-			"Cookie",
-			v.cookie,
-			"Content-Type",
-			formType,
-		),
+		v.site.Try(http.MethodPost, "/traces/"+id+"/scores", "", []byte(form.Encode()), "Cookie", v.cookie,
+			"Content-Type", formType),
 	)
 }
 
@@ -103,16 +95,8 @@ func (s *server) tool(name string, arguments object) []byte {
 			object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": name, "arguments": arguments}},
 		),
 	)
-	return postJSON(
-		s.Site,
-		"/mcp",
-		s.key,
-		string(request),
-		"Accept",
-		"application/json, text/event-stream",
-		"MCP-Protocol-Version",
-		"2025-06-18",
-	)
+	return postJSON(s.Site, "/mcp", s.key, string(request), "Accept", "application/json, text/event-stream",
+		"MCP-Protocol-Version", "2025-06-18")
 }
 
 func measureMCP(b *bench) {

@@ -26,12 +26,9 @@ func (b *bench) mlflowResult() peerResult {
 		p := b.start(command, addr, "/health")
 		defer p.stop()
 		send := overHTTP("Content-Type", "application/x-protobuf", "x-mlflow-experiment-id", "0")
-		load := b.loadPeer(
-			"MLflow",
-			p,
-			spans,
-			func(from *spool) { from.sendAll(1, func(body []byte) { send(p.Site, "", body) }) },
-		)
+		load := b.loadPeer("MLflow", p, spans, func(from *spool) {
+			from.sendAll(1, func(body []byte) { send(p.Site, "", body) })
+		})
 		sent := b.catalogue(spans)
 		for _, t := range sent.all {
 			for _, score := range t.scores {
@@ -56,9 +53,7 @@ func throughMLflow(site testkit.Site) way {
 	}
 	return way{
 		list: [oneTrace]func() []byte{
-			newest: list(
-				"",
-			),
+			newest:     list(""),
 			withErrors: list("trace.status = 'ERROR'"),
 			byScore:    list("feedback." + workload.Verdict + " = 'bad'"),
 		},

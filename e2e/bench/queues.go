@@ -75,16 +75,10 @@ func measureQueues(b *bench) {
 			run.stop()
 		}
 		if small, large := runs[0], runs[len(runs)-1]; engine == testkit.SQLite && small != large {
-			growth := max(
-				ratio(large.claim.median(), small.claim.median()),
-				ratio(large.submit.median(), small.submit.median()),
-			)
-			b.target(
-				fmt.Sprintf("Claim or submit at %s items against %s", show(large.items), show(small.items)),
-				"no longer, within 1.25x",
-				growth,
-				growth <= noise,
-			)
+			growth := max(ratio(large.claim.median(), small.claim.median()),
+				ratio(large.submit.median(), small.submit.median()))
+			b.target(fmt.Sprintf("Claim or submit at %s items against %s", show(large.items), show(small.items)),
+				"no longer, within 1.25x", growth, growth <= noise)
 		}
 	}
 	b.heading("Queues")

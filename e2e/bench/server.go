@@ -36,11 +36,8 @@ func (b *bench) serve(engine testkit.Engine, flags ...string) *server {
 	key := outputOf(
 		b.command(dir, b.div, "admin", "create-key", "--db", s.database, "--name", "Lead", "--scopes", "admin"),
 	)
-	s.process = b.start(
-		b.command(dir, b.div, append([]string{"serve", "--db", s.database, "--addr", addr}, flags...)...),
-		addr,
-		"/healthz",
-	)
+	s.process = b.start(b.command(dir, b.div, append([]string{"serve", "--db", s.database, "--addr", addr}, flags...)...),
+		addr, "/healthz")
 	s.key = strings.TrimSpace(string(key))
 	s.api = s.Client(s.key)
 	return s

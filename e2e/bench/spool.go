@@ -60,11 +60,8 @@ var plainHTTP2 = func() *http.Transport {
 // overGRPC sends a frame that is already made, which a gRPC client would encode again on the clock.
 func overGRPC(to testkit.Site, key string, frame []byte) {
 	request := must(
-		http.NewRequest(
-			http.MethodPost,
-			to.URL+"/opentelemetry.proto.collector.trace.v1.TraceService/Export",
-			bytes.NewReader(frame),
-		),
+		http.NewRequest(http.MethodPost, to.URL+"/opentelemetry.proto.collector.trace.v1.TraceService/Export",
+			bytes.NewReader(frame)),
 	)
 	request.Header = http.Header{
 		"Content-Type":  {"application/grpc"},

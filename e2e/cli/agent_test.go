@@ -50,13 +50,8 @@ func (a agent) try(tool string, args arguments) (string, domain.Code) {
 	text := result.Content[0].(*mcp.TextContent).Text
 	code := decode[struct{ Error domain.Error }](a.t, text).Error.Code
 	if result.IsError != (code != "") || result.StructuredContent == nil {
-		a.t.Errorf(
-			"%s gave isError %v and structured content %v with %s",
-			tool,
-			result.IsError,
-			result.StructuredContent,
-			text,
-		)
+		a.t.Errorf("%s gave isError %v and structured content %v with %s", tool, result.IsError,
+			result.StructuredContent, text)
 	}
 	return text, code
 }

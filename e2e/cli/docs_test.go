@@ -96,13 +96,8 @@ func TestTheCommandLinePage(t *testing.T) {
 	s := newSite(t)
 	s.lead.write("traces.jsonl", fmt.Appendf(nil, "%s\n%s", testkit.JSONRequest(failedRun(1)...), lineOf(2)))
 	s.lead.write("lead.key", []byte(s.LeadKey+"\n"))
-	testkit.Contains(
-		t,
-		s.followPage("cli.md", s.lead.withKey("")),
-		"the orders service timed out",
-		"Deleted trace "+testkit.TraceID(1),
-		"Logged out",
-	)
+	testkit.Contains(t, s.followPage("cli.md", s.lead.withKey("")), "the orders service timed out",
+		"Deleted trace "+testkit.TraceID(1), "Logged out")
 	testkit.Contains(t, s.lead.read("reviews.csv"), "Looked up the wrong order")
 }
 
@@ -116,25 +111,15 @@ func TestTheScoringPage(t *testing.T) {
 	s := newSite(t)
 	s.send(slices.Concat(failedRun(1), failedRun(2), failedRun(3), failedRun(4))...)
 	testkit.Contains(t, s.followPage("scoring.md", s.lead), "concise=true")
-	testkit.Equal(
-		t, "the result",
-		decode[map[string]domain.Score](t, s.lead.read("current.json")),
-		copyOf(t, s.lead.run("scores", "--json")),
-	)
+	testkit.Equal(t, "the result", decode[map[string]domain.Score](t, s.lead.read("current.json")),
+		copyOf(t, s.lead.run("scores", "--json")))
 
 	s.score(s.lead, 1, "later", domain.Number(2))
 	s.lead.run("trace", testkit.TraceID(2), "--delete")
-	mirror := exec.Command(
-		"python3",
-		"-c",
-		`import mirror; [print(score) for score, in mirror.db.execute("SELECT score FROM scores")]`,
-	)
+	mirror := exec.Command("python3", "-c",
+		`import mirror; [print(score) for score, in mirror.db.execute("SELECT score FROM scores")]`)
 	mirror.Dir = s.lead.home
 	mirror.Env = s.lead.command().Env
-	testkit.Equal(
-		t,
-		"the result",
-		copyOf(t, testkit.Launch(t, mirror).Succeed()),
-		copyOf(t, s.lead.run("scores", "--json")),
-	)
+	testkit.Equal(t, "the result", copyOf(t, testkit.Launch(t, mirror).Succeed()),
+		copyOf(t, s.lead.run("scores", "--json")))
 }

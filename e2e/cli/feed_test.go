@@ -86,11 +86,9 @@ func TestAnUnfinishedResyncSaysToResyncAgain(t *testing.T) {
 		return r.Context().Err() != nil
 	})
 	feed := stalled.start("scores", "--changes", "--resync", "--follow", "--json")
-	testkit.Eventually(
-		t,
-		"the first page is printed",
-		func() bool { return strings.Count(feed.Out.String(), "\n") == 200 },
-	)
+	testkit.Eventually(t, "the first page is printed", func() bool {
+		return strings.Count(feed.Out.String(), "\n") == 200
+	})
 	testkit.Check(t, feed.Process.Signal(syscall.SIGINT))
 	testkit.Equal(t, "the result", resumption(t, feed), "scores --changes --resync --follow --json")
 	testkit.Equal(t, "the result", feed.Status(), 130)
@@ -126,12 +124,8 @@ func TestTheFeedSaysHowToResumeWhenItsReaderStops(t *testing.T) {
 	testkit.Must(lines.Peek(1))(t)
 	testkit.Check(t, blocked.Process.Signal(syscall.SIGTERM))
 	rest := s.lead.run(strings.Fields(resumption(t, blocked))...)
-	testkit.Equal(
-		t,
-		"the result",
-		string(testkit.Must(io.ReadAll(lines))(t))+rest,
-		s.lead.run("scores", "--changes", "--json"),
-	)
+	testkit.Equal(t, "the result", string(testkit.Must(io.ReadAll(lines))(t))+rest,
+		s.lead.run("scores", "--changes", "--json"))
 }
 
 func TestAnExpiredCursorSaysToResync(t *testing.T) {
@@ -140,12 +134,8 @@ func TestAnExpiredCursorSaysToResync(t *testing.T) {
 	finished := s.lead.start("scores", "--changes", "--after", "1")
 	testkit.Equal(t, "the result", decode[domain.Change](t, finished.Succeed()).Seq, 2)
 	testkit.Equal(t, "the result", resumption(t, finished), "scores --changes --after 2")
-	testkit.Contains(
-		t,
-		s.lead.fail("scores", "--changes", "--after", "3", "--follow"),
-		"cursor_expired",
-		"To resume: div scores --changes --resync --follow\n",
-	)
+	testkit.Contains(t, s.lead.fail("scores", "--changes", "--after", "3", "--follow"), "cursor_expired",
+		"To resume: div scores --changes --resync --follow\n")
 	testkit.Contains(t, s.lead.fail("scores", "--changes", "--after", "1", "--resync"), "can't go with --after")
 	testkit.Contains(t, s.lead.fail("scores", "--changes", "--name", "s0"), "can't go with --name")
 }

@@ -88,11 +88,8 @@ func TestImportReadsFilesAsPeopleHaveThem(t *testing.T) {
 			file := encode(append(failedRun(trace), testkit.Chat(trace+100, "Grüße 返金 🙂", "Hi"))...)
 			testkit.Contains(t, s.lead.in(t).run("import", s.lead.write("export", file)), "export: 4 spans")
 			first := s.trace(trace)
-			testkit.Equal(
-				t, "the result",
-				[]any{first.SpanCount, first.ErrorCount, domain.OrZero(first.Environment)},
-				[]any{3, 1, "production"},
-			)
+			testkit.Equal(t, "the result", []any{first.SpanCount, first.ErrorCount, domain.OrZero(first.Environment)},
+				[]any{3, 1, "production"})
 			testkit.Equal(t, "the result", domain.OrZero(s.trace(trace+100).InputPreview), "Grüße 返金 🙂")
 			testkit.Contains(t, s.lead.in(t).piping(string(file)).run("import", "-"), "stdin: 4 spans")
 			testkit.Equal(t, "the result", s.trace(trace), first)
@@ -113,11 +110,8 @@ func TestImportReadsWhatRealExportersWrote(t *testing.T) {
 	for _, capture := range all {
 		for _, want := range capture.Traces {
 			got := testkit.Must(s.api.WholeTrace(t.Context(), want.ID))(t).Trace
-			testkit.Equal(
-				t, "the result",
-				[]any{got.Name, got.SpanCount, got.InputTokens, got.Environment},
-				[]any{want.Name, want.SpanCount, want.InputTokens, want.Environment},
-			)
+			testkit.Equal(t, "the result", []any{got.Name, got.SpanCount, got.InputTokens, got.Environment},
+				[]any{want.Name, want.SpanCount, want.InputTokens, want.Environment})
 		}
 	}
 }
@@ -130,9 +124,7 @@ func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 			{"timeUnixNano":"1","body":{"stringValue":"started"}},
 			{"timeUnixNano":"2","traceId":%q,"spanId":%q,"eventName":"gen_ai.user.message",
 			 "body":{"kvlistValue":{"values":[{"key":"content","value":{"stringValue":"From a log"}}]}}}]}]}]}`, testkit.TraceID(trace), testkit.SpanID(1))),
-		)(
-			t,
-		)
+		)(t)
 	}
 	metrics := pmetric.NewMetrics()
 	metric := metrics.ResourceMetrics().AppendEmpty().ScopeMetrics().AppendEmpty().Metrics().AppendEmpty()
@@ -152,11 +144,8 @@ func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 	} {
 		testkit.Equal(t, "the result", decode[map[string]int](t, s.lead.piping(string(file)).run("import", "-", "--json")),
 			map[string]int{"spans": 1, "log_events": 1, "skipped": 2, "refused_spans": 0, "faults": 0})
-		testkit.Contains(
-			t,
-			s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)),
-			"user\n    From a log",
-		)
+		testkit.Contains(t, s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)),
+			"user\n    From a log")
 	}
 }
 
@@ -186,23 +175,15 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 		"traces.jsonl:11: not valid JSON",
 		"8 faults",
 	)
-	testkit.Equal(
-		t,
-		"the result",
-		s.lead.traceIDs(),
-		[]string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)},
-	)
+	testkit.Equal(t, "the result", s.lead.traceIDs(),
+		[]string{testkit.TraceID(3), testkit.TraceID(2), testkit.TraceID(1)})
 
 	indented := string(pretty([]byte(lineOf(5))))
 	before, _, _ := strings.Cut(indented, `"name": "chat"`)
 	line := 1 + strings.Count(before, "\n")
 	for _, mistake := range []string{`"name": chat`, `"name": 7`} {
-		testkit.Contains(
-			t,
-			s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"),
-			fmt.Sprintf("stdin:%d: ", line),
-			"1 fault,",
-		)
+		testkit.Contains(t, s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"),
+			fmt.Sprintf("stdin:%d: ", line), "1 fault,")
 	}
 	protobuf := testkit.Request(failedRun(6)...)
 	for _, whole := range [][]byte{protobuf, prefixed(protobuf), testkit.Gzip(protobuf), testkit.Gzip([]byte(lineOf(7)))} {
@@ -268,10 +249,8 @@ func TestImportSplitsARequestThatAProxyFindsTooLarge(t *testing.T) {
 	})
 	var spans []testkit.Span
 	for id := range uint64(300) {
-		spans = append(
-			spans,
-			testkit.Span{Trace: 1, ID: id + 1, Attributes: testkit.Attributes{"text": strings.Repeat("word ", 2000)}},
-		)
+		spans = append(spans,
+			testkit.Span{Trace: 1, ID: id + 1, Attributes: testkit.Attributes{"text": strings.Repeat("word ", 2000)}})
 	}
 	strict.piping(string(testkit.Request(spans...))).run("import", "-")
 	testkit.Equal(t, "the result", s.trace(1).SpanCount, 300)

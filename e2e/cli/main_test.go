@@ -55,9 +55,7 @@ func (s site) addUser(name, role string) user {
 func (s site) score(by user, trace uint64, name string, value domain.Value) domain.Score {
 	return testkit.Must(
 		s.Client(by.key).SetScore(s.t.Context(), testkit.TraceID(trace), domain.Judgement{Name: name, Value: value}),
-	)(
-		s.t,
-	)
+	)(s.t)
 }
 
 // data is what the REST API gives the lead at a path.

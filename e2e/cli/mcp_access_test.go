@@ -78,13 +78,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 			trace := uint64(0)
 			for _, scope := range domain.AllScopes {
 				key := testkit.Must(
-					s.api.CreateKey(
-						t.Context(),
-						domain.NewKey{Name: string(scope), Kind: domain.Machine, Scopes: domain.Permissions{scope}},
-					),
-				)(
-					t,
-				)
+					s.api.CreateKey(t.Context(),
+						domain.NewKey{Name: string(scope), Kind: domain.Machine, Scopes: domain.Permissions{scope}}),
+				)(t)
 				me := s.lead.withKey(key.Secret)
 				agent := open(t, me)
 				for _, tool := range agent.tools() {
@@ -145,17 +141,12 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
 	trace := testkit.TraceID(1)
-	queue := decode[domain.Queue](
-		t,
-		s.lead.run("queues", "create", "Failures", "--criteria", "verdict", "--reviews-per-item", "3", "--json"),
-	).ID
+	queue := decode[domain.Queue](t,
+		s.lead.run("queues", "create", "Failures", "--criteria", "verdict", "--reviews-per-item", "3", "--json")).ID
 	s.lead.run("queues", "add", queue, trace)
 	theirs := decode[domain.Score](
 		t,
-		s.addUser(
-			"Reviewer A",
-			"reviewer",
-		).run(
+		s.addUser("Reviewer A", "reviewer").run(
 			"score",
 			trace,
 			"verdict",
@@ -167,9 +158,7 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 	)
 	testkit.Must(
 		s.api.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}),
-	)(
-		t,
-	)
+	)(t)
 	s.lead.run("note", trace, "hidden-note", "--mode", "hidden-mode")
 	me := s.addUser("Reviewer B", "reviewer")
 
@@ -199,12 +188,8 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 			testkit.Lacks(t, text, trace)
 		}
 		testkit.Contains(t, agent.call("list_scores", arguments{"trace": trace}), "mine")
-		testkit.Contains(
-			t,
-			open(t, s.lead).call("list_traces", arguments{"scores": true}),
-			"hidden-value",
-			"hidden-comment",
-		)
+		testkit.Contains(t, open(t, s.lead).call("list_traces", arguments{"scores": true}), "hidden-value",
+			"hidden-comment")
 	}
 	shown := me.run("trace", trace) + me.run("traces") + me.run("scores", "--trace", trace)
 	testkit.Lacks(t, shown, "hidden-")
@@ -217,11 +202,9 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 	for _, tool := range overHTTP(t, s.lead).tools() {
 		hints := tool.Annotations
 		reads := strings.HasPrefix(tool.Name, "list_") || strings.HasPrefix(tool.Name, "get_")
-		testkit.Equal(
-			t, "the result",
+		testkit.Equal(t, "the result",
 			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
-			fmt.Sprint(tool.Name, reads, !reads && !strings.HasPrefix(tool.Name, "add_"), false),
-		)
+			fmt.Sprint(tool.Name, reads, !reads && !strings.HasPrefix(tool.Name, "add_"), false))
 		testkit.Contains(t, tool.Description, "Needs the scope")
 		testkit.Contains(t, manual, "| `"+tool.Name+"` |")
 		for name, property := range schemaOf(t, tool).Properties {

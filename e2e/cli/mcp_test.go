@@ -32,60 +32,38 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 			page := decode[domain.TraceDetail](t, agent.call("get_trace", arguments{"trace": trace, "limit": 2}))
 			spans := slices.Concat(
 				page.Spans,
-				decode[domain.TraceDetail](
-					t,
-					agent.call("get_trace", arguments{"trace": trace, "after": page.SpansNext}),
-				).Spans,
+				decode[domain.TraceDetail](t,
+					agent.call("get_trace", arguments{"trace": trace, "after": page.SpansNext})).Spans,
 			)
 			failed := spans[slices.IndexFunc(spans, func(span domain.SpanRow) bool { return span.Status == domain.StatusError })].ID
-			testkit.Contains(
-				t,
-				agent.call("get_span", arguments{"trace": trace, "span": failed}),
-				"the orders service timed out",
-				largeInteger,
-			)
+			testkit.Contains(t, agent.call("get_span", arguments{"trace": trace, "span": failed}),
+				"the orders service timed out", largeInteger)
 
 			var score domain.Score
 			for _, value := range []domain.Value{domain.Number(-0.5), domain.Category("0.9"), domain.Bool(false)} {
 				score = decode[domain.Score](
 					t,
-					agent.call(
-						"score_trace",
-						arguments{"trace": trace, "span": failed, "name": "correct", "value": value, "comment": "No retry"},
-					),
+					agent.call("score_trace",
+						arguments{"trace": trace, "span": failed, "name": "correct", "value": value, "comment": "No retry"}),
 				)
 				testkit.Equal(t, "the result", score.Value, value)
 			}
-			testkit.Equal(
-				t, "the result",
-				[]string{score.Author.Name, score.Source, *score.SpanID, *score.Comment},
-				[]string{"Review agent", "api", testkit.SpanID(3), "No retry"},
-			)
-			testkit.Equal(
-				t,
-				"the result",
-				testkit.Must(s.api.Annotations(t.Context(), trace))(t).Scores,
-				[]domain.Score{score},
-			)
-			testkit.Equal(
-				t, "the result",
-				decode[any](t, agent.call("list_traces", arguments{"score": "correct==false"})),
-				decode[any](t, listed),
-			)
+			testkit.Equal(t, "the result", []string{score.Author.Name, score.Source, *score.SpanID, *score.Comment},
+				[]string{"Review agent", "api", testkit.SpanID(3), "No retry"})
+			testkit.Equal(t, "the result", testkit.Must(s.api.Annotations(t.Context(), trace))(t).Scores,
+				[]domain.Score{score})
+			testkit.Equal(t, "the result",
+				decode[any](t, agent.call("list_traces", arguments{"score": "correct==false"})), decode[any](t, listed))
 			testkit.Equal(t, "the result", decode[any](t, agent.call("list_scores", nil)), s.data("/api/scores"))
 
 			queue := decode[domain.Queue](t, s.lead.run("queues", "create", "Failures", "--criteria", "correct", "--json")).ID
-			testkit.Equal(
-				t, "the result",
+			testkit.Equal(t, "the result",
 				agent.call("add_to_queue", arguments{"queue": queue, "filter": arguments{"errors": true}}),
-				`{"added":1,"already":0}`,
-			)
+				`{"added":1,"already":0}`)
 			testkit.Equal(
 				t, "the result",
-				agent.call(
-					"add_to_queue",
-					arguments{"queue": queue, "traces": []string{trace}, "spans": []arguments{{"trace": trace, "span": failed}}},
-				),
+				agent.call("add_to_queue",
+					arguments{"queue": queue, "traces": []string{trace}, "spans": []arguments{{"trace": trace, "span": failed}}}),
 				`{"added":1,"already":1}`,
 			)
 			testkit.Equal(t, "the result", decode[domain.Queues](t, agent.call("list_queues", nil)).Queues[0].Counts.Items, 2)
@@ -93,11 +71,8 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 			agent.call("delete_score", arguments{"trace": trace, "score": score.ID})
 			agent.call("delete_trace", arguments{"trace": trace})
 			changes := decode[domain.ChangePage](t, agent.call("list_score_changes", arguments{"after": 3})).Changes
-			testkit.Equal(
-				t, "the result",
-				[]domain.ChangeOp{changes[0].Op, changes[1].Op},
-				[]domain.ChangeOp{domain.ScoreDeleted, domain.TraceDeleted},
-			)
+			testkit.Equal(t, "the result", []domain.ChangeOp{changes[0].Op, changes[1].Op},
+				[]domain.ChangeOp{domain.ScoreDeleted, domain.TraceDeleted})
 		})
 	}
 }
@@ -143,28 +118,14 @@ func TestToolErrorsCarryTheAPIsCode(t *testing.T) {
 
 func postMCP(t *testing.T, site testkit.Site, key, body string) testkit.Reply {
 	return testkit.Must(
-		site.Try(
-			http.MethodPost,
-			"/mcp",
-			key,
-			[]byte(body),
-			"Content-Type",
-			"application/json",
-			"Accept",
-			"application/json, text/event-stream",
-		),
-	)(
-		t,
-	)
+		site.Try(http.MethodPost, "/mcp", key, []byte(body), "Content-Type", "application/json", "Accept",
+			"application/json, text/event-stream"),
+	)(t)
 }
 
 func toolCall(id int, tool, args string) string {
-	return fmt.Sprintf(
-		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`,
-		id,
-		tool,
-		args,
-	)
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, id,
+		tool, args)
 }
 
 func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
@@ -175,31 +136,17 @@ func TestOverHTTPTheKeyIsCheckedFirstAndNoSessionIsNeeded(t *testing.T) {
 	for _, key := range []string{"", "div_wrong", revoked.Secret} {
 		for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
 			reply := testkit.Must(s.Try(method, "/mcp", key, []byte("not JSON")))(t)
-			testkit.Equal(
-				t,
-				"the result",
-				[]any{reply.Status, reply.Header.Get("WWW-Authenticate")},
-				[]any{http.StatusUnauthorized, "Bearer"},
-			)
+			testkit.Equal(t, "the result", []any{reply.Status, reply.Header.Get("WWW-Authenticate")},
+				[]any{http.StatusUnauthorized, "Bearer"})
 		}
 	}
-	reply := postMCP(
-		t,
-		s.Site,
-		s.LeadKey,
-		toolCall(1, "get_span", fmt.Sprintf(`{"trace":%q,"span":%q}`, testkit.TraceID(1), testkit.SpanID(3))),
-	)
+	reply := postMCP(t, s.Site, s.LeadKey,
+		toolCall(1, "get_span", fmt.Sprintf(`{"trace":%q,"span":%q}`, testkit.TraceID(1), testkit.SpanID(3))))
 	testkit.Equal(t, "the result", reply.Header.Get("Mcp-Session-Id"), "")
-	testkit.Contains(
-		t,
-		string(reply.Body),
-		`"order.id":`+largeInteger,
-	) // in the structured content, where quotes aren't escaped
-	testkit.Contains(
-		t,
-		string(postMCP(t, s.Site, s.LeadKey, toolCall(1, "list_traces", "null")).Body),
-		testkit.TraceID(1),
-	)
+	testkit.Contains(t, string(reply.Body),
+		`"order.id":`+largeInteger) // in the structured content, where quotes aren't escaped
+	testkit.Contains(t, string(postMCP(t, s.Site, s.LeadKey, toolCall(1, "list_traces", "null")).Body),
+		testkit.TraceID(1))
 }
 
 func TestOverHTTPADatabaseThatIsDownCanBeRetried(t *testing.T) {
@@ -210,12 +157,8 @@ func TestOverHTTPADatabaseThatIsDownCanBeRetried(t *testing.T) {
 	defer site.Close()
 	data.Close()
 	reply := postMCP(t, testkit.NewSite(site.URL), key.Secret, toolCall(1, "list_traces", "{}"))
-	testkit.Equal(
-		t,
-		"the result",
-		[]any{reply.Status, reply.Header.Get("Retry-After")},
-		[]any{http.StatusServiceUnavailable, "2"},
-	)
+	testkit.Equal(t, "the result", []any{reply.Status, reply.Header.Get("Retry-After")},
+		[]any{http.StatusServiceUnavailable, "2"})
 }
 
 func TestOverHTTPBehindATLSProxyOnTheSameMachine(t *testing.T) {
@@ -227,11 +170,9 @@ func TestOverHTTPBehindATLSProxyOnTheSameMachine(t *testing.T) {
 		r.Out.Host = "divergent.example.com"
 	}})
 	t.Cleanup(proxy.Close)
-	testkit.Contains(
-		t,
+	testkit.Contains(t,
 		connectHTTP(t, proxy.URL+"/mcp", "Bearer "+s.LeadKey, proxy.Client().Transport).call("list_traces", nil),
-		testkit.TraceID(1),
-	)
+		testkit.TraceID(1))
 }
 
 func TestOverStdioCallsAreAnsweredThoughInputHasEnded(t *testing.T) {
@@ -245,9 +186,7 @@ func TestOverStdioCallsAreAnsweredThoughInputHasEnded(t *testing.T) {
 			"list_traces",
 			"{}",
 		) + "\n",
-	).run(
-		"mcp",
-	)
+	).run("mcp")
 	testkit.Equal(t, "the result", len(decodeLines[any](t, replies)), 2)
 	testkit.Contains(t, replies, testkit.TraceID(1))
 }

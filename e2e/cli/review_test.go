@@ -19,30 +19,15 @@ func TestKeysAreMadeRotatedAndRevoked(t *testing.T) {
 	s := newSite(t)
 	first := s.lead.withKey(s.lead.run("keys", "create", "Reviewer A", "--role", "reviewer"))
 	me := decode[domain.Caller](t, first.run("whoami", "--json"))
-	testkit.Equal(
-		t, "the result",
-		[]any{me.Author.Name, me.Author.Kind, me.Scopes},
-		[]any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}},
-	)
+	testkit.Equal(t, "the result", []any{me.Author.Name, me.Author.Kind, me.Scopes},
+		[]any{"Reviewer A", domain.Person, domain.Permissions{domain.ScopeReview}})
 	report := decode[domain.Key](
 		t,
-		s.lead.run(
-			"keys",
-			"create",
-			"--name",
-			"report",
-			"--kind",
-			"machine",
-			"--scopes",
-			"traces:read,traces:ingest",
-			"--json",
-		),
+		s.lead.run("keys", "create", "--name", "report", "--kind", "machine", "--scopes", "traces:read,traces:ingest",
+			"--json"),
 	)
-	testkit.Equal(
-		t, "the result",
-		[]any{report.Kind, report.Scopes},
-		[]any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}},
-	)
+	testkit.Equal(t, "the result", []any{report.Kind, report.Scopes},
+		[]any{domain.Machine, domain.Permissions{domain.ScopeRead, domain.ScopeIngest}})
 	testkit.Contains(t, s.lead.fail("keys", "create", "Reviewer B"), "reviewer, annotator, lead, evaluator, app")
 	testkit.Contains(t, first.fail("keys"), "forbidden")
 
@@ -63,9 +48,7 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	reviewer := testkit.AddKey(t, s.api, "Reviewer A", "reviewer")
 	queue := decode[domain.Queue](
 		t,
-		s.lead.piping(
-			"\ufeff# Be kind",
-		).run(
+		s.lead.piping("\ufeff# Be kind").run(
 			"queues",
 			"create",
 			"Failures",
@@ -99,11 +82,8 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	testkit.Equal(t, "the result", add(s.lead, "--all", "--dry-run"), domain.Added{Added: 3})
 	testkit.Equal(t, "the result", add(s.lead, "--sample", "0"), domain.Added{})
 	testkit.Equal(t, "the result", add(s.lead, "--errors"), domain.Added{Added: 1})
-	testkit.Equal(
-		t, "the result",
-		add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"),
-		domain.Added{Added: 1, Already: 1},
-	)
+	testkit.Equal(t, "the result", add(s.lead.piping(testkit.TraceID(1)+"\r\n"+testkit.TraceID(2)+"\r\n"), "-"),
+		domain.Added{Added: 1, Already: 1})
 	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
 	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
 	testkit.Equal(t, "the result", add(s.lead, "-"), domain.Added{})
@@ -115,30 +95,12 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	testkit.Contains(t, s.lead.fail("queues", "create", "Live", "--criteria", "correct", "--errors"), "--rule")
 	live := decode[domain.Queue](
 		t,
-		s.lead.run(
-			"queues",
-			"create",
-			"Live",
-			"--criteria",
-			"correct",
-			"--rule",
-			"--errors",
-			"--trace-name",
-			"chat",
-			"--sample",
-			"0.5",
-			"--max-items",
-			"9",
-			"--json",
-		),
+		s.lead.run("queues", "create", "Live", "--criteria", "correct", "--rule", "--errors", "--trace-name", "chat",
+			"--sample", "0.5", "--max-items", "9", "--json"),
 	)
 	since := live.Rule.Filter.Since
-	testkit.Equal(
-		t,
-		"the result",
-		testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)),
-		false,
-	)
+	testkit.Equal(t, "the result",
+		testkit.Must(time.Parse(time.RFC3339, since))(t).Before(queue.CreatedAt.Truncate(time.Second)), false)
 	testkit.Equal(
 		t, "the result",
 		live.Rule,
@@ -148,11 +110,8 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 			MaxItems: new(9),
 		},
 	)
-	testkit.Contains(
-		t,
-		s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"),
-		"1 or more",
-	)
+	testkit.Contains(t,
+		s.lead.fail("queues", "create", "None", "--criteria", "correct", "--rule", "--max-items", "0"), "1 or more")
 }
 
 func TestAgreementShowsTheAPIsFigures(t *testing.T) {
@@ -168,26 +127,14 @@ func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 	}
 	figures := testkit.Must(
 		s.api.Agreement(t.Context(), domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}),
-	)(
-		t,
-	)
+	)(t)
 	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
-	testkit.Contains(
-		t,
-		shown,
-		fmt.Sprintf("Alpha %.3f", *figures.Alpha),
-		"12 ratings on 6 items",
-		"Reviewer A Reviewer B 6 83.3% 0.667",
-		"Lenient",
-		"kappa 0.000",
-		"false 2 0 0.0% n/a",
-	)
+	testkit.Contains(t, shown, fmt.Sprintf("Alpha %.3f", *figures.Alpha), "12 ratings on 6 items",
+		"Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% n/a")
 	testkit.Contains(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
-	testkit.Equal(
-		t, "the result",
+	testkit.Equal(t, "the result",
 		decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})),
-		s.data("/api/audit/agreement?name=correct"),
-	)
+		s.data("/api/audit/agreement?name=correct"))
 }
 
 func TestExportWritesWhatTheAPIStreams(t *testing.T) {
@@ -199,12 +146,8 @@ func TestExportWritesWhatTheAPIStreams(t *testing.T) {
 		return string(testkit.Must(s.Try(http.MethodGet, "/api/export?"+query, s.LeadKey, nil))(t).Body)
 	}
 	testkit.Equal(t, "the result", s.lead.run("export"), streamed(""))
-	testkit.Equal(
-		t,
-		"the result",
-		s.lead.run("export", "--format", "csv", "--errors"),
-		streamed("format=csv&errors=true"),
-	)
+	testkit.Equal(t, "the result", s.lead.run("export", "--format", "csv", "--errors"),
+		streamed("format=csv&errors=true"))
 	s.lead.run("export", "-o", "scores.CSV", "--name", "sentiment")
 	testkit.Equal(t, "the result", s.lead.read("scores.CSV"), streamed("format=csv&name=sentiment"))
 	testkit.Contains(t, s.lead.read("scores.CSV"), ",-1,")
@@ -236,11 +179,8 @@ func TestACutOffExportLeavesNoFile(t *testing.T) {
 	<-started
 	testkit.Check(t, interrupted.Process.Signal(syscall.SIGINT))
 	testkit.Equal(t, "the result", interrupted.Status(), 130)
-	testkit.Equal(
-		t, "the result",
-		testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t),
-		[]string{filepath.Join(failing.home, "old.jsonl")},
-	)
+	testkit.Equal(t, "the result", testkit.Must(filepath.Glob(filepath.Join(failing.home, "*")))(t),
+		[]string{filepath.Join(failing.home, "old.jsonl")})
 	testkit.Equal(t, "the result", failing.read("old.jsonl"), "last week's")
 }
 

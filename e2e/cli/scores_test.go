@@ -78,10 +78,6 @@ func TestScoresListsEveryPage(t *testing.T) {
 	testkit.Equal(t, "the result", len(copyOf(t, s.lead.run("scores", "--json"))), 210)
 	testkit.Equal(t, "the result", strings.Count(s.lead.run("scores"), "\n"), 211)
 	testkit.Equal(t, "the result", len(decodeLines[domain.Score](t, s.lead.run("scores", "--name", "s7", "--json"))), 3)
-	testkit.Equal(
-		t,
-		"the result",
-		len(decodeLines[domain.Score](t, s.lead.run("scores", "--trace", testkit.TraceID(2), "--json"))),
-		70,
-	)
+	testkit.Equal(t, "the result",
+		len(decodeLines[domain.Score](t, s.lead.run("scores", "--trace", testkit.TraceID(2), "--json"))), 70)
 }

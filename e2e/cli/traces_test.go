@@ -36,21 +36,13 @@ func TestJSONIsTheAPIsData(t *testing.T) {
 		"trace " + strings.ToUpper(trace): "traces/" + trace, "trace " + trace + " --span " + span: "traces/" + trace + "/spans/" + span,
 		"agreement correct": "audit/agreement?name=correct", "agreement --name correct --errors": "audit/agreement?name=correct&errors=true",
 	} {
-		testkit.Equal(
-			t,
-			"the result",
-			decode[any](t, s.lead.run(append(strings.Fields(command), "--json")...)),
-			s.data("/api/"+path),
-		)
+		testkit.Equal(t, "the result", decode[any](t, s.lead.run(append(strings.Fields(command), "--json")...)),
+			s.data("/api/"+path))
 	}
 	testkit.Contains(t, s.lead.run("trace", trace, "--span", span, "--json"), largeInteger)
 	testkit.Contains(t, s.lead.run("trace", trace, "--span", span), largeInteger, "the orders service timed out")
-	testkit.Contains(
-		t,
-		s.lead.run("trace", trace, "--span", testkit.SpanID(2)),
-		"user\n    Where is my refund?",
-		"assistant\n    I could not look it up.",
-	)
+	testkit.Contains(t, s.lead.run("trace", trace, "--span", testkit.SpanID(2)), "user\n    Where is my refund?",
+		"assistant\n    I could not look it up.")
 }
 
 func TestTracesFiltersAndPages(t *testing.T) {
@@ -69,11 +61,9 @@ func TestTracesFiltersAndPages(t *testing.T) {
 	}
 	first := s.lead.start("traces", "--limit", "1")
 	testkit.Contains(t, first.Succeed(), fine[0], "helpfulness=0.9")
-	testkit.Equal(
-		t, "the result",
+	testkit.Equal(t, "the result",
 		s.lead.traceIDs(strings.Fields(regexp.MustCompile(`--before \S+`).FindString(first.Errors.String()))...),
-		failed,
-	)
+		failed)
 }
 
 func TestEveryFilterIsAFlagWhereverTracesAreChosen(t *testing.T) {
@@ -208,11 +198,8 @@ func TestDeletingATraceAsksOnlyOnATerminal(t *testing.T) {
 
 	s.lead.piping("y\n").onTerminal(100, "trace", testkit.TraceID(1), "--delete")
 	s.lead.onTerminal(100, "trace", testkit.TraceID(2), "--delete", "--yes")
-	testkit.Equal(
-		t, "the result",
-		s.lead.run("trace", testkit.TraceID(3), "--delete", "--json"),
-		fmt.Sprintf("{\"deleted\":%q}\n", testkit.TraceID(3)),
-	)
+	testkit.Equal(t, "the result", s.lead.run("trace", testkit.TraceID(3), "--delete", "--json"),
+		fmt.Sprintf("{\"deleted\":%q}\n", testkit.TraceID(3)))
 	testkit.Equal(t, "the result", s.lead.traceIDs(), nil)
 	testkit.Contains(t, s.lead.fail("trace", testkit.TraceID(1)), "not_found")
 }

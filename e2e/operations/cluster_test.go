@@ -79,10 +79,8 @@ func TestTwoServersShareOnePostgreSQL(t *testing.T) {
 			t.Run("spans and scores of the same traces", c.takeTheSameTraces)
 			t.Run("the cap on scores", c.raceToTheCap)
 			t.Run("expiry", func(t *testing.T) {
-				expireOnce(
-					t,
-					startCluster(t, 2, reach(t, testkit.Must(postgres.NewDatabase(t.Context()))(t)), "--retention", "2s"),
-				)
+				expireOnce(t,
+					startCluster(t, 2, reach(t, testkit.Must(postgres.NewDatabase(t.Context()))(t)), "--retention", "2s"))
 			})
 			if logged := string(
 				testkit.Must(os.ReadFile(postgres.LogPath()))(t),
@@ -119,14 +117,9 @@ func (c cluster) takeTheSameTraces(t *testing.T) {
 				id := testkit.TraceID(span.Trace)
 				other := c.lead(writer + 1)
 				score := testkit.Must(
-					other.SetScore(
-						t.Context(),
-						id,
-						domain.Judgement{Name: fmt.Sprint("name", i%2), Value: domain.Number(float64(i))},
-					),
-				)(
-					t,
-				)
+					other.SetScore(t.Context(), id,
+						domain.Judgement{Name: fmt.Sprint("name", i%2), Value: domain.Number(float64(i))}),
+				)(t)
 				if i%5 == 0 {
 					if _, err := c.lead(writer).DeleteScore(t.Context(), id, score.ID); !domain.HasCode(err, domain.NotFound) {
 						testkit.Check(t, err)
@@ -150,9 +143,7 @@ func (c cluster) raceToTheCap(t *testing.T) {
 	var accepted atomic.Int64
 	together(t, writers, func(writer int) {
 		for i := range each {
-			_, err := c.lead(
-				writer,
-			).SetScore(
+			_, err := c.lead(writer).SetScore(
 				t.Context(),
 				testkit.TraceID(trace),
 				domain.Judgement{Name: fmt.Sprint("name", writer, ".", i), Value: domain.Bool(true)},
@@ -189,11 +180,9 @@ func expireOnce(t *testing.T, c cluster) {
 			unreported[id] = 1
 		}
 	}
-	testkit.Eventually(
-		t,
-		"every trace has expired",
-		func() bool { return len(allTraces(t, c.lead(0), domain.Filter{})) == 0 },
-	)
+	testkit.Eventually(t, "every trace has expired", func() bool {
+		return len(allTraces(t, c.lead(0), domain.Filter{})) == 0
+	})
 	var follower replica
 	follower.mustAgree(t, c.lead(1))
 	for _, change := range follower.changes {

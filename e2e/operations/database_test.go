@@ -18,11 +18,9 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		database := testkit.NewDatabase(t, engine)
 		leadOf(t, database, "default")
-		withSQL(
-			t,
-			database,
-			func(pool *sql.DB) { testkit.Must(pool.Exec(`INSERT INTO schema_version (version) VALUES (9999)`))(t) },
-		)
+		withSQL(t, database, func(pool *sql.DB) {
+			testkit.Must(pool.Exec(`INSERT INTO schema_version (version) VALUES (9999)`))(t)
+		})
 		contents := func() string {
 			if engine == testkit.SQLite {
 				return string(testkit.Must(os.ReadFile(database))(t))
@@ -88,14 +86,7 @@ func TestCreateKeyWorksWithAServerRunningOrNot(t *testing.T) {
 			t.Error("a database with a key got a first key too")
 		}
 		load := startLoad(t, server.Site, strings.TrimSpace(first), neverFails)
-		second := create(
-			"--name",
-			"Judge",
-			"--kind",
-			"machine",
-			"--scopes",
-			"traces:read,scores:write",
-		).mustSucceed(
+		second := create("--name", "Judge", "--kind", "machine", "--scopes", "traces:read,scores:write").mustSucceed(
 			t,
 		).stdout
 		me := testkit.Must(server.Client(second).Me(t.Context()))(t)

@@ -66,13 +66,8 @@ func TestMemoryStaysBoundedUnderAFlood(t *testing.T) {
 				statuses[reply.Status]++
 			})
 			peak := server.PeakMemory()
-			t.Logf(
-				"%d requests of %d bytes at once got %v; peak resident memory was %d MB",
-				senders,
-				len(body),
-				statuses,
-				peak/1e6,
-			)
+			t.Logf("%d requests of %d bytes at once got %v; peak resident memory was %d MB", senders, len(body), statuses,
+				peak/1e6)
 			if peak > bound || statuses[flood.status] == 0 {
 				t.Errorf("want at most %d MB, and some request to get %d", bound/1_000_000, flood.status)
 			}

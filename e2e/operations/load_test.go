@@ -28,11 +28,8 @@ const (
 // spansOf is a trace of model calls, one of which failed, with the root last.
 func spansOf(trace uint64) (spans []testkit.Span) {
 	for id := uint64(spansPerTrace); id > 1; id-- {
-		call := testkit.Chat(
-			trace,
-			strings.Repeat(fmt.Sprint(confidential, " question ", trace*id, " "), 20),
-			confidential+" answer",
-		)
+		call := testkit.Chat(trace, strings.Repeat(fmt.Sprint(confidential, " question ", trace*id, " "), 20),
+			confidential+" answer")
 		call.ID = id
 		call.Parent = 1
 		call.Start = time.Duration(id)
@@ -179,11 +176,8 @@ func (l *load) write() error {
 			if stage == scoredAgain {
 				name = "second"
 			}
-			score, err = l.api.SetScore(
-				ctx,
-				id,
-				domain.Judgement{Name: name, Value: domain.Number(scoresAt[stage][name]), Comment: confidential},
-			)
+			score, err = l.api.SetScore(ctx, id,
+				domain.Judgement{Name: name, Value: domain.Number(scoresAt[stage][name]), Comment: confidential})
 			scoreIDs[name] = score.ID
 		}
 		if err != nil {

@@ -34,17 +34,9 @@ func (p *probe) awaitRefusal(load *load) {
 		p.traces++
 		body := fmt.Appendf(nil, `{"name":"probe","value":%d}`, p.traces)
 		score := testkit.Must(
-			p.site.Try(
-				http.MethodPut,
-				"/api/traces/"+testkit.TraceID(1)+"/scores",
-				p.key,
-				body,
-				"Content-Type",
-				"application/json",
-			),
-		)(
-			p.t,
-		)
+			p.site.Try(http.MethodPut, "/api/traces/"+testkit.TraceID(1)+"/scores", p.key, body, "Content-Type",
+				"application/json"),
+		)(p.t)
 		return score.Status == http.StatusServiceUnavailable && score.Header.Get("Retry-After") != "" &&
 			isUnavailable(export(p.site, p.key, testkit.Request(spansOf(p.traces)...))) && load.refused.Load() > refused
 	})

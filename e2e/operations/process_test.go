@@ -62,28 +62,16 @@ func TestTheLogIsStructuredAndHoldsNoKeyOrContent(t *testing.T) {
 	database := testkit.NewDatabase(t, testkit.PostgreSQL)
 	key := leadOf(t, database, "default")
 	wrongKey := domain.KeyPrefix + strings.Repeat("a", 26)
-	server := testkit.Serve(
-		t,
-		strings.Replace(database, "postgres@", "postgres:"+confidential+"@", 1),
-		"--log-format",
-		"json",
-	)
+	server := testkit.Serve(t, strings.Replace(database, "postgres@", "postgres:"+confidential+"@", 1),
+		"--log-format", "json")
 	startLoad(t, server.Site, key, neverFails).stop()
 	cookie := server.SignIn(t, key)
 	for _, caller := range []string{key, wrongKey} {
 		for _, path := range []string{"/v1/traces", "/api/keys", "/mcp", "/signin", "/" + confidential} {
 			testkit.Must(
-				server.Try(
-					http.MethodPost,
-					path,
-					caller,
-					[]byte(`{"`+confidential+`": "`+caller),
-					"Content-Type",
-					"application/json",
-				),
-			)(
-				t,
-			)
+				server.Try(http.MethodPost, path, caller, []byte(`{"`+confidential+`": "`+caller), "Content-Type",
+					"application/json"),
+			)(t)
 		}
 		for _, path := range []string{"/traces?q=", "/traces/", "/api/traces?since="} {
 			get(t, server.Site, path+confidential, caller, "Cookie", cookie)

@@ -30,11 +30,8 @@ type race struct {
 
 func TestRacingReviewersGiveEveryItemItsDifferentAuthors(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
-		c := startCluster(
-			t,
-			map[testkit.Engine]int{testkit.SQLite: 1, testkit.PostgreSQL: 2}[engine],
-			testkit.NewDatabase(t, engine),
-		)
+		c := startCluster(t, map[testkit.Engine]int{testkit.SQLite: 1, testkit.PostgreSQL: 2}[engine],
+			testkit.NewDatabase(t, engine))
 		var spans []testkit.Span
 		for trace := range uint64(raceItems) {
 			spans = append(spans, testkit.Chat(trace+1, "question", "answer"))
@@ -64,20 +61,13 @@ func TestRacingReviewersGiveEveryItemItsDifferentAuthors(t *testing.T) {
 			// An author has one score of a name, so each score is another author's. Only a late submission may be one too many.
 			reviews += len(trace.Scores)
 			if len(trace.Scores) != r.authors[id] || r.authors[id] < reviewsPerItem || r.inLease[id] > reviewsPerItem {
-				t.Errorf(
-					"trace %s has %d scores from %d submissions, %d of them within a lease",
-					id,
-					len(trace.Scores),
-					r.authors[id],
-					r.inLease[id],
-				)
+				t.Errorf("trace %s has %d scores from %d submissions, %d of them within a lease", id, len(trace.Scores),
+					r.authors[id], r.inLease[id])
 			}
 		}
 		if got, want := testkit.Must(
 			c.lead(1).Queue(t.Context(), r.queue),
-		)(
-			t,
-		).Counts, (domain.QueueCounts{Items: raceItems, Done: raceItems, Reviews: reviews}); got != want {
+		)(t).Counts, (domain.QueueCounts{Items: raceItems, Done: raceItems, Reviews: reviews}); got != want {
 			t.Errorf("the queue counts %+v, want %+v", got, want)
 		}
 		t.Logf("%d reviews, and %d abandoned leases", reviews, r.abandoned)

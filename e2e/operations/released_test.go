@@ -177,9 +177,7 @@ func TestRecordingAFormat(t *testing.T) {
 	div(t, "admin", "copy", "--db", sqlite, "--to", postgres).mustSucceed(t)
 	file := testkit.Must(
 		os.OpenFile("testdata/format-"+*formatToRecord+".zip", os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644),
-	)(
-		t,
-	)
+	)(t)
 	archive := zip.NewWriter(file)
 	for name, content := range map[string][]byte{
 		"recording.json":           testkit.Must(json.Marshal(recorded))(t),

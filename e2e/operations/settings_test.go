@@ -49,34 +49,21 @@ func TestVariablesStandForFlags(t *testing.T) {
 	lead := site.Client(key)
 	if trace := testkit.Must(
 		lead.WholeTrace(t.Context(), testkit.TraceID(1)),
-	)(
-		t,
-	).Trace; trace.ExpiresAt.Sub(
-		trace.ReceivedAt,
-	).Round(
+	)(t).Trace; trace.ExpiresAt.Sub(trace.ReceivedAt).Round(
 		time.Minute,
 	) != 48*time.Hour {
 		t.Errorf("a trace received at %s expires at %s", trace.ReceivedAt, trace.ExpiresAt)
 	}
 	testkit.Must(
 		lead.SetScore(t.Context(), testkit.TraceID(1), domain.Judgement{Name: "seen", Value: domain.Bool(true)}),
-	)(
-		t,
-	)
-	testkit.Eventually(
-		t,
-		"the feed is pruned",
-		func() bool { return domain.HasCode(new(replica).catchUp(lead), domain.CursorExpired) },
-	)
+	)(t)
+	testkit.Eventually(t, "the feed is pruned", func() bool {
+		return domain.HasCode(new(replica).catchUp(lead), domain.CursorExpired)
+	})
 
 	// A flag wins over its variable.
-	startWith(
-		t,
-		[]string{"DIVERGENT_API_URL=" + site.URL, "DIVERGENT_ADDR=" + addr, secret},
-		"dashboard",
-		"--addr",
-		dashboardAddr,
-	)
+	startWith(t, []string{"DIVERGENT_API_URL=" + site.URL, "DIVERGENT_ADDR=" + addr, secret}, "dashboard", "--addr",
+		dashboardAddr)
 	if status := get(
 		t,
 		testkit.NewSite("http://"+dashboardAddr),

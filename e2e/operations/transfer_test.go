@@ -103,12 +103,8 @@ func readingPaths(t *testing.T, server *testkit.Process) []string {
 		}
 	}
 	for _, queue := range testkit.Must(lead.Queues(ctx))(t).Queues {
-		paths = append(
-			paths,
-			"queues/"+queue.ID+"/items?limit=200",
-			"queues/"+queue.ID+"/progress",
-			"audit/agreement?name="+queue.Criteria[0]+"&queue="+queue.ID,
-		)
+		paths = append(paths, "queues/"+queue.ID+"/items?limit=200", "queues/"+queue.ID+"/progress",
+			"audit/agreement?name="+queue.Criteria[0]+"&queue="+queue.ID)
 	}
 	for _, usage := range testkit.Must(lead.NameUsages(ctx))(t).Names {
 		for _, figure := range []string{"overview", "agreement", "disputes", "reviewers"} {
@@ -130,15 +126,8 @@ func mustAnswerAlike(t *testing.T, source, copied *testkit.Process) {
 				same++
 			}
 			from := max(same-200, 0)
-			t.Errorf(
-				"%s answered %d, and from byte %d %.400s\nand the copy %d %.400s",
-				path,
-				want.Status,
-				from,
-				want.Body[from:],
-				got.Status,
-				got.Body[from:],
-			)
+			t.Errorf("%s answered %d, and from byte %d %.400s\nand the copy %d %.400s", path, want.Status, from,
+				want.Body[from:], got.Status, got.Body[from:])
 		}
 	}
 	t.Logf("compared %d answers", len(paths))
@@ -171,16 +160,12 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 		// Work carries on from where the source was: a feed cursor, a half-sent trace, a refusal and a sign-in.
 		copied.Send(t, busyKey, spansOf(1)...)
 		testkit.Must(
-			copied.Client(
-				busyKey,
-			).SetScore(
+			copied.Client(busyKey).SetScore(
 				t.Context(),
 				testkit.TraceID(1),
 				domain.Judgement{Name: "after", Value: domain.Bool(true)},
 			),
-		)(
-			t,
-		)
+		)(t)
 		reader.mustAgree(t, copied.Client(busyKey))
 		copied.Send(t, source.LeadKey, spansOf(2)...)
 		mustBeWhole(t, copied.Client(source.LeadKey), testkit.TraceID(2))

@@ -117,13 +117,8 @@ func mustHold(t *testing.T, api *client.Client, floor, ceiling ledger) {
 			explained = explained || (exists == shouldExist && maps.Equal(scores, want))
 		}
 		if !explained {
-			t.Fatalf(
-				"trace %d was acknowledged at stage %d; it exists: %t, with scores %v",
-				number,
-				floor[number],
-				exists,
-				scores,
-			)
+			t.Fatalf("trace %d was acknowledged at stage %d; it exists: %t, with scores %v", number, floor[number],
+				exists, scores)
 		}
 		if exists {
 			mustBeWhole(t, api, trace.ID)

@@ -22,7 +22,8 @@ func scanKey(row db.Row) (key domain.Key, err error) {
 	var created int64
 	err = row.Scan(&key.ID, &key.Name, &key.Kind, &scopes, &key.Owner, &key.Email, &key.ApprovedBy, &created,
 		&key.Elsewhere)
-	key.Scopes, key.CreatedAt = domain.SplitScopes(scopes), store.TimeOf(created)
+	key.Scopes = domain.SplitScopes(scopes)
+	key.CreatedAt = store.TimeOf(created)
 	return key, err
 }
 

@@ -14,7 +14,8 @@ func startLogin(w *World, computer string) domain.Login {
 }
 
 func logIn(w *World, approver Actor, computer string) Actor {
-	t, anyone := w.T, w.Client("")
+	t := w.T
+	anyone := w.Client("")
 	login := startLogin(w, computer)
 	Equal(t, "before approval", Must(anyone.CollectLogin(ctx, login.Token))(t).Key, nil)
 	Equal(t, "what the approver sees", Must(approver.Login(ctx, strings.ToLower(login.Code)))(t).Token, "")

@@ -111,7 +111,8 @@ func TestAnEvaluatorOnlyScores(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 1)
 		judge := w.Judge("Judge")
-		theirs, another := w.Score(judge, 1, "helpful", true), w.Score(w.Lead, 1, "helpful", false)
+		theirs := w.Score(judge, 1, "helpful", true)
+		another := w.Score(w.Lead, 1, "helpful", false)
 		Equal(t, "deleting a trace", CodeOf(judge.DeleteTrace(ctx, TraceID(1))), domain.Forbidden)
 		Equal(t, "deleting another's score", CodeOf(judge.DeleteScore(ctx, TraceID(1), another.ID)), domain.Forbidden)
 		Equal(t, "deleting its own", CodeOf(judge.DeleteScore(ctx, TraceID(1), theirs.ID)), "")

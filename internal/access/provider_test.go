@@ -30,7 +30,8 @@ func TestAWrongAnswerFromTheProviderIsRefused(t *testing.T) {
 		Refused(t, p.finish(p.trip(email, claims{"email_verified": verified})), 403, domain.Forbidden, "isn't verified")
 	}
 
-	mine, theirs := p.trip(email, nil), p.trip(email, nil)
+	mine := p.trip(email, nil)
+	theirs := p.trip(email, nil)
 	wrongState, wrongCode := mine, mine
 	wrongState.State, wrongCode.Code = theirs.State, theirs.Code
 	Refused(t, p.finish(wrongState), 401, domain.Unauthorized, "wasn't started in this browser")

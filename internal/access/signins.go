@@ -75,7 +75,8 @@ func accountOf(tx *store.Tx, author string) (account domain.Account) {
 func scanSignIn(row db.Row) (signIn domain.SignIn, err error) {
 	var created, expires int64
 	err = row.Scan(&signIn.ID, &signIn.Method, &signIn.Device, &created, &expires)
-	signIn.CreatedAt, signIn.ExpiresAt = store.TimeOf(created), store.TimeOf(expires)
+	signIn.CreatedAt = store.TimeOf(created)
+	signIn.ExpiresAt = store.TimeOf(expires)
 	return signIn, err
 }
 

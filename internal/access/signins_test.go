@@ -84,7 +84,8 @@ func TestChoosingAPassword(t *testing.T) {
 		Refused(t, set(w.Judge("Judge"), password, ""), 403, domain.Forbidden, "person")
 		Refused(t, set(a, newPassword, "a wrong guess"), 422, domain.InvalidRequest, "current_password")
 
-		here, elsewhere := signIn(w, password), signIn(w, password)
+		here := signIn(w, password)
+		elsewhere := signIn(w, password)
 		Must(here.SetPassword(ctx, domain.PasswordChange{Password: newPassword, Current: password.Password}))(t)
 		Equal(t, "this browser", CodeOf(here.Me(ctx)), "")
 		Equal(t, "the other", CodeOf(elsewhere.Me(ctx)), domain.Unauthorized)
@@ -125,7 +126,8 @@ func TestAResetLinkWorksOnce(t *testing.T) {
 		Equal(t, "an expired link", CodeOf(use(expired, newPassword.Password)), domain.NotFound)
 
 		intruder := signIn(w, password)
-		replaced, link := makeLink(), makeLink()
+		replaced := makeLink()
+		link := makeLink()
 		Equal(t, "a replaced link", CodeOf(use(replaced, newPassword.Password)), domain.NotFound)
 		Equal(t, "as a key", CodeOf(w.Client(link.Token).Me(ctx)), domain.Unauthorized)
 		Equal(t, "with no password", CodeOf(use(link, "")), domain.InvalidRequest)

@@ -48,7 +48,8 @@ func Copy(ctx context.Context, from, to string, progress db.Progress) error {
 
 func copyAll(ctx context.Context, source *store.Store, in, out *db.Tx, progress db.Progress) {
 	tables := in.Tables()
-	done, total := int64(0), in.Int(`SELECT count(*) FROM traces`) // each is also indexed
+	done := int64(0)
+	total := in.Int(`SELECT count(*) FROM traces`) // each is also indexed
 	for _, table := range tables {
 		total += in.Int(`SELECT count(*) FROM ` + table)
 	}
@@ -67,7 +68,8 @@ func copyAll(ctx context.Context, source *store.Store, in, out *db.Tx, progress 
 			var terms []db.TraceTerms
 			for _, trace := range db.All(in, traces.Scan, traces.SelectRows+`WHERE project = ? AND trace > ?
 				ORDER BY trace LIMIT ?`, project, after, store.BatchRows) {
-				terms, after = append(terms, writer.TermsOf(tx, trace, nil)), trace.Key
+				terms = append(terms, writer.TermsOf(tx, trace, nil))
+				after = trace.Key
 			}
 			if len(terms) == 0 {
 				break

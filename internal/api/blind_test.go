@@ -54,12 +54,8 @@ func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 				Equal(t, "as a lead sees it", w.List(w.Lead, filter), TraceIDs(2, 1))
 				Equal(t, "activity", Must(c.Activity(ctx, filter))(t).Traces, len(visible))
 				Equal(t, "a neighbour", Must(c.Neighbours(ctx, TraceID(2), filter))(t).Older != nil, len(visible) == 2)
-				Equal(
-					t,
-					"a dry run",
-					Must(filler.AddItems(ctx, spare, domain.NewItems{Filter: &filter, DryRun: true}))(t).Added,
-					len(visible),
-				)
+				Equal(t, "a dry run",
+					Must(filler.AddItems(ctx, spare, domain.NewItems{Filter: &filter, DryRun: true}))(t).Added, len(visible))
 			}
 			Equal(t, "unscored_by", len(w.List(c, domain.Filter{UnscoredBy: a.ID})), 2-len(visible))
 			Equal(t, "blind", Must(c.Annotations(ctx, TraceID(1)))(t).Blind, len(visible) == 1)

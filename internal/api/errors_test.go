@@ -54,10 +54,9 @@ func TestBadParametersAreNamed(t *testing.T) {
 			"/api/export?since=never":                                         {"since"},
 			"/api/queues/" + w.Queue(domain.QueueChange{}) + "/items?state=x": {"state", "flagged"},
 		} {
-			t.Run(
-				domain.Clip(path, 70),
-				func(t *testing.T) { Refused(t, w.Call(w.Lead, "GET "+path, ""), 422, domain.InvalidRequest, words...) },
-			)
+			t.Run(domain.Clip(path, 70), func(t *testing.T) {
+				Refused(t, w.Call(w.Lead, "GET "+path, ""), 422, domain.InvalidRequest, words...)
+			})
 		}
 		Refused(t, w.Call(w.Lead, "GET /api/nothing", ""), 404, domain.NotFound, "openapi.json")
 		Refused(t, w.Call(w.Lead, "GET "+trace+"/spans/"+SpanID(9), ""), 404, domain.NotFound, "exporter")
@@ -115,10 +114,9 @@ func TestBadBodiesAreNamed(t *testing.T) {
 			{items, `{"filter":{},"sample":-0.1}`, "sample", "0 to 1"},
 			{items, `{"filter":{"score":7}}`, "score"},
 		} {
-			t.Run(
-				domain.Clip(bad[1], 70),
-				func(t *testing.T) { Refused(t, w.Call(w.Lead, bad[0], bad[1]), 422, domain.InvalidRequest, bad[2:]...) },
-			)
+			t.Run(domain.Clip(bad[1], 70), func(t *testing.T) {
+				Refused(t, w.Call(w.Lead, bad[0], bad[1]), 422, domain.InvalidRequest, bad[2:]...)
+			})
 		}
 		Equal(t, "queues made", len(Must(w.Lead.Queues(ctx))(t).Queues), 1)
 

@@ -38,27 +38,18 @@ func explainJSON(err error) error {
 		return known
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return domain.Invalid(
-			"body",
-			"is not valid JSON at byte %d: %s",
-			syntax.ByteOffset,
-			domain.Clip(syntax.Err.Error(), 200),
-		)
+		return domain.Invalid("body", "is not valid JSON at byte %d: %s", syntax.ByteOffset,
+			domain.Clip(syntax.Err.Error(), 200))
 	}
 	mismatch, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || mismatch.GoType == nil {
 		return domain.Invalid("body", "is not valid JSON")
 	}
-	field := cmp.Or(
-		domain.Clip(strings.ReplaceAll(strings.TrimPrefix(string(mismatch.JSONPointer), "/"), "/", "."), 100),
-		"body",
-	)
+	field := cmp.Or(domain.Clip(strings.ReplaceAll(strings.TrimPrefix(string(mismatch.JSONPointer), "/"), "/", "."), 100),
+		"body")
 	if errors.Is(mismatch.Err, json.ErrUnknownName) {
-		return domain.Invalid(
-			field,
-			"is not a field here; the fields are %s",
-			strings.Join(fieldNames(mismatch.GoType), ", "),
-		)
+		return domain.Invalid(field, "is not a field here; the fields are %s",
+			strings.Join(fieldNames(mismatch.GoType), ", "))
 	}
 	return domain.Invalid(field, "must be %s", describe(mismatch.GoType))
 }

@@ -95,10 +95,8 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	request.Header.Set("User-Agent", "div/"+version.String())
 	request.Header.Set("Content-Type", contentType)
 	if c.key != "" {
-		request.Header.Set(
-			"Authorization",
-			"Bearer "+url.PathEscape(c.key),
-		) // a real key needs no escaping; a mistyped one may
+		request.Header.Set("Authorization",
+			"Bearer "+url.PathEscape(c.key)) // a real key needs no escaping; a mistyped one may
 	}
 	if c.project != "" {
 		request.Header.Set(domain.ProjectHeader, url.PathEscape(c.project))

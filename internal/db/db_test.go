@@ -35,13 +35,9 @@ func exec(t *testing.T, database *db.DB, statements ...string) error {
 
 func settings(t *testing.T, database *db.DB, wanted ...string) (names []string) {
 	Check(t, database.Read(t.Context(), func(tx *db.Tx) error {
-		names = db.Column[string](
-			tx,
-			`SELECT name FROM settings WHERE value <> ? AND name IN (?) AND value = ? ORDER BY name`,
-			"x",
-			db.In(wanted),
-			"",
-		)
+		names = db.Column[string](tx,
+			`SELECT name FROM settings WHERE value <> ? AND name IN (?) AND value = ? ORDER BY name`, "x", db.In(wanted),
+			"")
 		return nil
 	}))
 	return names

@@ -16,13 +16,8 @@ func splitLogins(ctx context.Context, tx *sql.Tx) error {
 	}
 	for id, login := range logins {
 		approver, computer, _ := strings.Cut(login, "\n")
-		_, err := tx.ExecContext(
-			ctx,
-			`UPDATE authors SET approver = $1, computer = $2 WHERE id = $3`,
-			approver,
-			computer,
-			id,
-		)
+		_, err := tx.ExecContext(ctx, `UPDATE authors SET approver = $1, computer = $2 WHERE id = $3`, approver,
+			computer, id)
 		if err != nil {
 			return err
 		}

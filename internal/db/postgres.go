@@ -66,12 +66,8 @@ func (e *postgresEngine) beginRead(ctx context.Context) (connection, error) {
 // Writers take a lock and then read what the last holder committed, which needs
 // READ COMMITTED. The timeout frees that lock if a server vanishes holding it.
 func (e *postgresEngine) beginWrite(ctx context.Context, _ Priority) (connection, error) {
-	return e.begin(
-		ctx,
-		context.WithoutCancel(ctx),
-		"BEGIN ISOLATION LEVEL READ COMMITTED",
-		"SET LOCAL idle_in_transaction_session_timeout = '30s'",
-	)
+	return e.begin(ctx, context.WithoutCancel(ctx), "BEGIN ISOLATION LEVEL READ COMMITTED",
+		"SET LOCAL idle_in_transaction_session_timeout = '30s'")
 }
 
 func (e *postgresEngine) checkWritable(ctx context.Context) error {

@@ -37,14 +37,8 @@ func TestTheTermIndexStaysLevelAsTracesExpire(t *testing.T) {
 		}))
 	}
 	if found != kept || segments > 24 || late > 3*early {
-		t.Errorf(
-			"%d of %d traces are found, in up to %d segments, and the index grew from %d to %d bytes",
-			found,
-			kept,
-			segments,
-			early,
-			late,
-		)
+		t.Errorf("%d of %d traces are found, in up to %d segments, and the index grew from %d to %d bytes", found, kept,
+			segments, early, late)
 	}
 }
 

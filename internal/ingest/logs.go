@@ -30,10 +30,8 @@ func ReadLogs(request []byte, refused Refusals) (logs []Log, err error) {
 		hash := xxhash.Sum64(record.Data)
 		occurrences[hash]++
 		record.Origin = &otlp.Origin{} // the span has its own
-		logs = append(
-			logs,
-			Log{trace, rollup.IDOf(span), int64(hash + occurrences[hash]), block.Encode([]block.Record{record})},
-		)
+		logs = append(logs,
+			Log{trace, rollup.IDOf(span), int64(hash + occurrences[hash]), block.Encode([]block.Record{record})})
 	})
 	return logs, err
 }

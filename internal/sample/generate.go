@@ -80,10 +80,9 @@ func cast(conversations []conversation, plot dice) (sessions []session) {
 	add(shuffled(plot, conversations), true)
 	// Featured conversations go first here, so that they are far from their last playing.
 	current := shuffled(plot, conversations)
-	slices.SortStableFunc(
-		current,
-		func(a, b conversation) int { return cmp.Compare(min(b.Featured, 1), min(a.Featured, 1)) },
-	)
+	slices.SortStableFunc(current, func(a, b conversation) int {
+		return cmp.Compare(min(b.Featured, 1), min(a.Featured, 1))
+	})
 	add(current, false)
 	featured := slices.DeleteFunc(current, func(c conversation) bool { return c.Featured == 0 })
 	slices.SortFunc(featured, func(a, b conversation) int { return cmp.Compare(b.Featured, a.Featured) })

@@ -44,10 +44,8 @@ func comparePlayings(old, current exchange, plot dice) (preferences []Preference
 			value = pick(plot, values)
 		}
 		pair := domain.TracePair{A: old.ID, B: current.ID}
-		preferences = append(
-			preferences,
-			Preference{author, domain.NewPreference{Name: better, TracePair: pair, Value: value}},
-		)
+		preferences = append(preferences,
+			Preference{author, domain.NewPreference{Name: better, TracePair: pair, Value: value}})
 	}
 	return preferences
 }

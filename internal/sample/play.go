@@ -128,12 +128,8 @@ func (p *player) callModel(output message) span {
 		input:        p.messages,
 		output:       &output,
 		outputTokens: tokens(output),
-		inputTokens: tokens(
-			say(domain.RoleSystem, "", p.app.System),
-		) + tokens(
-			p.messages...) + tokensPerTool*len(
-			p.app.Tools,
-		),
+		inputTokens: tokens(say(domain.RoleSystem, "", p.app.System)) + tokens(
+			p.messages...) + tokensPerTool*len(p.app.Tools),
 	}
 	s := p.start(p.root, "chat "+p.model.Name, clientSpan)
 	p.pass(250*time.Millisecond, 800*time.Millisecond) // until the first token

@@ -45,18 +45,12 @@ func (r *recorder) fail(s span, cause failure) {
 	r.end(s)
 	s.Status = &tracepb.Status{Code: tracepb.Status_STATUS_CODE_ERROR, Message: cause.Message}
 	s.set("error.type", cause.Type)
-	stack := "Traceback (most recent call last):\n  " + strings.ReplaceAll(
-		cause.Stack,
-		"\n",
-		"\n  ",
-	) + "\n" + cause.String()
+	stack := "Traceback (most recent call last):\n  " + strings.ReplaceAll(cause.Stack, "\n",
+		"\n  ") + "\n" + cause.String()
 	s.Events = append(
 		s.Events,
 		&tracepb.Span_Event{Name: "exception", TimeUnixNano: s.EndTimeUnixNano, Attributes: []*commonpb.KeyValue{
-			attribute(
-				"exception.type",
-				cause.Type,
-			),
+			attribute("exception.type", cause.Type),
 			attribute("exception.message", cause.Message),
 			attribute("exception.stacktrace", stack),
 		}},

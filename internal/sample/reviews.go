@@ -97,10 +97,8 @@ func (e *exchange) spotCheck(reviewer int, plot dice) {
 	}
 	answers := opinion(reviewer, 0, e.turn.Reply, plot)
 	for _, answer := range answers[:2] {
-		e.Scores = append(
-			e.Scores,
-			Score{reviewer, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}},
-		)
+		e.Scores = append(e.Scores,
+			Score{reviewer, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}})
 	}
 	e.correctIfRejected(reviewer, answers[0])
 }

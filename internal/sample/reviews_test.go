@@ -17,10 +17,8 @@ func scoresOf(trace Trace) []Score {
 	scores := slices.Clone(trace.Scores)
 	for _, review := range trace.Reviews {
 		for _, answer := range review.Answers {
-			scores = append(
-				scores,
-				Score{review.Author, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}},
-			)
+			scores = append(scores,
+				Score{review.Author, domain.Judgement{Name: answer.Name, Value: answer.Value, Comment: answer.Comment}})
 		}
 	}
 	return scores

@@ -16,7 +16,8 @@ func CorrectionsOn(tx *store.Tx, keys ...int64) []domain.Correction {
 		var updated int64
 		err = row.Scan(&correction.TraceID, &span, &correction.Text, &updated, &correction.Author.ID,
 			&correction.Author.Name, &correction.Author.Kind)
-		correction.SpanID, correction.UpdatedAt = domain.Optional(span), store.TimeOf(updated)
+		correction.SpanID = domain.Optional(span)
+		correction.UpdatedAt = store.TimeOf(updated)
 		return correction, err
 	}, `SELECT s.trace_id, s.part, s.answer, s.updated_at, k.id, k.name, k.kind
 		FROM corrections s JOIN authors k ON k.id = s.author
@@ -30,7 +31,8 @@ func (s Service) SetCorrection(
 	traceID string,
 	request domain.NewCorrection,
 ) (correction domain.Correction, created bool, err error) {
-	if request, err = request.Clean(); err != nil {
+	request, err = request.Clean()
+	if err != nil {
 		return correction, false, err
 	}
 	correction, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Correction, error) {

@@ -23,31 +23,28 @@ func scanCriterion(row db.Row) (criterion domain.Criterion, err error) {
 
 // Criteria lists the project's criteria by name.
 func (s Service) Criteria(ctx context.Context, caller domain.Caller) (domain.Criteria, error) {
-	return store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) (domain.Criteria, error) { return domain.Criteria{Criteria: Criteria(tx)}, nil },
-	)
+	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Criteria, error) {
+		return domain.Criteria{Criteria: Criteria(tx)}, nil
+	})
 }
 
 func Criteria(tx *store.Tx) []domain.Criterion {
 	criteria := db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ?`, tx.Project)
 	criteria = tx.CriteriaInView(criteria)
-	slices.SortFunc(
-		criteria,
-		func(a, b domain.Criterion) int { return strings.Compare(a.Name, b.Name) },
-	) // the engines collate differently
+	slices.SortFunc(criteria, func(a, b domain.Criterion) int {
+		return strings.Compare(a.Name, b.Name)
+	}) // the engines collate differently
 	return criteria
 }
 
 // Criterion returns nil for a name that has none.
 func Criterion(tx *store.Tx, name string) *domain.Criterion {
-	for _, criterion := range db.All(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ? AND name = ?`,
-		tx.Project, domain.Label(name)) {
-		return &criterion
+	criterion, found := db.One(tx, scanCriterion, `SELECT name, rule FROM criteria WHERE project = ? AND name = ?`,
+		tx.Project, domain.Label(name))
+	if !found {
+		return nil
 	}
-	return nil
+	return &criterion
 }
 
 // CheckValue holds a value to its name's criterion or, for a pair, to being a preference.
@@ -77,13 +74,9 @@ func (s Service) SetCriterion(
 	if err := criterion.Check(); err != nil {
 		return false, err
 	}
-	return store.Write(
-		ctx,
-		s.Store,
-		caller,
-		store.LockReviews,
-		func(tx *store.Tx) (bool, error) { return SetCriterion(tx, criterion), nil },
-	)
+	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (bool, error) {
+		return SetCriterion(tx, criterion), nil
+	})
 }
 
 func SetCriterion(tx *store.Tx, criterion domain.Criterion) (created bool) {
@@ -112,8 +105,9 @@ func (s Service) DeleteCriterion(ctx context.Context, caller domain.Caller, name
 
 func DeleteCriterion(tx *store.Tx, name string) (found bool) {
 	e := history.Event{Op: domain.OpCriterionDeleted, Name: name}
-	if found = tx.Get(`DELETE FROM criteria WHERE project = ? AND name = ? RETURNING rule`,
-		db.Args(tx.Project, name), &e.OldValue); found {
+	found = tx.Get(`DELETE FROM criteria WHERE project = ? AND name = ? RETURNING rule`,
+		db.Args(tx.Project, name), &e.OldValue)
+	if found {
 		history.Record(tx, e)
 	}
 	return found

@@ -54,7 +54,9 @@ func (s Service) Changes(
 
 func scanChange(row db.Row) (change domain.Change, _ error) {
 	score, err := scanScoreAnd(row, &change.Seq, &change.Op)
-	change.TraceID, change.ScoreID, change.At = score.TraceID, domain.Optional(score.ID), score.UpdatedAt
+	change.TraceID = score.TraceID
+	change.ScoreID = domain.Optional(score.ID)
+	change.At = score.UpdatedAt
 	if change.Op == domain.ScoreUpserted {
 		change.Score = &score
 	}

@@ -24,12 +24,8 @@ func changesAfter(w *World, after int64) domain.ChangePage {
 
 func TestTheFeed(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		Equal(
-			t,
-			"an empty feed",
-			string(w.Call(w.Lead, "GET /api/scores/changes", "").Body),
-			`{"data":{"changes":[],"next":0}}`,
-		)
+		Equal(t, "an empty feed", string(w.Call(w.Lead, "GET /api/scores/changes", "").Body),
+			`{"data":{"changes":[],"next":0}}`)
 		ids := w.Chats(1, 4)
 		set := Must(w.Lead.SetScore(ctx, ids[0], domain.Judgement{Name: "a", Value: domain.Number(1), Comment: "why"}))(t)
 		replaced := w.Score(w.Lead, 1, "a", 2)
@@ -42,21 +38,13 @@ func TestTheFeed(t *testing.T) {
 		Equal(t, "changes", changesAfter(w, 0), domain.ChangePage{Changes: want, Next: 3})
 		Must(w.Lead.DeleteTrace(ctx, ids[0]))(t)
 		set.Comment = nil
-		Equal(
-			t,
-			"once the trace has gone",
-			changesAfter(w, 0).Changes,
-			append(want, domain.Change{Seq: 4, Op: "trace_deleted", TraceID: ids[0], At: Epoch}),
-		)
+		Equal(t, "once the trace has gone", changesAfter(w, 0).Changes,
+			append(want, domain.Change{Seq: 4, Op: "trace_deleted", TraceID: ids[0], At: Epoch}))
 
 		w.Score(w.Lead, 2, "a", 1)
 		w.Pass(Retention + time.Second)
-		Equal(
-			t,
-			"expiry, of the scored trace alone",
-			changesAfter(w, 5).Changes,
-			[]domain.Change{{Seq: 6, Op: "trace_expired", TraceID: ids[1], At: w.Now()}},
-		)
+		Equal(t, "expiry, of the scored trace alone", changesAfter(w, 5).Changes,
+			[]domain.Change{{Seq: 6, Op: "trace_expired", TraceID: ids[1], At: w.Now()}})
 		Refused(t, w.Call(w.Lead, "GET /api/scores/changes?after=7", ""), 410, domain.CursorExpired, "snapshot_seq")
 
 		w.Pass(FeedRetention - Retention)
@@ -169,12 +157,8 @@ func TestPagingThenFollowingGivesTheStoredScores(t *testing.T) {
 		for _, r := range readers {
 			Equal(t, "a reader's copy", r.scores, stored)
 		}
-		Equal(
-			t,
-			"the first traces have expired, and scores remain",
-			[]any{CodeOf(w.Lead.WholeTrace(ctx, TraceID(1))), len(stored) > 50},
-			[]any{domain.NotFound, true},
-		)
+		Equal(t, "the first traces have expired, and scores remain",
+			[]any{CodeOf(w.Lead.WholeTrace(ctx, TraceID(1))), len(stored) > 50}, []any{domain.NotFound, true})
 		checkHistoryReplaysTo(w, stored)
 	})
 }

@@ -56,14 +56,8 @@ func TestHistorySaysWhoDidWhatToWhoseScore(t *testing.T) {
 			for _, e := range historyOf(w, query) {
 				got = append(
 					got,
-					fmt.Sprintf(
-						"%s by %s of %s: %s to %s",
-						e.Op,
-						domain.OrZero(e.Actor).Name,
-						domain.OrZero(e.Author).Name,
-						e.OldValue,
-						e.NewValue,
-					),
+					fmt.Sprintf("%s by %s of %s: %s to %s", e.Op, domain.OrZero(e.Actor).Name, domain.OrZero(e.Author).Name,
+						e.OldValue, e.NewValue),
 				)
 			}
 			Equal(t, AsJSON(query), got, want)
@@ -79,11 +73,8 @@ func TestHistorySaysWhoDidWhatToWhoseScore(t *testing.T) {
 		const deleted, ruled = "score_deleted by Lead of Reviewer A: 2 to null", `ruling_set by Lead of Lead: null to "warm"`
 		told(domain.HistoryQuery{Trace: trace, Limit: 1}, ruled, deleted, changed, set)
 		told(domain.HistoryQuery{Name: "tone"}, ruled)
-		told(
-			domain.HistoryQuery{Author: a.ID, Actor: "me"},
-			deleted,
-			`key_created by Lead of Reviewer A: null to ["review"]`,
-		)
+		told(domain.HistoryQuery{Author: a.ID, Actor: "me"}, deleted,
+			`key_created by Lead of Reviewer A: null to ["review"]`)
 		told(domain.HistoryQuery{Since: "90m", Until: "30m"}, changed, set)
 		told(domain.HistoryQuery{Actor: "nobody"})
 

@@ -23,7 +23,8 @@ func (s Service) Scores(ctx context.Context, caller domain.Caller, query domain.
 		} else if store.ParseCursor("after", "s", seq, &result.SnapshotSeq) != nil || !scoreID.MatchString(after) {
 			return result, store.BadCursor("after")
 		}
-		wanted, order := tx.Visible(), `s.id`
+		wanted := tx.Visible()
+		order := `s.id`
 		if query.Name != "" {
 			if err := domain.CheckScoreName("name", query.Name); err != nil {
 				return result, err
@@ -129,7 +130,8 @@ func (s Service) ScoreNames(
 			err := row.Scan(&name, &dataType, &value.Number, &value.Text)
 			value.Type = domain.DataType(dataType)
 			if _, known := places[name]; !known && len(result.Names) < criteria+recentNames {
-				places[name], result.Names = len(result.Names), append(result.Names,
+				places[name] = len(result.Names)
+				result.Names = append(result.Names,
 					domain.ScoreName{Name: name, DataType: value.Type})
 			}
 			if place, known := places[name]; known {

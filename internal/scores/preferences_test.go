@@ -98,12 +98,8 @@ func TestARulingOnAPairIsGivenEitherWayRound(t *testing.T) {
 		}
 		Refused(t, edit(`{"name":"better","value":"tie","if_value":"b"}`), 409, domain.Conflict)
 		Refused(t, edit(`{"name":"better","value":5}`), 422, domain.InvalidRequest, "a, b or tie")
-		Equal(
-			t,
-			"withdrawn",
-			DataOf[domain.EditedRuling](t, edit(`{"name":"better","value":null,"if_value":"a"}`)).Ruling,
-			nil,
-		)
+		Equal(t, "withdrawn",
+			DataOf[domain.EditedRuling](t, edit(`{"name":"better","value":null,"if_value":"a"}`)).Ruling, nil)
 	})
 }
 

@@ -35,7 +35,8 @@ func scanRuling(row db.Row) (ruling domain.Ruling, err error) {
 	var updated int64
 	err = row.Scan(&ruling.TraceID, &part, &ruling.Name, &ruling.DataType, &ruling.Value.Number, &ruling.Value.Text,
 		&comment, &updated, &ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind)
-	ruling.SpanID, ruling.SessionID = part.SpanID(), part.SessionID()
+	ruling.SpanID = part.SpanID()
+	ruling.SessionID = part.SessionID()
 	ruling.OtherTraceID = part.OtherTraceID()
 	ruling.Comment = domain.Optional(comment)
 	ruling.Value.Type = ruling.DataType
@@ -59,7 +60,8 @@ func (s Service) SetRuling(
 	traceID string,
 	judgement domain.Judgement,
 ) (ruling domain.Ruling, created bool, err error) {
-	if judgement, err = judgement.Clean(); err != nil {
+	judgement, err = judgement.Clean()
+	if err != nil {
 		return ruling, false, err
 	}
 	ruling, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Ruling, error) {
@@ -87,7 +89,8 @@ func SetRuling(tx *store.Tx, target store.Target, judgement domain.Judgement) (c
 		string(value.Type), value.Number, value.Text, tx.Now, judgement.Comment)
 	event.Op, event.TraceID = domain.OpRulingSet, target.TraceID
 	event.Author = cmp.Or(event.Author, tx.Caller.Author.ID) // whose ruling it replaces, if any
-	event.NewValue, event.NewComment = value.JSON(), judgement.Comment
+	event.NewValue = value.JSON()
+	event.NewComment = judgement.Comment
 	history.Record(tx, event)
 	refreshDisputed(tx, target)
 	holdTarget(tx, target)

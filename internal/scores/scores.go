@@ -35,14 +35,16 @@ func scanScoreAnd(row db.Row, more ...any) (score domain.Score, err error) {
 	columns := db.Args(&score.ID, &score.TraceID, &part, &score.Name, &dataType, &score.Value.Number, &score.Value.Text,
 		&comment, &created, &updated, &score.Author.ID, &score.Author.Name, &kind)
 	err = row.Scan(append(columns, more...)...)
-	score.SpanID, score.SessionID = domain.TracePart(part).SpanID(), domain.TracePart(part).SessionID()
+	score.SpanID = domain.TracePart(part).SpanID()
+	score.SessionID = domain.TracePart(part).SessionID()
 	score.OtherTraceID = domain.TracePart(part).OtherTraceID()
 	score.Comment = domain.Optional(comment)
 	score.DataType = domain.DataType(dataType)
 	score.Value.Type = score.DataType
 	score.Author.Kind = domain.AuthorKind(kind)
 	score.Source = score.Author.Kind.Source()
-	score.CreatedAt, score.UpdatedAt = store.TimeOf(created), store.TimeOf(updated)
+	score.CreatedAt = store.TimeOf(created)
+	score.UpdatedAt = store.TimeOf(updated)
 	return score, err
 }
 
@@ -53,7 +55,8 @@ func (s Service) SetScore(
 	traceID string,
 	judgement domain.Judgement,
 ) (score domain.Score, created bool, err error) {
-	if judgement, err = judgement.Clean(); err != nil {
+	judgement, err = judgement.Clean()
+	if err != nil {
 		return score, false, err
 	}
 	score, err = store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (domain.Score, error) {
@@ -161,11 +164,8 @@ func checkRoom(tx *store.Tx, target store.Target) error {
 	if tx.Int(query, counted.Args...) < domain.MaxScoresPerTrace {
 		return nil
 	}
-	return domain.Errorf(
-		domain.ScoreLimit,
-		full+", the most it can hold; replace or delete one",
-		domain.MaxScoresPerTrace,
-	)
+	return domain.Errorf(domain.ScoreLimit, full+", the most it can hold; replace or delete one",
+		domain.MaxScoresPerTrace)
 }
 
 // moveToTurn follows a session that has been scored again since it went on.
@@ -226,18 +226,24 @@ func Delete(tx *store.Tx, score *domain.Score) {
 
 // recordScore records a score being set (no old), changed, or deleted (no current).
 func recordScore(tx *store.Tx, old, current *domain.Score) {
-	e, score := history.Event{Op: domain.OpScoreChanged}, current
+	e := history.Event{Op: domain.OpScoreChanged}
+	score := current
 	if old == nil {
 		e.Op = domain.OpScoreSet
 	} else {
-		e.OldValue, e.OldComment = old.Value.JSON(), domain.OrZero(old.Comment)
+		e.OldValue = old.Value.JSON()
+		e.OldComment = domain.OrZero(old.Comment)
 	}
 	if current == nil {
 		e.Op, score = domain.OpScoreDeleted, old
 	} else {
-		e.NewValue, e.NewComment = current.Value.JSON(), domain.OrZero(current.Comment)
+		e.NewValue = current.Value.JSON()
+		e.NewComment = domain.OrZero(current.Comment)
 	}
-	e.Author, e.TraceID, e.Part, e.Name = score.Author.ID, score.TraceID, score.Part(), score.Name
+	e.Author = score.Author.ID
+	e.TraceID = score.TraceID
+	e.Part = score.Part()
+	e.Name = score.Name
 	if e.Part.IsPair() {
 		e.Op = preferenceOps[e.Op]
 	}

@@ -31,46 +31,24 @@ func TestAnAuthorHasOneScorePerNameAndTarget(t *testing.T) {
 			ID: first.ID, TraceID: TraceID(1), Name: "tone", DataType: "categorical", Value: domain.Category("warm"),
 			Source: "human", Author: a.Author, CreatedAt: Epoch, UpdatedAt: w.Now(),
 		})
-		long := fmt.Sprintf(
-			`{"name":"%s","value":"%s","comment":"%s"}`,
-			strings.Repeat("a", 64),
-			strings.Repeat("😀", 128),
-			strings.Repeat("😀", 2000),
-		)
+		long := fmt.Sprintf(`{"name":"%s","value":"%s","comment":"%s"}`, strings.Repeat("a", 64),
+			strings.Repeat("😀", 128), strings.Repeat("😀", 2000))
 		onSpan := put(a, `{"name":"tone","value":-1.7976931348623157e308,"span_id":"`+SpanID(1)+`"}`, 201)
 		judged := put(judge, `{"name":"tone","value":false}`, 201)
 		longest := put(a, long, 201)
 		Equal(t, "a machine's source", judged.Source, "api")
-		Equal(
-			t,
-			"as stored",
-			w.AllScores(domain.ScoreQuery{Limit: 1, Trace: TraceID(1)})[1:],
-			[]domain.Score{onSpan, judged, longest},
-		)
-		Equal(
-			t,
-			"by name and author",
-			w.AllScores(domain.ScoreQuery{Name: "tone", Author: "judge"}),
-			[]domain.Score{judged},
-		)
+		Equal(t, "as stored", w.AllScores(domain.ScoreQuery{Limit: 1, Trace: TraceID(1)})[1:],
+			[]domain.Score{onSpan, judged, longest})
+		Equal(t, "by name and author", w.AllScores(domain.ScoreQuery{Name: "tone", Author: "judge"}),
+			[]domain.Score{judged})
 		Equal(t, "by name", len(w.AllScores(domain.ScoreQuery{Name: "tone", Limit: 2})), 3)
 		Contains(t, string(w.Call(w.Lead, "GET /api/scores?trace="+TraceID(9), "").Body), `"scores":[],"next":null`)
 		Equal(t, "names in use", len(Must(a.ScoreNames(ctx))(t).Names), 2)
 
-		Refused(
-			t,
-			w.Call(a, "PUT "+path, `{"name":"a","value":1,"span_id":"`+SpanID(9)+`"}`),
-			404,
-			domain.NotFound,
-			"exporter may not have sent it yet",
-		)
-		Refused(
-			t,
-			w.Call(a, "PUT /api/traces/"+TraceID(9)+"/scores", `{"name":"a","value":1}`),
-			404,
-			domain.NotFound,
-			"exporter may not have sent it yet",
-		)
+		Refused(t, w.Call(a, "PUT "+path, `{"name":"a","value":1,"span_id":"`+SpanID(9)+`"}`), 404, domain.NotFound,
+			"exporter may not have sent it yet")
+		Refused(t, w.Call(a, "PUT /api/traces/"+TraceID(9)+"/scores", `{"name":"a","value":1}`), 404, domain.NotFound,
+			"exporter may not have sent it yet")
 
 		Refused(t, w.Call(a, "DELETE "+path+"/"+judged.ID, ""), 403, domain.Forbidden, "traces:write")
 		Equal(t, "through another trace", CodeOf(a.DeleteScore(ctx, w.Chats(2, 2)[0], first.ID)), domain.NotFound)
@@ -102,13 +80,8 @@ func TestATraceHolds200Scores(t *testing.T) {
 		scores := w.AllScores(domain.ScoreQuery{})
 		Equal(t, "stored and refused", []int{len(scores), int(limited.Load())}, []int{200, 10})
 		Equal(t, "the default page", len(Must(w.Lead.Scores(ctx, domain.ScoreQuery{}))(t).Scores), 100)
-		Refused(
-			t,
-			w.Call(w.Lead, "PUT /api/traces/"+trace+"/scores", `{"name":"more","value":1}`),
-			409,
-			domain.ScoreLimit,
-			"200",
-		)
+		Refused(t, w.Call(w.Lead, "PUT /api/traces/"+trace+"/scores", `{"name":"more","value":1}`), 409,
+			domain.ScoreLimit, "200")
 		w.Score(w.Lead, 1, scores[0].Name, 2)
 		Must(w.Lead.DeleteScore(ctx, trace, scores[0].ID))(t)
 		w.Score(w.Lead, 1, "more", 1)
@@ -130,22 +103,13 @@ func TestCriteriaRefuseWhatDoesNotFit(t *testing.T) {
 			Equal(t, "replaced", w.Call(w.Lead, "PUT /api/criteria/"+name, c.rule).Status, 200)
 			for _, route := range []string{"/scores", "/rulings"} {
 				for value := range strings.FieldsSeq(c.fits) {
-					Equal(
-						t,
-						"the value",
+					Equal(t, "the value",
 						DataOf[domain.Score](t, w.Call(w.Lead, path+route, `{"name":"`+name+`","value":`+value+`}`)).Value.JSON(),
-						value,
-					)
+						value)
 				}
 				for value := range strings.FieldsSeq(c.misfits) {
-					Refused(
-						t,
-						w.Call(w.Lead, path+route, `{"name":"`+name+`","value":`+value+`}`),
-						422,
-						domain.InvalidRequest,
-						"value",
-						c.accepts,
-					)
+					Refused(t, w.Call(w.Lead, path+route, `{"name":"`+name+`","value":`+value+`}`), 422,
+						domain.InvalidRequest, "value", c.accepts)
 				}
 			}
 		}

@@ -44,12 +44,8 @@ func Dashboard(ctx context.Context, options DashboardOptions, out io.Writer) err
 	)
 	mux.Handle("GET /healthz", health(api.Health))
 	mux.Handle("GET /readyz", health(api.Ready))
-	fmt.Fprintf(
-		out,
-		"The dashboard is running at %s, in front of %s\n",
-		addressOf(listener, options.PublicURL),
-		options.APIURL,
-	)
+	fmt.Fprintf(out, "The dashboard is running at %s, in front of %s\n", addressOf(listener, options.PublicURL),
+		options.APIURL)
 	return run(ctx, listener, underPublicPath(options.PublicURL, mux))
 }
 
@@ -59,11 +55,8 @@ func keptSecret(path string) (string, error) {
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
 		draft := path + "." + rand.Text()
 		defer os.Remove(draft)
-		err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o700),
-			os.WriteFile(draft, []byte(rand.Text()+rand.Text()), 0o600),
-			os.Link(draft, path),
-		)
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(draft, []byte(rand.Text()+rand.Text()), 0o600), os.Link(draft, path))
 		if err != nil && !errors.Is(err, os.ErrExist) {
 			return "", err
 		}

@@ -116,10 +116,8 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle(
 		"/",
-		metrics.measure(
-			"dashboard",
-			web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret}),
-		),
+		metrics.measure("dashboard",
+			web.New(web.Options{API: inProcess, PublicURL: options.PublicURL, SessionSecret: options.SessionSecret})),
 	)
 	mux.Handle("/api/", metrics.measure("api", rest))
 	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess, options.PublicURL)))

@@ -26,7 +26,8 @@ func Where(condition string, args ...any) *Conditions {
 
 // And adds a condition.
 func (c *Conditions) And(condition string, args ...any) *Conditions {
-	c.parts, c.Args = append(c.parts, condition), append(c.Args, args...)
+	c.parts = append(c.parts, condition)
+	c.Args = append(c.Args, args...)
 	return c
 }
 

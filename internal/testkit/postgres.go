@@ -55,10 +55,8 @@ func StartPostgres(settings ...string) (*Postgres, error) {
 	); err != nil {
 		return nil, err
 	}
-	config := fmt.Sprintf(
-		"port=%d\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nmax_connections=300\n",
-		p.Port,
-	)
+	config := fmt.Sprintf("port=%d\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nmax_connections=300\n",
+		p.Port)
 	for _, setting := range settings {
 		config += setting + "\n"
 	}

@@ -71,9 +71,7 @@ func (s Site) SendCapture(t Failer, key string, capture captures.Capture) {
 	for _, request := range capture.Requests {
 		if reply := Must(
 			s.Try(http.MethodPost, "/v1/traces", key, request.Body, "Content-Type", request.ContentType),
-		)(
-			t,
-		); reply.Status != http.StatusOK {
+		)(t); reply.Status != http.StatusOK {
 			t.Fatalf("sending %s: %d %q", capture.Name, reply.Status, reply.Body)
 		}
 	}
@@ -104,9 +102,7 @@ func AddKey(t Failer, lead *client.Client, name, role string) domain.Key {
 	preset, _ := domain.RoleNamed(role)
 	return Must(
 		lead.CreateKey(context.Background(), domain.NewKey{Name: name, Kind: preset.Kind, Scopes: preset.Scopes}),
-	)(
-		t,
-	)
+	)(t)
 }
 
 // Authorized is an HTTP client that sends an Authorization header with every request.

@@ -53,10 +53,8 @@ func Chat(trace uint64, question, answer string) Span {
 func Messages(rolesAndTexts ...string) string {
 	var messages []any
 	for pair := range slices.Chunk(rolesAndTexts, 2) {
-		messages = append(
-			messages,
-			Attributes{"role": pair[0], "parts": []any{Attributes{"type": "text", "content": pair[1]}}},
-		)
+		messages = append(messages,
+			Attributes{"role": pair[0], "parts": []any{Attributes{"type": "text", "content": pair[1]}}})
 	}
 	return string(orPanic(json.Marshal(messages)))
 }

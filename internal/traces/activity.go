@@ -143,8 +143,7 @@ func suggestedAttributes(attributes []string) []string {
 }
 
 func mostUsed[T cmp.Ordered](uses map[T]int) []T {
-	return slices.SortedFunc(
-		maps.Keys(uses),
-		func(a, b T) int { return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b)) },
-	)
+	return slices.SortedFunc(maps.Keys(uses), func(a, b T) int {
+		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b))
+	})
 }

@@ -30,12 +30,9 @@ func TestAClockThatRanAheadOnceMisdatesNothingLater(t *testing.T) {
 			each.SendSpans(Span{Trace: 3, ID: 1, Error: "failed"})
 			Equal(t, "received", each.Trace(3).Trace.ReceivedAt.Round(time.Second), each.Now())
 			Equal(t, "until", each.List(each.Lead, domain.Filter{Until: "30m"}), TraceIDs(2))
-			Equal(
-				t,
-				"between",
+			Equal(t, "between",
 				each.List(each.Lead, domain.Filter{Since: "30m", Until: each.Now().Add(time.Minute).Format(time.RFC3339)}),
-				TraceIDs(3),
-			)
+				TraceIDs(3))
 		}
 		Equal(t, "the order of arrival", w.List(w.Lead, domain.Filter{}), TraceIDs(3, 2, 1))
 		activity := Must(other.Lead.Activity(ctx, domain.Filter{}))(t)

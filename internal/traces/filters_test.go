@@ -42,9 +42,7 @@ func fillModel(w *World, random *rand.Rand, authors []Actor) (traces []*modelTra
 		for range perHour {
 			number := uint64(len(traces) + 1)
 			m := &modelTrace{
-				id: TraceID(
-					number,
-				),
+				id:          TraceID(number),
 				hour:        hour,
 				name:        skewed(random),
 				session:     skewed(random),
@@ -91,12 +89,8 @@ func fillModel(w *World, random *rand.Rand, authors []Actor) (traces []*modelTra
 		for _, m := range traces {
 			set := func(chance float64, name string, value domain.Value) {
 				if random.Float64() < chance {
-					score, _, err := scores.Service{Store: w.Store}.SetScore(
-						ctx,
-						caller,
-						m.id,
-						domain.Judgement{Name: name, Value: value, SpanID: []string{"", SpanID(2)}[random.IntN(2)]},
-					)
+					score, _, err := scores.Service{Store: w.Store}.SetScore(ctx, caller, m.id,
+						domain.Judgement{Name: name, Value: value, SpanID: []string{"", SpanID(2)}[random.IntN(2)]})
 					Check(w.T, err)
 					m.scores = append(m.scores, score)
 				}
@@ -174,11 +168,9 @@ func randomFilter(
 		}
 	}
 	label := func(field *string, values func(*modelTrace) []string) {
-		maybe(
-			12,
-			func() { *field = skewed(random) },
-			func(m *modelTrace) bool { return slices.Contains(values(m), *field) },
-		)
+		maybe(12, func() { *field = skewed(random) }, func(m *modelTrace) bool {
+			return slices.Contains(values(m), *field)
+		})
 	}
 	label(&filter.Q, func(m *modelTrace) []string { return m.words })
 	label(&filter.Name, func(m *modelTrace) []string { return []string{m.name} })
@@ -197,10 +189,9 @@ func randomFilter(
 	one := authors[random.IntN(len(authors))]
 	other := authors[random.IntN(len(authors))]
 	scoredBy := func(m *modelTrace, author Actor) bool {
-		return slices.ContainsFunc(
-			m.visibleScores(caller),
-			func(score domain.Score) bool { return score.Author == author.Author },
-		)
+		return slices.ContainsFunc(m.visibleScores(caller), func(score domain.Score) bool {
+			return score.Author == author.Author
+		})
 	}
 	maybe(6, func() { filter.ScoredBy = one.Name }, func(m *modelTrace) bool { return scoredBy(m, one) })
 	maybe(6, func() { filter.UnscoredBy = other.ID }, func(m *modelTrace) bool { return !scoredBy(m, other) })
@@ -236,12 +227,8 @@ func TestFiltersAgreeWithANaiveModel(t *testing.T) {
 			Equal(t, caller.Name+" "+AsJSON(filter), w.List(caller, filter), want)
 			if len(want) >= 3 { // the list is also walked oldest first
 				matched++
-				Equal(
-					t,
-					"neighbours in "+AsJSON(filter),
-					Must(caller.Neighbours(ctx, want[1], filter))(t),
-					domain.Neighbours{Newer: &want[0], Older: &want[2]},
-				)
+				Equal(t, "neighbours in "+AsJSON(filter), Must(caller.Neighbours(ctx, want[1], filter))(t),
+					domain.Neighbours{Newer: &want[0], Older: &want[2]})
 			}
 		}
 		if matched < 150 {

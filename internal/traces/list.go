@@ -23,7 +23,8 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 		if err != nil {
 			return result, err
 		}
-		selected.Before, selected.After = min(selected.Before, before), max(selected.After, after)
+		selected.Before = min(selected.Before, before)
+		selected.After = max(selected.After, after)
 
 		keys, more := store.Page(Keys(tx, selected, NewestFirst, query.Limit+1), query.Limit)
 		if more {
@@ -84,7 +85,8 @@ func (s Service) Neighbours(
 			return new(rows[0].HexID())
 		}
 		newer, older := *selected, *selected
-		newer.After, older.Before = max(newer.After, trace.Key), min(older.Before, trace.Key)
+		newer.After = max(newer.After, trace.Key)
+		older.Before = min(older.Before, trace.Key)
 		return domain.Neighbours{Newer: nearest(newer, OldestFirst), Older: nearest(older, NewestFirst)}, nil
 	})
 }

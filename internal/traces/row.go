@@ -64,7 +64,8 @@ func Scan(row db.Row) (*Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Spans, t.Errors = int(spans), int(errors)
+	t.Spans = int(spans)
+	t.Errors = int(errors)
 	t.Traits = rollup.DecodeTraits(traits)
 	return &t, t.ReadState(state)
 }
@@ -156,13 +157,8 @@ func errNoSpan(id string) error {
 
 // WithKeys loads traces by key, newest first.
 func WithKeys(tx *store.Tx, arrivals []int64) []*Row {
-	return db.All(
-		tx,
-		Scan,
-		SelectRows+`WHERE project = ? AND trace IN (?) ORDER BY trace DESC`,
-		tx.Project,
-		db.In(arrivals),
-	)
+	return db.All(tx, Scan, SelectRows+`WHERE project = ? AND trace IN (?) ORDER BY trace DESC`, tx.Project,
+		db.In(arrivals))
 }
 
 // ByID loads the traces that have these ids.
@@ -197,10 +193,6 @@ func WithLogs(tx *store.Tx, ids [][]byte) map[string]bool {
 	if !tx.Exists(`SELECT 1 FROM span_logs WHERE project = ?`, tx.Project) {
 		return nil // as for most projects
 	}
-	return IDSet(
-		tx,
-		`SELECT DISTINCT trace_id FROM span_logs WHERE project = ? AND trace_id IN (?)`,
-		tx.Project,
-		db.In(ids),
-	)
+	return IDSet(tx, `SELECT DISTINCT trace_id FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project,
+		db.In(ids))
 }

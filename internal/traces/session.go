@@ -133,7 +133,8 @@ func PresentSessions(tx *store.Tx, sessions ...*Session) []domain.Session {
 	rows := ByKey(tx, ends)
 	shown := make([]domain.Session, len(sessions))
 	for i, session := range sessions {
-		first, last := rows[session.Turns[0].Key], rows[session.Last().Key]
+		first := rows[session.Turns[0].Key]
+		last := rows[session.Last().Key]
 		if first != nil && last != nil { // or else the transaction has failed
 			shown[i] = session.present(first, last)
 		}

@@ -54,8 +54,15 @@ func splitFilter(filter domain.Filter) (wanted, unwanted []domain.Filter) {
 	unwanted = []domain.Filter{{ScoredBy: filter.UnscoredBy}, {Queue: filter.NotInQueue}}
 
 	ofTurn := filter
-	ofTurn.Score, ofTurn.ScoreBy, ofTurn.ScoredBy, ofTurn.UnscoredBy = nil, "", "", ""
-	ofTurn.Queue, ofTurn.NotInQueue, ofTurn.Mode, ofTurn.ModeBy, ofTurn.Disputed = "", "", "", "", false
+	ofTurn.Score = nil
+	ofTurn.ScoreBy = ""
+	ofTurn.ScoredBy = ""
+	ofTurn.UnscoredBy = ""
+	ofTurn.Queue = ""
+	ofTurn.NotInQueue = ""
+	ofTurn.Mode = ""
+	ofTurn.ModeBy = ""
+	ofTurn.Disputed = false
 	wanted = slices.DeleteFunc(wanted, domain.Filter.IsEmpty)
 	if len(wanted) == 0 || !ofTurn.IsEmpty() {
 		wanted = append(wanted, ofTurn)

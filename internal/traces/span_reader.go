@@ -24,7 +24,9 @@ func scanSpan(row db.Row) (span SpanRow, err error) {
 	var id, parent, duration, class int64
 	err = row.Scan(&id, &parent, &span.Start, &duration, &span.Name, &span.Model, &class, &span.Usage.Input,
 		&span.Usage.Output, &span.block)
-	span.ID, span.Parent, span.End = rollup.SpanID(id), rollup.SpanID(parent), span.Start+duration
+	span.ID = rollup.SpanID(id)
+	span.Parent = rollup.SpanID(parent)
+	span.End = span.Start + duration
 	span.SetClass(class)
 	return span, err
 }
@@ -52,14 +54,9 @@ type SpanReader struct {
 func SpansOf(tx *store.Tx, trace *Row) *SpanReader { return &SpanReader{Tx: tx, trace: trace} }
 
 func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
-	rows := db.All(
-		r,
-		scanSpan,
-		selectSpans+r.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`,
-		r.Project,
-		r.trace.Key,
-		int64(id),
-	)
+	rows := db.All(r, scanSpan,
+		selectSpans+r.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`, r.Project,
+		r.trace.Key, int64(id))
 	if len(rows) == 0 {
 		return SpanRow{}, false
 	}

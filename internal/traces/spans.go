@@ -20,7 +20,8 @@ func (s Service) Trace(
 	id string,
 	query domain.SpanQuery,
 ) (domain.TraceDetail, error) {
-	afterStart, afterID := int64(-1), int64(math.MinInt64)
+	afterStart := int64(-1)
+	afterID := int64(math.MinInt64)
 	if query.After != "" {
 		if err := store.ParseCursor("after", "p", query.After, &afterStart, &afterID); err != nil {
 			return domain.TraceDetail{}, err
@@ -40,7 +41,8 @@ func (s Service) Trace(
 				ORDER BY start_ns, span_id LIMIT ?`, tx.Project, trace.Key, afterStart, afterID, query.Limit+1)
 		})
 		rows, more := store.Page(rows, query.Limit)
-		detail.Trace, detail.Spans = Present(tx, trace)[0], make([]domain.SpanRow, len(rows))
+		detail.Trace = Present(tx, trace)[0]
+		detail.Spans = make([]domain.SpanRow, len(rows))
 		for i := range rows {
 			detail.Spans[i] = rows[i].Present(trace.Start)
 		}

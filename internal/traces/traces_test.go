@@ -50,28 +50,15 @@ func TestATraceAndItsSpansOnTheWire(t *testing.T) {
 				`{"id":"00000000000000ab","parent_id":"0000000000000001","name":"chat","kind":"generation","status":"error","model":"small-model",`+
 				`"input_tokens":12,"output_tokens":null,"offset_us":250000,"duration_us":750000}],"spans_next":null}}`,
 		)
-		Contains(
-			t,
-			string(w.Call(w.Lead, path+"/spans/00000000000000AB", "").Body),
-			`"status_message":"timeout"`,
-			`"events":[],"links":[]`,
-			`"input":{"messages":[{"role":"user","parts":[{`,
-			`"input_truncated":false,"output_truncated":false,"redacted_count":0`,
-		)
-		Contains(
-			t,
-			string(w.Call(w.Lead, path+"/spans/"+SpanID(1), "").Body),
-			`"input":null,"output":null,"attributes":{"session.id":"s1"}`,
-			`"resource":{"service.name":"shop"}`,
-		)
+		Contains(t, string(w.Call(w.Lead, path+"/spans/00000000000000AB", "").Body), `"status_message":"timeout"`,
+			`"events":[],"links":[]`, `"input":{"messages":[{"role":"user","parts":[{`,
+			`"input_truncated":false,"output_truncated":false,"redacted_count":0`)
+		Contains(t, string(w.Call(w.Lead, path+"/spans/"+SpanID(1), "").Body),
+			`"input":null,"output":null,"attributes":{"session.id":"s1"}`, `"resource":{"service.name":"shop"}`)
 		Equal(t, "whose conversation", Must(w.Lead.Conversation(ctx, TraceID(1)))(t).OutputSpanID, new(SpanID(0xab)))
 		Equal(t, "suggestions", Must(w.Lead.Suggestions(ctx))(t)["service"], []string{"shop"})
-		Equal(
-			t,
-			"errors over time",
-			Must(w.Lead.Activity(ctx, domain.Filter{}))(t).Buckets,
-			[]domain.ActivityBucket{{Since: Epoch, Until: Epoch.Add(time.Second), Traces: 1, Errors: 1}},
-		)
+		Equal(t, "errors over time", Must(w.Lead.Activity(ctx, domain.Filter{}))(t).Buckets,
+			[]domain.ActivityBucket{{Since: Epoch, Until: Epoch.Add(time.Second), Traces: 1, Errors: 1}})
 	})
 }
 
@@ -87,10 +74,8 @@ func TestSpansPageInOrderOfStart(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		var spans []Span
 		for id := range uint64(1200) { // many start together, and ids have either sign
-			spans = append(
-				spans,
-				Span{Trace: 1, ID: (id + 1) * 0x9e3779b97f4a7c15, Start: time.Duration(id%7) * time.Second, End: time.Minute},
-			)
+			spans = append(spans,
+				Span{Trace: 1, ID: (id + 1) * 0x9e3779b97f4a7c15, Start: time.Duration(id%7) * time.Second, End: time.Minute})
 		}
 		w.SendSpans(spans...)
 		Equal(t, "the default page", len(Must(w.Lead.Trace(ctx, TraceID(1), domain.SpanQuery{}))(t).Spans), 200)
@@ -107,12 +92,8 @@ func TestSpansPageInOrderOfStart(t *testing.T) {
 			true,
 		)
 		first := Must(w.Lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600}))(t)
-		Equal(
-			t,
-			"after a last page that is full",
-			Must(w.Lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600, After: *first.SpansNext}))(t).SpansNext,
-			nil,
-		)
+		Equal(t, "after a last page that is full",
+			Must(w.Lead.Trace(ctx, TraceID(1), domain.SpanQuery{Limit: 600, After: *first.SpansNext}))(t).SpansNext, nil)
 	})
 }
 
@@ -138,18 +119,10 @@ func TestPagingWhileTracesArriveAndGo(t *testing.T) {
 				Must(w.Lead.DeleteTrace(ctx, got[len(got)-1]))(t)
 			}
 			Equal(t, "the traces seen", got, want)
-			Equal(
-				t,
-				"those after one",
-				IDsOf(Must(w.Lead.Traces(ctx, domain.TraceQuery{After: TraceID(105)}))(t)),
-				TraceIDs(107, 106),
-			)
-			Equal(
-				t,
-				"neighbours",
-				Must(w.Lead.Neighbours(ctx, TraceID(55), domain.Filter{}))(t),
-				domain.Neighbours{Newer: new(TraceID(56)), Older: new(TraceID(53))},
-			)
+			Equal(t, "those after one", IDsOf(Must(w.Lead.Traces(ctx, domain.TraceQuery{After: TraceID(105)}))(t)),
+				TraceIDs(107, 106))
+			Equal(t, "neighbours", Must(w.Lead.Neighbours(ctx, TraceID(55), domain.Filter{}))(t),
+				domain.Neighbours{Newer: new(TraceID(56)), Older: new(TraceID(53))})
 		}
 	})
 }

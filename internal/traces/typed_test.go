@@ -23,7 +23,8 @@ func TestFiltersMatchAsPeopleTypeThem(t *testing.T) {
 			Must(w.Lead.SetScore(ctx, TraceID(1), domain.Judgement{Name: name, Value: value}))(t)
 		}
 		received := Must(w.Lead.Traces(ctx, domain.TraceQuery{}))(t).Traces[0].ReceivedAt
-		day, dayBefore := received.Format(time.DateOnly), received.AddDate(0, 0, -1).Format(time.DateOnly)
+		day := received.Format(time.DateOnly)
+		dayBefore := received.AddDate(0, 0, -1).Format(time.DateOnly)
 
 		for _, filter := range []domain.Filter{
 			{Model: "large-MODEL", Name: "SUPPORT", Service: "shop", Environment: "prod", Session: "aB"},
@@ -54,7 +55,10 @@ func TestFiltersMatchAsPeopleTypeThem(t *testing.T) {
 
 func TestFindLooksInAttributeNames(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		w.SendSpans(Chat(1, "Question", "Answer"), Span{Trace: 1, ID: 2, Parent: 1, Attributes: Attributes{"shop.basket": 7}})
+		w.SendSpans(
+			Chat(1, "Question", "Answer"),
+			Span{Trace: 1, ID: 2, Parent: 1, Attributes: Attributes{"shop.basket": 7}},
+		)
 		Equal(t, "the spans", Must(w.Lead.FindInTrace(t.Context(), TraceID(1), "Basket"))(t).Spans, []string{SpanID(2)})
 	})
 }

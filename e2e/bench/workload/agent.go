@@ -137,10 +137,7 @@ func (f *Facts) Tiny(index int) Span {
 func (f *Facts) Step(index int) Span {
 	random := f.Seed.random(f.Number<<20|index, forText)
 	span := f.span(index, "chat "+f.Model)
-	genAI{}.chat(
-		span,
-		[]message{{role: "user", text: prose(random, 80)}},
-		message{role: "assistant", text: prose(random, 80)},
-	)
+	genAI{}.chat(span, []message{{role: "user", text: prose(random, 80)}},
+		message{role: "assistant", text: prose(random, 80)})
 	return span
 }

@@ -42,14 +42,8 @@ func (genAI) retrieval(span Span, query string, documents []string) {
 	for i, text := range documents {
 		written[i] = fmt.Sprintf(`{"id":"doc-%d","score":0.%d,"content":"%s"}`, len(text), 9-i, text)
 	}
-	span.put(
-		"gen_ai.operation.name",
-		"retrieval",
-		"gen_ai.retrieval.query.text",
-		query,
-		"gen_ai.retrieval.documents",
-		"["+strings.Join(written, ",")+"]",
-	)
+	span.put("gen_ai.operation.name", "retrieval", "gen_ai.retrieval.query.text", query, "gen_ai.retrieval.documents",
+		"["+strings.Join(written, ",")+"]")
 }
 
 func (c genAI) chat(span Span, history []message, reply message) {
@@ -96,16 +90,8 @@ func (openInference) retrieval(span Span, query string, documents []string) {
 }
 
 func (c openInference) chat(span Span, history []message, reply message) {
-	span.put(
-		"openinference.span.kind",
-		"LLM",
-		"llm.system",
-		"openai",
-		"llm.model_name",
-		span.Of.Model,
-		"llm.invocation_parameters",
-		`{"temperature":0.2}`,
-	)
+	span.put("openinference.span.kind", "LLM", "llm.system", "openai", "llm.model_name", span.Of.Model,
+		"llm.invocation_parameters", `{"temperature":0.2}`)
 	c.messages(span, "llm.input_messages", history...)
 	c.messages(span, "llm.output_messages", reply)
 	span.Attributes().PutInt("llm.token_count.prompt", tokens(history...))

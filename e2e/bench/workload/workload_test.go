@@ -105,12 +105,8 @@ func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
 	}
 	for _, trace := range traces {
 		if len(requestsOf[trace.Number]) < 3 || !ended[trace.Number] {
-			t.Fatalf(
-				"trace %d is in %d requests; root sent: %t",
-				trace.Number,
-				len(requestsOf[trace.Number]),
-				ended[trace.Number],
-			)
+			t.Fatalf("trace %d is in %d requests; root sent: %t", trace.Number, len(requestsOf[trace.Number]),
+				ended[trace.Number])
 		}
 	}
 	for request := range workload.Requests(workload.Split(traces)) {

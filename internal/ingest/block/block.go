@@ -38,12 +38,8 @@ type Record struct {
 
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		return must(zstd.NewWriter(
-			nil,
-			zstd.WithEncoderLevel(zstd.SpeedFastest),
-			zstd.WithWindowSize(2*TargetBytes),
-			zstd.WithLowerEncoderMem(true),
-		))
+		return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(2*TargetBytes),
+			zstd.WithLowerEncoderMem(true)))
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder { return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))) })
 	buffers = sync.Pool{New: func() any { return new([]byte) }}

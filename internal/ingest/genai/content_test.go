@@ -79,10 +79,8 @@ func TestAMillionValuesStayText(t *testing.T) {
 }
 
 func TestTheWholeRequestStandsInForDroppedMessages(t *testing.T) {
-	span := spanWith(
-		t,
-		attrs{"input.value": `{"messages":[` + system + `,` + hello + `]}`, "llm.input_messages.0.message.role": "system"},
-	)
+	span := spanWith(t,
+		attrs{"input.value": `{"messages":[` + system + `,` + hello + `]}`, "llm.input_messages.0.message.role": "system"})
 	span.DroppedAttributes = 3
 	wantJSON(t, genai.Input(span), chat(system, hello))
 }
@@ -161,10 +159,8 @@ func TestManyMessages(t *testing.T) {
 	hi := valueOf(t, "Hi")
 	event := logRecord(t, "gen_ai.user.message", attrs{"content": "Hi"})
 	for i := range count {
-		flattened.Attributes = append(
-			flattened.Attributes,
-			otlp.Attribute{Key: fmt.Sprintf("llm.input_messages.%d.message.content", count-i), Value: hi},
-		)
+		flattened.Attributes = append(flattened.Attributes,
+			otlp.Attribute{Key: fmt.Sprintf("llm.input_messages.%d.message.content", count-i), Value: hi})
 		events.Events = append(events.Events, event)
 	}
 	listed := spanWith(t, attrs{"gen_ai.input.messages": "[" + strings.Repeat(hello+",", count-1) + hello + "]"})

@@ -182,9 +182,7 @@ func StatusMessage(span *otlp.Span) string {
 			exception = event.Attributes // the last is the one that wasn't survived
 		}
 	}
-	return strings.TrimSpace(cmp.Or(
-		text(exception.Get("exception.message")),
+	return strings.TrimSpace(cmp.Or(text(exception.Get("exception.message")),
 		text(first(span.Attributes, "error.message", "exception.message", "error.type")),
-		text(exception.Get("exception.type")),
-	))
+		text(exception.Get("exception.type"))))
 }

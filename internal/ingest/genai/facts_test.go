@@ -105,10 +105,8 @@ func TestLabels(t *testing.T) {
 func TestStatus(t *testing.T) {
 	exception := []otlp.Event{spanEvent(t, "exception", attrs{"exception.message": "boom", "exception.type": "Error"})}
 	errorType := spanWith(t, attrs{"error.type": "api_error"}).Attributes
-	langfuse := spanWith(
-		t,
-		attrs{"langfuse.observation.level": "ERROR", "langfuse.observation.status_message": "overloaded"},
-	)
+	langfuse := spanWith(t,
+		attrs{"langfuse.observation.level": "ERROR", "langfuse.observation.status_message": "overloaded"})
 	for _, test := range []struct {
 		span    otlp.Span
 		status  domain.SpanStatus

@@ -186,10 +186,9 @@ func (o object) has(keys ...string) bool {
 
 // hasMore reports whether a field that says something is neither taken nor one of these.
 func (o object) hasMore(ignored ...string) bool {
-	return slices.ContainsFunc(
-		o,
-		func(f field) bool { return !f.taken && !isEmpty(f.value) && !slices.Contains(ignored, f.key) },
-	)
+	return slices.ContainsFunc(o, func(f field) bool {
+		return !f.taken && !isEmpty(f.value) && !slices.Contains(ignored, f.key)
+	})
 }
 
 // builder writes a JSON object.

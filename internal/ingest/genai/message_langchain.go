@@ -34,7 +34,10 @@ func langChainMessage(fields object) (role string, inner object) {
 			class = name.Str
 		}
 		role = inner.get("role").Str
-	} else if inner = fieldsOf(fields.get("data")); inner == nil {
+	} else {
+		inner = fieldsOf(fields.get("data"))
+	}
+	if inner == nil {
 		inner = fields
 	}
 	if !inner.has("content") {

@@ -4,16 +4,8 @@ package genai
 // libraries let an app attach. The app chooses the keys, so these are trusted last.
 var appMetadata = convention{
 	keys: factKeys{
-		sessionID: metadataKeys(
-			"session_id",
-			"sessionId",
-			"thread_id",
-			"threadId",
-			"conversation_id",
-			"conversationId",
-			"chat_id",
-			"chatId",
-		),
+		sessionID: metadataKeys("session_id", "sessionId", "thread_id", "threadId", "conversation_id", "conversationId",
+			"chat_id", "chatId"),
 		userID: metadataKeys("user_id", "userId"),
 	},
 }

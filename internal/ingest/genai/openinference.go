@@ -128,10 +128,8 @@ func openInferenceMessages(attributes otlp.Attributes, prefix, role string) (mes
 			calls = append(calls, openInferenceCall(call))
 		}
 		if name := verbatim(fields.Get("message.function_call_name")); name.Exists() {
-			calls = append(
-				calls,
-				toolCallPart(node{}, name, verbatim(fields.Get("message.function_call_arguments_json"))).done(),
-			)
+			calls = append(calls,
+				toolCallPart(node{}, name, verbatim(fields.Get("message.function_call_arguments_json"))).done())
 		}
 		message.Parts = appendCalls(message.Parts, calls)
 		messages = append(messages, message)

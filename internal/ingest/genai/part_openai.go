@@ -81,11 +81,8 @@ func responsesItem(item node, fields object) (domain.Message, bool) {
 	role := domain.RoleAssistant
 	switch kind := fields.get("type").Str; {
 	case kind == "function_call" || kind == "custom_tool_call":
-		part = toolCallPart(
-			fields.get("call_id", "callId", "id"),
-			fields.get("name"),
-			fields.get("arguments", "input"),
-		).done()
+		part = toolCallPart(fields.get("call_id", "callId", "id"), fields.get("name"),
+			fields.get("arguments", "input")).done()
 	case kind == "function_call_output" || kind == "custom_tool_call_output" || kind == "function_call_result":
 		role = domain.RoleTool
 		part = toolResponsePart(fields.get("call_id", "callId"), fields.get("output")).done()

@@ -48,14 +48,10 @@ func vercelAnthropicCache(span *otlp.Span, facts Facts) Facts {
 		facts.InputTokens = withAnthropicCache(facts.InputTokens, usage)
 		return facts
 	}
-	read := max(
-		jsonCount(anthropic.Get("cacheReadInputTokens")),
-		tokenCount(span.Attributes.Get("ai.usage.cachedInputTokens")),
-	)
-	facts.InputTokens = addCounts(
-		facts.InputTokens,
-		addCounts(read, jsonCount(anthropic.Get("cacheCreationInputTokens"))),
-	)
+	read := max(jsonCount(anthropic.Get("cacheReadInputTokens")),
+		tokenCount(span.Attributes.Get("ai.usage.cachedInputTokens")))
+	facts.InputTokens = addCounts(facts.InputTokens,
+		addCounts(read, jsonCount(anthropic.Get("cacheCreationInputTokens"))))
 	return facts
 }
 

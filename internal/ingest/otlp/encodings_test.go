@@ -158,9 +158,7 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 			name+"?",
 			start+1,
 			fmt.Sprintf("%x", id),
-			fill(
-				span.Attributes(),
-			),
+			fill(span.Attributes()),
 			fill(event.Attributes()),
 			fill(link.Attributes()),
 			fill(resource.Resource().Attributes()),
@@ -186,9 +184,7 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 				s.Events[0].Name,
 				s.Events[0].Time,
 				s.Links[0].TraceID,
-				plainMap(
-					s.Attributes,
-				),
+				plainMap(s.Attributes),
 				plainMap(s.Events[0].Attributes),
 				plainMap(s.Links[0].Attributes),
 				plainMap(s.Source.Resource),

@@ -110,10 +110,8 @@ func TestABadIDSpoilsOnlyItsSpan(t *testing.T) {
 	}
 	var spans []string
 	for _, test := range tests {
-		spans = append(
-			spans,
-			fmt.Sprintf(`{"traceId":%q,"spanId":%q,"parentSpanId":%q}`, test.trace, test.span, test.parent),
-		)
+		spans = append(spans,
+			fmt.Sprintf(`{"traceId":%q,"spanId":%q,"parentSpanId":%q}`, test.trace, test.span, test.parent))
 	}
 	request, err := otlp.TracesFromJSON(jsonRequest(spans...))
 	if err != nil {

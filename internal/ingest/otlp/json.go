@@ -46,11 +46,8 @@ func transcode(data []byte, root *messageType, recordsPath string) ([]byte, erro
 		return nil, nil
 	}
 	t := transcoder{
-		in: jsontext.NewDecoder(
-			bytes.NewBuffer(data),
-			jsontext.AllowInvalidUTF8(true),
-			jsontext.AllowDuplicateNames(true),
-		),
+		in: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true),
+			jsontext.AllowDuplicateNames(true)),
 		out: make([]byte, 0, len(data)),
 	}
 	err := t.message(root, 0)

@@ -46,10 +46,8 @@ func TestTheOfficialExporters(t *testing.T) {
 			spans := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporters.spans))
 			logs := sdklog.NewLoggerProvider(sdklog.WithProcessor(sdklog.NewBatchProcessor(exporters.logs)))
 			inSpan, span := spans.Tracer("app").Start(ctx, "chat")
-			span.SetAttributes(
-				attribute.String("gen_ai.output.messages", Messages("assistant", "answered")),
-				attribute.Int("gen_ai.usage.input_tokens", 7),
-			)
+			span.SetAttributes(attribute.String("gen_ai.output.messages", Messages("assistant", "answered")),
+				attribute.Int("gen_ai.usage.input_tokens", 7))
 			var record log.Record
 			record.SetEventName("gen_ai.user.message")
 			record.SetBody(attribute.StringValue("asked over " + protocol))
@@ -87,12 +85,8 @@ func TestGRPCReplies(t *testing.T) {
 			Contains(t, status.Convert(err).Message(), words)
 		}
 		Must(export(w.Lead.Secret))(t)
-		Equal(
-			t,
-			"rejected",
-			Must(export(w.Lead.Secret, Chat(1, "a", "b"), Span{Trace: 1}))(t).PartialSuccess().RejectedSpans(),
-			1,
-		)
+		Equal(t, "rejected",
+			Must(export(w.Lead.Secret, Chat(1, "a", "b"), Span{Trace: 1}))(t).PartialSuccess().RejectedSpans(), 1)
 		Must(export(w.Lead.Secret, padded(5<<20)))(t) // past gRPC's usual limit
 		Equal(t, "traces", w.List(w.Lead, domain.Filter{}), TraceIDs(2, 1))
 		fails(codes.Unauthenticated, "this key is unknown", "div_unknown", padded(1<<20))

@@ -60,32 +60,16 @@ func TestOTLPRepliesInTheRequestsEncoding(t *testing.T) {
 
 			good := encode(Chat(5, "a", "b"), Chat(6, "a", "b"))
 			rejected(t, w.Post(contentType, good[:len(good)-9]), contentType, 400, codes.InvalidArgument)
-			rejected(
-				t,
-				w.Post(contentType, good, "Content-Encoding", "gzip"),
-				contentType,
-				400,
-				codes.InvalidArgument,
-				"gzip",
-			)
-			rejected(
-				t,
-				w.Post(contentType, Gzip(good)[:60], "Content-Encoding", "gzip"),
-				contentType,
-				400,
-				codes.InvalidArgument,
-			)
+			rejected(t, w.Post(contentType, good, "Content-Encoding", "gzip"), contentType, 400, codes.InvalidArgument,
+				"gzip")
+			rejected(t, w.Post(contentType, Gzip(good)[:60], "Content-Encoding", "gzip"), contentType, 400,
+				codes.InvalidArgument)
 			rejected(t, w.Post(contentType, good, "Content-Encoding", "br"), contentType, 415, codes.Unimplemented, "gzip")
 			for key, want := range map[string]codes.Code{"": codes.Unauthenticated,
 				w.Reviewer("Reviewer A").Secret: codes.PermissionDenied} {
 				reply := Must(w.Try(http.MethodPost, "/v1/traces", key, good, "Content-Type", contentType))(t)
-				rejected(
-					t,
-					reply,
-					contentType,
-					map[codes.Code]int{codes.Unauthenticated: 401, codes.PermissionDenied: 403}[want],
-					want,
-				)
+				rejected(t, reply, contentType,
+					map[codes.Code]int{codes.Unauthenticated: 401, codes.PermissionDenied: 403}[want], want)
 			}
 			Equal(t, "traces after the failures", len(w.List(w.Lead, domain.Filter{})), 4)
 		}
@@ -100,14 +84,7 @@ func TestARequestCanBe64MiB(t *testing.T) {
 	request := JSONRequest(Chat(1, "a", "b"))
 	request = append(request, bytes.Repeat([]byte(" "), 64<<20+1-len(request))...)
 	rejected(t, w.Post(JSON, request), JSON, 413, codes.ResourceExhausted, "64 MiB")
-	rejected(
-		t,
-		w.Post(JSON, Gzip(request), "Content-Encoding", "gzip"),
-		JSON,
-		413,
-		codes.ResourceExhausted,
-		"64 MiB",
-	)
+	rejected(t, w.Post(JSON, Gzip(request), "Content-Encoding", "gzip"), JSON, 413, codes.ResourceExhausted, "64 MiB")
 	Accepted(t, w.Post(JSON, Gzip(request[:64<<20]), "Content-Encoding", "gzip"), JSON, 0)
 }
 
@@ -121,14 +98,8 @@ func TestValuesNest100Deep(t *testing.T) {
 			return Span{Trace: uint64(depth), ID: 1, Attributes: Attributes{"deep": value}}
 		}
 		for contentType, encode := range Encodings {
-			rejected(
-				t,
-				w.Post(contentType, encode(Chat(1, "a", "b"), nested(101))),
-				contentType,
-				400,
-				codes.InvalidArgument,
-				"100",
-			)
+			rejected(t, w.Post(contentType, encode(Chat(1, "a", "b"), nested(101))), contentType, 400,
+				codes.InvalidArgument, "100")
 			Accepted(t, w.Post(contentType, encode(nested(100))), contentType, 0)
 		}
 		Equal(t, "traces", w.List(w.Lead, domain.Filter{}), TraceIDs(100))
@@ -170,13 +141,8 @@ func TestADeletedTraceIsRefusedForADay(t *testing.T) {
 		Equal(t, "the reply", Must(w.Lead.DeleteTrace(ctx, strings.ToUpper(id)))(t).Deleted, id)
 		Equal(t, "deleting again", CodeOf(w.Lead.DeleteTrace(ctx, id)), domain.NotFound)
 		w.Pass(Day - time.Second)
-		Accepted(
-			t,
-			w.Post(JSON, JSONRequest(Chat(1, "a", "b"), Span{Trace: 1, ID: 2}, Chat(2, "a", "b"))),
-			JSON,
-			2,
-			"deleted",
-		)
+		Accepted(t, w.Post(JSON, JSONRequest(Chat(1, "a", "b"), Span{Trace: 1, ID: 2}, Chat(2, "a", "b"))), JSON, 2,
+			"deleted")
 		Equal(t, "log records refused", w.SendLogs(LogRecord{Trace: 1, Span: 1, Event: "gen_ai.user.message",
 			Content: "late"}), 1)
 		w.Pass(time.Second)

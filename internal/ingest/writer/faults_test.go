@@ -56,12 +56,8 @@ func TestAwkwardSpans(t *testing.T) {
 			),
 			`{"value":"a\u0000b`+"\ufffd"+`c"}`,
 		)
-		Equal(
-			t,
-			"filters on such text",
-			w.List(w.Lead, domain.Filter{Name: odd, Session: odd, Model: odd, Q: odd}),
-			TraceIDs(trace),
-		)
+		Equal(t, "filters on such text", w.List(w.Lead, domain.Filter{Name: odd, Session: odd, Model: odd, Q: odd}),
+			TraceIDs(trace))
 
 		Contains(
 			t,
@@ -100,12 +96,8 @@ func TestAwkwardSpans(t *testing.T) {
 		asked := Messages("user", "Hi")
 		var structured any
 		Check(t, json.Unmarshal([]byte(asked), &structured))
-		Equal(
-			t,
-			"structured messages",
-			sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": structured})),
-			sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": asked})),
-		)
+		Equal(t, "structured messages", sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": structured})),
+			sortedJSON(t, inputOf(Attributes{"gen_ai.input.messages": asked})))
 
 		for _, prompt := range []string{"Be brief.", `[{"type":"text","content":"Be brief."}]`,
 			Messages("system", "Be brief.")} {
@@ -126,22 +118,14 @@ func TestAwkwardSpans(t *testing.T) {
 		usage := Attributes{"gen_ai.usage.input_tokens": 5}
 		Contains(t, shown(Span{Parent: 1, Start: time.Second, Attributes: usage}), `"duration_us":0`)
 		w.SendSpans(Span{Trace: trace, ID: 2, Parent: 3, Attributes: usage}, Span{Trace: trace, ID: 3, Parent: 2})
-		Equal(
-			t,
-			"spans and tokens in cycles",
-			[]int64{int64(len(w.Trace(trace).Spans)), w.Trace(trace).Trace.InputTokens},
-			[]int64{3, 10},
-		)
+		Equal(t, "spans and tokens in cycles",
+			[]int64{int64(len(w.Trace(trace).Spans)), w.Trace(trace).Trace.InputTokens}, []int64{3, 10})
 
 		huge := Attributes{"gen_ai.usage.input_tokens": int64(math.MaxInt64)}
 		shown(Span{Attributes: huge, Edit: func(span ptrace.Span) { span.SetEndTimestamp(math.MaxUint64) }})
 		w.SendSpans(Span{Trace: trace, ID: 2, Attributes: huge})
-		Equal(
-			t,
-			"totals don't overflow",
-			w.Trace(trace).Trace.InputTokens >= 0 && w.Trace(trace).Trace.DurationUS >= 0,
-			true,
-		)
+		Equal(t, "totals don't overflow", w.Trace(trace).Trace.InputTokens >= 0 && w.Trace(trace).Trace.DurationUS >= 0,
+			true)
 	})
 }
 
@@ -172,12 +156,9 @@ func TestSecretsAreRedactedBeforeAnythingIsWritten(t *testing.T) {
 			stored := w.Span(1, 1)
 			trace := w.Trace(1).Trace
 			Equal(t, "secrets counted", stored.RedactedCount, 8)
-			Equal(
-				t,
-				"what is shown",
+			Equal(t, "what is shown",
 				[]any{*trace.InputPreview, *trace.OutputPreview, *stored.StatusMessage, trace.InputTokens},
-				[]any{"my key is [redacted]", "yours is [redacted]", "refused [redacted]", int64(12)},
-			)
+				[]any{"my key is [redacted]", "yours is [redacted]", "refused [redacted]", int64(12)})
 			Equal(t, "places with a secret", w.PlacesHolding(secret, password, w.Lead.Secret), nil)
 			Equal(t, "search for one", w.List(w.Lead, domain.Filter{Q: secret}), nil)
 		}

@@ -31,7 +31,8 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 	for i := range logs {
 		ids[i] = logs[i].Trace[:]
 	}
-	stored, deleted := traces.ByID(tx, ids), recentlyDeleted(tx, ids)
+	stored := traces.ByID(tx, ids)
+	deleted := recentlyDeleted(tx, ids)
 	// Times are made unique, to keep the order of records that share a timestamp.
 	clock := readClock(tx)
 	touched := map[*traces.Row][]rollup.SpanID{}

@@ -34,12 +34,8 @@ func TestLogsJoinTheirSpanWhicheverComesFirst(t *testing.T) {
 			CheckContent(t, span.Input, []string{"system", "user", "user"}, []string{"Be brief.", "Hello?", "Hello?"})
 			CheckContent(t, span.Output, []string{"assistant"}, []string{"Goodbye."})
 			Contains(t, domain.OrZero(summary.InputPreview)+domain.OrZero(summary.OutputPreview), "Hello?Goodbye.")
-			Equal(
-				t,
-				"found in the trace",
-				Must(w.Lead.FindInTrace(ctx, TraceID(trace), "BRIEF"))(t).Spans,
-				[]string{SpanID(2)},
-			)
+			Equal(t, "found in the trace", Must(w.Lead.FindInTrace(ctx, TraceID(trace), "BRIEF"))(t).Spans,
+				[]string{SpanID(2)})
 		}
 		Equal(t, "search", w.List(w.Lead, domain.Filter{Q: "hello goodbye"}), TraceIDs(4, 3, 2, 1))
 		Equal(

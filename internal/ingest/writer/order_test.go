@@ -25,12 +25,10 @@ func drawSpans(t *rapid.T) (spans []Span, filters []domain.Filter) {
 			Parent:     rapid.Uint64Range(0, count+1).Draw(t, "parent"),
 			Name:       own,
 			Attributes: Attributes{},
-			Start: time.Duration(
-				rapid.IntRange(0, 2).Draw(t, "start"),
-			) * time.Second,
-			End:      time.Duration(rapid.IntRange(0, 3).Draw(t, "end")) * time.Second,
-			Resource: Attributes{"service.name": own},
-			Error:    rapid.SampledFrom([]string{"", "", "failed"}).Draw(t, "error"),
+			Start:      time.Duration(rapid.IntRange(0, 2).Draw(t, "start")) * time.Second,
+			End:        time.Duration(rapid.IntRange(0, 3).Draw(t, "end")) * time.Second,
+			Resource:   Attributes{"service.name": own},
+			Error:      rapid.SampledFrom([]string{"", "", "failed"}).Draw(t, "error"),
 		}
 		for _, key := range []string{"input.value", "output.value", "session.id", "user.id", "gen_ai.request.model"} {
 			if rapid.Bool().Draw(t, key) {
@@ -114,10 +112,8 @@ func TestExportersCanSendTheSameTracesAtOnce(t *testing.T) {
 					id := (step+3*exporter)%depth + 1
 					var spans []Span
 					for trace := range uint64(traces) {
-						spans = append(
-							spans,
-							Span{Trace: trace + 1, ID: id, Parent: id - 1, Attributes: Attributes{"gen_ai.usage.input_tokens": id}},
-						)
+						spans = append(spans,
+							Span{Trace: trace + 1, ID: id, Parent: id - 1, Attributes: Attributes{"gen_ai.usage.input_tokens": id}})
 					}
 					if reply, err := w.Export(w.Lead.Secret, Request(spans...)); err != nil || reply.Status != 200 {
 						return errors.Join(err, fmt.Errorf("status %d", reply.Status))
@@ -129,12 +125,8 @@ func TestExportersCanSendTheSameTracesAtOnce(t *testing.T) {
 		Check(t, exporters.Wait())
 		for trace := range uint64(traces) {
 			got := w.Trace(trace + 1)
-			Equal(
-				t,
-				"spans counted, spans listed, and the leaf's tokens",
-				[]int{got.Trace.SpanCount, len(got.Spans), int(got.Trace.InputTokens)},
-				[]int{depth, depth, depth},
-			)
+			Equal(t, "spans counted, spans listed, and the leaf's tokens",
+				[]int{got.Trace.SpanCount, len(got.Spans), int(got.Trace.InputTokens)}, []int{depth, depth, depth})
 		}
 	})
 }

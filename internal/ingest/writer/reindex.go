@@ -24,9 +24,11 @@ func reindex(tx *store.Tx, stale []staleTerms) {
 		return
 	}
 	slices.SortFunc(stale, func(a, b staleTerms) int { return cmp.Compare(a.trace.Key, b.trace.Key) })
-	arrivals, terms := make([]int64, len(stale)), make([]db.TraceTerms, len(stale))
+	arrivals := make([]int64, len(stale))
+	terms := make([]db.TraceTerms, len(stale))
 	for i, each := range stale {
-		arrivals[i], terms[i] = each.trace.Key, TermsOf(tx, each.trace, each.sent)
+		arrivals[i] = each.trace.Key
+		terms[i] = TermsOf(tx, each.trace, each.sent)
 	}
 	tx.DeleteTerms(tx.Project, arrivals)
 	tx.AddTerms(tx.Project, terms)

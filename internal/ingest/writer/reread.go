@@ -98,6 +98,9 @@ func readStep(tx *store.Tx) (rereadStep, error) {
 		step.below = trace.Key
 		var fresh *reading
 		damaged := tx.SurviveDamage(trace.HexID(), func() { fresh = readAfresh(tx, trace) })
+		if tx.Failed() { // as when the server is shutting down
+			break
+		}
 		if damaged || fresh == nil {
 			slog.Error("a damaged trace keeps its old summary", "trace", trace.HexID())
 			continue

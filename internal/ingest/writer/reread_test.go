@@ -43,7 +43,8 @@ func TestReadingAgainGivesWhatIngestWould(t *testing.T) {
 		w.SendSpans(Span{Trace: 900, ID: 2, Parent: 1, Attributes: usage}, Span{Trace: 901, ID: 1})
 		w.SendLogs(LogRecord{Trace: 901, Span: 1, Event: "gen_ai.user.message", Content: "a logged question"})
 		search := domain.Filter{Q: "question"}
-		want, wantFound := everyTrace(w), w.List(w.Lead, search)
+		want := everyTrace(w)
+		wantFound := w.List(w.Lead, search)
 
 		misread(w)
 		Equal(t, "found before", w.List(w.Lead, search), nil)

@@ -35,7 +35,9 @@ func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, samp
 	for i, trace := range batch {
 		ids[i] = trace.ID[:]
 	}
-	stored, deleted, logged := traces.ByID(tx, ids), recentlyDeleted(tx, ids), traces.WithLogs(tx, ids)
+	stored := traces.ByID(tx, ids)
+	deleted := recentlyDeleted(tx, ids)
+	logged := traces.WithLogs(tx, ids)
 	clock := readClock(tx)
 
 	w := spanWriter{Tx: tx, refused: refused, nodes: nodesOfSmall(tx, stored)}
@@ -90,16 +92,8 @@ func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, samp
 func (w *spanWriter) create(trace *traces.Row, sent *ingest.Trace) {
 	w.addRows(trace, sent, &rollup.Ledger{Nodes: make(map[rollup.SpanID]*rollup.Node, len(sent.Rows))})
 	retainedFrom := max(trace.ReceivedAt, w.Now)
-	w.traces = append(
-		w.traces,
-		trace.Key,
-		w.Project,
-		trace.ID,
-		trace.ReceivedAt,
-		retainedFrom,
-		trace.Sample,
-		rollup.Version,
-	)
+	w.traces = append(w.traces, trace.Key, w.Project, trace.ID, trace.ReceivedAt, retainedFrom, trace.Sample,
+		rollup.Version)
 	w.traces = append(w.traces, trace.SummaryValues()...)
 	w.terms = append(w.terms, db.TraceTerms{Trace: trace.Key, Terms: sent.Terms})
 }
@@ -128,12 +122,8 @@ func (w *spanWriter) extend(trace *traces.Row, sent *ingest.Trace) *ingest.Trace
 		sent = sent.Only(w.Project, fresh)
 	}
 	for ids := range slices.Chunk(awaited, db.MaxList) {
-		w.Exec(
-			`DELETE FROM awaited_spans WHERE project = ? AND trace = ? AND span_id IN (?)`,
-			w.Project,
-			trace.Key,
-			db.In(ids),
-		)
+		w.Exec(`DELETE FROM awaited_spans WHERE project = ? AND trace = ? AND span_id IN (?)`, w.Project, trace.Key,
+			db.In(ids))
 	}
 	w.addRows(trace, sent, ledger)
 	return sent
@@ -144,7 +134,9 @@ func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *roll
 		ledger.Add(&sent.Rows[i])
 	}
 	// A block is numbered by how many spans the trace had before it.
-	project, arrival, blocks := any(w.Project), any(trace.Key), sent.Blocks
+	project := any(w.Project)
+	arrival := any(trace.Key)
+	blocks := sent.Blocks
 	var block any
 	for i, row := range sent.Rows {
 		if len(blocks) > 0 && blocks[0].First == i {

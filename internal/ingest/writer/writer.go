@@ -89,13 +89,15 @@ func (p *pendingSpans) finish(project int64, group []*spanBatch, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, batch := range group {
-		if batch.written, batch.err = true, err; i > 0 {
+		batch.written, batch.err = true, err
+		if i > 0 {
 			close(batch.wake)
 		}
 	}
 	rest := p.lines[project][len(group):]
 	clear(p.lines[project][:len(group)]) // or the array would keep their requests in memory
-	if p.lines[project] = rest; len(rest) > 0 {
+	p.lines[project] = rest
+	if len(rest) > 0 {
 		close(rest[0].wake)
 	}
 }

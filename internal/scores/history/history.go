@@ -64,12 +64,18 @@ func (s Service) History(
 			var actor string
 			err = row.Scan(&at, &shown.Op, &actor, &e.Author, &e.TraceID, &e.Part, &e.Name, &e.OldValue, &e.NewValue,
 				&e.OldComment, &e.NewComment, &shown.ScoresDeleted)
-			shown.At, shown.Actor, shown.Author = store.TimeOf(at), authors[actor], authors[e.Author]
-			shown.TraceID, shown.Name = domain.Optional(e.TraceID), domain.Optional(e.Name)
-			shown.SpanID, shown.SessionID = e.Part.SpanID(), e.Part.SessionID()
+			shown.At = store.TimeOf(at)
+			shown.Actor = authors[actor]
+			shown.Author = authors[e.Author]
+			shown.TraceID = domain.Optional(e.TraceID)
+			shown.Name = domain.Optional(e.Name)
+			shown.SpanID = e.Part.SpanID()
+			shown.SessionID = e.Part.SessionID()
 			shown.OtherTraceID = e.Part.OtherTraceID()
-			shown.OldValue, shown.NewValue = jsonOrNull(e.OldValue), jsonOrNull(e.NewValue)
-			shown.OldComment, shown.NewComment = domain.Optional(e.OldComment), domain.Optional(e.NewComment)
+			shown.OldValue = jsonOrNull(e.OldValue)
+			shown.NewValue = jsonOrNull(e.NewValue)
+			shown.OldComment = domain.Optional(e.OldComment)
+			shown.NewComment = domain.Optional(e.NewComment)
 			return shown, err
 		}, `SELECT at, op, actor, author, trace_id, part, name, old_value, new_value, old_comment, new_comment,
 			scores_deleted
@@ -94,7 +100,8 @@ func cursorAfter(events []domain.HistoryEvent) *string {
 }
 
 func historyConditions(tx *store.Tx, query domain.HistoryQuery) (wanted *store.Conditions, index string, err error) {
-	after, before := int64(math.MinInt64), int64(math.MaxInt64)
+	after := int64(math.MinInt64)
+	before := int64(math.MaxInt64)
 	if query.After != "" {
 		if err := store.ParseCursor("after", "h", query.After, &before); err != nil {
 			return nil, "", err

@@ -28,13 +28,8 @@ func Launch() (_ playwright.Browser, stop func(), err error) {
 	driver, driverErr := Tool("playwright")
 	node, nodeErr := exec.LookPath("node")
 	chromium, chromiumErr := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
-	err = errors.Join(
-		driverErr,
-		nodeErr,
-		chromiumErr,
-		os.Setenv("PLAYWRIGHT_DRIVER_PATH", driver),
-		os.Setenv("PLAYWRIGHT_NODEJS_PATH", node),
-	)
+	err = errors.Join(driverErr, nodeErr, chromiumErr, os.Setenv("PLAYWRIGHT_DRIVER_PATH", driver),
+		os.Setenv("PLAYWRIGHT_NODEJS_PATH", node))
 	if err != nil {
 		return nil, nil, fmt.Errorf("run make setup first: %w", err)
 	}

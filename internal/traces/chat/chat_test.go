@@ -56,14 +56,8 @@ func reading(e chat.Exchange) string {
 	if earlier != "" {
 		earlier = "(" + earlier + ")"
 	}
-	line := fmt.Sprintln(
-		wordsOf(e.System),
-		earlier,
-		wordsOf(e.Asked),
-		string(e.Input),
-		wordsOf(e.Answer),
-		string(e.Output),
-	)
+	line := fmt.Sprintln(wordsOf(e.System), earlier, wordsOf(e.Asked), string(e.Input), wordsOf(e.Answer),
+		string(e.Output))
 	return strings.Join(strings.Fields(line), " ")
 }
 

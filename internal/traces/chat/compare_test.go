@@ -53,10 +53,8 @@ func TestCompareSharesWhatIsTheSameAndHidesWhatTellsAVersion(t *testing.T) {
 				testkit.Check(t, json.Unmarshal([]byte(want), &wantValue))
 				testkit.Equal(t, what, gotValue, wantValue)
 			}
-			pair := chat.Compare(
-				domain.Conversation{Input: content(c.inputA), Output: content(answer)},
-				domain.Conversation{Input: content(c.inputB), Output: content(c.outputB)},
-			)
+			pair := chat.Compare(domain.Conversation{Input: content(c.inputA), Output: content(answer)},
+				domain.Conversation{Input: content(c.inputB), Output: content(c.outputB)})
 			same("the shared input", pair.Input, c.shared)
 			same("a's own", pair.A.Input, c.ownA)
 			same("b's own", pair.B.Input, c.ownB)

@@ -56,12 +56,8 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 	Must(w.Lead.Flag(ctx, queue, item.ID, word))(w.T)
 	Must(w.Lead.Reopen(ctx, queue, item.ID, domain.Reason{Reason: word}))(w.T)
 	Must(
-		w.Lead.Submit(
-			ctx,
-			queue,
-			item.ID,
-			domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}},
-		),
+		w.Lead.Submit(ctx, queue, item.ID,
+			domain.Review{Scores: []domain.Answer{{Name: "correct", Value: judgement.Value, Comment: word}}}),
 	)(w.T)
 	Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Criteria: &[]string{"kind"}}))(w.T)
 	Must(w.Lead.Submit(ctx, queue, item.ID, domain.Review{Scores: []domain.Answer{{Name: "kind", Comment: word}}}))(w.T)
@@ -72,18 +68,8 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		for trace, children := range []int{3, 2500, 3, 2500} { // a large trace goes in batches
 			queue := spreadWord(w, uint64(trace+1), children)
-			Contains(
-				t,
-				strings.Join(w.PlacesHolding(word), " "),
-				"corrections",
-				"history",
-				"queue_work",
-				"score_changes",
-				"span_blocks",
-				"span_logs",
-				"spans",
-				"traces",
-			)
+			Contains(t, strings.Join(w.PlacesHolding(word), " "), "corrections", "history", "queue_work", "score_changes",
+				"span_blocks", "span_logs", "spans", "traces")
 			var blocks [][]byte
 			w.InDatabase(func(tx *db.Tx) { blocks = db.Column[[]byte](tx, `SELECT data FROM span_blocks`) })
 			if trace < 2 {

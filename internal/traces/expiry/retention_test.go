@@ -36,12 +36,8 @@ func TestWhatAPersonHasJudgedIsKeptForGood(t *testing.T) {
 		w.Score(w.Judge("Judge"), 4, "correct", true)
 		Must(w.Lead.DeleteScore(ctx, TraceID(5), w.Score(w.Lead, 5, "correct", true).ID))(t)
 		for number := range uint64(6) {
-			Equal(
-				t,
-				fmt.Sprint("whether trace ", number+1, " expires"),
-				w.Trace(number+1).Trace.ExpiresAt != nil,
-				number >= 3,
-			)
+			Equal(t, fmt.Sprint("whether trace ", number+1, " expires"), w.Trace(number+1).Trace.ExpiresAt != nil,
+				number >= 3)
 		}
 		w.Pass(10 * Retention)
 		Equal(t, "left", stored(w), sorted(1, 2, 3))

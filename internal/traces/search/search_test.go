@@ -26,10 +26,8 @@ func TestAnyWordOfATextFindsItInEitherCase(t *testing.T) {
 	word := rapid.StringMatching(`[a-zA-Z0-9ßäİıα-ωА-я]{1,6}|[一-龥ぁ-ゖ가-힣]{1,6}`)
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(word, 1, 20).Draw(t, "words")
-		text := strings.Join(
-			words,
-			rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between"),
-		)
+		text := strings.Join(words,
+			rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between"))
 		for _, word := range words {
 			if !finds(strings.ToUpper(word), text) || !finds(strings.ToLower(word), text) {
 				t.Fatalf("%q doesn't find %q", word, text)
