@@ -68,7 +68,7 @@ func (t Trials) designEffect(pull func(Answers) (size float64, counts bool)) flo
 	together += usualSize * usualSize * typicalSquare
 	apart += usualSize * typicalSquare
 	widening := studentQuantile(inputs) / normalQuantile // since the effect is itself an estimate
-	return max(together/apart*widening, 1)
+	return min(max(together/apart*widening, 1), trials)
 }
 
 // MatchInterval is Wilson's interval for the share of some trials on which the two labels match.
