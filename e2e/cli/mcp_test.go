@@ -24,7 +24,9 @@ func TestAnAgentFindsAFailedSpanAndScoresIt(t *testing.T) {
 			s := newSite(t)
 			s.send(failedRun(1)...)
 			s.send(testkit.Chat(2, "Hello", "Hi"))
-			agent := open(t, s.addUser("Review agent", "evaluator"))
+			scopes := domain.Permissions{domain.ScopeRead, domain.ScopeWrite} // those of a key from div login
+			key := domain.NewKey{Name: "Review agent", Kind: domain.Machine, Scopes: scopes}
+			agent := open(t, s.lead.withKey(testkit.Must(s.api.CreateKey(t.Context(), key))(t).Secret))
 
 			listed := agent.call("list_traces", arguments{"errors": true, "since": "1h", "session": nil})
 			testkit.Equal(t, "the result", decode[any](t, listed), s.data("/api/traces?errors=true"))

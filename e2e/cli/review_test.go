@@ -68,6 +68,8 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	)
 	testkit.Equal(t, "the result", queue.QueueSettings, domain.QueueSettings{
 		Name:           "Failures",
+		Kind:           "traces",
+		NoteQuestions:  []domain.NoteQuestion{},
 		Overlap:        1,
 		PassMark:       0.8,
 		Instructions:   new("# Be kind"),
@@ -130,7 +132,7 @@ func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 	)(t)
 	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
 	testkit.Contains(t, shown, fmt.Sprintf("Alpha %.3f", *figures.Alpha), "12 ratings on 6 items",
-		"Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% n/a")
+		"Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% (0.0% to 96.1%) n/a")
 	testkit.Contains(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
 	testkit.Equal(t, "the result",
 		decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})),
