@@ -178,7 +178,9 @@ func (v *Visit) queueChange() (change domain.QueueChange, err error) {
 	if err != nil {
 		return change, err
 	}
-	change.Overlap, err = v.share("overlap", 100)
+	if domain.OrZero(change.ReviewsPerItem) != 1 { // with one review, the field is out of sight
+		change.Overlap, err = v.share("overlap", 100)
+	}
 	if err != nil {
 		return change, err
 	}

@@ -24,17 +24,20 @@ func (v *Visit) asReviewer() domain.Viewpoint {
 	return domain.Viewpoint{AsReviewerOf: v.Param("queue")}
 }
 
-// reviewScreen claims the next item, and shows it unless another is named.
+// reviewScreen claims the next item, and shows it unless another is named that the queue still has.
 func (v *Visit) reviewScreen(itemID string) (page review.Screen, _ error) {
 	claim, err := v.api.Claim(v.ctx, v.Param("queue"))
 	if err != nil {
 		return page, err
 	}
-	if itemID == "" {
-		page, err = v.screenOf(claim.Item, v.asReviewer())
-	} else {
+	if itemID != "" {
 		page, err = v.itemScreen(itemID, v.asReviewer())
 	}
+	isRemoved := domain.HasCode(err, domain.NotFound)
+	if itemID == "" || isRemoved {
+		page, err = v.screenOf(claim.Item, v.asReviewer())
+	}
+	page.Removed = isRemoved
 	page.Claim = claim
 	return page, err
 }
@@ -98,14 +101,21 @@ func (v *Visit) Submit() error {
 		return err
 	}
 	result, err := v.api.Submit(v.ctx, queue.ID, v.Param("item"), answers)
+	if domain.HasCode(err, domain.NotFound) {
+		return v.advance(v.Param("item")) // which says that it was removed
+	}
 	if err != nil {
 		return err
 	}
 	if result.Feedback == nil {
 		return v.advance("")
 	}
+	names, err := v.api.ScoreNamesFrom(v.ctx, v.asReviewer())
+	if err != nil {
+		return err
+	}
 	v.Response().Header().Set("HX-Retarget", "#side") // the item stays in view, beside what was right
-	return v.render(review.Feedback(queue, *result.Feedback))
+	return v.render(review.Feedback(queue, names.Names, *result.Feedback))
 }
 
 // reviewOf reads the answers to the questions that the queue asks now, which a lead may have changed.
@@ -206,10 +216,14 @@ func (v *Visit) UnskipAll() error {
 // Flag brings the item to a lead's notice. A reviewer who keeps the item stays on it, with what they have changed.
 func (v *Visit) Flag() error {
 	result, err := v.api.Flag(v.ctx, v.Param("queue"), v.Param("item"), v.text("reason"))
+	stays := v.FormValue("stay") != ""
+	if domain.HasCode(err, domain.NotFound) && !stays {
+		return v.advance(v.Param("item")) // which says that it was removed
+	}
 	if err != nil {
 		return err
 	}
-	if v.FormValue("stay") != "" {
+	if stays {
 		return v.render(review.FlagInPlace(v.Param("queue"), result.Item.ID, true))
 	}
 	return v.advance("")
@@ -218,6 +232,9 @@ func (v *Visit) Flag() error {
 // Renew keeps an open tab's lease.
 func (v *Visit) Renew() error {
 	result, err := v.api.Renew(v.ctx, v.Param("queue"), v.Param("item"))
+	if domain.HasCode(err, domain.NotFound) {
+		return v.render(review.ItemRemoved(v.Param("queue")))
+	}
 	if err != nil {
 		return err
 	}

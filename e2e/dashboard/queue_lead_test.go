@@ -60,6 +60,52 @@ func TestAQuestionAddedMeanwhileAppearsAndTheAnswersStay(t *testing.T) {
 	lead.sees(".items", "Reviewer A can’t judge cost", "Two readings")
 }
 
+func TestARefusedSubmitMovesToTheAddedQuestion(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(1)
+	cost := domain.CriterionRule{DataType: domain.Numeric, Min: new(0.0)}
+	testkit.Must(m.lead.SetCriterion(t.Context(), "cost", cost))(t)
+	queue := m.edit(m.addQueue(domain.QueueChange{}), domain.QueueChange{Criteria: &[]string{"cost"}})
+	b := m.reviewing(queue, m.reviewer("Reviewer A").Secret)
+	b.expectStatus("409")
+	b.press("5", "0")
+	m.edit(queue, domain.QueueChange{Criteria: &[]string{"cost", "correct"}})
+	b.press("Control+Enter")
+	b.counts(`.question.current[data-field="scores.correct"]`, 1)
+	b.press("y", "Control+Enter")
+	b.sees("#reviewed", "reviewed 1")
+	m.stored("correct=true", "cost=50")
+}
+
+func TestAReviewerGoesOnFromAnItemThatALeadRemoved(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(3)
+	queue := m.yesOrNoQueue(domain.QueueChange{})
+	b := m.reviewing(queue, m.reviewer("Reviewer A").Secret)
+	answerAndLoseTheItem := func() {
+		b.press("y")
+		b.at(`\?item=`)
+		id := testkit.Must(b.Locator("[data-item]").GetAttribute("data-item"))(t)
+		testkit.Must(m.lead.RemoveItem(t.Context(), queue.ID, id))(t)
+	}
+	answerAndLoseTheItem()
+	b.press("Control+Enter")
+	b.sees("main", "A lead removed", "Question 2")
+	answerAndLoseTheItem()
+	b.reload()
+	b.sees("main", "A lead removed", "Question 3")
+	m.stored()
+}
+
+func TestOnesOwnCountsDoNotSayThatAQueueIsDone(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(1)
+	queue := m.yesOrNoQueue(domain.QueueChange{ReviewsPerItem: new(2), GoldShare: new(0.1)})
+	b := m.reviewing(queue, m.reviewer("Reviewer A").Secret)
+	b.press("y", "Control+Enter")
+	b.sees("main", "Nothing is left for you", "1 of your 1 item done")
+}
+
 func TestALeadFreesStuckWorkAndSetsWorkAside(t *testing.T) {
 	m := newTeam(t)
 	m.sendQuestions(3)
@@ -95,7 +141,7 @@ func TestALeadFreesStuckWorkAndSetsWorkAside(t *testing.T) {
 	b.click(`:text-is("Start reviewing")`)
 	b.sees("#pane", "Question 2", "Do try")
 
-	lead.click(`.reviewer > :text-is("Set aside")`)
+	lead.click(`.reviewer-actions > :text-is("Set aside")`)
 	lead.click(`dialog[open] .primary`)
 	lead.sees("main", "0 of 2 items done", "Restore")
 	m.stored()
@@ -125,7 +171,10 @@ func TestALeadMakesGoldAndAReviewerPractises(t *testing.T) {
 	b.lacks("wrong day")
 	b.press("y", "Control+Enter")
 	b.sees("#feedback", "Not quite", "It names the wrong day", "starts again")
-	b.press("j")
+	b.sees("#feedback", "The right answer is no, but you said yes")
+	lead.reload()
+	lead.sees("main", "a practice round of 1 item", "pass mark 80%", "Failed practice on 1 of 3 tries")
+	b.press("Control+Enter")
 	b.sees("#pane", "on try 2")
 	b.counts("#rubric :checked", 0)
 	b.press("n", "Control+Enter")

@@ -38,6 +38,7 @@ func showQueue(ctx context.Context, r *run, queue string) error {
 			"Finishes", finishes,
 			"Flagged", words.Count(progress.Flagged, "item"),
 			"Stuck", words.Count(progress.Stuck, "item"),
+			"Held back", describeHeldBack(progress.HeldBack),
 			"Gold", words.Count(progress.Gold, "item"))
 		table := r.out.Table(
 			screen.Column{Title: "REVIEWER", CutTo: 16},
@@ -54,6 +55,14 @@ func showQueue(ctx context.Context, r *run, queue string) error {
 		}
 		table.Print()
 	})
+}
+
+func describeHeldBack(all []domain.HeldBack) string {
+	var parts []string
+	for _, held := range all {
+		parts = append(parts, words.Count(held.Items, "item")+" until reviewed in "+held.QueueName)
+	}
+	return strings.Join(parts, "; ")
 }
 
 func describeAccuracy(accuracy *domain.Accuracy) string {

@@ -126,15 +126,25 @@ func (r PauseReason) InWords() string {
 // Progress is a queue's work, person by person. Gold and practice answers count only in accuracy.
 type Progress struct {
 	Reviewers   []ReviewerProgress `json:"reviewers"`
+	NotStarted  []Author           `json:"not_started" doc:"Those whom the queue names, and who have had no item yet."`
+	Annotators  int                `json:"annotators" doc:"How many of those whom it names are annotators."`
 	Flagged     int                `json:"flagged"`
 	Stuck       int                `json:"stuck"`
+	HeldBack    []HeldBack         `json:"held_back" doc:"The blind queues that some items wait for."`
 	Waiting     int                `json:"waiting" doc:"Items that were sent back or given to someone."`
 	CantJudge   int                `json:"cant_judge" doc:"Items with an answer of \"can't judge\"."`
 	Gold        int                `json:"gold" doc:"Gold items, with those for practice."`
 	Practice    int                `json:"practice"`
 	RuleAdded   int                `json:"rule_added"`
 	ReviewsLeft int                `json:"reviews_left"`
-	Pace        *Pace              `json:"pace" doc:"null when nothing is left, or too little was reviewed in the last week."`
+	Pace        *Pace              `json:"pace" doc:"null when nothing is left, items are stuck, or too little was reviewed in the last week."`
+}
+
+// HeldBack counts the items that are kept from one reviewer or more until they have reviewed them in a blind queue.
+type HeldBack struct {
+	QueueID   string `json:"queue_id"`
+	QueueName string `json:"queue_name"`
+	Items     int    `json:"items"`
 }
 
 // Pace is how fast a queue is being reviewed.
@@ -163,6 +173,9 @@ type ReviewerProgress struct {
 	Leases    int       `json:"leases"`
 	LastAt    time.Time `json:"last_at"`
 	Accuracy  *Accuracy `json:"accuracy"`
+
+	PracticePassed   bool `json:"practice_passed"`
+	PracticeFailures int  `json:"practice_failures" doc:"How many tries of the practice round they have failed."`
 }
 
 // Waiting is what waits for the caller in the queues that aren't archived.

@@ -3,9 +3,9 @@ package queues
 // What a queue keeps from its reviewers: how others scored, and which items are gold.
 
 import (
-	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // showQueue leaves out, for a reviewer, a rule's tests of scores, which would tell how each of its items was scored.
@@ -74,9 +74,9 @@ func (r *reviewer) disguise(item domain.Item) domain.Item {
 	return item
 }
 
-// tellsOfScores reports whether knowing that a filter kept a trace tells how it was scored.
+// tellsOfScores reports whether knowing that a filter kept a trace tells how it was scored or noted.
 func tellsOfScores(tx *store.Tx, filter domain.Filter) bool {
-	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 {
+	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 || traces.MatchesANote(tx, filter.Q) {
 		return true
 	}
 	return hasTellingItems(tx, filter.Queue) || hasTellingItems(tx, filter.NotInQueue)
@@ -85,29 +85,4 @@ func tellsOfScores(tx *store.Tx, filter domain.Filter) bool {
 func hasTellingItems(tx *store.Tx, queueID string) bool {
 	return queueID != "" && tx.Exists(`SELECT 1 FROM queue_items `+tx.UsingIndex("queue_items_telling")+`
 		WHERE project = ? AND queue = ? AND telling`, tx.Project, queueID)
-}
-
-// heldBack is the condition for the items, aliased i, that the caller must not be given yet, or nil if
-// there are none. They were chosen by their scores, and the caller may yet review them blind in another queue.
-func (r *reviewer) heldBack() *store.Conditions {
-	if !r.Blinded() || !hasTellingItems(r.Tx, r.queue.ID) {
-		return nil
-	}
-	var others []string
-	for _, other := range All(r.Tx) {
-		if other.ID != r.queue.ID && other.Blind && !other.Archived && other.IsOpenTo(r.author.ID, r.Caller.Scopes) {
-			others = append(others, other.ID)
-		}
-	}
-	if len(others) == 0 {
-		return nil
-	}
-	reviewedThere := store.Exists(`queue_work w
-		WHERE w.project = o.project AND w.queue = o.queue AND w.position = o.position
-			AND w.author = ? AND w.state = 'submitted'`)
-	// Of two telling items, the older queue's goes first. Otherwise each would wait for the other.
-	openElsewhere := store.Exists(`queue_items o ` + r.UsingIndex("queue_items_by_trace") + `
-		WHERE o.project = i.project AND o.trace = i.trace AND o.queue || '' IN (?) AND NOT o.done
-			AND (NOT o.telling OR o.queue < i.queue) AND NOT ` + reviewedThere)
-	return store.Where(`i.telling AND `+openElsewhere, db.In(others), r.author.ID)
 }

@@ -162,6 +162,7 @@ func TestSeedsDrawAfreshAndEachDrawIsRecorded(t *testing.T) {
 
 func TestOverlapAndPace(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
+		w.Reviewer("B") // or the items that need a second review would be stuck
 		queue := w.Queue(domain.QueueChange{ReviewsPerItem: new(2), Overlap: new(0.2)}, w.Chats(1, 100)...)
 		Equal(t, "reviews needed", Must(w.Lead.Progress(ctx, queue))(t).ReviewsLeft, 120)
 		for range 10 {

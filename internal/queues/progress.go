@@ -2,6 +2,8 @@ package queues
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"divergent/internal/db"
@@ -12,9 +14,9 @@ import (
 // Progress counts a queue's work, person by person.
 func (s Service) Progress(ctx context.Context, caller domain.Caller, queueID string) (domain.Progress, error) {
 	count := func(tx *store.Tx, queue *Row) (domain.Progress, error) {
-		left := reviewsLeft(tx, queue)
-		return domain.Progress{
+		progress := domain.Progress{
 			Reviewers:   progressByReviewer(tx, queue),
+			HeldBack:    heldBackByQueue(tx, queue),
 			Flagged:     countInState(tx, queue, "flagged"),
 			Stuck:       countInState(tx, queue, "stuck"),
 			Waiting:     countInState(tx, queue, "waiting"),
@@ -22,9 +24,13 @@ func (s Service) Progress(ctx context.Context, caller domain.Caller, queueID str
 			Gold:        countInState(tx, queue, "gold"),
 			Practice:    countItems(tx, "queue_items_known", withRole(tx, queue, domain.PracticeItem)),
 			RuleAdded:   queue.rule.added,
-			ReviewsLeft: left,
-			Pace:        paceOf(tx, queue, left),
-		}, nil
+			ReviewsLeft: reviewsLeft(tx, queue),
+		}
+		progress.NotStarted, progress.Annotators = rollCall(tx, queue, progress.Reviewers)
+		if progress.Stuck == 0 { // no pace would finish those
+			progress.Pace = paceOf(tx, queue, progress.ReviewsLeft)
+		}
+		return progress, nil
 	}
 	return store.Read(ctx, s.Store, caller, inQueue(queueID, count))
 }
@@ -43,6 +49,8 @@ func progressByReviewer(tx *store.Tx, queue *Row) []domain.ReviewerProgress {
 		err = row.Scan(&author, &p.Submitted, &p.Skipped, &p.Flagged, &p.Leases, &last)
 		reviewer := reviewers[author]
 		p.Standing = reviewer.standing(domain.OrZero(authors[author]))
+		p.PracticePassed = reviewer.practicePassed
+		p.PracticeFailures = reviewer.practiceFailures
 		p.LastAt = store.TimeOf(last)
 		p.Accuracy = key.accuracy(gold[author])
 		return p, err
@@ -54,6 +62,23 @@ func progressByReviewer(tx *store.Tx, queue *Row) []domain.ReviewerProgress {
 			count(CASE WHEN lease_until > ? THEN 1 END),
 			max(updated_at)
 		FROM queue_work WHERE project = ? AND queue = ? GROUP BY author ORDER BY 2 DESC, 1`, tx.Now, tx.Project, queue.ID)
+}
+
+// rollCall goes through those whom a queue names: who has yet to start, and how many are annotators.
+func rollCall(tx *store.Tx, queue *Row, started []domain.ReviewerProgress) (absent []domain.Author, annotators int) {
+	for _, m := range membersOf(tx) {
+		if !queue.Names(m.ID) {
+			continue
+		}
+		if m.asCaller().IsAnnotator() {
+			annotators++
+		}
+		if !slices.ContainsFunc(started, func(p domain.ReviewerProgress) bool { return p.Author.ID == m.ID }) {
+			absent = append(absent, m.Author)
+		}
+	}
+	slices.SortFunc(absent, func(a, b domain.Author) int { return strings.Compare(a.Name, b.Name) })
+	return absent, annotators
 }
 
 func reviewsLeft(tx *store.Tx, queue *Row) int {

@@ -24,10 +24,12 @@ type member struct {
 	scopes domain.Permissions
 }
 
+func (m member) asCaller() domain.Caller { return domain.Caller{Author: m.Author, Scopes: m.scopes} }
+
 func scanMember(row db.Row) (m member, err error) {
 	var owner bool
 	var scopes string
-	err = row.Scan(&m.ID, &m.Kind, &owner, &scopes)
+	err = row.Scan(&m.ID, &m.Name, &m.Kind, &owner, &scopes)
 	m.scopes = domain.SplitScopes(scopes)
 	if owner {
 		m.scopes = domain.ToAdminister
@@ -35,13 +37,16 @@ func scanMember(row db.Row) (m member, err error) {
 	return m, err
 }
 
-func staffOf(tx *store.Tx, queue *Row) (s staff) {
-	members := db.All(tx, scanMember, `SELECT k.id, k.kind, k.owner, COALESCE(r.scopes, '')
+func membersOf(tx *store.Tx) []member {
+	return db.All(tx, scanMember, `SELECT k.id, k.name, k.kind, k.owner, COALESCE(r.scopes, '')
 		FROM authors k LEFT JOIN roles r ON r.project = ? AND r.author = k.id
 		WHERE k.`+store.InOrg+` AND NOT k.revoked AND NOT k.sample AND NOT k.imported`, tx.Project, tx.Project)
+}
+
+func staffOf(tx *store.Tx, queue *Row) (s staff) {
 	reviewers := reviewersOf(tx, queue)
 	var leads []string
-	for _, m := range members {
+	for _, m := range membersOf(tx) {
 		standing := reviewers[m.ID]
 		if !queue.IsOpenTo(m.ID, m.scopes) || standing.isStopped() {
 			continue

@@ -66,6 +66,18 @@ func throughNotes(tx *store.Tx, filter domain.Filter) []source {
 	return sources
 }
 
+// MatchesANote reports whether anyone's note has all of a search's words.
+func MatchesANote(tx *store.Tx, query string) bool {
+	words := QueryTerms(tx.Project, query)
+	if len(words) == 0 {
+		return false
+	}
+	hasAll, args := NoteHasTerms(tx, "s.trace", "s.note", words)
+	noted := store.Where(`s.project = ? AND s.term = ?`, tx.Project, words[0]).And(hasAll, args...)
+	return tx.Exists(`SELECT 1 FROM note_terms s `+tx.UsingIndex("note_terms_by_term")+` WHERE `+noted.SQL(),
+		noted.Args...)
+}
+
 // Touch has queues' rules examine some traces again.
 func Touch(tx *store.Tx, keys ...int64) {
 	tx.Exec(`UPDATE traces SET touched_at = ? WHERE project = ? AND trace IN (?)`, tx.Now, tx.Project, db.In(keys))

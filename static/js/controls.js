@@ -51,6 +51,14 @@ on("click", "[data-add-row]", (button) => {
   one("input", row)?.focus();
 });
 
+// The share of items that get several reviews means nothing while they all get one.
+for (const type of ["input", "restored"]) {
+  on(type, "#queue-form", (form) => {
+    const reviews = /** @type {HTMLInputElement} */ (one("[name=reviews_per_item]", form));
+    one("#workload", form)?.classList.toggle("one-review", Number(reviews.value) <= 1);
+  });
+}
+
 /** The sections that the reviewer opened or closed, which stay so from span to span. @type {Map<string, boolean>} */
 const sections = new Map();
 

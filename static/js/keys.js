@@ -79,9 +79,17 @@ function submit(target) {
   const form = /** @type {HTMLFormElement | null} */ (target.closest("form") ?? one("#rubric"));
   const dialog = one("dialog[open]");
   if (dialog && !dialog.contains(form)) return true; // the form is out of sight
-  if (form && "autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target); // which saves it
-  else form?.requestSubmit();
-  return form !== null;
+  if (!form) return goOn();
+  if ("autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target); // which saves it
+  else form.requestSubmit();
+  return true;
+}
+
+/** Moves past a step that has nothing to submit, and reports whether there was one. */
+function goOn() {
+  const next = one("[data-goes-on]");
+  next?.click();
+  return Boolean(next);
 }
 
 /** @param {HTMLElement} target */

@@ -151,7 +151,19 @@ function startQuestions() {
   if (question.closest("#rubric") && takesTyping(question)) one(".typed", question)?.focus();
 }
 
+/** @type {WeakSet<HTMLElement>} */
+const asked = new WeakSet();
+
+/** Goes to a question that a lead added to an open review, so that the next key answers it. */
+function startAddedQuestion() {
+  const list = all("#rubric .question");
+  const added = list.filter((question) => !asked.has(question));
+  for (const question of added) asked.add(question);
+  if (added.length > 0 && added.length < list.length) goTo(added[0]);
+}
+
 onContent(startQuestions);
+onContent(startAddedQuestion);
 on("restored", "#rubric", markFirstOpen);
 on("rowchange", "[data-row]", markFirstOpen);
 on("refused", "#rubric", (_, event) => {

@@ -10,17 +10,25 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"context"
+
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
 	"divergent/views/layout"
+	"divergent/views/queues"
 )
 
-func whyNothingIsLeft(left domain.NothingLeft) string {
-	switch left.Items {
-	case 0:
-		return "This queue is empty"
-	case left.Done:
+// isTheEnd reports whether the queue has nothing left for anyone, which counts of one's own work can't tell.
+func isTheEnd(ctx context.Context, queue domain.Queue, left domain.NothingLeft) bool {
+	return left.Items > 0 && left.Done == left.Items && !queues.ShowsOwnCounts(ctx, queue)
+}
+
+func whyNothingIsLeft(ctx context.Context, queue domain.Queue, left domain.NothingLeft) string {
+	switch {
+	case isTheEnd(ctx, queue, left):
 		return "This queue is done"
+	case left.Items == 0 && !queues.ShowsOwnCounts(ctx, queue):
+		return "This queue is empty"
 	default:
 		return "Nothing is left for you now"
 	}
@@ -61,7 +69,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = tallyLine(left.Done, "done").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = tallyLine(left.Done, layout.Pick(queues.ShowsOwnCounts(ctx, queue), "reviewed by you", "done")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -92,7 +100,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(words.Number(left.Items))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 31, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 39, Col: 37}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -112,7 +120,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if left.Done < left.Items || left.Items == 0 {
+			if !isTheEnd(ctx, queue, left) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<a class=\"button\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -120,7 +128,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(layout.QueueURL(queue.ID, "/review")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 39, Col: 65}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 47, Col: 65}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -139,7 +147,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(layout.QueueURL(queue.ID, "/unskip")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 42, Col: 87}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 50, Col: 87}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -156,7 +164,7 @@ func nothingLeft(queue domain.Queue, left domain.NothingLeft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout.Empty(whyNothingIsLeft(left)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout.Empty(whyNothingIsLeft(ctx, queue, left)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -232,7 +240,7 @@ func tallyLine(items int, what string) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(words.Number(items))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 60, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 68, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -245,7 +253,7 @@ func tallyLine(items int, what string) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(what)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 61, Col: 12}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `review/nothing_left.templ`, Line: 69, Col: 12}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
