@@ -74,7 +74,7 @@ func TestAFrozenPostgreSQLIsNoticedAndASlowOneIsWaitedFor(t *testing.T) {
 
 	thaw := postgres.Freeze(t)
 	together(t, 3, func(i int) {
-		// Only the watchdog says this. Running into the limit of a minute gives another message.
+		// Running into the limit of a minute gives another message.
 		const noticed = "isn't answering"
 		switch i {
 		case 0:

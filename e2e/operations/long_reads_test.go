@@ -32,7 +32,7 @@ func withAMillionScores(t *testing.T) (database, key string) {
 	values[slices.Index(columns, "number")] = `1 + (n + (n % 4 = 3 AND author = (SELECT min(author) FROM scores))) % 5`
 	// The audit doesn't use these indexes, and filling them takes most of the time.
 	unused := column[string](t, database, `SELECT 'DROP INDEX ' || name || ';' FROM pragma_index_list('scores')
-		WHERE origin = 'c' AND name NOT IN ('scores_by_name', 'scores_by_value')`)
+		WHERE origin = 'c' AND NOT partial AND name NOT IN ('scores_by_name', 'scores_by_value')`)
 	withSQL(t, database, func(pool *sql.DB) {
 		testkit.Must(pool.Exec(`PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;` + strings.Join(unused, "") + `
 			WITH RECURSIVE counter (n) AS (SELECT 499999 UNION ALL SELECT n - 1 FROM counter WHERE n > 1)

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -114,12 +115,17 @@ func readingPaths(t *testing.T, server *testkit.Process) []string {
 	return paths
 }
 
+// A queue's pace is worked out from the time of asking.
+var pace = regexp.MustCompile(`"pace":\{[^}]*\}`)
+
 func mustAnswerAlike(t *testing.T, source, copied *testkit.Process) {
 	t.Helper()
 	paths := readingPaths(t, source)
 	for _, path := range paths {
 		want := get(t, source.Site, "/api/"+path, source.LeadKey)
 		got := get(t, copied.Site, "/api/"+path, source.LeadKey)
+		want.Body = pace.ReplaceAll(want.Body, nil)
+		got.Body = pace.ReplaceAll(got.Body, nil)
 		if want.Status != http.StatusOK || !bytes.Equal(got.Body, want.Body) {
 			same := 0
 			for same < min(len(got.Body), len(want.Body)) && got.Body[same] == want.Body[same] {
@@ -138,6 +144,7 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		source, from := withSample(t)
 		to := testkit.NewDatabase(t, engine)
+		cookie := source.SignIn(t, source.LeadKey)
 		busyKey := leadOf(t, from, "busy")
 		load := startLoad(t, source.Site, busyKey, neverFails)
 		var reader replica
@@ -172,14 +179,7 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 		if export(copied.Site, source.LeadKey, testkit.Request(spansOf(3)...)) == nil {
 			t.Error("the copy took the spans of a deleted trace")
 		}
-		if status := get(
-			t,
-			copied.Site,
-			"/traces",
-			"",
-			"Cookie",
-			source.SignIn(t, source.LeadKey),
-		).Status; status != http.StatusOK {
+		if status := get(t, copied.Site, "/traces", "", "Cookie", cookie).Status; status != http.StatusOK {
 			t.Errorf("the copy answered %d to the source's cookie", status)
 		}
 	})

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -48,6 +49,9 @@ func explain(err error) error {
 	failure := sqliteFailures[sqliteCode(err)]
 	if reported, ok := errors.AsType[*pgconn.PgError](err); ok {
 		failure = postgresFailures[reported.Code]
+	}
+	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting && errors.Is(err, context.DeadlineExceeded) {
+		failure = ErrSilent
 	}
 	if failure == nil {
 		return err
