@@ -126,6 +126,9 @@ func (v *Visit) compare(page *audit.Comparison) error {
 	if result.IsShare {
 		query.Margin /= 100
 	}
+	if result.IsShare && query.Margin >= 1 {
+		return domain.Invalid("margin", "must be less than 100 points")
+	}
 	if needsJudge || (query.Margin > 0 && result.Verdict == domain.Unknown) {
 		result, err = v.api.Compare(v.ctx, query)
 		if err != nil {

@@ -30,6 +30,7 @@ func TestCompareGatesARelease(t *testing.T) {
 		"good same --gate":               3,
 		"good missing --gate":            3,
 		"good same --gate --margin 0.2":  0,
+		"good same --gate --margin 5":    1,
 		"good --gate":                    1,
 	} {
 		args := strings.Fields("compare correct --judge Grader " + sides)

@@ -35,6 +35,9 @@ func (s Service) Compare(
 		if err != nil {
 			return result, err
 		}
+		if err := ruler.CheckMargin(query.Margin); err != nil {
+			return result, err
+		}
 		result.Measure = ruler.Measure(judge)
 		result.HigherIsBetter = ruler.IsHigherBetter() && !query.LowerIsBetter
 		result.A.Label, result.B.Label = query.A, query.B
@@ -85,6 +88,11 @@ func gatherTrials(
 
 	attribute, byAttribute := domain.AttributeIn(query.Match)
 	inputs := inputsOf(tx, compared, attribute, byAttribute)
+	isKnown := func(input figures.InputID) bool { return input != 0 }
+	if byAttribute && len(inputs) > 0 && !slices.ContainsFunc(inputs, isKnown) {
+		return nil, domain.Invalid("match", "names %q, but no trace of either side has that attribute",
+			domain.Clip(attribute, 80))
+	}
 	trials := figures.NewTrials(max(result.A.Traces, result.B.Traces))
 	at := 0
 	for i := range items {

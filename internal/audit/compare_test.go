@@ -113,10 +113,32 @@ func TestCompareSaysWhenItCannotTell(t *testing.T) {
 			tone + "&version=v1":      "can't also be filtered",
 			tone + "&match=attr:":     "attr:KEY",
 			tone + "&margin=-1":       "0 or more",
+			tone + "&margin=5":        "0.05 is 5 points",
+			tone + "&margin=1":        "less than 1",
 			tone + "&judge=me":        "is a person",
 			tone + "&judge=not-known": "is neither",
 		} {
 			Refused(t, w.Call(w.Lead, "GET /api/audit/compare?"+query, ""), 422, domain.InvalidRequest, words)
 		}
+	})
+}
+
+func TestCompareRefusesWhatWouldMakeItsVerdictMeaningless(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		r.run("v1", w.Lead, "stars", 1, 2, 3, 4)
+		r.run("v2", w.Lead, "stars", 1, 3, 2, 4)
+		const stars = "name=stars&a=v1&b=v2"
+		refuses := func(query, words string) {
+			t.Helper()
+			Refused(t, w.Call(w.Lead, "GET /api/audit/compare?"+stars+query, ""), 422, domain.InvalidRequest, words)
+		}
+		refuses("&match=attr:nope", "no trace of either side has that attribute")
+		refuses("&margin=2", "from 2 to 4")
+
+		rule := domain.CriterionRule{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0)}
+		Must(w.Lead.SetCriterion(t.Context(), "stars", rule))(t)
+		refuses("&margin=4", "from 1 to 5")
+		Equal(t, "within the criterion's range", r.compare(stars+"&margin=3.9").Verdict, domain.Same)
 	})
 }

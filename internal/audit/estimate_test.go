@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"divergent/internal/domain"
+	"divergent/internal/queues"
 	. "divergent/internal/testkit"
 	. "divergent/internal/testkit/apitest"
 )
@@ -79,5 +80,37 @@ func TestOnlyARandomSampleCorrectsAJudge(t *testing.T) {
 		judgeLeniently(w, judge, traces+1, traces+10)
 		later := estimate("")
 		Equal(t, "later traces had no chance", []any{later.LeftOut, *later.Estimate}, []any{10, *got.Estimate})
+	})
+}
+
+func TestAPartlyLabelledSampleSpeaksOnlyForTheTracesThatItHasReached(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		judge := w.Judge("grader")
+		afterReviews := func(queue string, reviews int) (labelledAndLeftOut []int) {
+			for range reviews {
+				w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), true)
+			}
+			got := DataOf[domain.Estimate](t, w.Call(w.Lead, "GET /api/audit/estimate?name=correct&queue="+queue, ""))
+			return []int{got.Labelled, got.LeftOut}
+		}
+		drawn := w.Queue(domain.QueueChange{})
+		for _, first := range []uint64{1, 11} {
+			judgeLeniently(w, judge, first, first+9)
+			w.Pass(time.Second)
+			Must(w.Lead.AddItems(t.Context(), drawn, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+			w.Pass(time.Second)
+		}
+		Equal(t, "within the first of two draws", afterReviews(drawn, 4), []int{4, 10})
+		Equal(t, "with most of both", afterReviews(drawn, 12), []int{16, 0})
+
+		judgeLeniently(w, judge, 21, 40)
+		rule := domain.Clearable[domain.QueueRule]{Given: true, Value: &domain.QueueRule{Sample: new(1.0)}}
+		ruled := w.Queue(domain.QueueChange{Rule: rule})
+		w.Pass(2 * queues.QuietAfter)
+		w.Pass(time.Second)
+		for trace := uint64(1); trace <= 5; trace++ {
+			w.Score(w.Reviewer(TraceID(trace)), trace, "correct", true)
+		}
+		Equal(t, "a rule's oldest", afterReviews(ruled, 0), []int{5, 35})
 	})
 }

@@ -60,18 +60,39 @@ func (s *randomSample) isBetterThan(other *randomSample) bool {
 	}
 }
 
+func (s *randomSample) isWiderThan(other *randomSample) bool { return len(s.frame) > len(other.frame) }
+
+func (s *randomSample) isMostlyLabelled() bool {
+	return float64(len(s.labelled)) >= mostlyLabelled*float64(len(s.drawn))
+}
+
+// withFirstTimes adds each draw that a person has repeated, as it was first made.
+func withFirstTimes(draws []queues.Draw) []queues.Draw {
+	for _, draw := range draws {
+		if draw.How != domain.ChosenRule && draw.FirstAt < draw.At.UnixMicro() {
+			draw.At = store.TimeOf(draw.FirstAt)
+			draws = append(draws, draw)
+		}
+	}
+	return draws
+}
+
 // sampleIn finds the best random sample in some queues. It is nil if none of their draws is one.
 func (p *population) sampleIn(queueIDs []string) (best *randomSample) {
 	for _, queueID := range queueIDs {
 		draws, taken := queues.Draws(p.tx, queueID)
 		var samples []*randomSample
-		for _, draw := range draws {
+		for _, draw := range withFirstTimes(draws) {
 			if sample := p.sampleOf(draw, taken); sample != nil {
 				sample.queue = queueID
 				samples = withSample(samples, sample)
 			}
 		}
 		for _, sample := range samples {
+			// A queue serves an earlier draw first, so the first labels say too little of the traces that came since.
+			if !sample.isMostlyLabelled() && slices.ContainsFunc(samples, sample.isWiderThan) {
+				clear(sample.labelled)
+			}
 			if sample.isBetterThan(best) {
 				best = sample
 			}
@@ -126,7 +147,20 @@ func (p *population) sampleOf(draw queues.Draw, taken []int64) *randomSample {
 		return nil
 	}
 	sample.labelled = p.labelledAmong(sample.drawn, draw)
+	if draw.How == domain.ChosenRule && !sample.isMostlyLabelled() {
+		sample.frame = p.reachedBy(sample)
+	}
 	return sample
+}
+
+// reachedBy is a sample's frame up to its newest label. A rule adds traces as they come, so they are served oldest first.
+func (p *population) reachedBy(sample *randomSample) []int {
+	for last, i := range slices.Backward(sample.frame) {
+		if sample.labelled[p.keys[i]] {
+			return sample.frame[:last+1]
+		}
+	}
+	return sample.frame
 }
 
 // lastingParts is a filter without what would keep other traces now than when it was drawn from.

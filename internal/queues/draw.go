@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"math/rand/v2"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -56,6 +57,13 @@ func draw(tx *store.Tx, keys []int64, share *float64, seed domain.Seed) (candida
 		return err
 	})
 	return candidates
+}
+
+// shuffle puts a sample in a random order that its seed repeats. Items are served
+// in order, so those that have been reviewed at any moment are a random sample too.
+func shuffle(candidates []candidate, seed domain.Seed) {
+	dice := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed))))
+	dice.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 }
 
 // lot turns text into a number from 0 up to 1 that looks random.

@@ -54,6 +54,9 @@ func (s Service) AddItems(
 		return store.Read(ctx, s.Store, caller, inQueue(queueID, count))
 	}
 
+	if request.Sample != nil {
+		shuffle(candidates, request.Seed)
+	}
 	ctx = context.WithoutCancel(ctx) // half a sample isn't a random one
 	chosen := domain.Choice{By: &caller.Author, Filter: request.Filter, Sample: request.Sample, Seed: request.Seed}
 	chosen.Compare = request.Compare

@@ -68,6 +68,29 @@ func TestSamplesRepeatAndNest(t *testing.T) {
 	})
 }
 
+func TestASampleIsServedInARandomOrder(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		ids := w.Chats(1, 1200) // more than is added at once
+		firstServed := func(share *float64, seed domain.Seed) (ages []int) {
+			queue := w.Queue(domain.QueueChange{})
+			Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: share, Seed: seed}))(t)
+			for range 12 {
+				item := w.Claim(w.Lead, queue)
+				w.Submit(w.Lead, queue, item, true)
+				ages = append(ages, slices.Index(ids, item.TraceID))
+			}
+			return ages
+		}
+		served := firstServed(new(1.0), "7")
+		if slices.Min(served) > 300 || slices.Max(served) < 1000 {
+			t.Errorf("the first served should be both old and new, and were %v of 1,200", served)
+		}
+		Equal(t, "with the same seed", firstServed(new(1.0), "7"), served)
+		Equal(t, "the same with another seed", slices.Equal(firstServed(new(1.0), "8"), served), false)
+		Equal(t, "with no sample", firstServed(nil, ""), []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+	})
+}
+
 func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		const aWhile = queues.QuietAfter * 6 / 10

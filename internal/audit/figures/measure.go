@@ -116,6 +116,25 @@ func (r *Ruler) Range() stats.Range {
 	return stats.Range{Least: r.numbers[0], Most: r.numbers[len(r.numbers)-1]}
 }
 
+// CheckMargin refuses a margin so wide that any two sides would pass as the same.
+func (r *Ruler) CheckMargin(margin float64) error {
+	if len(r.numbers) == 0 {
+		return nil
+	}
+	if r.Range().IsShare {
+		if margin >= 1 {
+			return domain.Invalid("margin", "must be less than 1, since this is a share: 0.05 is 5 points")
+		}
+		return nil
+	}
+	whole := r.study.valueRange()
+	if width := whole.Most - whole.Least; width > 0 && margin >= width {
+		return domain.Invalid("margin", "must be less than the whole range of %s, which is from %g to %g",
+			r.study.subject.Name, whole.Least, whole.Most)
+	}
+	return nil
+}
+
 // IsHigherBetter follows the criterion, and turns it round when what is counted is a no.
 func (r *Ruler) IsHigherBetter() bool {
 	countsNo := r.counted == domain.Bool(false)
