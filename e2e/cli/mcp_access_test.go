@@ -205,7 +205,7 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 			strings.HasPrefix(tool.Name, "compare")
 		testkit.Equal(t, "the result",
 			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
-			fmt.Sprint(tool.Name, reads, !reads && !strings.HasPrefix(tool.Name, "add_"), false))
+			fmt.Sprint(tool.Name, reads, !reads && verb != "add" && verb != "create", false))
 		testkit.Contains(t, tool.Description, "Needs the scope")
 		testkit.Contains(t, manual, "| `"+tool.Name+"` |")
 		for name, property := range schemaOf(t, tool).Properties {
