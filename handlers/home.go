@@ -6,7 +6,9 @@ import (
 	"strconv"
 
 	"divergent/internal/domain"
+	"divergent/views/audit"
 	"divergent/views/home"
+	"divergent/views/layout"
 )
 
 // repliesOnHome is how many of the newest replies Home shows.
@@ -51,4 +53,45 @@ func (v *Visit) Home() (err error) {
 		page.Figures = &figures
 	}
 	return v.render(home.Show(page))
+}
+
+// DrawFromAll queues a random sample of the traces that happened since a time, and opens the queue.
+// The same queue and seed serve every time, so doing it twice adds little or nothing.
+func (v *Visit) DrawFromAll() error {
+	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
+		return err
+	}
+	name := v.text("name")
+	queue, err := v.queueNamed(domain.Clip("Random sample of all traces: "+name, 100), domain.TraceQueue, name,
+		"These traces were drawn at random, to measure quality. Please answer every one.")
+	if err != nil {
+		return err
+	}
+	draw := domain.NewItems{Filter: &domain.Filter{StartedSince: v.text("started_since")}, Seed: domain.Seed(queue.ID)}
+	share, err := v.shareForSample(queue.ID, draw)
+	if err != nil {
+		return err
+	}
+	draw.Sample = &share
+	if _, err := v.api.AddItems(v.ctx, queue.ID, draw); err != nil {
+		return err
+	}
+	return v.goTo(layout.QueueURL(queue.ID, ""))
+}
+
+// shareForSample finds the share of a filter's traces that makes a sample. It counts small
+// shares first, since there may be more traces than one call can take.
+func (v *Visit) shareForSample(queueID string, draw domain.NewItems) (float64, error) {
+	draw.DryRun = true
+	for _, share := range []float64{0.005, 1} {
+		draw.Sample = &share
+		counted, err := v.api.AddItems(v.ctx, queueID, draw)
+		if err != nil {
+			return 0, err
+		}
+		if drawn := counted.Added + counted.Already; drawn > audit.SampleSize {
+			return share * audit.SampleSize / float64(drawn), nil
+		}
+	}
+	return 1, nil
 }

@@ -36,6 +36,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 
 	get("/", (*visit).Start)
 	get("/home", (*visit).Home)
+	post("/home/sample", (*visit).DrawFromAll)
 	get("/traces", handlers.WithFixedTimes((*visit).Traces))
 	get("/traces/activity", (*visit).Activity)
 	get("/traces/suggestions", (*visit).Suggestions)

@@ -201,8 +201,8 @@ func TestEveryToolDescribesItselfAndIsDocumented(t *testing.T) {
 	manual := readPage(t, "mcp.md")
 	for _, tool := range overHTTP(t, s.lead).tools() {
 		hints := tool.Annotations
-		reads := strings.HasPrefix(tool.Name, "list_") || strings.HasPrefix(tool.Name, "get_") ||
-			strings.HasPrefix(tool.Name, "compare")
+		verb, _, _ := strings.Cut(tool.Name, "_")
+		reads := verb == "list" || verb == "get" || verb == "compare"
 		testkit.Equal(t, "the result",
 			fmt.Sprint(tool.Name, hints.ReadOnlyHint, *hints.DestructiveHint, *hints.OpenWorldHint),
 			fmt.Sprint(tool.Name, reads, !reads && verb != "add" && verb != "create", false))

@@ -132,7 +132,7 @@ func TestAgreementShowsTheAPIsFigures(t *testing.T) {
 	)(t)
 	shown := strings.Join(strings.Fields(s.lead.run("agreement", "correct")), " ")
 	testkit.Contains(t, shown, fmt.Sprintf("Alpha %.3f", *figures.Alpha), "12 ratings on 6 items",
-		"Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% (0.0% to 96.1%) n/a")
+		"Reviewer A Reviewer B 6 83.3% 0.667", "Lenient", "kappa 0.000", "false 2 0 0.0% (0.0% to 79.3%) n/a")
 	testkit.Contains(t, s.lead.run("agreement", "correct", "--errors"), "Alpha n/a")
 	testkit.Equal(t, "the result",
 		decode[any](t, overHTTP(t, s.lead).call("get_agreement", arguments{"name": "correct"})),

@@ -44,6 +44,7 @@ var pages = []page{
 
 	{"GET /", signedIn, ""},
 	{"GET /home", signedIn, ""},
+	{"POST /home/sample", leads, "name=verdict"},
 	{"GET /traces", readers, ""},
 	{"GET /traces/activity", readers, ""},
 	{"GET /traces/suggestions", readers, ""},

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"divergent/internal/audit/figures"
-	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
 )
@@ -21,6 +20,7 @@ const (
 	homeDrawnItems     = 1000
 	homeJudgedTraces   = 400
 	homeDisputedTraces = 200
+	homePreferences    = 2000
 )
 
 // clockLead is how long before its own start a trace may have been received, its sender's clock being ahead.
@@ -74,7 +74,7 @@ func (m *homeMaker) addPeoplesMeans() {
 		return cmp.Or(
 			cmp.Compare(a.environment, b.environment),
 			cmp.Compare(a.service, b.service),
-			cmp.Compare(a.name, b.name),
+			cmp.Compare(a.name, b.name), cmp.Compare(a.judge, b.judge), cmp.Compare(a.score, b.score),
 		)
 	}
 	const byPeople = `s.part = '' AND (SELECT kind FROM authors WHERE id = s.author) = 'person'`
@@ -150,31 +150,14 @@ func (m *homeMaker) addTrust(ctx context.Context) error {
 			m.home.Trust = append(m.home.Trust, movement)
 		}
 		isSampled := func(line domain.Movement) bool { return line.Name == name && line.Judge == nil }
-		byPeople := study.MeanMovement(nil, m.previous, m.now)
-		if byPeople.Now.Items+byPeople.Previous.Items > 0 && !slices.ContainsFunc(m.home.Quality, isSampled) {
+		_, byPeople := study.Counted(figures.Count{
+			By:     domain.People,
+			Period: figures.Period{Since: m.previous.Since, Until: m.now.Until},
+			Keeps:  func(target figures.Target) bool { return target.Part == domain.WholeTrace },
+		})
+		if byPeople > 0 && !slices.ContainsFunc(m.home.Quality, isSampled) {
 			m.home.NoSample = append(m.home.NoSample, name)
 		}
 	}
 	return nil
-}
-
-func (m *homeMaker) addDisputes() {
-	keys, more := store.Page(db.Column[int64](m.Tx, `SELECT trace FROM disputed_traces WHERE project = ?
-		ORDER BY trace DESC LIMIT ?`, m.Project, homeDisputedTraces+1), homeDisputedTraces)
-	all := m.saidOn(keys, `TRUE`)
-	for _, name := range all.names() {
-		study := m.study(all, name)
-		if study == nil {
-			continue
-		}
-		open := len(slices.DeleteFunc(study.Disputes(), func(disputed figures.Disputed) bool { return disputed.Ruled }))
-		if open == 0 {
-			continue
-		}
-		disputes := domain.OpenDisputes{Name: name, DataType: study.Subject().DataType, Title: study.Title()}
-		if !more {
-			disputes.Open = &open
-		}
-		m.home.Disputes = append(m.home.Disputes, disputes)
-	}
 }

@@ -62,11 +62,16 @@ func (r *homeReader) read(into said, from string, args []any, take func(*figures
 
 // saidOn loads all that was said on some traces, of the rows that pass a condition.
 func (r *homeReader) saidOn(keys []int64, condition string) said {
+	return r.saidIn("scores", keys, condition)
+}
+
+// saidIn is saidOn for a table of scores, or of preferences.
+func (r *homeReader) saidIn(table string, keys []int64, condition string) said {
 	all := said{}
 	where := ` s WHERE s.project = ? AND s.trace IN (?) AND ` + condition
 	for batch := range slices.Chunk(keys, db.MaxList) {
 		args := db.Args(r.Project, db.In(batch))
-		r.read(all, ` FROM scores`+where+` AND NOT s.on_gold`, args, (*figures.Data).Add)
+		r.read(all, ` FROM `+table+where+` AND NOT s.on_gold`, args, (*figures.Data).Add)
 		r.read(all, ` FROM rulings`+where, args, func(data *figures.Data, ruling figures.Rating) {
 			data.AddRuling(ruling.Target, ruling.Value)
 		})

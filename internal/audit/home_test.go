@@ -110,3 +110,44 @@ func TestHomeSamplesManyScoresAndItsCountsStillOpen(t *testing.T) {
 		Equal(t, "the items behind it", page.Total, line.Now.Items)
 	})
 }
+
+func TestHomeCountsASampleOfWhatAJudgeScoredAndDisputesOverPairs(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendSpans(happened(1, "One", day), happened(2, "Two", day))
+		a, b, judge := w.Reviewer("A"), w.Reviewer("B"), w.Judge("Judge")
+		w.Score(judge, 1, "correct", true)
+		queue := w.Queue(domain.QueueChange{})
+		judged := &domain.Filter{Score: []string{"correct:boolean"}, ScoreBy: judge.ID}
+		Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: judged, Sample: new(1.0)}))(t)
+		w.Submit(a, queue, w.Claim(a, queue), false)
+		w.Prefer(a, 1, 2, "a")
+		w.Prefer(b, 1, 2, "b")
+
+		home := homeOf(w)
+		Equal(t, "people's line", []any{home.Quality[0].DrawnFrom, home.Quality[0].Now.Items}, []any{judged, 1})
+		Equal(t, "the dispute", []any{home.Disputes[0].DataType, *home.Disputes[0].Open}, []any{domain.PreferenceType, 1})
+	})
+}
+
+func TestOneClickOnHomeDrawsASampleThatHomeThenCounts(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	w.Chats(1, 300)
+	w.Score(w.Lead, 1, "correct", true)
+	Equal(t, "names with no sample", homeOf(w).NoSample, []string{"correct"})
+	cookie := w.SignIn(t, w.Lead.Secret)
+	for range 2 {
+		form := []byte("name=correct&started_since=14d")
+		Must(w.Try("POST", inProject+"/home/sample", "", form, "Cookie", cookie, "Content-Type", FormType))(t)
+	}
+	queues := Must(w.Lead.Queues(ctx))(t).Queues
+	Equal(
+		t,
+		"one queue of about 100",
+		len(queues) == 1 && queues[0].Counts.Items > 50 && queues[0].Counts.Items < 150,
+		true,
+	)
+	reviewer := w.Reviewer("A")
+	w.Submit(reviewer, queues[0].ID, w.Claim(reviewer, queues[0].ID), true)
+	Equal(t, "items on Home", homeOf(w).Quality[0].Now.Items, 1)
+}

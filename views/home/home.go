@@ -56,7 +56,7 @@ func disputesURL(disputes domain.OpenDisputes) string {
 
 func disputesText(disputes domain.OpenDisputes) string {
 	if disputes.Open == nil {
-		return "Many disputes"
+		return "Disputes"
 	}
 	return words.Count(*disputes.Open, "dispute")
 }

@@ -127,7 +127,7 @@ func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
 	testkit.Contains(
 		t,
 		judge.Reading,
-		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is false.",
+		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is no.",
 	)
 }
 

@@ -126,6 +126,9 @@ func (s *Study) alpha(ctx context.Context) (domain.PeriodFigure, error) {
 	items, _ := s.peopleCodes()
 	reliability, err := stats.Alpha(ctx, items, s.scale.points, metrics[s.subject.Level])
 	figure := domain.Measured{Value: reliability.Alpha, Low: reliability.Low, High: reliability.High}
+	if figure.Low != nil && *figure.Low == *figure.High && reliability.Items < enoughItems {
+		figure.Low, figure.High = nil, nil // a few items with no disagreement don't show that there is none
+	}
 	return domain.PeriodFigure{Measured: figure, Items: reliability.Items}, err
 }
 

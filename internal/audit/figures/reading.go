@@ -98,12 +98,12 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.A != first.A }):
 		return fmt.Sprintf(
 			"Every final label is %s, so there is no telling yet whether it can tell items apart.",
-			s.scale.value(first.A).JSON(),
+			spoken(s.scale.value(first.A)),
 		)
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.B != first.B }):
 		return fmt.Sprintf(
 			"It gave %s to every item, so it tells you nothing: matching the final label on %s of them is no better than chance.",
-			s.scale.value(first.B).JSON(),
+			spoken(s.scale.value(first.B)),
 			words.Percent(*judge.Agreement, 0),
 		)
 	case judge.Items < enoughItems:
@@ -143,11 +143,23 @@ func readWeakestClass(classes []domain.ClassResult) (reading string) {
 				" It finds %.0f of the %d items whose final label is %s.",
 				weakest*float64(class.Items),
 				class.Items,
-				class.Label.JSON(),
+				spoken(class.Label),
 			)
 		}
 	}
 	return reading
+}
+
+// spoken writes a value as the tables beside a reading do, with a category in quotes.
+func spoken(value domain.Value) string {
+	switch value {
+	case domain.Bool(true):
+		return "yes"
+	case domain.Bool(false):
+		return "no"
+	default:
+		return value.JSON()
+	}
 }
 
 // roughly writes a number to two significant digits.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -67,6 +69,10 @@ func (s Service) begin(ctx context.Context, caller domain.Caller, request domain
 		}
 	}
 	return store.Write(ctx, s.Store, caller, store.LockReviews, func(tx *store.Tx) (string, error) {
+		names := db.Column[string](tx, `SELECT name FROM snapshots WHERE project = ? `+isWhole, tx.Project)
+		if slices.ContainsFunc(names, func(taken string) bool { return strings.EqualFold(taken, name) }) {
+			return "", domain.Errorf(domain.Conflict, "another snapshot has this name; add a date or a number")
+		}
 		id := domain.NewID("snapshot")
 		tx.Exec(`INSERT INTO snapshots (project, id, name, author, created_at, trace_filter) VALUES (?, ?, ?, ?, ?, ?)`,
 			tx.Project, id, name, caller.Author.ID, tx.Now, tx.ToJSON(request.Filter))
@@ -82,7 +88,11 @@ func checkSize(tx *store.Tx, filter domain.Filter) error {
 	if err != nil {
 		return err
 	}
-	if len(traces.Keys(tx, selected, traces.OldestFirst, domain.MaxSnapshotTraces+1)) > domain.MaxSnapshotTraces {
+	kept := len(traces.Keys(tx, selected, traces.OldestFirst, domain.MaxSnapshotTraces+1))
+	if kept == 0 {
+		return domain.Invalid("filter", "keeps no traces, so there is nothing to freeze")
+	}
+	if kept > domain.MaxSnapshotTraces {
 		return domain.Invalid("filter", "keeps more than %d traces, the most that a snapshot holds; narrow it",
 			domain.MaxSnapshotTraces)
 	}

@@ -85,3 +85,19 @@ func TestOnlyDeletingATraceChangesASnapshot(t *testing.T) {
 		Equal(t, "once deleted", CodeOf(w.Lead.Snapshot(ctx, made.ID)), domain.NotFound)
 	})
 }
+
+func TestDeletingATraceTakesItsAnswerOutOfOtherLines(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendSpans(Chat(1, "Which?", "kept"), Chat(2, "Which?", "axolotl"), Chat(3, "Other", "kept"))
+		w.Prefer(w.Lead, 1, 2, "a")
+		made := Must(w.Lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "All"}))(t)
+		Equal(t, "its own line, and the pair's", bytes.Count(linesOf(w, made.ID), []byte("axolotl")), 2)
+		Must(w.Lead.DeleteTrace(ctx, TraceID(2)))(t)
+		Equal(t, "once deleted", bytes.Count(linesOf(w, made.ID), []byte("axolotl")), 0)
+		Equal(t, "lines removed", Must(w.Lead.Snapshot(ctx, made.ID))(t).Removed, 2)
+
+		Refused(t, w.Call(w.Lead, "POST /api/snapshots", `{"name":" all "}`), 409, domain.Conflict, "name")
+		reply := w.Call(w.Lead, "POST /api/snapshots", `{"name":"None","filter":{"errors":true}}`)
+		Refused(t, reply, 422, domain.InvalidRequest, "no traces")
+	})
+}

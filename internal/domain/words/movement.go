@@ -44,6 +44,9 @@ func Basis(movement domain.Movement) string {
 	}
 	from := domain.OrZero(movement.DrawnFrom)
 	where := strings.Join(strings.Fields(from.Environment+" "+from.Service+" "+from.Name), " ")
+	if from.ScoreBy != "" {
+		where = strings.TrimSpace(where + " traces that a judge scored")
+	}
 	if where == "" {
 		return "on a random sample"
 	}
