@@ -126,11 +126,11 @@ func (r PauseReason) InWords() string {
 // Progress is a queue's work, person by person. Gold and practice answers count only in accuracy.
 type Progress struct {
 	Reviewers   []ReviewerProgress `json:"reviewers"`
-	NotStarted  []Author           `json:"not_started" doc:"Those whom the queue names, and who have had no item yet."`
+	NotStarted  []Author           `json:"not_started,omitempty" doc:"Those it names who have had no item yet, if any."`
 	Annotators  int                `json:"annotators" doc:"How many of those whom it names are annotators."`
 	Flagged     int                `json:"flagged"`
 	Stuck       int                `json:"stuck"`
-	HeldBack    []HeldBack         `json:"held_back" doc:"The blind queues that some items wait for."`
+	HeldBack    []HeldBack         `json:"held_back,omitempty" doc:"The blind queues that items wait for, if any."`
 	Waiting     int                `json:"waiting" doc:"Items that were sent back or given to someone."`
 	CantJudge   int                `json:"cant_judge" doc:"Items with an answer of \"can't judge\"."`
 	Gold        int                `json:"gold" doc:"Gold items, with those for practice."`
