@@ -186,7 +186,7 @@ func quality(days int, home domain.Home) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if layout.Can(ctx, domain.ToAdminister) {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"row draws\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"draws\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
