@@ -14,6 +14,9 @@ import (
 // Compare says whether one release, or other set of traces, scores better than another.
 func (v *Visit) Compare() error {
 	return v.audit(audit.ComparePath, func(frame audit.Frame) (templ.Component, error) {
+		if frame.IsOfPairs() {
+			return audit.ComparedAlready(frame), nil
+		}
 		page, err := v.comparison(frame)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"cmp"
+
 	"divergent/internal/domain"
 	"divergent/views/layout"
 	"divergent/views/queues"
@@ -42,7 +44,28 @@ func (v *Visit) Queue() error {
 	if err != nil {
 		return err
 	}
+	if err := v.nameScorers(page.Items.Items); err != nil {
+		return err
+	}
 	return v.render(queues.Queue(page))
+}
+
+// nameScorers puts a name for the id of the author whose scores some items were drawn by.
+func (v *Visit) nameScorers(items []domain.ItemStatus) error {
+	known, err := v.api.Authors(v.ctx)
+	if err != nil {
+		return err
+	}
+	names := map[string]string{}
+	for _, author := range known.Authors {
+		names[author.ID] = author.Name
+	}
+	for _, item := range items {
+		if filter := item.Chosen.Filter; filter != nil {
+			filter.ScoreBy = cmp.Or(names[filter.ScoreBy], filter.ScoreBy)
+		}
+	}
+	return nil
 }
 
 // listedQueue is a queue as the list has it, with what is left for the viewer.

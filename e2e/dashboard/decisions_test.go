@@ -35,6 +35,8 @@ func TestComparesCountsOpenWhatTheyCount(t *testing.T) {
 	b.click(`a:text-is("Compare")`)
 	b.sees("#verdict", "Worse", "−58.3 points", "paired over 12 inputs")
 	b.sees(".change.current", "Question 7", "Answer of v1", "Answer of v2")
+	b.click(".change.current summary")
+	b.sees(".change.current .pair", "Answer of v1", "Answer of v2")
 	b.click(`a:text-is("Worse (8)")`)
 	b.counts(".change", 8)
 	b.click(`a:text-is("Better (1)")`)
@@ -48,6 +50,10 @@ func TestComparesCountsOpenWhatTheyCount(t *testing.T) {
 	b.sees("main", "Changes: v1 or v2")
 	queue := testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0]
 	testkit.Equal(t, "the queue", []any{queue.Kind, queue.Counts.Items}, []any{domain.PairQueue, 8})
+
+	b.open("/audit/compare?name=" + queue.Criteria[0] + "&queue=" + queue.ID)
+	b.click(`a:text-is("See the win rate")`)
+	b.at("/audit?")
 }
 
 func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
@@ -58,7 +64,7 @@ func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
 	b.open("/audit?name=correct&version=v1")
 	b.sees("#corrected-rate", "91.7%", "no random sample")
 	b.click(`button:text-is("Draw a random sample")`)
-	b.sees("main", "Random sample: correct")
+	b.sees("main", "Random sample: correct", "Has a score for correct; That score is by Grader")
 	for trace := uint64(1); trace <= 12; trace++ {
 		m.score(m.LeadKey, trace, "correct", domain.Bool(trace <= 3), "")
 	}

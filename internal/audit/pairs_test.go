@@ -119,3 +119,23 @@ func TestPairsAreExportedWithBothAnswers(t *testing.T) {
 		}
 	})
 }
+
+func TestAQueuesSidesAreNamedOnlyIfThatHoldsForEveryPair(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		r.run("v1", w.Lead, "stars", 1, 1, 2, 3)
+		r.run("v2", w.Lead, "stars", 1, 1, 2, 3)
+		sidesOf := func(items domain.NewItems) *domain.FilterPair {
+			query := better
+			query.Queue = w.PairQueue(domain.QueueChange{})
+			Must(w.Lead.AddItems(ctx, query.Queue, items))(t)
+			return Must(w.Lead.Agreement(ctx, query))(t).Outcome.Compared
+		}
+		versions := &domain.FilterPair{A: domain.Filter{Version: "v1"}, B: domain.Filter{Version: "v2"}}
+		Equal(t, "by id", sidesOf(domain.NewItems{Pairs: []domain.TracePair{PairOf(1, 4)}}), versions)
+		Equal(t, "by filters", sidesOf(domain.NewItems{Compare: versions}), versions)
+		swapped := &domain.FilterPair{A: versions.B, B: versions.A}
+		Equal(t, "as first given", sidesOf(domain.NewItems{Compare: swapped}), versions)
+		Equal(t, "mixed", sidesOf(domain.NewItems{Pairs: []domain.TracePair{PairOf(1, 4), PairOf(6, 2)}}), nil)
+	})
+}

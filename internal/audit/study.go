@@ -76,6 +76,9 @@ func loadRatings(tx *store.Tx, scope domain.AuditScope, by basis) (*figures.Data
 	if data.OfPairs {
 		loadChoices(tx, scope, isKept, data)
 	}
+	if data.OfPairs && scope.Queue != "" && tx.Caller.Can(domain.ToAdminister) {
+		data.Compared = comparedIn(tx, scope.Queue)
+	}
 	authors := tx.AuthorsByID()
 	sessions := sessionTurns(tx, scope)
 	after, before := selected.After, selected.Before

@@ -28,6 +28,25 @@ type Comparison struct {
 	Problem     *domain.Error
 }
 
+// IsOfPairs reports whether the slice holds preferences, and not scores.
+func (f Frame) IsOfPairs() bool {
+	if f.Query.DataType == domain.PreferenceType {
+		return true
+	}
+	for _, queue := range f.Queues {
+		if queue.ID == f.Query.Queue {
+			return queue.Kind == domain.PairQueue
+		}
+	}
+	var types []domain.DataType
+	for _, usage := range f.Names {
+		if usage.Name == f.Query.Name {
+			types = append(types, usage.DataType)
+		}
+	}
+	return slices.Equal(types, []domain.DataType{domain.PreferenceType})
+}
+
 // SideValues are the values of late that a side could have, the commonest first.
 func (c Comparison) SideValues() (values []string) {
 	key, isAttribute := domain.AttributeIn(c.Query.By)

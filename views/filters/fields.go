@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
@@ -32,11 +33,13 @@ var filterFields = []Field{
 	{"started_until", "Started until", "time", "7d, 14:30 or 2027-01-31"},
 }
 
+const scoreLabel = "Score"
+
 // repeatedFields can be given several times, so each has one more input than values.
 var repeatedFields = []Field{
 	{"tag", "Tag", "tag", ""},
 	{"attr", "Attribute", "attr", "tenant=acme"},
-	{"score", "Score", "score", "helpfulness>=4"},
+	{"score", scoreLabel, "score", "helpfulness>=4"},
 }
 
 // Shown is a query's parameters as the viewer reads them, with times in their zone.
@@ -83,6 +86,23 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 		}
 	}
 	return all
+}
+
+// InWords writes a filter's parts on one line.
+func InWords(ctx context.Context, filter domain.Filter) string {
+	var parts []string
+	for _, chip := range Chips(ctx, filter, "") {
+		parts = append(parts, chip.inWords())
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (c Chip) inWords() string {
+	test, err := domain.ParseScoreTest(c.Value)
+	if c.Label == scoreLabel && err == nil && test.Op == domain.OpType {
+		return "Has a score for " + test.Name
+	}
+	return strings.TrimSpace(c.Label + " " + c.Value)
 }
 
 func scoreExamples(name domain.ScoreName) (tests []string) {

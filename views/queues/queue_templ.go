@@ -857,14 +857,14 @@ func chosenBy(ctx context.Context, chosen domain.Choice) string {
 }
 
 func choiceOfTraces(ctx context.Context, filter domain.Filter, sample *float64) string {
-	words := "all traces"
+	share := "all traces"
 	if sample != nil {
-		words = layout.Trimmed(100**sample, 4) + "% of traces"
+		share = layout.Trimmed(100**sample, layout.Pick(*sample < 0.01, 4, 1)) + "% of traces"
 	}
-	for i, chip := range filters.Chips(ctx, filter, "") {
-		words += layout.Pick(i == 0, " where: ", "; ") + chip.Label + layout.Pick(chip.Value != "", " "+chip.Value, "")
+	if conditions := filters.InWords(ctx, filter); conditions != "" {
+		return share + " where: " + conditions
 	}
-	return words
+	return share
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -15,6 +15,8 @@ type Data struct {
 	FirstAnswers bool
 	// OfPairs says that the values are preferences.
 	OfPairs bool
+	// Compared says which traces are side a of the pairs, and which side b, if that is known.
+	Compared *domain.FilterPair
 	// LeftOut are the name's types that weren't loaded, since scores and preferences are studied apart.
 	LeftOut []domain.DataType
 

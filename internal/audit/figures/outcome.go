@@ -36,7 +36,7 @@ func (s *Study) outcome() *domain.PairOutcome {
 	if !s.subject.OfPairs {
 		return nil
 	}
-	outcome := &domain.PairOutcome{Sides: sideHabits(s.sides)}
+	outcome := &domain.PairOutcome{Sides: sideHabits(s.sides), Compared: s.compared}
 	finals := map[string]int{}
 	byJudge := make([]map[string]int, len(s.authors))
 	for i := range byJudge {

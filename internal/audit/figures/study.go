@@ -20,6 +20,7 @@ type Study struct {
 	authors      []*domain.Author // by name
 	parts        []domain.TracePart
 	sides        map[domain.Author]sideCount
+	compared     *domain.FilterPair
 	items        []item       // oldest first
 	facts        []TraceFacts // of each item, once Describe has run
 	marks        []mark       // item after item: people's by author, then machines' by author
@@ -55,6 +56,7 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		scale:        newScale(subject.DataType, criterion, data.categories.list),
 		parts:        data.parts,
 		sides:        data.sides,
+		compared:     data.Compared,
 	}
 	sheet := *data.sheet(subject.DataType)
 	clear(data.sheets[:]) // so that their memory can go as soon as the study is made
