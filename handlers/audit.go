@@ -37,8 +37,18 @@ func (v *Visit) auditFrame(tab string) (audit.Frame, error) {
 	if err != nil {
 		return audit.Frame{}, err
 	}
+	criteria, err := v.api.Criteria(v.ctx)
+	if err != nil {
+		return audit.Frame{}, err
+	}
 	all, err := v.api.Queues(v.ctx)
-	return audit.Frame{Tab: tab, Query: v.auditQuery(), Names: usages.Names, Queues: all.Queues}, err
+	return audit.Frame{
+		Tab:      tab,
+		Query:    v.auditQuery(),
+		Names:    usages.Names,
+		Criteria: criteria.Criteria,
+		Queues:   all.Queues,
+	}, err
 }
 
 // audit renders one of the tabs about a score name: the one asked for, or else the one that people use most.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"divergent/internal/domain"
 	"divergent/views/audit"
 	"divergent/views/layout"
@@ -43,6 +45,13 @@ func (v *Visit) Modes() error {
 	}
 	if err != nil {
 		return err
+	}
+	page.Unfiltered = page.Counts
+	if page.Shown != "" && !page.Filter.IsEmpty() {
+		page.Unfiltered, err = v.api.Modes(v.ctx, domain.ModeQuery{})
+		if err != nil {
+			return err
+		}
 	}
 	query := domain.NoteQuery{Filter: page.Filter, Untagged: page.Shown == ""}
 	query.Mode = page.Shown
@@ -188,7 +197,16 @@ func (v *Visit) criterionFor(mode string) (name string, _ error) {
 	return name, err
 }
 
-var outsideScoreNames = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	outsideScoreNames = regexp.MustCompile(`[^a-z0-9]+`)
+	accents           = regexp.MustCompile(`\p{Mn}`)
+	// These letters don't come apart into a plain one and an accent.
+	wholeLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i")
+)
+
+func withoutAccents(lowerCase string) string {
+	return wholeLetters.Replace(accents.ReplaceAllString(norm.NFKD.String(lowerCase), ""))
+}
 
 // freeScoreName makes a score name out of a title, unlike any that a criterion or a score has.
 func (v *Visit) freeScoreName(title string, criteria []domain.Criterion) (string, error) {
@@ -204,7 +222,7 @@ func (v *Visit) freeScoreName(title string, criteria []domain.Criterion) (string
 		taken[usage.Name] = true
 	}
 	const longestStem = 56 // which leaves room for a number
-	stem := outsideScoreNames.ReplaceAllString(strings.ToLower(title), "_")
+	stem := outsideScoreNames.ReplaceAllString(withoutAccents(strings.ToLower(title)), "_")
 	stem = cmp.Or(strings.Trim(domain.Clip(stem, longestStem), "_"), "mode")
 	name := stem
 	for number := 2; taken[name]; number++ {

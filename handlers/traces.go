@@ -3,6 +3,8 @@ package handlers
 import (
 	"net/http"
 	"slices"
+	"strings"
+	"unicode"
 
 	"divergent/internal/domain"
 	"divergent/views/filters"
@@ -29,7 +31,25 @@ func (v *Visit) Traces() error {
 	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
 		return v.render(settings.FirstRun())
 	}
+	list.Noted, err = v.notesFoundBy(list.Filter)
+	if err != nil {
+		return err
+	}
 	return v.render(traces.List(list))
+}
+
+func isInAWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// notesFoundBy gives the latest notes that have a filter's words, since a row shows no other sign of them.
+func (v *Visit) notesFoundBy(filter domain.Filter) ([]domain.ListedNote, error) {
+	if !strings.ContainsFunc(filter.Q, isInAWord) {
+		return nil, nil
+	}
+	page, err := v.api.Notes(v.ctx, domain.NoteQuery{Text: filter.Q, NotePaging: domain.NotePaging{Limit: 200}})
+	if inputError(err) != nil {
+		return nil, nil // words that notes can't be searched for are in none
+	}
+	return page.Notes, err
 }
 
 // listing reads the filter and the page that a list is asked for.

@@ -122,7 +122,10 @@ func TestSortingNotesIntoModes(t *testing.T) {
 
 	b.click(`[data-mode="Curt"] th a`)
 	b.click(button("Rename or merge"))
+	b.fill("[name=into]", "CURT")
+	b.sees("#rename-mode .primary", "Rename")
 	b.fill("[name=into]", "rude")
+	b.sees("#rename-mode .primary", "Merge 2 notes into Rude") // with the proposal, which the filter leaves out
 	b.press("Enter")
 	b.sees("#mode", "Rude")
 	b.sees(`[aria-labelledby="mode"]`, "3 notes on 3 traces")
@@ -142,6 +145,11 @@ func TestSortingNotesIntoModes(t *testing.T) {
 	b.click(button("Make a criterion"))
 	b.holds("#editor [name=title]", "Rude")
 	b.counts("#editor [name=lower_is_better]:checked", 1)
+
+	m.addNote(reviewer, 1, domain.NewNote{Modes: []string{"ÜBER groß"}})
+	b.open("/audit/modes?mode=ÜBER groß")
+	b.click(button("Make a criterion"))
+	b.at("edit=uber_gross")
 }
 
 func TestAQueueAsksForNotesInTheLeadsOrder(t *testing.T) {

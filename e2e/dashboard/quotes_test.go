@@ -151,9 +151,9 @@ func TestAQuoteShowsInEveryViewOfItsText(t *testing.T) {
 	b := m.leadTab()
 	b.open(tracePath(1))
 	b.click(".step summary")
-	testkit.Equal(t, "formatted", b.highlightedText(), `90| days|"worn" café`)
+	testkit.Equal(t, "formatted", b.highlightedText(), `"worn" café|90| days`)
 	b.press("r")
-	testkit.Equal(t, "as sent", b.highlightedText(), `90|**| days|\"worn\" café`)
+	testkit.Equal(t, "as sent", b.highlightedText(), `\"worn\" café|90|**| days`)
 	b.click(".note .quote")
 	b.counts("form[inert]", 0) // as they would be if the page took that for leaving
 	b.press("r", "j")

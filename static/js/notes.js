@@ -3,11 +3,11 @@ import { address } from "./address.js";
 import { all, create, icon, on, onContent, onHtmx, one, reveal, toast } from "./dom.js";
 import { discardDraft } from "./drafts.js";
 import { highlightQuotes } from "./highlights.js";
+import { turnBeingRead, turnName } from "./noted-turns.js";
 import { released } from "./pointer.js";
 import { clearProblem } from "./problems.js";
-import { selectedTarget } from "./quotes.js";
 import { succeeded } from "./requests.js";
-import { unescaped } from "./sent-text.js";
+import { selectedTarget } from "./selected.js";
 
 const LONGEST_QUOTE = 10_000;
 
@@ -23,15 +23,27 @@ function renewKey(form) {
   field(form, "key").value = crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+/** @param {HTMLElement} form @returns {Target | undefined} */
+const targetOf = (form) => JSON.parse(field(form, "target").value || "null") ?? undefined;
+
+/** Names a target's turn, and its span unless a quote shows that. @param {Target} target */
+function placeName({ trace, span, quote }) {
+  const turn = turnName(trace);
+  if (quote) return turn;
+  const step = one(`.reading[data-trace="${trace}"] .step[data-step="${span}"] b`)?.textContent;
+  const place = [turn, step].filter(Boolean).join(" · ");
+  if (place) return place;
+  if (!one(`.reading[data-trace="${trace}"]`)) return "A turn that isn’t on this page";
+  return span ? "A span" : "This trace";
+}
+
 /** Shows what the form's note will be about. @param {HTMLElement} form */
 function showTarget(form) {
-  const { value } = field(form, "target");
-  /** @type {Target | undefined} */
-  const target = value ? JSON.parse(value) : undefined;
-  const exact = target?.quote?.exact ?? "";
-  const words = exact.includes("\\u") ? unescaped(exact).text : exact;
-  one(".quote", form)?.replaceChildren(words || (target ? "This turn" : ""));
-  if (target) form.dataset.target = value;
+  const target = targetOf(form);
+  one(".place", form)?.replaceChildren(target ? placeName(target) : "");
+  one(".quote", form)?.replaceChildren(target?.words || (target?.quote?.exact ?? ""));
+  one(".remark", form)?.replaceChildren(target?.remark ?? "");
+  if (target) form.dataset.target = field(form, "target").value;
   else delete form.dataset.target;
   highlightQuotes();
 }
@@ -44,12 +56,6 @@ function aim(form, target) {
   showTarget(form);
 }
 
-/** On a page of turns, the current one. @returns {Target | undefined} */
-function currentTurn() {
-  const trace = one("[data-row].current .reading")?.dataset.trace;
-  return trace ? { trace, span: "" } : undefined;
-}
-
 /** Starts a note on the selected text or, without any, on what is on show. */
 function startNote() {
   const form = composer();
@@ -57,10 +63,10 @@ function startNote() {
   const selected = selectedTarget();
   if ((selected?.quote?.exact.length ?? 0) > LONGEST_QUOTE) return toast("That is too much to quote. Select less.");
   const isUnderWay = field(form, "text").value !== "";
-  if (selected || !isUnderWay) aim(form, selected ?? currentTurn());
   getSelection()?.removeAllRanges();
   reveal(form);
-  field(form, "text").focus();
+  field(form, "text").focus({ preventScroll: true });
+  if (selected || !isUnderWay) aim(form, selected ?? turnBeingRead());
   form.scrollIntoView({ block: "nearest" });
 }
 
@@ -73,10 +79,18 @@ on("click", "form.new-note [data-unquote]", (button) => {
   field(form, "text").focus();
 });
 
-on("focusin", "form.new-note textarea", (text) => {
+/** On a page of turns a note is always about one. @param {HTMLElement} text */
+function aimAtTurn(text) {
   const form = /** @type {HTMLElement} */ (text.closest("form"));
-  if (!field(form, "target").value && currentTurn()) aim(form, currentTurn());
-});
+  const target = targetOf(form);
+  const isSettled = target && (target.quote || target.span || field(form, "text").value !== "");
+  const turn = isSettled ? undefined : turnBeingRead();
+  if (turn) aim(form, turn);
+}
+
+on("focusin", "form.new-note textarea", aimAtTurn);
+// Saving a note leaves the focus where the next one is typed.
+on("beforeinput", "form.new-note:not([data-target]) textarea", aimAtTurn);
 
 on("click", "[data-edit-note]", (button) => {
   const form = /** @type {HTMLElement} */ (one("form.edit", button.closest(".note") ?? button));
@@ -103,11 +117,15 @@ onHtmx("finally:request", (context) => {
   if (field(form, "text").value === "") renewKey(form);
 });
 
+/** Each note's latest copy. @type {Map<string, HTMLElement>} */
+const copies = new Map();
+
 // A note that was sent again comes back a second time, and the later copy is the true one.
 onContent(() => {
-  const latest = new Map(all(".notes .note[id]").map((note) => [note.id, note]));
-  for (const note of all(".notes .note[id]")) {
-    if (latest.get(note.id) !== note) note.remove();
+  const arrived = all(".notes .note[id]").filter((note) => copies.get(note.id) !== note);
+  for (const note of arrived) {
+    copies.get(note.id)?.remove();
+    copies.set(note.id, note);
   }
 });
 
@@ -128,7 +146,7 @@ onContent(() => {
     known.add(trace);
   }
   if (!query.has("trace")) return;
-  htmx.ajax("GET", address(`/notes/threads?${query}`), { source: list, target: list, swap: "afterbegin" });
+  htmx.ajax("GET", address(`/notes/threads?${query}`), { source: list, target: list, swap: "beforeend" });
 });
 
 const offer = create("button", "button note-offer", icon("pencil"), "Note", create("kbd", "", "w"));

@@ -1,4 +1,4 @@
-// Turns a selection into a quote, and finds a quote on the page again.
+// Turns a stretch of text into a quote, and finds a quote on the page again.
 // A quote holds words and no position on the page, so it outlasts a change in how spans are read or shown.
 import { all } from "./dom.js";
 import { Passage, unescaped } from "./sent-text.js";
@@ -7,7 +7,10 @@ const LEAST_CONTEXT = 32;
 const MOST_CONTEXT = 512;
 
 /** @typedef {{side: string, exact: string, prefix: string, suffix: string, start?: number, later?: number}} Quote */
-/** What a note is about. @typedef {{trace: string, span: string, quote?: Quote}} Target */
+/**
+ * What a note is about. Only its writer sees words, which is the quote as it looked, and remark.
+ * @typedef {{trace: string, span: string, quote?: Quote, words?: string, remark?: string}} Target
+ */
 /** @typedef {{start: number, end: number}} Stretch */
 
 /** @param {Quote} quote */
@@ -48,29 +51,27 @@ function quoteIn(text, stretch, side) {
 }
 
 /** @param {Element} element */
-const traceOf = (element) => element.closest(".reading")?.getAttribute("data-trace") ?? "";
+export const traceOf = (element) => element.closest(".reading")?.getAttribute("data-trace") ?? "";
 
 /**
- * What the selection points at. One that runs over several texts points at its part of the first.
- * @returns {Target | undefined}
+ * Quotes a stretch of one of the passages in a source.
+ * @param {HTMLElement} source
+ * @param {Passage} passage
+ * @param {Stretch} stretch
+ * @returns {Target}
  */
-export function selectedTarget() {
-  const selection = getSelection();
-  if (!selection || selection.isCollapsed) return undefined;
-  const range = selection.getRangeAt(0);
-  for (const source of all(".quotable").filter((each) => range.intersectsNode(each))) {
-    const passages = Passage.within(source);
-    for (const [index, passage] of passages.entries()) {
-      const stretch = range.intersectsNode(passage.element) ? passage.stretchOf(range) : undefined;
-      if (!stretch || !passage.text.slice(stretch.start, stretch.end).trim()) continue;
-      if (!source.dataset.of && passage.element.closest(".tools")) continue; // those are some model call's
-      const quote = quoteIn(passage.text, stretch, source.dataset.side ?? "");
-      // Counted from the end, since a page may leave out the earlier messages of a chat.
-      const later = passages.slice(index + 1).filter(({ text }) => text.includes(withContext(quote))).length;
-      return { trace: traceOf(source), span: source.dataset.of ?? "", quote: later ? { ...quote, later } : quote };
-    }
-  }
-  return undefined;
+export function targetIn(source, passage, stretch) {
+  const quote = quoteIn(passage.text, stretch, source.dataset.side ?? "");
+  const passages = Passage.within(source);
+  const following = passages.slice(passages.findIndex(({ element }) => element === passage.element) + 1);
+  // Counted from the end, since a page may leave out the earlier messages of a chat.
+  const later = following.filter(({ text }) => text.includes(withContext(quote))).length;
+  return {
+    trace: traceOf(source),
+    span: source.dataset.of ?? "",
+    quote: later ? { ...quote, later } : quote,
+    words: passage.wordsOf(stretch),
+  };
 }
 
 /**

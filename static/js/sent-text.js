@@ -114,6 +114,32 @@ export class Passage {
     return this.element.matches(".formatted") ? piecesOfJSON(this.element, this.text) : piecesOfMarkup(this.element);
   }
 
+  isJSON() {
+    return this.element.matches(".formatted, .json .plain") || one(".unescaped", this.element) !== null;
+  }
+
+  /** The stretches that match a pattern, once any escapes are read. @param {RegExp} pattern */
+  matches(pattern) {
+    const read = this.isJSON() ? unescaped(this.text) : undefined;
+    const at = (/** @type {number} */ index) => read?.offsets[index] ?? index;
+    const found = (read?.text ?? this.text).matchAll(pattern);
+    return Array.from(found, ({ 0: words, index }) => ({ start: at(index), end: at(index + words.length) }));
+  }
+
+  /**
+   * A stretch of the text as it reads, without escapes or the marks of emphasis and code.
+   * @param {{start: number, end: number}} stretch
+   */
+  wordsOf(stretch) {
+    if (this.isJSON()) return unescaped(this.text.slice(stretch.start, stretch.end)).text;
+    const isWords = (/** @type {Range} */ range) => {
+      const holder = range.startContainer.parentElement;
+      const isMark = holder?.matches(".syntax") && /^[*_~`]+$/.test(range.toString());
+      return !isMark && !holder?.closest(".added");
+    };
+    return this.rangesOf(stretch).filter(isWords).join("");
+  }
+
   /**
    * The stretch of the text that a range on the page visibly covers, if it covers any.
    * @param {Range} range

@@ -72,6 +72,14 @@ on("click", "#undo-sorting", () => {
   last.row.focus();
 });
 
+// A merge can't be undone, so its button says what it will do.
+on("input", "#rename-mode [name=into]", (/** @type {HTMLInputElement} */ field) => {
+  const names = all("#merge-choices option").map((option) => option.textContent ?? "");
+  const into = names.find((name) => folded(name) === folded(field.value));
+  const merge = `Merge ${one("#merge-choices")?.dataset.moved} into ${into}`;
+  one("#rename-mode .primary")?.replaceChildren(create("span", "clip", into ? merge : "Rename"));
+});
+
 onHtmx("finally:request", (context) => {
   if (!context.sourceElement.matches("form.sorted") || !succeeded(context)) return;
   one("#mode-counts")?.dispatchEvent(new Event("stale"));

@@ -16,8 +16,8 @@ let typing;
 /** Where a # that was dismissed is in its field. */
 let dismissedAt = -1;
 
-/** @param {string} name */
-export const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+/** By way of upper case, where ß is SS. @param {string} name */
+export const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toUpperCase().toLowerCase();
 
 /** @param {HTMLTextAreaElement} field */
 const typedTag = (field) => TYPED_TAG.exec(field.value.slice(0, field.selectionStart));

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ type ModesPage struct {
 	Authors []domain.Author
 	Queues  []domain.Queue
 	Problem *domain.Error
+
+	Unfiltered domain.Modes // what a merge acts on
 }
 
 // url is something under the page's address, with its filter.
@@ -50,6 +53,18 @@ func (p ModesPage) names() (names []string) {
 		names = append(names, mode.Name)
 	}
 	return names
+}
+
+// mergeChoices are the modes that the one on show could go into, and how many notes would go.
+func (p ModesPage) mergeChoices() (others []string, notes int) {
+	for _, mode := range p.Unfiltered.Modes {
+		if p.isShown(mode) {
+			notes = mode.Notes
+		} else {
+			others = append(others, mode.Name)
+		}
+	}
+	return others, notes
 }
 
 func (p ModesPage) tracesURL(mode domain.Mode) string {
@@ -82,6 +97,15 @@ func (p ModesPage) highestShare() (highest float64) {
 		}
 	}
 	return cmp.Or(highest, 1)
+}
+
+func hasSliceField(filter url.Values) bool {
+	for _, field := range sliceFields {
+		if filter.Get(field.Name) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func shareOf(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }

@@ -24,6 +24,7 @@ type writer struct {
 	source string
 	copied int // how many bytes of the source are in out
 	out    strings.Builder
+	onHide func(markup stretch) // if set, is told of all that is hidden
 }
 
 func (w *writer) text(s stretch) string { return w.source[s.start:s.stop] }
@@ -34,6 +35,9 @@ func (w *writer) tag(markup string) { w.out.WriteString(markup) }
 // hide copies the source up to stop as markup.
 func (w *writer) hide(stop int) {
 	if stop > w.copied {
+		if w.onHide != nil {
+			w.onHide(stretch{w.copied, stop})
+		}
 		w.out.WriteString(`<span class="syntax">` + escape(w.source[w.copied:stop]) + `</span>`)
 		w.copied = stop
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"regexp"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
@@ -43,16 +42,6 @@ func ActionURL(note domain.Note, action string) string {
 
 // newKey names the note that a form will make, so that sending it twice makes one.
 func newKey() string { return rand.Text() }
-
-var escapedLetters = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+`)
-
-// readable is a quote's words. One from JSON may have all but English in escapes.
-func readable(quote domain.Quote) string {
-	return escapedLetters.ReplaceAllStringFunc(quote.Exact, func(escapes string) (letters string) {
-		_ = json.Unmarshal([]byte(`"`+escapes+`"`), &letters) // the pattern matches only what is valid
-		return letters
-	})
-}
 
 func canWrite(ctx context.Context) bool { return layout.Can(ctx, domain.ToScore.OrAnnotator()) }
 

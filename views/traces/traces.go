@@ -35,7 +35,17 @@ func (l Listing) queueKind() string {
 // TraceList is the trace list's page.
 type TraceList struct {
 	Listing
-	Page domain.TracePage
+	Page  domain.TracePage
+	Noted []domain.ListedNote // the latest notes that have the words searched for
+}
+
+func (l TraceList) matchingNote(traceID string) (_ domain.Note, found bool) {
+	for _, note := range l.Noted {
+		if note.TraceID == traceID {
+			return note.Note, true
+		}
+	}
+	return domain.Note{}, false
 }
 
 func (l TraceList) hasSample() bool {
