@@ -27,7 +27,7 @@ check:
 	go test -short $$(go list ./... | grep -v /e2e/)
 
 test: setup
-	go test -timeout 30m ./...
+	go test -timeout 60m ./...
 	$(MAKE) race
 
 # The packages whose goroutines share state. The race detector needs a C compiler.

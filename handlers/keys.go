@@ -87,7 +87,8 @@ func (v *Visit) RoleDialog() error {
 
 // SetRole gives someone a role, or takes them out of this project.
 func (v *Visit) SetRole() (err error) {
-	id, chosen := v.Param("key"), v.FormValue("role")
+	id := v.Param("key")
+	chosen := v.FormValue("role")
 	preset, isPreset := domain.RoleNamed(chosen)
 	switch {
 	case chosen == settings.NoRole:

@@ -103,7 +103,8 @@ func (v *Visit) ReplyToNote() error {
 
 // EditNote saves what the reviewer changed in their note, and nothing else.
 func (v *Visit) EditNote() error {
-	had, has := v.form()[was+"modes"], v.form()["modes"]
+	had := v.form()[was+"modes"]
+	has := v.form()["modes"]
 	change := domain.NoteChange{AddModes: notIn(had, has), RemoveModes: notIn(has, had)}
 	if v.isChanged("text") {
 		change.Text = new(v.text("text"))

@@ -98,7 +98,8 @@ func belongsOn(page domain.TracePage, isFirst bool, trace domain.Trace) bool {
 	if len(page.Traces) == 0 {
 		return isFirst
 	}
-	newest, oldest := page.Traces[0], page.Traces[len(page.Traces)-1]
+	newest := page.Traces[0]
+	oldest := page.Traces[len(page.Traces)-1]
 	isAbove := !isFirst && trace.ReceivedAt.After(newest.ReceivedAt)
 	isBelow := page.Older != nil && trace.ReceivedAt.Before(oldest.ReceivedAt)
 	return !isAbove && !isBelow

@@ -127,7 +127,8 @@ func (v *Visit) isRuleEdited() bool {
 
 // applyTicks does to a list what the lead did to its boxes, and keeps what was added to it meanwhile.
 func (v *Visit) applyTicks(name string, current []string) (result []string) {
-	ticked, tickedBefore := v.form()[name], v.form()[was+name]
+	ticked := v.form()[name]
+	tickedBefore := v.form()[was+name]
 	for _, value := range ticked {
 		if slices.Contains(current, value) || !slices.Contains(tickedBefore, value) {
 			result = append(result, value)

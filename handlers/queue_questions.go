@@ -40,7 +40,8 @@ func (v *Visit) askedQuestions(current domain.QueueSettings) (criteria []string,
 
 // tickedSince adds to a list the boxes that were ticked on the page, and takes out those that were unticked.
 func (v *Visit) tickedSince(field string, current []string) []string {
-	ticked, before := v.form()[field], v.form()[was+field]
+	ticked := v.form()[field]
+	before := v.form()[was+field]
 	kept := notIn(notIn(ticked, before), current)
 	return append(kept, notIn(kept, notIn(before, ticked))...)
 }

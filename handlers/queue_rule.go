@@ -18,7 +18,8 @@ func (v *Visit) PreviewRule() error {
 	rule, err := v.queueRule()
 	var count domain.Added
 	if err == nil {
-		count, err = v.api.PreviewRule(v.ctx, domain.RulePreview{Rule: *rule, Kind: v.queueKind(), Queue: v.QueryParam("of")})
+		count, err = v.api.PreviewRule(v.ctx,
+			domain.RulePreview{Rule: *rule, Kind: v.queueKind(), Queue: v.QueryParam("of")})
 	}
 	if domain.HasCode(err, domain.InvalidRequest) { // it is half typed, and saving will say what is wrong
 		return v.HTML(http.StatusOK, "")

@@ -85,7 +85,8 @@ func around(query domain.TurnQuery, turn string) domain.TurnQuery {
 
 // MoreTurns shows the turns from one on, or those until one, to go beside the ones that a page has.
 func (v *Visit) MoreTurns() error {
-	from, until := v.text("from"), v.text("until")
+	from := v.text("from")
+	until := v.text("until")
 	query := domain.TurnQuery{At: cmp.Or(from, until), Limit: reading.TurnsAtOnce}
 	query.Through = v.text("through")
 	if until != "" {

@@ -146,15 +146,8 @@ func TestEveryToolKeepsABlindQueueBlind(t *testing.T) {
 	s.lead.run("queues", "add", queue, trace)
 	theirs := decode[domain.Score](
 		t,
-		s.addUser("Reviewer A", "reviewer").run(
-			"score",
-			trace,
-			"verdict",
-			"hidden-value",
-			"--comment",
-			"hidden-comment",
-			"--json",
-		),
+		s.addUser("Reviewer A", "reviewer").run("score", trace, "verdict", "hidden-value", "--comment",
+			"hidden-comment", "--json"),
 	)
 	testkit.Must(
 		s.api.SetRuling(t.Context(), trace, domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}),

@@ -48,23 +48,9 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	reviewer := testkit.AddKey(t, s.api, "Reviewer A", "reviewer")
 	queue := decode[domain.Queue](
 		t,
-		s.lead.piping("\ufeff# Be kind").run(
-			"queues",
-			"create",
-			"Failures",
-			"--criteria",
-			"correct, tone",
-			"--reviews-per-item",
-			"2",
-			"--blind=false",
-			"--lease",
-			"5m",
-			"--reviewers",
-			"Reviewer A",
-			"--instructions-file",
-			"-",
-			"--json",
-		),
+		s.lead.piping("\ufeff# Be kind").run("queues", "create", "Failures", "--criteria", "correct, tone",
+			"--reviews-per-item", "2", "--blind=false", "--lease", "5m", "--reviewers", "Reviewer A",
+			"--instructions-file", "-", "--json"),
 	)
 	testkit.Equal(t, "the result", queue.QueueSettings, domain.QueueSettings{
 		Name:           "Failures",

@@ -13,7 +13,8 @@ func TestFromHomeToARulingAQueueAndASnapshot(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()
 	m.sendQuestions(4)
-	a, other := m.reviewer("Reviewer A"), m.reviewer("Reviewer B")
+	a := m.reviewer("Reviewer A")
+	other := m.reviewer("Reviewer B")
 	judge := testkit.AddKey(t, m.lead, "Lenient judge", "Evaluator")
 	for i := uint64(1); i <= 4; i++ {
 		m.score(a.Secret, i, "correct", domain.Bool(i > 2), "")

@@ -197,12 +197,8 @@ func (w *walk) checkSavedIsTrue() {
 	for i, control := range w.controls() {
 		isSteady := i < len(before) && control == before[i]
 		if isSteady && control.saysSaved && control.shows != stored[control.subject] {
-			w.t.Fatalf(
-				"%v says that %q is saved, but the server has %q",
-				control.subject,
-				control.shows,
-				stored[control.subject],
-			)
+			w.t.Fatalf("%v says that %q is saved, but the server has %q", control.subject, control.shows,
+				stored[control.subject])
 		}
 	}
 }

@@ -52,10 +52,8 @@ func (b *tab) until(condition string) {
 func TestASessionShowsEachMessageOnce(t *testing.T) {
 	m := newTeam(t)
 	b := m.leadTab()
-	m.send(
-		turnOf("two", 1, "Hi", "user", "Hello"),
-		turnOf("two", 2, "Done", "user", "Hello", "assistant", "Hi", "user", "Book a table", "user", "For two"),
-	)
+	m.send(turnOf("two", 1, "Hi", "user", "Hello"),
+		turnOf("two", 2, "Done", "user", "Hello", "assistant", "Hi", "user", "Book a table", "user", "For two"))
 	b.open("/sessions?id=two")
 	b.readsInOrder("Hello", "Hi", "Book a table", "For two", "Done")
 	b.counts(".history", 0)

@@ -12,7 +12,8 @@ import (
 
 func TestAnAbandonedQueueDraftKeepsReviewersWhoJoinedSince(t *testing.T) {
 	m := newTeam(t)
-	first, second := m.reviewer("First"), m.reviewer("Second")
+	first := m.reviewer("First")
+	second := m.reviewer("Second")
 	queue := m.addQueue(domain.QueueChange{Reviewers: &[]string{first.ID}})
 	stored := func() domain.Queue { return testkit.Must(m.lead.Queue(t.Context(), queue.ID))(t) }
 	b := m.leadTab()
@@ -116,7 +117,8 @@ func TestARotatedSecretComesIntoView(t *testing.T) {
 
 func TestLongNamesLeaveTheControlsInView(t *testing.T) {
 	m := newTeam(t)
-	name, scoreName := strings.Repeat("W", domain.MaxNameLength), strings.Repeat("w", 64)
+	name := strings.Repeat("W", domain.MaxNameLength)
+	scoreName := strings.Repeat("w", 64)
 	trace := testkit.Chat(1, "Question", "Answer")
 	trace.Name = strings.Repeat(name, 3)
 	trace.Attributes["session.id"], trace.Attributes["user.id"] = name, name

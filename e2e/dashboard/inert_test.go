@@ -55,9 +55,7 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 	m.score(m.LeadKey, 1, "verdict", domain.Category(htmxTag), planted)
 	testkit.Must(
 		m.Client(author.Secret).SetCorrection(ctx, testkit.TraceID(1), domain.NewCorrection{Text: "Other " + planted}),
-	)(
-		t,
-	)
+	)(t)
 	queue := m.addQueue(
 		domain.QueueChange{
 			Name:           new(tags),
@@ -82,12 +80,9 @@ func TestPlantedMarkupStaysInertAndVisible(t *testing.T) {
 		b.counts(".htmx-request", 0)
 		b.sees("main", "<script>window.planted=1</script>")
 		b.counts(`main script, [src*="planted"], [hx-get*="/planted"], [href^="javascript"], [src^="data:image/svg"]`, 0)
-		testkit.Equal(
-			t,
-			"the mark on "+path,
+		testkit.Equal(t, "the mark on "+path,
 			b.evaluate(`window.planted ?? performance.getEntries().some((entry) => entry.name.endsWith("/planted"))`),
-			any(false),
-		)
+			any(false))
 	}
 
 	b.open(tracePath(1))

@@ -151,12 +151,9 @@ func TestALeadsAudit(t *testing.T) {
 	testkit.Equal(t, "the lines exported", len(records), 1+3*items)
 	column := func(name string) int { return slices.Index(records[0], name) }
 	ruled := records[1+3*21]
-	testkit.Equal(
-		t,
-		"the ruled trace's line",
+	testkit.Equal(t, "the ruled trace's line",
 		ruled[column("input")]+" "+ruled[column("comment")]+" "+ruled[column("final_label")],
-		"Question 22 '=Reason of A false",
-	)
+		"Question 22 '=Reason of A false")
 }
 
 func TestEditingACriterionChangesNothingElse(t *testing.T) {

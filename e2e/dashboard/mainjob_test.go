@@ -70,14 +70,8 @@ func mainJob(t *testing.T, m team, dashboard, endpoint string) {
 
 	a := signedIn(t, dashboard, keyA)
 	b := signedIn(t, dashboard, keyB)
-	a.sees(
-		".traces",
-		"weather-agent",
-		"invoke_agent claude-sonnet-4-5",
-		"Lisbon is 21 degrees",
-		"84.5k",
-		"Where is my parcel?",
-	)
+	a.sees(".traces", "weather-agent", "invoke_agent claude-sonnet-4-5", "Lisbon is 21 degrees", "84.5k",
+		"Where is my parcel?")
 	a.click(`a:has-text("support")`)
 	a.at(traceID)
 	a.sees("#pane", "Where is my parcel?", "It arrives on Thursday.")
@@ -114,19 +108,15 @@ func sendWithSDK(t *testing.T, url, key string) string {
 	exporter := testkit.Must(otlptracehttp.New(
 		t.Context(),
 		otlptracehttp.WithEndpointURL(url+"/v1/traces"),
-		otlptracehttp.WithHeaders(
-			map[string]string{"Authorization": "Bearer " + key},
-		),
+		otlptracehttp.WithHeaders(map[string]string{"Authorization": "Bearer " + key}),
 		otlptracehttp.WithCompression(otlptracehttp.GzipCompression),
 	))(t)
 	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter))
 	ctx, root := provider.Tracer("shop").Start(t.Context(), "support")
 	_, call := provider.Tracer("shop").Start(ctx, "chat")
-	call.SetAttributes(
-		attribute.String("gen_ai.operation.name", "chat"),
+	call.SetAttributes(attribute.String("gen_ai.operation.name", "chat"),
 		attribute.String("gen_ai.input.messages", testkit.Messages("user", "Where is my parcel?")),
-		attribute.String("gen_ai.output.messages", testkit.Messages("assistant", "It arrives on **Thursday**.")),
-	)
+		attribute.String("gen_ai.output.messages", testkit.Messages("assistant", "It arrives on **Thursday**.")))
 	call.End()
 	root.End()
 	testkit.Check(t, provider.Shutdown(t.Context()))

@@ -39,9 +39,7 @@ func TestNotingTaggingAndReplying(t *testing.T) {
 	b.open(tracePath(2))
 
 	b.check(
-		b.Locator(
-			".answer .prose p",
-		).Dblclick(
+		b.Locator(".answer .prose p").Dblclick(
 			playwright.LocatorDblclickOptions{Position: &playwright.Position{X: 10, Y: 10}},
 		),
 	)
@@ -59,9 +57,7 @@ func TestNotingTaggingAndReplying(t *testing.T) {
 	written := testkit.Must(m.lead.Notes(t.Context(), domain.NoteQuery{}))(t).Notes[0]
 	testkit.Must(
 		m.lead.UpdateNote(t.Context(), written.TraceID, written.ID, domain.NoteChange{AddModes: []string{"Late"}}),
-	)(
-		t,
-	)
+	)(t)
 	b.click("[data-edit-note]")
 	b.fill(".note .edit textarea", "Reworded")
 	b.click(`.note .edit [value="too curt"]`)

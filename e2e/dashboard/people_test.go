@@ -123,7 +123,7 @@ func TestASignedInPersonAcceptsAnInvitationAsThemselves(t *testing.T) {
 	b.click("text=Join as Reviewer A")
 	b.at("/p/support/queues/" + queue.ID + "/review")
 	b.sees("#pane", "Question")
-	b.counts(`.topbar nav a`, 1)
+	b.counts(`.topbar nav a`, 2) // Home and Queues
 	b.click(".projects summary")
 	b.click(`.projects a:has-text("Default")`)
 	b.at(m.URL + "/traces$")

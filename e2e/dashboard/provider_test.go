@@ -37,11 +37,9 @@ func newCompany(t *testing.T, flags ...string) company {
 	module := testkit.Must(browser.Tool("provider/node_modules/oidc-provider/lib/index.js"))(t)
 	c.provider = exec.Command("node", "testdata/provider.mjs", module, port, c.dashboard.URL+domain.ProviderPath)
 	running := testkit.Launch(t, c.provider)
-	testkit.Eventually(
-		t,
-		"the provider listens",
-		func() bool { return strings.Contains(running.Out.String(), "listening") },
-	)
+	testkit.Eventually(t, "the provider listens", func() bool {
+		return strings.Contains(running.Out.String(), "listening")
+	})
 	return c
 }
 

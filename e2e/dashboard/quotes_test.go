@@ -138,10 +138,8 @@ func (b *tab) highlightedText() string {
 
 func TestAQuoteShowsInEveryViewOfItsText(t *testing.T) {
 	m := newTeam(t)
-	m.send(
-		testkit.Chat(1, "Can I?", "Yes, **within 90** days. Yes, within reason."),
-		toolCall(1, "{}", `{"why": "a \"worn\" caf\u00e9 boot"}`),
-	)
+	m.send(testkit.Chat(1, "Can I?", "Yes, **within 90** days. Yes, within reason."),
+		toolCall(1, "{}", `{"why": "a \"worn\" caf\u00e9 boot"}`))
 	quote := func(span string, quote domain.Quote) {
 		note := domain.NewNote{Text: "x", SpanID: span, Quote: &quote}
 		testkit.Must(m.lead.AddNote(t.Context(), testkit.TraceID(1), note))(t)

@@ -83,16 +83,8 @@ func TestTheSpanTree(t *testing.T) {
 		event.Attributes().PutStr("exception.stacktrace", "at step (app.js:7)")
 	}
 	needle.Attributes = testkit.Attributes{"note": "a Needle in it", "big": int64(9007199254740993)}
-	m.send(
-		span(1, 0, "root"),
-		span(2, 1, "step"),
-		failed,
-		needle,
-		span(5, 99, "orphan"),
-		span(6, 7, "hen"),
-		span(7, 6, "egg"),
-		span(8, 8, "own parent"),
-	)
+	m.send(span(1, 0, "root"), span(2, 1, "step"), failed, needle, span(5, 99, "orphan"), span(6, 7, "hen"),
+		span(7, 6, "egg"), span(8, 8, "own parent"))
 	b := m.leadTab()
 	b.open(tracePath(1))
 	b.counts(".tree-row", 9)
@@ -120,12 +112,8 @@ func TestTheSpanTree(t *testing.T) {
 	b.sees(".span-head", "egg")
 	b.click("[data-copy-link]")
 	b.sees("#toast", "Copied")
-	testkit.Equal(
-		t,
-		"the copied link",
-		b.evaluate(`navigator.clipboard.readText()`),
-		any(m.URL+tracePath(1)+"?span="+testkit.SpanID(7)),
-	)
+	testkit.Equal(t, "the copied link", b.evaluate(`navigator.clipboard.readText()`),
+		any(m.URL+tracePath(1)+"?span="+testkit.SpanID(7)))
 	testkit.Must(b.GoBack())(t)
 	b.sees(".span-head", "haystack")
 	b.reload()
@@ -165,10 +153,6 @@ func TestHugeTracesAndMessagesOpen(t *testing.T) {
 	}
 	b.click(`button:has-text("Show all")`)
 	b.counts(`button:has-text("Show all")`, 0)
-	testkit.Equal(
-		t,
-		"all of it is there",
-		b.evaluate(`document.querySelector(".from-user .prose").textContent.length > 8e6`),
-		any(true),
-	)
+	testkit.Equal(t, "all of it is there",
+		b.evaluate(`document.querySelector(".from-user .prose").textContent.length > 8e6`), any(true))
 }

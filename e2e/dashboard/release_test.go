@@ -34,21 +34,13 @@ func mainJobWith(t *testing.T, binary string) {
 func TestTheArchiveDoesTheMainJob(t *testing.T) {
 	dist := t.TempDir()
 	name := "div_v1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH
-	runIn(
-		t,
-		"../..",
-		[]string{"DIST=" + dist, "VERSION=v1.2.3", "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH},
-		".ci/dist",
-	)
+	runIn(t, "../..", []string{"DIST=" + dist, "VERSION=v1.2.3", "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH},
+		".ci/dist")
 	read := func(path ...string) []byte {
 		return testkit.Must(os.ReadFile(filepath.Join(dist, filepath.Join(path...))))(t)
 	}
-	testkit.Equal(
-		t,
-		"the checksums",
-		string(read("checksums.txt")),
-		fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(read(name+".tar.gz")), name),
-	)
+	testkit.Equal(t, "the checksums", string(read("checksums.txt")),
+		fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(read(name+".tar.gz")), name))
 
 	runIn(t, dist, nil, "tar", "-xzf", name+".tar.gz")
 	for _, borrowed := range []string{"modernc.org/sqlite", "htmx", "lucide", "==== Go/"} {
@@ -71,20 +63,8 @@ func TestGoInstallFromACloneDoesTheMainJob(t *testing.T) {
 	}
 	runIn(t, dir, origin, "git", "init", "--quiet")
 	runIn(t, dir, origin, "git", "add", "--all")
-	runIn(
-		t,
-		dir,
-		origin,
-		"git",
-		"-c",
-		"user.name=test",
-		"-c",
-		"user.email=test@example.com",
-		"commit",
-		"--quiet",
-		"--message",
-		"The tree under test",
-	)
+	runIn(t, dir, origin, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet",
+		"--message", "The tree under test")
 	runIn(t, dir, nil, "git", "clone", "--quiet", "file://"+filepath.Join(dir, "origin"), "clone")
 	runIn(t, filepath.Join(dir, "clone"), []string{"GOBIN=" + dir, "CGO_ENABLED=0"}, "go", "install", "./cmd/div")
 	testkit.Check(t, os.RemoveAll(filepath.Join(dir, "clone")))

@@ -163,19 +163,12 @@ func TestBlindnessHoldsOnEveryPage(t *testing.T) {
 	m.score(other.Secret, 1, "verdict", domain.Category("hidden-value"), "hidden-comment")
 	testkit.Must(
 		m.Client(other.Secret).SetCorrection(t.Context(), trace, domain.NewCorrection{Text: "hiddencorrection"}),
-	)(
-		t,
-	)
+	)(t)
 	secondLead := m.Client(testkit.AddKey(t, m.lead, "Second lead", "Lead").Secret)
 	testkit.Must(
-		secondLead.SetRuling(
-			t.Context(),
-			trace,
-			domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")},
-		),
-	)(
-		t,
-	)
+		secondLead.SetRuling(t.Context(), trace,
+			domain.Judgement{Name: "verdict", Value: domain.Category("hidden-ruling")}),
+	)(t)
 	secrets := []string{"hidden-value", "hidden-comment", "hiddencorrection", "hidden-ruling"}
 
 	lead := m.reviewing(queue, m.LeadKey)

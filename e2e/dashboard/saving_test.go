@@ -222,12 +222,8 @@ func TestASpanThatDoesNotLoadIsNotSelected(t *testing.T) {
 	b.at("span=")
 	b.press("n")
 	m.stored("helpfulness=2", "correct=false")
-	testkit.Equal(
-		t,
-		"the scored span",
-		domain.OrZero(m.scores(domain.ScoreQuery{Name: "correct"})[0].SpanID),
-		testkit.SpanID(1),
-	)
+	testkit.Equal(t, "the scored span", domain.OrZero(m.scores(domain.ScoreQuery{Name: "correct"})[0].SpanID),
+		testkit.SpanID(1))
 }
 
 func TestDeleteAndUndoOutlastAnOutageAndANarrowerCriterion(t *testing.T) {

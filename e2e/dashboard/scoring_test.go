@@ -30,12 +30,8 @@ func TestScoringByKeyboardWithDeleteAndUndo(t *testing.T) {
 	b.press("n")
 	b.sees(score("correct"), "Saved")
 	b.counts(".tree-row[aria-selected=true] .scored", 1)
-	testkit.Equal(
-		t,
-		"the scored span",
-		domain.OrZero(m.scores(domain.ScoreQuery{Trace: testkit.TraceID(1)})[0].SpanID),
-		testkit.SpanID(1),
-	)
+	testkit.Equal(t, "the scored span",
+		domain.OrZero(m.scores(domain.ScoreQuery{Trace: testkit.TraceID(1)})[0].SpanID), testkit.SpanID(1))
 
 	b.press("[")
 	b.at(tracePath(2))
@@ -155,12 +151,8 @@ func TestTheExpectedAnswerIsShownAsADiff(t *testing.T) {
 	b.fill(".expected textarea", "")
 	b.press("Escape")
 	b.sees(".expected", "No correction")
-	testkit.Equal(
-		t,
-		"the corrections left",
-		len(testkit.Must(m.lead.Annotations(t.Context(), testkit.TraceID(1)))(t).Corrections),
-		0,
-	)
+	testkit.Equal(t, "the corrections left",
+		len(testkit.Must(m.lead.Annotations(t.Context(), testkit.TraceID(1)))(t).Corrections), 0)
 }
 
 func TestASessionIsOneChatScoredInPlace(t *testing.T) {
@@ -168,14 +160,8 @@ func TestASessionIsOneChatScoredInPlace(t *testing.T) {
 	m.addCriteria()
 	first := testkit.Chat(1, "Name a river.", "The Tagus.")
 	second := testkit.Chat(2, "", "The Douro.")
-	second.Attributes["gen_ai.input.messages"] = testkit.Messages(
-		"user",
-		"Name a river.",
-		"assistant",
-		"The Tagus.",
-		"user",
-		"Another?",
-	)
+	second.Attributes["gen_ai.input.messages"] = testkit.Messages("user", "Name a river.", "assistant", "The Tagus.",
+		"user", "Another?")
 	second.Start, second.End = first.End, 2*first.End
 	first.Attributes["session.id"] = "chat/1 & ?"
 	second.Attributes["session.id"] = "chat/1 & ?"
@@ -203,14 +189,10 @@ func TestAnAgentsScoreShowsUnderItsName(t *testing.T) {
 	}
 	agent := testkit.Must(
 		mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil),
-	)(
-		t,
-	)
+	)(t)
 	defer agent.Close()
 	testkit.Must(agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "score_trace", Arguments: map[string]any{
-		"trace": testkit.TraceID(
-			1,
-		),
+		"trace":   testkit.TraceID(1),
 		"span":    testkit.SpanID(1),
 		"name":    "cause",
 		"value":   "timeout",

@@ -127,12 +127,8 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 					.map((rule) => rule.id + ": " + rule.nodes.slice(0, 3).map((node) => node.html.slice(0, 160) + " " + node.failureSummary).join("\n")).join("\n")`,
 				)
 				testkit.Equal(t, "what axe finds on "+what, found, "")
-				testkit.Equal(
-					t,
-					"sideways scrolling on "+what,
-					b.evaluate(`document.documentElement.scrollWidth > innerWidth`),
-					any(false),
-				)
+				testkit.Equal(t, "sideways scrolling on "+what,
+					b.evaluate(`document.documentElement.scrollWidth > innerWidth`), any(false))
 			}
 			b.open("/traces")
 			examine("the first-run page")

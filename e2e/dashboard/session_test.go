@@ -94,10 +94,8 @@ func TestOnePanelScoresTheSessionOrATurn(t *testing.T) {
 func TestShowAllLeavesATurnsHistoryOut(t *testing.T) {
 	m := newTeam(t)
 	spans := longChat("chat", 2)
-	spans[1].Attributes["gen_ai.output.messages"] = testkit.Messages(
-		"assistant",
-		strings.Repeat("word ", 8000)+"The end.",
-	)
+	spans[1].Attributes["gen_ai.output.messages"] = testkit.Messages("assistant",
+		strings.Repeat("word ", 8000)+"The end.")
 	m.send(spans...)
 	b := m.leadTab()
 	b.open("/sessions?id=chat")

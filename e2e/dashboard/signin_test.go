@@ -15,9 +15,7 @@ func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 	for _, process := range []*testkit.Process{m.Process, testkit.Start(t, "dashboard", "--api-url", m.URL)} {
 		cookie := testkit.Must(
 			http.ParseSetCookie(process.PostSignIn(t, " "+m.LeadKey+"\r\n", "").Header.Get("Set-Cookie")),
-		)(
-			t,
-		)
+		)(t)
 		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
 			t.Errorf("over plain HTTP, want HttpOnly, Lax and not Secure: %v", cookie)
 		}
@@ -38,15 +36,9 @@ func TestCookieIsEncryptedAndSurvivesARestart(t *testing.T) {
 		}
 		damaged := testkit.Must(
 			process.Try("GET", "/traces?errors=true", "", nil, "Cookie", cookie.Name+"=x"+cookie.Value),
-		)(
-			t,
-		)
-		testkit.Equal(
-			t,
-			"where a damaged cookie leads",
-			damaged.Header.Get("Location"),
-			"/signin?next=%2Ftraces%3Ferrors%3Dtrue",
-		)
+		)(t)
+		testkit.Equal(t, "where a damaged cookie leads", damaged.Header.Get("Location"),
+			"/signin?next=%2Ftraces%3Ferrors%3Dtrue")
 	}
 }
 
@@ -56,9 +48,7 @@ func TestBehindATLSProxy(t *testing.T) {
 	server := testkit.Serve(t, testkit.NewDatabase(t, testkit.SQLite), "--public-url", public)
 	cookie := testkit.Must(
 		http.ParseSetCookie(server.PostSignIn(t, server.LeadKey, "", "Origin", public).Header.Get("Set-Cookie")),
-	)(
-		t,
-	)
+	)(t)
 	testkit.Equal(t, "Secure", cookie.Secure, true)
 	for method, path := range map[string]string{"GET": "/settings/tools", "POST": "/settings/invites"} {
 		page := testkit.Must(server.Try(method, path, "", nil, "Cookie", cookie.Name+"="+cookie.Value, "Origin", public))(t)
@@ -78,18 +68,11 @@ func TestSignInStaysOnThisSite(t *testing.T) {
 	}
 	cookie := m.PostSignIn(t, m.LeadKey, "").Header.Get("Set-Cookie")
 	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
-		testkit.Equal(
-			t,
-			"signing in with "+header[1],
-			m.PostSignIn(t, m.LeadKey, "", header...).Status,
-			http.StatusForbidden,
-		)
-		testkit.Equal(
-			t,
-			"a form with "+header[1],
+		testkit.Equal(t, "signing in with "+header[1], m.PostSignIn(t, m.LeadKey, "", header...).Status,
+			http.StatusForbidden)
+		testkit.Equal(t, "a form with "+header[1],
 			testkit.Must(m.Try("POST", "/sample", "", nil, append(header, "Cookie", cookie)...))(t).Status,
-			http.StatusForbidden,
-		)
+			http.StatusForbidden)
 	}
 }
 
@@ -170,12 +153,8 @@ func TestApprovingALogin(t *testing.T) {
 	b.sees("main", login.Code, "laptop")
 	b.check(b.Locator(`button:text-is("Approve")`).Dblclick())
 	b.sees("main", "Approved")
-	testkit.Equal(
-		t,
-		"the key's kind",
-		testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind,
-		domain.Machine,
-	)
+	testkit.Equal(t, "the key's kind", testkit.Must(m.Client("").CollectLogin(t.Context(), login.Token))(t).Key.Kind,
+		domain.Machine)
 
 	b.expectStatus("404")
 	b.open(domain.LoginPath(login.Code))

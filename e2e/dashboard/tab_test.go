@@ -84,18 +84,14 @@ func (b *tab) note(problem string) {
 
 // expectStatus allows the line that Chromium itself logs for a failure that the test brings about.
 func (b *tab) expectStatus(statuses string) {
-	b.expected = append(
-		b.expected,
-		regexp.MustCompile(`^Failed to load resource: the server responded with a status of (`+statuses+`)`),
-	)
+	b.expected = append(b.expected,
+		regexp.MustCompile(`^Failed to load resource: the server responded with a status of (`+statuses+`)`))
 }
 
 // expectOutage allows what Chromium and htmx log while the test has the server out of reach.
 func (b *tab) expectOutage() {
-	b.expected = append(
-		b.expected,
-		regexp.MustCompile(`net::ERR_(CONNECTION_|INTERNET_DISCONNECTED|EMPTY_RESPONSE)|Failed to fetch`),
-	)
+	b.expected = append(b.expected,
+		regexp.MustCompile(`net::ERR_(CONNECTION_|INTERNET_DISCONNECTED|EMPTY_RESPONSE)|Failed to fetch`))
 }
 
 func signedIn(t *testing.T, site, key string) *tab {
@@ -175,9 +171,7 @@ func (b *tab) sees(selector string, texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
 		b.check(
-			expect.Locator(
-				b.Locator(selector).First(),
-			).ToContainText(
+			expect.Locator(b.Locator(selector).First()).ToContainText(
 				text,
 				playwright.LocatorAssertionsToContainTextOptions{UseInnerText: new(true)},
 			),

@@ -32,16 +32,12 @@ func (m team) reviewer(name string) domain.Key { return testkit.AddKey(m.t, m.le
 func (m team) score(key string, trace uint64, name string, value domain.Value, comment string) {
 	m.t.Helper()
 	testkit.Must(
-		m.Client(
-			key,
-		).SetScore(
+		m.Client(key).SetScore(
 			m.t.Context(),
 			testkit.TraceID(trace),
 			domain.Judgement{Name: name, Value: value, Comment: comment},
 		),
-	)(
-		m.t,
-	)
+	)(m.t)
 }
 
 func (m team) scores(query domain.ScoreQuery) []domain.Score {

@@ -138,10 +138,8 @@ func TestFormulasAreTypesetOrLeftAsSent(t *testing.T) {
 
 func TestLongTextFadesOnlyWhenCutAndKeepsItsPlace(t *testing.T) {
 	m := newTeam(t)
-	m.send(
-		testkit.Chat(1, strings.Repeat("A line of the question.\n", 100), strings.Repeat("It fits well. ", 125)),
-		toolCall(1, "log", strings.Repeat("A line of the log.\n", 2000)+"The last line."),
-	)
+	m.send(testkit.Chat(1, strings.Repeat("A line of the question.\n", 100), strings.Repeat("It fits well. ", 125)),
+		toolCall(1, "log", strings.Repeat("A line of the log.\n", 2000)+"The last line."))
 	b := m.leadTab()
 	b.open(tracePath(1))
 	mask := func(selector string) any {

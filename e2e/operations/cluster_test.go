@@ -143,11 +143,8 @@ func (c cluster) raceToTheCap(t *testing.T) {
 	var accepted atomic.Int64
 	together(t, writers, func(writer int) {
 		for i := range each {
-			_, err := c.lead(writer).SetScore(
-				t.Context(),
-				testkit.TraceID(trace),
-				domain.Judgement{Name: fmt.Sprint("name", writer, ".", i), Value: domain.Bool(true)},
-			)
+			_, err := c.lead(writer).SetScore(t.Context(), testkit.TraceID(trace),
+				domain.Judgement{Name: fmt.Sprint("name", writer, ".", i), Value: domain.Bool(true)})
 			if !domain.HasCode(err, domain.ScoreLimit) {
 				testkit.Check(t, err)
 				accepted.Add(1)

@@ -47,7 +47,8 @@ func behindNginx(t *testing.T, server *testkit.Process) testkit.Site {
 	if err != nil {
 		t.Fatalf("nginx is not installed; run make setup: %v", err)
 	}
-	dir, addr := t.TempDir(), freeAddr(t)
+	dir := t.TempDir()
+	addr := freeAddr(t)
 	config := filepath.Join(dir, "nginx.conf")
 	testkit.Check(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, addr, server.URL), 0o600))
 	background(t, exec.Command(program, "-p", dir, "-c", config, "-e", "stderr"))

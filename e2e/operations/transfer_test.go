@@ -167,11 +167,8 @@ func TestATransferUnderLoadAnswersAsItsSourceDoes(t *testing.T) {
 		// Work carries on from where the source was: a feed cursor, a half-sent trace, a refusal and a sign-in.
 		copied.Send(t, busyKey, spansOf(1)...)
 		testkit.Must(
-			copied.Client(busyKey).SetScore(
-				t.Context(),
-				testkit.TraceID(1),
-				domain.Judgement{Name: "after", Value: domain.Bool(true)},
-			),
+			copied.Client(busyKey).SetScore(t.Context(), testkit.TraceID(1),
+				domain.Judgement{Name: "after", Value: domain.Bool(true)}),
 		)(t)
 		reader.mustAgree(t, copied.Client(busyKey))
 		copied.Send(t, source.LeadKey, spansOf(2)...)

@@ -65,7 +65,8 @@ func TestPeopleCarryOnAcrossTheUpgradeFromFormatOne(t *testing.T) {
 		})
 
 		server := testkit.Serve(t, database, keepForGood...)
-		lead, ctx := server.Client(recorded.Key), t.Context()
+		lead := server.Client(recorded.Key)
+		ctx := t.Context()
 		queue := testkit.Must(lead.Queues(ctx))(t).Queues[0]
 		if item := testkit.Must(lead.Claim(ctx, queue.ID))(t).Item; item.ID != heldItem {
 			t.Errorf("the lead held %s, and is given %s", heldItem, item.ID)

@@ -191,7 +191,9 @@ func loadEfforts(tx *store.Tx, scope domain.AuditScope) (efforts []figures.Effor
 	if len(asking) == 0 {
 		return nil, nil
 	}
-	isKept, authors, places := traces.Membership(tx, selected), tx.AuthorsByID(), map[string]int{}
+	isKept := traces.Membership(tx, selected)
+	authors := tx.AuthorsByID()
+	places := map[string]int{}
 	tx.Each(`SELECT w.author, w.state, w.took, (SELECT i.trace FROM queue_items i
 		WHERE i.project = w.project AND i.queue = w.queue AND i.position = w.position)
 		FROM queue_work w WHERE w.project = ? AND w.queue IN (?) AND w.state IN ('submitted', 'skipped')

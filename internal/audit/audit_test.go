@@ -39,12 +39,8 @@ func TestAlphaGivesThePublishedAnswers(t *testing.T) {
 		for level, alpha := range map[string]string{"nominal": "0.743421", "ordinal": "0.815388", "interval": "0.849107",
 			"": "0.849107"} {
 			got := agreementOn(w, "name=stars&level="+level)
-			Equal(
-				t,
-				level,
-				[]any{sixPlaces(got.Alpha), got.Items, got.Ratings, len(got.Pairs), len(got.Judges)},
-				[]any{alpha, 11, 40, 6, 1},
-			)
+			Equal(t, level, []any{sixPlaces(got.Alpha), got.Items, got.Ratings, len(got.Pairs), len(got.Judges)},
+				[]any{alpha, 11, 40, 6, 1})
 			Equal(t, "the interval holds alpha", *got.AlphaLow <= *got.Alpha && *got.Alpha <= *got.AlphaHigh, true)
 			Equal(t, "kappa is null at the interval level", got.Pairs[0].Kappa == nil, got.Level == domain.Interval)
 			Equal(t, "asked again", agreementOn(w, "name=stars&level="+level), got)
@@ -52,12 +48,8 @@ func TestAlphaGivesThePublishedAnswers(t *testing.T) {
 		Equal(t, "with a trace filter", agreementOn(w, "name=stars&score=stars==4&score_by=people").Items, 2)
 		Equal(t, "with none left", agreementOn(w, "name=stars&until=1h").Alpha, nil)
 		Equal(t, "an unused name", agreementOn(w, "name=unused").Alpha, nil)
-		Equal(
-			t,
-			"names",
-			Must(w.Lead.NameUsages(ctx))(t).Names,
-			[]domain.NameUsage{{Name: "stars", DataType: "numeric", People: 41, Machines: 12}},
-		)
+		Equal(t, "names", Must(w.Lead.NameUsages(ctx))(t).Names,
+			[]domain.NameUsage{{Name: "stars", DataType: "numeric", People: 41, Machines: 12}})
 	})
 }
 
@@ -119,20 +111,12 @@ func TestAQueuesFiguresUseFirstAnswers(t *testing.T) {
 		Equal(t, "in the queue", []any{inQueue.Items, *inQueue.Pairs[0].Agreement}, []any{2, 0.0})
 		Equal(t, "the judge against the labels that stand", inQueue.Judges[0].Agreement, new(1.0))
 		scope := domain.AuditQuery{AuditScope: domain.Filter{Queue: queue}.Scope("correct")}
-		Equal(
-			t,
-			"disputes that were amended away",
-			Must(w.Lead.Disputes(ctx, domain.DisputeQuery{AuditQuery: scope}))(t).Open,
-			0,
-		)
+		Equal(t, "disputes that were amended away",
+			Must(w.Lead.Disputes(ctx, domain.DisputeQuery{AuditQuery: scope}))(t).Open, 0)
 		Equal(t, "overall", []any{overall.Items, *overall.Pairs[0].Agreement, overall.Judges[0].Items}, []any{3, 1.0, 2})
 		first := Must(w.Lead.Reviewers(ctx, domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}))(t).Reviewers[0]
-		Equal(
-			t,
-			"A's work",
-			[]any{first.Author, first.Scores, first.Reviews, *first.MedianSeconds},
-			[]any{a.Author, 3, 2, 60.0},
-		)
+		Equal(t, "A's work", []any{first.Author, first.Scores, first.Reviews, *first.MedianSeconds},
+			[]any{a.Author, 3, 2, 60.0})
 	})
 }
 
@@ -170,12 +154,9 @@ func TestARulingSettlesADisputeAndChangesNoScore(t *testing.T) {
 		rule := "PUT /api/traces/" + ids[1] + "/rulings"
 		Equal(t, "a ruling", w.Call(w.Lead, rule, `{"name":"stars","value":3}`).Status, 201)
 		Equal(t, "another", w.Call(w.Lead, rule, `{"name":"stars","value":4,"comment":"on reflection"}`).Status, 200)
-		Equal(
-			t,
-			"open, ruled, and the filter",
+		Equal(t, "open, ruled, and the filter",
 			[][]string{disputes(false), disputes(true), w.List(w.Lead, domain.Filter{Disputed: true})},
-			[][]string{ids[:1], ids[1:2], ids[:1]},
-		)
+			[][]string{ids[:1], ids[1:2], ids[:1]})
 		Equal(t, "scores", w.AllScores(domain.ScoreQuery{}), before)
 		Equal(t, "the judge against final labels", sixPlaces(agreementOn(w, "name=stars").Judges[0].Agreement), "0.333333")
 		Equal(t, "the ruling's comment", Must(a.Annotations(ctx, ids[1]))(t).Rulings[0].Comment, new("on reflection"))
@@ -222,12 +203,8 @@ func TestABusyJudgeDoesNotChoosePeoplesType(t *testing.T) {
 			}
 		}
 		got := agreementOn(w, "name=correct")
-		Equal(
-			t,
-			"agreement",
-			[]any{got.DataType, got.Alpha, got.OtherTypes},
-			[]any{domain.Boolean, new(1.0), []domain.DataType{domain.Numeric}},
-		)
+		Equal(t, "agreement", []any{got.DataType, got.Alpha, got.OtherTypes},
+			[]any{domain.Boolean, new(1.0), []domain.DataType{domain.Numeric}})
 	})
 }
 
@@ -247,12 +224,9 @@ func TestRulingOnAPageOfDisputesSkipsNoneOfTheNext(t *testing.T) {
 		for more := true; more; more = query.After != "" {
 			page := Must(w.Lead.Disputes(ctx, query))(t)
 			for _, dispute := range page.Disputes {
-				Equal(
-					t,
-					"a ruling",
+				Equal(t, "a ruling",
 					w.Call(w.Lead, "PUT /api/traces/"+dispute.TraceID+"/rulings", `{"name":"correct","value":true}`).Status,
-					201,
-				)
+					201)
 				ruled = append(ruled, dispute.TraceID)
 			}
 			query.After = domain.OrZero(page.Next)

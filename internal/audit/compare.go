@@ -80,9 +80,11 @@ func gatherTrials(
 	for i, key := range scored {
 		switch onA, onB := isOn[figures.SideA][i], isOn[figures.SideB][i]; {
 		case onA && !onB:
-			compared, sides = append(compared, key), append(sides, figures.SideA)
+			compared = append(compared, key)
+			sides = append(sides, figures.SideA)
 		case onB && !onA:
-			compared, sides = append(compared, key), append(sides, figures.SideB)
+			compared = append(compared, key)
+			sides = append(sides, figures.SideB)
 		}
 	}
 

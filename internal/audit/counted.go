@@ -21,12 +21,9 @@ func (s Service) CountedItems(
 	if query.After != "" && (store.ParseCursor("after", "c", query.After, &skip) != nil || skip < 0) {
 		return page, store.BadCursor("after")
 	}
-	count, err := store.Read(
-		ctx,
-		s.Store,
-		caller,
-		func(tx *store.Tx) (figures.Count, error) { return readCount(tx, query) },
-	)
+	count, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (figures.Count, error) {
+		return readCount(tx, query)
+	})
 	if err != nil {
 		return page, err
 	}
@@ -56,30 +53,29 @@ func (s Service) CountedItems(
 
 func readCount(tx *store.Tx, query domain.CountedQuery) (count figures.Count, err error) {
 	count.Right = query.Right
-	if count.By, err = readWho(tx, "by", query.By, domain.People, domain.Machines); err != nil {
-		return count, err
-	}
-	count.Against, err = readWho(
-		tx,
-		"against",
-		query.Against,
-		domain.AgainstFinal,
-		domain.AgainstPeers,
-		domain.AgainstRuling,
-	)
+	count.By, err = readWho(tx, "by", query.By, domain.People, domain.Machines)
 	if err != nil {
 		return count, err
 	}
-	if count.Rival, err = readWho(tx, "rival", query.Rival); err != nil {
+	count.Against, err = readWho(tx, "against", query.Against, domain.AgainstFinal, domain.AgainstPeers,
+		domain.AgainstRuling)
+	if err != nil {
 		return count, err
 	}
-	if count.Value, err = readTest("value", query.Value); err != nil {
+	count.Rival, err = readWho(tx, "rival", query.Rival)
+	if err != nil {
 		return count, err
 	}
-	if count.AgainstValue, err = readTest("against_value", query.AgainstValue); err != nil {
+	count.Value, err = readTest("value", query.Value)
+	if err != nil {
 		return count, err
 	}
-	if count.Period, err = readPeriod(tx, query.Counted); err != nil {
+	count.AgainstValue, err = readTest("against_value", query.AgainstValue)
+	if err != nil {
+		return count, err
+	}
+	count.Period, err = readPeriod(tx, query.Counted)
+	if err != nil {
 		return count, err
 	}
 	count.Keeps = keepSample(tx, query)

@@ -27,7 +27,8 @@ func happened(trace uint64, question string, ago time.Duration) Span {
 func TestAMeanSaysWhatItIsOfAndTheTrendGoesByWhenTracesHappened(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.SendSpans(happened(1, "same", 20*day), happened(2, "same", 10*day), happened(3, "other", 0))
-		a, b := w.Reviewer("A"), w.Reviewer("B")
+		a := w.Reviewer("A")
+		b := w.Reviewer("B")
 		for trace, value := range []float64{1, 1, 4} {
 			w.Score(a, uint64(trace+1), "stars", value)
 			w.Score(b, uint64(trace+1), "stars", value)
@@ -48,7 +49,8 @@ func TestAMeanSaysWhatItIsOfAndTheTrendGoesByWhenTracesHappened(t *testing.T) {
 func TestAQueueWithNoFirstAnswersCountsTheScoresThatItsItemsHave(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		ids := w.Chats(1, 4)
-		a, b := w.Reviewer("A"), w.Reviewer("B")
+		a := w.Reviewer("A")
+		b := w.Reviewer("B")
 		for trace := range uint64(4) {
 			for _, name := range []string{"correct", "unasked"} {
 				w.Score(a, trace+1, name, trace%2 == 0)
@@ -74,7 +76,8 @@ func TestAQueueWithNoFirstAnswersCountsTheScoresThatItsItemsHave(t *testing.T) {
 func TestRulingsAreOfTheRightTypeStayInReachAndSayWhoWasOverruled(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		id := w.Chats(1, 2)[0]
-		a, b := w.Reviewer("A"), w.Reviewer("B")
+		a := w.Reviewer("A")
+		b := w.Reviewer("B")
 		w.Score(a, 1, "stars", 3)
 		w.Score(b, 1, "stars", 4)
 		for _, request := range []string{"PUT /api/traces/" + id, "PATCH /api/traces/" + id, "PUT /api/traces/" + TraceID(2)} {
@@ -96,7 +99,9 @@ func TestRulingsAreOfTheRightTypeStayInReachAndSayWhoWasOverruled(t *testing.T) 
 func TestEitherStepBesideASplitMedianMatchesIt(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 4)
-		a, b, judge := w.Reviewer("A"), w.Reviewer("B"), w.Judge("Judge")
+		a := w.Reviewer("A")
+		b := w.Reviewer("B")
+		judge := w.Judge("Judge")
 		for trace, stars := range [][3]int{{3, 4, 3}, {3, 4, 4}, {3, 4, 5}, {2, 4, 4}} {
 			for i, by := range []Actor{a, b, judge} {
 				w.Score(by, uint64(trace+1), "stars", stars[i])
@@ -110,7 +115,9 @@ func TestEitherStepBesideASplitMedianMatchesIt(t *testing.T) {
 
 func TestTwoJudgesAreComparedOnTheItemsThatBothScored(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		person, old, better := w.Reviewer("A"), w.Judge("Old"), w.Judge("New")
+		person := w.Reviewer("A")
+		old := w.Judge("Old")
+		better := w.Judge("New")
 		for trace := uint64(1); trace <= 41; trace++ {
 			truth := trace%2 == 0
 			w.SendSpans(happened(trace, fmt.Sprint("Question ", trace), 0))
@@ -132,13 +139,8 @@ func TestTwoJudgesAreComparedOnTheItemsThatBothScored(t *testing.T) {
 		Equal(t, "kappa is in its interval", *got.A.KappaLow < 0.4 && 0.4 < *got.A.KappaHigh, true)
 		t.Logf("kappa %v, from %v to %v", *got.A.Kappa, *got.A.KappaLow, *got.A.KappaHigh)
 		Refused(t, w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=A", ""), 422, domain.InvalidRequest, "person")
-		Refused(
-			t,
-			w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=Old", ""),
-			422,
-			domain.InvalidRequest,
-			"another",
-		)
+		Refused(t, w.Call(w.Lead, "GET /api/audit/judges?name=correct&a=Old&b=Old", ""), 422, domain.InvalidRequest,
+			"another")
 	})
 }
 
@@ -154,12 +156,8 @@ func TestHistoryTakesAShortIDAndTraceFilters(t *testing.T) {
 		history := func(query string) domain.HistoryPage {
 			return DataOf[domain.HistoryPage](t, w.Call(w.Lead, "GET /api/audit/history?"+query, ""))
 		}
-		Equal(
-			t,
-			"by all but the last character",
-			len(history("name=a&trace="+strings.ToUpper(TraceID(1)[:31])).Events) > 0,
-			true,
-		)
+		Equal(t, "by all but the last character",
+			len(history("name=a&trace="+strings.ToUpper(TraceID(1)[:31])).Events) > 0, true)
 		Equal(t, "by another start", len(history("trace=fedcba98").Events), 0)
 		first := history("errors=true&limit=2")
 		rest := history("errors=true&limit=2&after=" + *first.Next)

@@ -33,12 +33,14 @@ func (s Service) Export(
 		var rows []*domain.ExportRow
 		more, err = store.Read(ctx, s.Store, caller, func(tx *store.Tx) (bool, error) {
 			arrivals := nextToExport(tx, selected, scope.Name)
-			found, size := traces.WithKeys(tx, arrivals), 0
+			found := traces.WithKeys(tx, arrivals)
+			size := 0
 			batch := loadExportBatch(tx, arrivals, found)
 			batch.sessions = sessions
 			for _, trace := range slices.Backward(found) {
 				for _, row := range batch.rows(trace, scope) {
-					rows, size = append(rows, row), size+contentSize(row.Input)+contentSize(row.Output)
+					rows = append(rows, row)
+					size = size + contentSize(row.Input) + contentSize(row.Output)
 					for _, turn := range row.Turns {
 						size += contentSize(turn.Conversation.Input) + contentSize(turn.Conversation.Output)
 					}
@@ -52,7 +54,8 @@ func (s Service) Export(
 						size += len(note.Text) + len(domain.OrZero(note.Quote).Exact)
 					}
 				}
-				if selected.After = trace.Key; size > exportBytes {
+				selected.After = trace.Key
+				if size > exportBytes {
 					break
 				}
 			}
@@ -72,10 +75,8 @@ func selectExport(tx *store.Tx, scope domain.AuditScope) (*traces.Selection, err
 	if err != nil {
 		return nil, err
 	}
-	selected.Before = min(
-		selected.Before,
-		tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE project = ?`, tx.Project),
-	)
+	selected.Before = min(selected.Before,
+		tx.Int(`SELECT COALESCE(max(trace), 0) + 1 FROM traces WHERE project = ?`, tx.Project))
 	if scope.Name != "" {
 		return selected, domain.CheckScoreName("name", scope.Name)
 	}

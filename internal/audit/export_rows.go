@@ -110,7 +110,8 @@ func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*
 		}
 		input, output := trace.Input.Span, trace.Output.Span
 		if span != "" {
-			input, output = rollup.ParseID(span), rollup.ParseID(span)
+			input = rollup.ParseID(span)
+			output = rollup.ParseID(span)
 		}
 		conversation := spans.Conversation(input, output, domain.ContentQuery{})
 		row.Input, row.Output, row.FinalLabels = conversation.Input, conversation.Output, finalLabels(row)
@@ -144,9 +145,11 @@ func keepsAbstention(scope domain.AuditScope, said domain.Abstention) bool {
 }
 
 func finalLabels(row *domain.ExportRow) map[string]domain.Value {
-	people, labels := map[string][]domain.Value{}, map[string]domain.Value{}
+	people := map[string][]domain.Value{}
+	labels := map[string]domain.Value{}
 	for _, score := range row.Scores {
-		if labels[score.Name] = (domain.Value{}); score.Author.Kind == domain.Person {
+		labels[score.Name] = (domain.Value{})
+		if score.Author.Kind == domain.Person {
 			people[score.Name] = append(people[score.Name], score.Value)
 		}
 	}

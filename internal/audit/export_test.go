@@ -34,11 +34,8 @@ func TestExport(t *testing.T) {
 		w.SendSpans(Chat(1, "=1+1", "Two, \"I think\""))
 		ids := w.Chats(2, 250)
 		Must(
-			a.SetScore(
-				ctx,
-				TraceID(1),
-				domain.Judgement{Name: "stars", Value: domain.Number(-1), Comment: "@one\ntwo\rthree"},
-			),
+			a.SetScore(ctx, TraceID(1),
+				domain.Judgement{Name: "stars", Value: domain.Number(-1), Comment: "@one\ntwo\rthree"}),
 		)(t)
 		w.Score(b, 1, "stars", -2)
 		Must(a.SetCorrection(ctx, TraceID(1), domain.NewCorrection{Text: "-2"}))(t)
@@ -100,9 +97,7 @@ func TestACutOffExportFailsForItsReader(t *testing.T) {
 			tx.Exec(`UPDATE traces SET rollup = ? WHERE trace = (SELECT max(trace) FROM traces)`, []byte{2})
 			return nil
 		}))
-		inProcess := client.InProcess(
-			server.API(w.Store, access.NewGuard(access.Service{Store: w.Store})),
-		).WithKey(
+		inProcess := client.InProcess(server.API(w.Store, access.NewGuard(access.Service{Store: w.Store}))).WithKey(
 			w.Lead.Secret,
 		)
 		for _, reader := range []*client.Client{w.Lead.Client, inProcess} {

@@ -71,11 +71,8 @@ func (m *homeMaker) addPeoplesMeans() {
 	items := reviewedDraws.atMost(m.Tx, homeDrawnItems, m.fromKey)
 	draws := loadDraws(m.Tx, items)
 	inOrder := func(a, b traffic) int {
-		return cmp.Or(
-			cmp.Compare(a.environment, b.environment),
-			cmp.Compare(a.service, b.service),
-			cmp.Compare(a.name, b.name), cmp.Compare(a.judge, b.judge), cmp.Compare(a.score, b.score),
-		)
+		return cmp.Or(cmp.Compare(a.environment, b.environment), cmp.Compare(a.service, b.service),
+			cmp.Compare(a.name, b.name), cmp.Compare(a.judge, b.judge), cmp.Compare(a.score, b.score))
 	}
 	const byPeople = `s.part = '' AND (SELECT kind FROM authors WHERE id = s.author) = 'person'`
 	for _, from := range slices.SortedFunc(maps.Keys(draws), inOrder) {

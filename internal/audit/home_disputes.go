@@ -17,7 +17,8 @@ func (m *homeMaker) addDisputes() {
 	keys, more = m.newest(`SELECT trace FROM preferences`, homePreferences)
 	pairs := m.saidIn("preferences", slices.Compact(keys), `TRUE`)
 	for name, data := range pairs {
-		data.OfPairs, data.Criterion = true, domain.PreferenceCriterion(name)
+		data.OfPairs = true
+		data.Criterion = domain.PreferenceCriterion(name)
 	}
 	m.addOpen(pairs, more)
 }

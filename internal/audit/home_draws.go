@@ -39,7 +39,10 @@ func isOfTraffic(filter domain.Filter, authors map[string]*domain.Author) bool {
 		filter.Score, filter.ScoreBy = nil, ""
 	}
 	filter.Environment, filter.Service, filter.Name = "", "", ""
-	filter.Since, filter.Until, filter.StartedSince, filter.StartedUntil = "", "", "", ""
+	filter.Since = ""
+	filter.Until = ""
+	filter.StartedSince = ""
+	filter.StartedUntil = ""
 	return filter.IsEmpty()
 }
 

@@ -47,7 +47,9 @@ func (r *homeReader) read(into said, from string, args []any, take func(*figures
 		if err := row.Scan(columns...); err != nil {
 			return err
 		}
-		rating.Part, rating.Author, rating.Value.Type = domain.TracePart(part), r.authors[author], domain.DataType(dataType)
+		rating.Part = domain.TracePart(part)
+		rating.Author = r.authors[author]
+		rating.Value.Type = domain.DataType(dataType)
 		if rating.Part.IsSession() { // whose scores may be on different turns, and are one item
 			r.turns[rating.Part] = cmp.Or(r.turns[rating.Part], rating.Trace)
 			rating.Trace = r.turns[rating.Part]

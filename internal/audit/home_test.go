@@ -114,7 +114,9 @@ func TestHomeSamplesManyScoresAndItsCountsStillOpen(t *testing.T) {
 func TestHomeCountsASampleOfWhatAJudgeScoredAndDisputesOverPairs(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.SendSpans(happened(1, "One", day), happened(2, "Two", day))
-		a, b, judge := w.Reviewer("A"), w.Reviewer("B"), w.Judge("Judge")
+		a := w.Reviewer("A")
+		b := w.Reviewer("B")
+		judge := w.Judge("Judge")
 		w.Score(judge, 1, "correct", true)
 		queue := w.Queue(domain.QueueChange{})
 		judged := &domain.Filter{Score: []string{"correct:boolean"}, ScoreBy: judge.ID}
@@ -141,12 +143,8 @@ func TestOneClickOnHomeDrawsASampleThatHomeThenCounts(t *testing.T) {
 		Must(w.Try("POST", inProject+"/home/sample", "", form, "Cookie", cookie, "Content-Type", FormType))(t)
 	}
 	queues := Must(w.Lead.Queues(ctx))(t).Queues
-	Equal(
-		t,
-		"one queue of about 100",
-		len(queues) == 1 && queues[0].Counts.Items > 50 && queues[0].Counts.Items < 150,
-		true,
-	)
+	Equal(t, "one queue of about 100",
+		len(queues) == 1 && queues[0].Counts.Items > 50 && queues[0].Counts.Items < 150, true)
 	reviewer := w.Reviewer("A")
 	w.Submit(reviewer, queues[0].ID, w.Claim(reviewer, queues[0].ID), true)
 	Equal(t, "items on Home", homeOf(w).Quality[0].Now.Items, 1)

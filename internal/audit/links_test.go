@@ -93,7 +93,10 @@ func (v visitor) found(address string, isOfScores bool) (count int) {
 // scoreAwkwardly makes what has misled counts: several scores on a trace, spans, amended answers, split medians,
 // a second judge, and traces that happened long before they arrived.
 func scoreAwkwardly(w *World) (traceQueue, spanQueue string) {
-	a, b, harsh, kind := w.Reviewer("A"), w.Reviewer("B"), w.Judge("Harsh"), w.Judge("Kind")
+	a := w.Reviewer("A")
+	b := w.Reviewer("B")
+	harsh := w.Judge("Harsh")
+	kind := w.Judge("Kind")
 	var spans []domain.SpanRef
 	for trace := uint64(1); trace <= 24; trace++ {
 		root := happened(trace, "Question "+strconv.Itoa(int(trace/2)), time.Duration(trace)*13*time.Hour)

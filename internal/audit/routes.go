@@ -97,7 +97,9 @@ func (s Service) serveExport(w http.ResponseWriter, r *http.Request, query domai
 		api.WriteError(w, r, err)
 		return
 	}
-	format, out, started := export.Formats[query.Format], bufio.NewWriterSize(w, 64<<10), false
+	format := export.Formats[query.Format]
+	out := bufio.NewWriterSize(w, 64<<10)
+	started := false
 	start := func() {
 		if !started {
 			started = true
@@ -114,7 +116,8 @@ func (s Service) serveExport(w http.ResponseWriter, r *http.Request, query domai
 		api.WriteError(w, r, err)
 		return
 	}
-	if start(); err != nil || out.Flush() != nil {
+	start()
+	if err != nil || out.Flush() != nil {
 		if err != nil && out.Flush() == nil && r.Context().Err() == nil { // not the client's doing
 			slog.ErrorContext(r.Context(), "an export was cut off", "error", err)
 		}

@@ -15,7 +15,8 @@ func (s Service) TwoJudges(
 	query domain.TwoJudgesQuery,
 ) (result domain.TwoJudges, _ error) {
 	judges, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (judges [2]domain.Author, err error) {
-		if judges[0], err = machineNamed(tx, "a", query.A); err != nil {
+		judges[0], err = machineNamed(tx, "a", query.A)
+		if err != nil {
 			return judges, err
 		}
 		judges[1], err = machineNamed(tx, "b", query.B)

@@ -47,21 +47,16 @@ or else people's majority. With --queue, first submitted answers are used.`,
 
 func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 	out.Line(
-		screen.List(
-			screen.Bold.Of(agreement.Name),
-			screen.Plain.Of(string(agreement.DataType)),
-			prefixed("level", string(agreement.Level)),
-		),
+		screen.List(screen.Bold.Of(agreement.Name), screen.Plain.Of(string(agreement.DataType)),
+			prefixed("level", string(agreement.Level))),
 	)
 	var interval screen.Text
 	if agreement.AlphaLow != nil && agreement.AlphaHigh != nil {
 		interval = prefixed("95% interval", figure(agreement.AlphaLow)+" to "+figure(agreement.AlphaHigh))
 	}
 	out.Line()
-	out.Line(screen.List(
-		screen.Bold.Of("Alpha "+figure(agreement.Alpha)), interval,
-		screen.Plain.F("%s on %s", words.Count(agreement.Ratings, "rating"), words.Count(agreement.Items, "item")),
-	))
+	out.Line(screen.List(screen.Bold.Of("Alpha "+figure(agreement.Alpha)), interval,
+		screen.Plain.F("%s on %s", words.Count(agreement.Ratings, "rating"), words.Count(agreement.Items, "item"))))
 	out.Paragraphs(0, screen.Plain, agreement.Reading)
 	for _, other := range agreement.OtherTypes {
 		out.Line(
@@ -84,13 +79,8 @@ func printAgreement(out *screen.Screen, agreement domain.Agreement) {
 			screen.Column{Title: "KAPPA", Right: true},
 		)
 		for _, pair := range agreement.Pairs {
-			table.Row(
-				screen.Plain.Of(pair.A.Name),
-				screen.Plain.Of(pair.B.Name),
-				numberCell(pair.Items),
-				screen.Plain.Of(percent(pair.Agreement)),
-				screen.Plain.Of(figure(pair.Kappa)),
-			)
+			table.Row(screen.Plain.Of(pair.A.Name), screen.Plain.Of(pair.B.Name), numberCell(pair.Items),
+				screen.Plain.Of(percent(pair.Agreement)), screen.Plain.Of(figure(pair.Kappa)))
 		}
 		table.Print()
 	}

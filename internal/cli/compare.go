@@ -81,19 +81,13 @@ func (r *run) readSides(query *domain.CompareQuery) (err error) {
 func printDifference(out *screen.Screen, result domain.Difference) {
 	unit := words.Unit{IsShare: result.IsShare}
 	printMeasure(out, result.Measure)
-	out.Line(screen.List(
-		verdictStyle(result.Verdict).Of(words.VerdictTitle(result.Verdict)),
+	out.Line(screen.List(verdictStyle(result.Verdict).Of(words.VerdictTitle(result.Verdict)),
 		screen.Bold.Of(unit.EstimatedChange(result.Difference, result.Low, result.High)),
-		screen.Plain.Of(words.BasisOf(result)),
-	))
+		screen.Plain.Of(words.BasisOf(result))))
 	out.Paragraphs(0, screen.Plain, result.Reading)
 	out.Line()
-	sides := out.Table(
-		screen.Column{Title: "SIDE", CutTo: 14},
-		screen.Column{Title: "MEAN (95% INTERVAL)"},
-		screen.Column{Title: "ITEMS", Right: true},
-		screen.Column{Title: "INPUTS", Right: true},
-	)
+	sides := out.Table(screen.Column{Title: "SIDE", CutTo: 14}, screen.Column{Title: "MEAN (95% INTERVAL)"},
+		screen.Column{Title: "ITEMS", Right: true}, screen.Column{Title: "INPUTS", Right: true})
 	for _, side := range []domain.Side{result.A, result.B} {
 		mean := unit.Estimate(side.Mean.Mean, side.Low, side.High)
 		sides.Row(screen.Plain.Of(side.Label), screen.Plain.Of(mean), numberCell(side.Items), numberCell(side.Inputs))
@@ -103,17 +97,11 @@ func printDifference(out *screen.Screen, result domain.Difference) {
 		return
 	}
 	out.Heading("Changed most", screen.Plain.Of(changeCounts(result)))
-	changes := out.Table(
-		screen.Column{Title: "CHANGE", Right: true},
-		screen.Column{Title: "TRACE OF B"},
-		screen.Column{Title: "INPUT", CutTo: 20},
-	)
+	changes := out.Table(screen.Column{Title: "CHANGE", Right: true}, screen.Column{Title: "TRACE OF B"},
+		screen.Column{Title: "INPUT", CutTo: 20})
 	for _, change := range result.Changes {
-		changes.Row(
-			verdictStyle(change.Verdict).Of(unit.Change(change.Difference)),
-			screen.Dim.Of(change.B.TraceID),
-			screen.Plain.Of(domain.OrZero(change.InputPreview)),
-		)
+		changes.Row(verdictStyle(change.Verdict).Of(unit.Change(change.Difference)), screen.Dim.Of(change.B.TraceID),
+			screen.Plain.Of(domain.OrZero(change.InputPreview)))
 	}
 	changes.Print()
 }

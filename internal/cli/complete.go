@@ -34,10 +34,8 @@ func completeArguments(offers ...offer) cobra.CompletionFunc {
 }
 
 func completion(choice, description string) cobra.Completion {
-	return cobra.CompletionWithDesc(
-		choice,
-		screen.Escape(strings.Join(strings.Fields(domain.Clip(description, 60)), " ")),
-	)
+	return cobra.CompletionWithDesc(choice,
+		screen.Escape(strings.Join(strings.Fields(domain.Clip(description, 60)), " ")))
 }
 
 func offerTraces(ctx context.Context, api *client.Client, _ []string) (found []cobra.Completion) {

@@ -51,20 +51,14 @@ func printEstimate(out *screen.Screen, result domain.Estimate) {
 	}
 	unit := words.Unit{IsShare: result.IsShare}
 	printMeasure(out, result.Measure)
-	table := out.Table(
-		screen.Column{Title: "FROM"},
-		screen.Column{Title: "MEAN (95% INTERVAL)"},
-		screen.Column{Title: "TRACES", Right: true},
-	)
+	table := out.Table(screen.Column{Title: "FROM"}, screen.Column{Title: "MEAN (95% INTERVAL)"},
+		screen.Column{Title: "TRACES", Right: true})
 	people := result.PeopleOnly
 	all := numberCell(result.Labelled + result.Unlabelled)
 	table.Row(screen.Bold.Of("Corrected"), screen.Bold.Of(unit.Estimate(result.Estimate, result.Low, result.High)), all)
 	table.Row(screen.Plain.Of("Judge alone"), screen.Plain.Of(unit.Estimate(result.JudgeOnly, nil, nil)), all)
-	table.Row(
-		screen.Plain.Of("People alone"),
-		screen.Plain.Of(unit.Estimate(people.Mean, people.Low, people.High)),
-		numberCell(result.Labelled),
-	)
+	table.Row(screen.Plain.Of("People alone"), screen.Plain.Of(unit.Estimate(people.Mean, people.Low, people.High)),
+		numberCell(result.Labelled))
 	table.Print()
 	out.Line()
 	out.Paragraphs(0, screen.Plain, result.Reading)

@@ -138,10 +138,8 @@ func (d *download) Read(buffer []byte) (int, error) {
 
 func (d *download) explain(err error, outcome string) error {
 	if d.broken != nil {
-		return advise(
-			fmt.Errorf("the export was cut off after %s, so %s: %w", humanize.Bytes(d.size), outcome, d.broken),
-			"Run it again once the server is healthy.",
-		)
+		return advise(fmt.Errorf("the export was cut off after %s, so %s: %w", humanize.Bytes(d.size), outcome, d.broken),
+			"Run it again once the server is healthy.")
 	}
 	return err
 }

@@ -103,13 +103,8 @@ func (f *feed) print(ctx context.Context, r *run) error {
 		}
 	}
 	for {
-		page, err := fetchPage(
-			ctx,
-			r,
-			f.follow,
-			r.api.Changes,
-			domain.ChangeQuery{After: f.printed.Load(), Limit: feedPage},
-		)
+		page, err := fetchPage(ctx, r, f.follow, r.api.Changes,
+			domain.ChangeQuery{After: f.printed.Load(), Limit: feedPage})
 		if err == nil {
 			err = out.changes(page.Changes)
 		}

@@ -99,12 +99,8 @@ func (t *feedTable) scores(scores []domain.Score) error {
 
 func (t *feedTable) changes(changes []domain.Change) error {
 	for _, change := range changes {
-		t.changeTable.Row(
-			screen.Plain.F("%d", change.Seq),
-			screen.Dim.Of(change.At.Local().Format("Jan 02 15:04:05")),
-			screen.Cyan.Of(change.TraceID),
-			describeChange(change),
-		)
+		t.changeTable.Row(screen.Plain.F("%d", change.Seq), screen.Dim.Of(change.At.Local().Format("Jan 02 15:04:05")),
+			screen.Cyan.Of(change.TraceID), describeChange(change))
 	}
 	t.changeTable.Stream()
 	err := t.out.Flush()
@@ -118,9 +114,6 @@ func describeChange(change domain.Change) screen.Text {
 	if change.Score == nil {
 		return screen.List(screen.Red.Of(string(change.Op)), screen.Dim.Of(domain.OrZero(change.ScoreID)))
 	}
-	return screen.List(
-		nameAndValue(*change.Score),
-		screen.Plain.Of(change.Score.Author.Name),
-		screen.Dim.Of(domain.OrZero(change.Score.Comment)),
-	)
+	return screen.List(nameAndValue(*change.Score), screen.Plain.Of(change.Score.Author.Name),
+		screen.Dim.Of(domain.OrZero(change.Score.Comment)))
 }

@@ -58,16 +58,12 @@ func importFiles(ctx context.Context, r *run) error {
 	if total.Faults+total.RefusedSpans > 0 {
 		faults := words.Count(total.Faults, "fault")
 		refused := words.Count(total.RefusedSpans, "refused span")
-		return advise(
-			fmt.Errorf("not everything was imported: %s, %s", faults, refused),
-			"Each is explained above. It is safe to import the same files again.",
-		)
+		return advise(fmt.Errorf("not everything was imported: %s, %s", faults, refused),
+			"Each is explained above. It is safe to import the same files again.")
 	}
 	if len(job.emptyFiles) > 0 {
-		return advise(
-			fmt.Errorf("no spans or GenAI events are in %s", strings.Join(job.emptyFiles, ", ")),
-			"Run div import --help to see which files can be read.",
-		)
+		return advise(fmt.Errorf("no spans or GenAI events are in %s", strings.Join(job.emptyFiles, ", ")),
+			"Run div import --help to see which files can be read.")
 	}
 	return err
 }

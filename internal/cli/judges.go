@@ -57,16 +57,12 @@ func printTwoJudges(out *screen.Screen, result domain.TwoJudges) {
 func printJudge(out *screen.Screen, judge domain.Judge) {
 	matching := judge.Fairly()
 	out.Heading("Judge "+judge.Author.Name, screen.Plain.Of(words.Count(judge.Items, "item")))
-	out.Line(screen.List(
-		prefixed("same", withInterval(matching.MeasuredAgreement(), percent)),
-		prefixed("kappa", withInterval(matching.MeasuredKappa(), figure)),
-	))
+	out.Line(screen.List(prefixed("same", withInterval(matching.MeasuredAgreement(), percent)),
+		prefixed("kappa", withInterval(matching.MeasuredKappa(), figure))))
 	if judge.MeanError != nil {
-		out.Line(screen.List(
-			prefixed("rank correlation", figure(judge.Spearman)),
+		out.Line(screen.List(prefixed("rank correlation", figure(judge.Spearman)),
 			prefixed("mean error", figure(judge.MeanError)),
-			prefixed("mean absolute error", figure(judge.MeanAbsoluteError)),
-		))
+			prefixed("mean absolute error", figure(judge.MeanAbsoluteError))))
 	}
 	out.Paragraphs(0, screen.Plain, judge.Reading)
 	if judge.SplitItems > 0 {

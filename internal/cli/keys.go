@@ -36,13 +36,8 @@ func listKeys(ctx context.Context, r *run) error {
 			screen.Column{Title: "SCOPES", CutTo: 25}, screen.Column{Title: "CREATED", Spare: 2},
 		)
 		for _, key := range list.Keys {
-			table.Row(
-				screen.Cyan.Of(key.ID),
-				screen.Bold.Of(key.Name),
-				screen.Plain.Of(string(key.Kind)),
-				screen.Plain.Of(key.Scopes.Join(", ")),
-				screen.Dim.Of(r.out.When(key.CreatedAt)),
-			)
+			table.Row(screen.Cyan.Of(key.ID), screen.Bold.Of(key.Name), screen.Plain.Of(string(key.Kind)),
+				screen.Plain.Of(key.Scopes.Join(", ")), screen.Dim.Of(r.out.When(key.CreatedAt)))
 		}
 		table.Print()
 	})

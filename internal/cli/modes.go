@@ -35,12 +35,8 @@ func listModes(ctx context.Context, r *run, query domain.ModeQuery) error {
 		return err
 	}
 	return r.show(counted, func() {
-		table := r.out.Table(
-			screen.Column{Title: "MODE", CutTo: 20},
-			screen.Column{Title: "TRACES"},
-			screen.Column{Title: "NOTES", Spare: 1},
-			screen.Column{Title: "DESCRIPTION", CutTo: 16, Spare: 2},
-		)
+		table := r.out.Table(screen.Column{Title: "MODE", CutTo: 20}, screen.Column{Title: "TRACES"},
+			screen.Column{Title: "NOTES", Spare: 1}, screen.Column{Title: "DESCRIPTION", CutTo: 16, Spare: 2})
 		for _, mode := range counted.Modes {
 			description := screen.Dim.Of(domain.OrZero(mode.Description))
 			table.Row(screen.Bold.Of(mode.Name), numberCell(mode.Traces), numberCell(mode.Notes), description)
@@ -64,10 +60,9 @@ func mergeModesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return r.show(
-				mode,
-				func() { r.out.Line(success("%s is now on %s", mode.Name, words.Count(mode.Traces, "trace"))) },
-			)
+			return r.show(mode, func() {
+				r.out.Line(success("%s is now on %s", mode.Name, words.Count(mode.Traces, "trace")))
+			})
 		}),
 	})
 }

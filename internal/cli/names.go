@@ -15,12 +15,9 @@ func (r *run) resolveQueue(ctx context.Context, queue *string) error {
 	}
 	list, err := r.api.Queues(ctx)
 	if err == nil {
-		*queue, err = pick(
-			"queue",
-			*queue,
-			list.Queues,
-			func(queue domain.Queue) (string, string) { return queue.ID, queue.Name },
-		)
+		*queue, err = pick("queue", *queue, list.Queues, func(queue domain.Queue) (string, string) {
+			return queue.ID, queue.Name
+		})
 	}
 	return err
 }
@@ -60,20 +57,12 @@ func pick[T any](noun, wanted string, items []T, identify func(T) (id, name stri
 	}
 	switch len(named) {
 	case 0:
-		return "", advise(
-			domain.Errorf(domain.NotFound, "there is no %s with the id or name %q", noun, wanted),
-			"div %ss lists them.",
-			noun,
-		)
+		return "", advise(domain.Errorf(domain.NotFound, "there is no %s with the id or name %q", noun, wanted),
+			"div %ss lists them.", noun)
 	case 1:
 		return named[0], nil
 	default:
-		return "", fmt.Errorf(
-			"%d %ss are named %q; give one of their ids: %s",
-			len(named),
-			noun,
-			wanted,
-			strings.Join(named, ", "),
-		)
+		return "", fmt.Errorf("%d %ss are named %q; give one of their ids: %s", len(named), noun, wanted,
+			strings.Join(named, ", "))
 	}
 }

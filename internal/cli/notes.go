@@ -79,11 +79,8 @@ func printNote(out *screen.Screen, note domain.Note) {
 	if note.Text != "" {
 		out.Paragraphs(2, screen.Plain, note.Text)
 	}
-	out.Line(screen.Plain.Of("  "), screen.List(
-		screen.Cyan.Of(note.TraceID),
-		prefixed("span", domain.OrZero(note.SpanID)),
-		screen.Dim.Of(note.ID),
-		prefixed("reply to", domain.OrZero(note.ReplyTo)),
-	))
+	out.Line(screen.Plain.Of("  "), screen.List(screen.Cyan.Of(note.TraceID),
+		prefixed("span", domain.OrZero(note.SpanID)), screen.Dim.Of(note.ID),
+		prefixed("reply to", domain.OrZero(note.ReplyTo))))
 	out.Line()
 }

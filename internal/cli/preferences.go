@@ -90,15 +90,9 @@ Each pair is the way round that it was first given. With --json, each preference
 }
 
 func listPreferences(ctx context.Context, r *run, query domain.PreferenceQuery) error {
-	table := r.out.Table(
-		screen.Column{Title: "PREFERENCE", Spare: 3},
-		screen.Column{Title: "A"},
-		screen.Column{Title: "B"},
-		screen.Column{Title: "NAME", CutTo: 12},
-		screen.Column{Title: "VALUE"},
-		screen.Column{Title: "AUTHOR", CutTo: 12, Spare: 1},
-		screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2},
-	)
+	table := r.out.Table(screen.Column{Title: "PREFERENCE", Spare: 3}, screen.Column{Title: "A"},
+		screen.Column{Title: "B"}, screen.Column{Title: "NAME", CutTo: 12}, screen.Column{Title: "VALUE"},
+		screen.Column{Title: "AUTHOR", CutTo: 12, Spare: 1}, screen.Column{Title: "COMMENT", CutTo: 16, Spare: 2})
 	query.Limit = 200
 	for {
 		page, err := r.api.Preferences(ctx, query)
@@ -169,8 +163,6 @@ func describeRate(label string, rate domain.Rate) screen.Text {
 	if rate.N == 0 {
 		return prefixed(label, undefined)
 	}
-	return screen.List(
-		prefixed(label, percent(rate.Share)+" of "+words.Number(rate.N)),
-		prefixed("95% interval", percent(rate.Low)+" to "+percent(rate.High)),
-	)
+	return screen.List(prefixed(label, percent(rate.Share)+" of "+words.Number(rate.N)),
+		prefixed("95% interval", percent(rate.Low)+" to "+percent(rate.High)))
 }

@@ -27,11 +27,8 @@ func listProjects(ctx context.Context, r *run) error {
 		return err
 	}
 	return r.show(list, func() {
-		table := r.out.Table(
-			screen.Column{Title: "PROJECT"},
-			screen.Column{Title: "NAME", CutTo: 16},
-			screen.Column{Title: "ROLE", CutTo: 16},
-		)
+		table := r.out.Table(screen.Column{Title: "PROJECT"}, screen.Column{Title: "NAME", CutTo: 16},
+			screen.Column{Title: "ROLE", CutTo: 16})
 		for _, each := range list.Projects {
 			table.Row(screen.Cyan.Of(each.Slug), screen.Bold.Of(each.Name), screen.Plain.Of(each.Scopes.RoleName()))
 		}

@@ -55,10 +55,8 @@ func listQueues(ctx context.Context, r *run) error {
 			if r.out.Terminal {
 				const cells = 10
 				filled := cells * queue.Counts.Done / max(queue.Counts.Items, 1)
-				bar = screen.Join(
-					screen.Green.Of(strings.Repeat("━", filled)),
-					screen.Dim.Of(strings.Repeat("─", cells-filled)),
-				)
+				bar = screen.Join(screen.Green.Of(strings.Repeat("━", filled)),
+					screen.Dim.Of(strings.Repeat("─", cells-filled)))
 			}
 			table.Row(
 				screen.Cyan.Of(queue.ID),

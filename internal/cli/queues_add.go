@@ -53,12 +53,8 @@ QUEUE is its id or its name. - reads ids from standard input.`,
 
 func addSampleFlags(command *cobra.Command, sample *float64, seed *domain.Seed) {
 	flags := command.Flags()
-	flags.Float64Var(
-		sample,
-		"sample",
-		0,
-		"take this `share` of the matching traces, from 0 to 1; the same ones each time",
-	)
+	flags.Float64Var(sample, "sample", 0,
+		"take this `share` of the matching traces, from 0 to 1; the same ones each time")
 	flags.StringVar((*string)(seed), "seed", "", "with --sample: a number or a `word`; each makes a different draw")
 }
 

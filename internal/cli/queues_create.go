@@ -39,12 +39,8 @@ from now on unless --since says otherwise.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Name, "name", "", "the queue's `name`, in place of the argument")
-	flags.StringVar(
-		(*string)(&options.Kind),
-		"kind",
-		string(defaults.Kind),
-		"what its `items` are: traces, sessions or pairs",
-	)
+	flags.StringVar((*string)(&options.Kind), "kind", string(defaults.Kind),
+		"what its `items` are: traces, sessions or pairs")
 	flags.StringVar(&options.quiet, "quiet", (time.Duration(defaults.QuietSeconds) * time.Second).String(),
 		"the `time` that a session must have had no turn before it is served")
 	flags.StringSliceVar(&options.Criteria, "criteria", nil,
@@ -90,10 +86,8 @@ func (o *newQueue) create(ctx context.Context, r *run) error {
 		return err
 	}
 	return r.show(queue, func() {
-		r.out.Line(
-			success("Made the queue "),
-			screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))),
-		)
+		r.out.Line(success("Made the queue "),
+			screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))))
 		if queue.Rule == nil {
 			r.note(screen.Dim.F("Fill it with: div queues add %s --since 7d", queue.ID))
 		}
@@ -140,10 +134,8 @@ func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueCha
 
 func (o *newQueue) noteQuestions() (questions []domain.NoteQuestion) {
 	for i, title := range o.textQuestions {
-		questions = append(
-			questions,
-			domain.NoteQuestion{Name: fmt.Sprint("text", i+1), Kind: domain.AsksForText, Title: title},
-		)
+		questions = append(questions,
+			domain.NoteQuestion{Name: fmt.Sprint("text", i+1), Kind: domain.AsksForText, Title: title})
 	}
 	if len(o.modes) > 0 {
 		questions = append(questions, domain.NoteQuestion{

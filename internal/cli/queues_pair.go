@@ -37,12 +37,8 @@ QUEUE is its id or its name. - reads pairs from standard input. The filter flags
 		RunE:              remote(options.add),
 	}
 	flags := command.Flags()
-	flags.StringVar(
-		&options.by,
-		"by",
-		"version",
-		"the `property` that differs: version, model, environment, name or attr:KEY",
-	)
+	flags.StringVar(&options.by, "by", "version",
+		"the `property` that differs: version, model, environment, name or attr:KEY")
 	flags.StringVar(&options.a, "a", "", "its `value` on side a")
 	flags.StringVar(&options.b, "b", "", "its `value` on side b")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "count, and add nothing")

@@ -107,12 +107,8 @@ func listItems(ctx context.Context, r *run, queue string, query domain.ItemQuery
 		return err
 	}
 	return r.show(page, func() {
-		table := r.out.Table(
-			screen.Column{Title: "ITEM"},
-			screen.Column{Title: "TRACE", Spare: 1},
-			screen.Column{Title: "REVIEWS", Right: true},
-			screen.Column{Title: "WORK", CutTo: 24},
-		)
+		table := r.out.Table(screen.Column{Title: "ITEM"}, screen.Column{Title: "TRACE", Spare: 1},
+			screen.Column{Title: "REVIEWS", Right: true}, screen.Column{Title: "WORK", CutTo: 24})
 		for _, item := range page.Items {
 			reviews := words.Number(item.Reviews) + "/" + words.Number(item.Needed)
 			if item.Gold != nil {

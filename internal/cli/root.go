@@ -38,21 +38,9 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 			root.AddCommand(command)
 		}
 	}
-	group(
-		"traces",
-		"Traces and scores:",
-		tracesCommand(),
-		traceCommand(),
-		sessionsCommand(),
-		sessionCommand(),
-		scoreCommand(),
-		scoresCommand(),
-		preferCommand(),
-		preferencesCommand(),
-		noteCommand(),
-		notesCommand(),
-		importCommand(),
-	)
+	group("traces", "Traces and scores:", tracesCommand(), traceCommand(), sessionsCommand(), sessionCommand(),
+		scoreCommand(), scoresCommand(), preferCommand(), preferencesCommand(), noteCommand(), notesCommand(),
+		importCommand())
 	group("review", "Review and audit:",
 		homeCommand(), queuesCommand(), modesCommand(), agreementCommand(), judgesCommand(),
 		compareCommand(), estimateCommand(), snapshotsCommand(), exportCommand())

@@ -46,20 +46,14 @@ Setting the same name again replaces your value and comment.`,
 	command.Flags().StringVar(&score.SpanID, "span", "", "score the span with this `id`, and not the whole trace")
 	command.Flags().BoolVar(&ofSession, "session", false, "score a whole session, whose id is given in place of TRACE")
 	command.Flags().StringVar(&score.Comment, "comment", "", "say why, in `text` of up to 2,000 characters")
-	command.Flags().StringVar(
-		(*string)(&score.DataType),
-		"type",
-		"",
-		"read the value as this `type`: numeric, boolean or categorical",
-	)
+	command.Flags().StringVar((*string)(&score.DataType), "type", "",
+		"read the value as this `type`: numeric, boolean or categorical")
 	command.Flags().StringVar(&unwanted, "delete", "", "delete the score with this `id`")
 	completeFlag(
 		command,
 		"type",
-		cobra.FixedCompletions(
-			[]string{string(domain.Numeric), string(domain.Boolean), string(domain.Categorical)},
-			cobra.ShellCompDirectiveNoFileComp,
-		),
+		cobra.FixedCompletions([]string{string(domain.Numeric), string(domain.Boolean), string(domain.Categorical)},
+			cobra.ShellCompDirectiveNoFileComp),
 	)
 	return finish(command)
 }
@@ -86,10 +80,8 @@ func setScore(ctx context.Context, r *run, judgement domain.Judgement, ofSession
 		if score.SessionID != nil {
 			target = "session " + *score.SessionID
 		}
-		r.out.Line(
-			success("%s ", verb),
-			screen.List(screen.Join(nameAndValue(score), screen.Plain.Of(" on "+target)), screen.Dim.Of(score.ID)),
-		)
+		r.out.Line(success("%s ", verb),
+			screen.List(screen.Join(nameAndValue(score), screen.Plain.Of(" on "+target)), screen.Dim.Of(score.ID)))
 	})
 }
 

@@ -104,16 +104,12 @@ func scoreTable(out *screen.Screen) *screen.Table {
 
 func scoreRow(out *screen.Screen, score domain.Score) []screen.Text {
 	return []screen.Text{
-		screen.Dim.Of(
-			score.ID,
-		),
+		screen.Dim.Of(score.ID),
 		screen.Cyan.Of(score.TraceID),
 		partCell(score.Part()),
 		screen.Bold.Of(score.Name),
 		valueCell(score.Value),
-		screen.Plain.Of(
-			score.Author.Name,
-		),
+		screen.Plain.Of(score.Author.Name),
 		screen.Dim.Of(out.When(score.UpdatedAt)),
 		screen.Plain.Of(domain.OrZero(score.Comment)),
 	}

@@ -47,13 +47,9 @@ func offerSessions(ctx context.Context, api *client.Client, _ []string) (found [
 
 func printSession(r *run, page domain.TurnPage) {
 	session := page.Session
-	r.out.Line(screen.List(
-		screen.Cyan.Of(session.ID),
-		screen.Plain.Of(words.Count(session.Turns, "turn")),
-		errorCount(session.ErrorCount),
-		prefixed("tokens", tokens(session.InputTokens, session.OutputTokens)),
-		prefixed("started", r.out.When(session.StartedAt)),
-	))
+	r.out.Line(screen.List(screen.Cyan.Of(session.ID), screen.Plain.Of(words.Count(session.Turns, "turn")),
+		errorCount(session.ErrorCount), prefixed("tokens", tokens(session.InputTokens, session.OutputTokens)),
+		prefixed("started", r.out.When(session.StartedAt))))
 	printAnnotations(r.out, page.Annotations())
 	for _, turn := range page.Turns {
 		printTurn(r.out, turn)

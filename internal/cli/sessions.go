@@ -39,14 +39,9 @@ func sessionsCommand() *cobra.Command {
 }
 
 func printSessions(r *run, page domain.SessionPage) {
-	table := r.out.Table(
-		screen.Column{Title: "SESSION"},
-		screen.Column{Title: "STARTED", Spare: 2},
-		screen.Column{Title: "TURNS", Right: true},
-		screen.Column{Title: "ERRORS", Right: true},
-		screen.Column{Title: "INPUT", CutTo: 16, Spare: 1},
-		screen.Column{Title: "SCORES", CutTo: 18, Spare: 3},
-	)
+	table := r.out.Table(screen.Column{Title: "SESSION"}, screen.Column{Title: "STARTED", Spare: 2},
+		screen.Column{Title: "TURNS", Right: true}, screen.Column{Title: "ERRORS", Right: true},
+		screen.Column{Title: "INPUT", CutTo: 16, Spare: 1}, screen.Column{Title: "SCORES", CutTo: 18, Spare: 3})
 	for _, session := range page.Sessions {
 		var failures screen.Text
 		if session.ErrorCount > 0 {
@@ -56,14 +51,8 @@ func printSessions(r *run, page domain.SessionPage) {
 		for _, score := range session.Scores {
 			scores = append(scores, nameAndValue(score))
 		}
-		table.Row(
-			screen.Cyan.Of(session.ID),
-			screen.Dim.Of(r.out.When(session.StartedAt)),
-			numberCell(session.Turns),
-			failures,
-			screen.Plain.Of(domain.OrZero(session.InputPreview)),
-			screen.List(scores...),
-		)
+		table.Row(screen.Cyan.Of(session.ID), screen.Dim.Of(r.out.When(session.StartedAt)), numberCell(session.Turns),
+			failures, screen.Plain.Of(domain.OrZero(session.InputPreview)), screen.List(scores...))
 	}
 	table.Print()
 	if page.Older != nil {

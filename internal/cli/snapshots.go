@@ -35,13 +35,9 @@ func listSnapshots(ctx context.Context, r *run) error {
 			r.note(screen.Dim.Of("There are no snapshots. Make one with div snapshots create."))
 			return
 		}
-		table := r.out.Table(
-			screen.Column{Title: "ID"},
-			screen.Column{Title: "NAME", CutTo: 16},
-			screen.Column{Title: "ITEMS", Right: true},
-			screen.Column{Title: "REMOVED", Right: true},
-			screen.Column{Title: "SHA-256", CutTo: 12, Spare: 1},
-		)
+		table := r.out.Table(screen.Column{Title: "ID"}, screen.Column{Title: "NAME", CutTo: 16},
+			screen.Column{Title: "ITEMS", Right: true}, screen.Column{Title: "REMOVED", Right: true},
+			screen.Column{Title: "SHA-256", CutTo: 12, Spare: 1})
 		for _, each := range all.Snapshots {
 			table.Row(screen.Dim.Of(each.ID), screen.Bold.Of(each.Name), numberCell(each.Items), numberCell(each.Removed),
 				screen.Dim.Of(each.SHA256))

@@ -29,10 +29,7 @@ func printSpan(out *screen.Screen, span domain.Span) {
 		kindCell(span.Kind),
 		screen.Plain.Of(domain.OrZero(span.Model)),
 		screen.Plain.Of(screen.Duration(span.DurationUS)),
-		prefixed(
-			"tokens",
-			tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens)),
-		),
+		prefixed("tokens", tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens))),
 		prefixed("parent", domain.OrZero(span.ParentID)),
 	))
 	if span.Status == domain.StatusError {
@@ -50,10 +47,8 @@ func printSpan(out *screen.Screen, span domain.Span) {
 		out.Heading("Events")
 	}
 	for _, event := range span.Events {
-		out.Line(
-			screen.Plain.Of("  "),
-			screen.List(screen.Yellow.Of(event.Name), screen.Dim.Of(event.Time.Format("15:04:05.000 MST"))),
-		)
+		out.Line(screen.Plain.Of("  "),
+			screen.List(screen.Yellow.Of(event.Name), screen.Dim.Of(event.Time.Format("15:04:05.000 MST"))))
 		printAttributes(out, 4, event.Attributes)
 		out.Paragraphs(4, screen.Plain, readable(gjson.ParseBytes(event.Body)))
 	}
@@ -135,11 +130,8 @@ func printPart(out *screen.Screen, part gjson.Result) {
 		label(screen.Yellow.Of("← result"), screen.Dim.Of(field("id")))
 		out.Paragraphs(indent+2, screen.Plain, readable(part.Get("response")))
 	case domain.PartBlob, domain.PartURI, domain.PartFile:
-		where := cmp.Or(
-			field("uri"),
-			field("file_id"),
-			humanize.Bytes(uint64(base64.StdEncoding.DecodedLen(len(field("content"))))),
-		)
+		where := cmp.Or(field("uri"), field("file_id"),
+			humanize.Bytes(uint64(base64.StdEncoding.DecodedLen(len(field("content"))))))
 		label(screen.Blue.F("[%s]", cmp.Or(field("mime_type"), field("modality"), field("type"))), screen.Dim.Of(where))
 	default:
 		out.Paragraphs(indent, screen.Plain, readable(part))
@@ -184,10 +176,8 @@ func printAttributes(out *screen.Screen, indent int, attributes []byte) {
 			out.Line(margin, screen.Dim.Of(key.Str+": "), screen.Plain.Of(text))
 		case out.Terminal && len(value.Str) > longJSON && gjson.Valid(value.Str):
 			// It is nearly always the messages again, and would push them off the screen.
-			out.Line(
-				margin,
-				screen.Dim.F("%s: %s of JSON; a pipe or --json shows it", key.Str, humanize.Bytes(uint64(len(text)))),
-			)
+			out.Line(margin,
+				screen.Dim.F("%s: %s of JSON; a pipe or --json shows it", key.Str, humanize.Bytes(uint64(len(text)))))
 		default:
 			out.Line(margin, screen.Dim.Of(key.Str+":"))
 			out.Paragraphs(indent+2, screen.Plain, text)

@@ -85,9 +85,7 @@ func printSummary(out *screen.Screen, trace domain.Trace) {
 	out.Line(screen.List(
 		screen.Plain.Of(screen.Duration(trace.DurationUS)),
 		screen.Plain.Of(words.Count(trace.SpanCount, "span")),
-		errorCount(
-			trace.ErrorCount,
-		),
+		errorCount(trace.ErrorCount),
 		prefixed("tokens", tokens(trace.InputTokens, trace.OutputTokens)),
 		prefixed("received", out.When(trace.ReceivedAt)),
 	))
@@ -96,21 +94,9 @@ func printSummary(out *screen.Screen, trace domain.Trace) {
 	if trace.ExpiresAt != nil {
 		expires = trace.ExpiresAt.Format("2006-01-02 15:04 MST")
 	}
-	printFacts(
-		out,
-		"Input",
-		domain.OrZero(trace.InputPreview),
-		"Output",
-		domain.OrZero(trace.OutputPreview),
-		"Session",
-		domain.OrZero(trace.SessionID),
-		"User",
-		domain.OrZero(trace.UserID),
-		"Environment",
-		domain.OrZero(trace.Environment),
-		"Expires",
-		expires,
-	)
+	printFacts(out, "Input", domain.OrZero(trace.InputPreview), "Output", domain.OrZero(trace.OutputPreview),
+		"Session", domain.OrZero(trace.SessionID), "User", domain.OrZero(trace.UserID), "Environment",
+		domain.OrZero(trace.Environment), "Expires", expires)
 }
 
 func printAnnotations(out *screen.Screen, said domain.Annotations) {
@@ -129,14 +115,8 @@ func printAnnotations(out *screen.Screen, said domain.Annotations) {
 		screen.Column{Title: "COMMENT", CutTo: 16},
 	)
 	row := func(id, name string, value domain.Value, author string, part domain.TracePart, comment *string) {
-		table.Row(
-			screen.Dim.Of(id),
-			screen.Bold.Of(name),
-			valueCell(value),
-			screen.Plain.Of(author),
-			partCell(part),
-			screen.Plain.Of(domain.OrZero(comment)),
-		)
+		table.Row(screen.Dim.Of(id), screen.Bold.Of(name), valueCell(value), screen.Plain.Of(author), partCell(part),
+			screen.Plain.Of(domain.OrZero(comment)))
 	}
 	for _, score := range said.Scores {
 		row(score.ID, score.Name, score.Value, score.Author.Name, score.Part(), score.Comment)

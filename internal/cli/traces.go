@@ -61,15 +61,11 @@ func printTraces(r *run, page domain.TracePage, query domain.TraceQuery) {
 			scores[i] = nameAndValue(score)
 		}
 		table.Row(
-			screen.Cyan.Of(
-				trace.ID,
-			),
+			screen.Cyan.Of(trace.ID),
 			screen.Bold.Of(trace.Name),
 			screen.Dim.Of(r.out.When(trace.ReceivedAt)),
 			screen.Plain.Of(screen.Duration(trace.DurationUS)),
-			numberCell(
-				trace.SpanCount,
-			),
+			numberCell(trace.SpanCount),
 			used,
 			failures,
 			screen.Plain.Of(domain.OrZero(trace.InputPreview)),

@@ -75,16 +75,12 @@ func printTree(out *screen.Screen, detail domain.TraceDetail) {
 			status = screen.Plain.Of(string(span.Status)) // a word to search for
 		}
 		table.Row(
-			screen.Cyan.Of(
-				span.ID,
-			),
+			screen.Cyan.Of(span.ID),
 			screen.Join(screen.Dim.Of(rails.indent(node)), spanLabel(node)),
 			kindCell(span.Kind),
 			status,
 			screen.Plain.Of(domain.OrZero(span.Model)),
-			screen.Plain.Of(
-				tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens)),
-			),
+			screen.Plain.Of(tokens(domain.OrZero(span.InputTokens), domain.OrZero(span.OutputTokens))),
 			screen.Plain.Of(screen.Duration(span.DurationUS)),
 			bar,
 		)

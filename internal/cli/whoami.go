@@ -20,7 +20,8 @@ func whoamiCommand() *cobra.Command {
 				return err
 			}
 			return r.show(caller, func() {
-				name, kind := screen.Bold.Of(caller.Author.Name), screen.Plain.Of(string(caller.Author.Kind))
+				name := screen.Bold.Of(caller.Author.Name)
+				kind := screen.Plain.Of(string(caller.Author.Kind))
 				r.out.Line(screen.List(name, kind, screen.Dim.Of(caller.Author.ID)))
 				printFacts(r.out,
 					"Org", caller.Org.Name,

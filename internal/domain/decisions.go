@@ -49,8 +49,10 @@ type CompareQuery struct {
 
 // Clean checks the query, and trims what was typed.
 func (q CompareQuery) Clean() (CompareQuery, error) {
-	q.A, q.B = strings.TrimSpace(q.A), strings.TrimSpace(q.B)
-	q.By, q.Match = strings.TrimSpace(q.By), strings.TrimSpace(q.Match)
+	q.A = strings.TrimSpace(q.A)
+	q.B = strings.TrimSpace(q.B)
+	q.By = strings.TrimSpace(q.By)
+	q.Match = strings.TrimSpace(q.Match)
 	_, matchesAttribute := AttributeIn(q.Match)
 	_, byAttribute := AttributeIn(q.By)
 	overridden := EncodeQuery(q.Filter()).Has(q.By)

@@ -47,10 +47,8 @@ func TestParseValueGoesByTheLook(t *testing.T) {
 }
 
 func TestAScoreTestReadsBackAsWritten(t *testing.T) {
-	values := rapid.OneOf(
-		rapid.Map(rapid.Float64(), domain.Number), rapid.Map(rapid.Bool(), domain.Bool),
-		rapid.Map(rapid.StringMatching(`(true|1|[ "'=<,.a\n]){1,4}`), domain.Category),
-	)
+	values := rapid.OneOf(rapid.Map(rapid.Float64(), domain.Number), rapid.Map(rapid.Bool(), domain.Bool),
+		rapid.Map(rapid.StringMatching(`(true|1|[ "'=<,.a\n]){1,4}`), domain.Category))
 	rapid.Check(t, func(t *rapid.T) {
 		for _, value := range rapid.SliceOfN(values, 20, 20).Draw(t, "values") {
 			want := domain.ScoreTest{Name: "a.b-c", Op: "!=", Value: value}
@@ -63,10 +61,8 @@ func TestAScoreTestReadsBackAsWritten(t *testing.T) {
 
 func TestALabelFitsEitherDatabase(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Repeat(
-			string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")),
-			rapid.IntRange(1, 400).Draw(t, "times"),
-		)
+		text := strings.Repeat(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")),
+			rapid.IntRange(1, 400).Draw(t, "times"))
 		label := domain.Label(text)
 		if !utf8.ValidString(label) || strings.Contains(label, "\x00") ||
 			utf8.RuneCountInString(label) > domain.MaxLabelLength ||

@@ -95,12 +95,8 @@ type NewPreference struct {
 func (p NewPreference) Clean() (_ NewPreference, err error) {
 	p.TracePair, err = p.TracePair.Clean("")
 	p.Value = strings.ToLower(strings.TrimSpace(p.Value))
-	return p, cmp.Or(
-		CheckScoreName("name", p.Name),
-		err,
-		CheckPreference(Category(p.Value)),
-		CheckComment("comment", p.Comment),
-	)
+	return p, cmp.Or(CheckScoreName("name", p.Name), err, CheckPreference(Category(p.Value)),
+		CheckComment("comment", p.Comment))
 }
 
 // CheckPreference refuses a value that doesn't choose between two traces.

@@ -22,10 +22,8 @@ func (s QueueSettings) checkKind() error {
 	case s.Kind == PairQueue && s.Rule != nil:
 		return Invalid("rule", "can't fill a queue of pairs; add them by comparing two filters")
 	case s.Kind == PairQueue && len(s.NoteQuestions) > 0:
-		return Invalid(
-			"note_questions",
-			"can't be asked of pairs, since a note is about one trace; each answer takes a comment",
-		)
+		return Invalid("note_questions",
+			"can't be asked of pairs, since a note is about one trace; each answer takes a comment")
 	case s.QuietSeconds < 0 || s.QuietSeconds > MaxQuietSeconds:
 		return Invalid("quiet_seconds", "must be a whole number from 0 to %d", MaxQuietSeconds)
 	default:

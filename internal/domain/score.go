@@ -70,11 +70,8 @@ func (j Judgement) Clean() (Judgement, error) {
 		return j, err
 	}
 	if j.DataType != "" && j.DataType != j.Value.Type {
-		return j, Invalid(
-			"data_type",
-			"must be numeric, boolean or categorical, and match the value, which is %s",
-			j.Value.Type,
-		)
+		return j, Invalid("data_type", "must be numeric, boolean or categorical, and match the value, which is %s",
+			j.Value.Type)
 	}
 	if err := cleanPart(&j.SpanID, &j.SessionID); err != nil {
 		return j, err

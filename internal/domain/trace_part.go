@@ -91,6 +91,7 @@ func (e Edit) Part() TracePart { return PartOf(Optional(e.SpanID), Optional(e.Se
 // cleanPart checks a request's span_id and session_id, and spells them as they are stored.
 func cleanPart(spanID, sessionID *string) error {
 	part, err := ParsePart(*spanID, *sessionID)
-	*spanID, *sessionID = OrZero(part.SpanID()), OrZero(part.SessionID())
+	*spanID = OrZero(part.SpanID())
+	*sessionID = OrZero(part.SessionID())
 	return err
 }

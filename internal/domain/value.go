@@ -110,11 +110,8 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 }
 
 func errBadValue() error {
-	return Invalid(
-		"value",
-		"must be a finite number, true or false, or a category of 1 to %d characters",
-		MaxCategoryLength,
-	)
+	return Invalid("value", "must be a finite number, true or false, or a category of 1 to %d characters",
+		MaxCategoryLength)
 }
 
 // Check refuses a value that no score may have.
@@ -141,11 +138,8 @@ func ParseValue(typed string, dataType DataType) (Value, error) {
 	value := Category(typed)
 	switch {
 	case mayBe(Numeric) && commaNumber.MatchString(digits):
-		return Value{}, Invalid(
-			"value",
-			"%q has a comma: write a number with a point and no separators, like 0.9 or 1200",
-			Clip(typed, 40),
-		)
+		return Value{}, Invalid("value",
+			"%q has a comma: write a number with a point and no separators, like 0.9 or 1200", Clip(typed, 40))
 	case mayBe(Numeric) && decimalNumber.MatchString(digits):
 		number, _ := strconv.ParseFloat(digits, 64) // too large gives infinity, which Check refuses
 		value = Number(number)

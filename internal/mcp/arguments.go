@@ -83,11 +83,8 @@ func readArguments(encoded []byte, into any) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return domain.Invalid(
-				domain.Clip(name, 64),
-				"is not an argument of this tool, which takes: [%s]",
-				strings.Join(names, ", "),
-			)
+			return domain.Invalid(domain.Clip(name, 64), "is not an argument of this tool, which takes: [%s]",
+				strings.Join(names, ", "))
 		}
 	}
 	for _, parameter := range parameters {

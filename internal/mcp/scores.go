@@ -27,11 +27,8 @@ func scoreTools() []tool {
 				"Setting it again replaces your value and comment; other authors' scores are never touched. " +
 				"If the name has a criterion (see list_score_names), the value must fit it. A trace holds up to 200 scores.",
 		}, func(api *client.Client, ctx context.Context, in newScore) (domain.Score, error) {
-			return api.SetScore(
-				ctx,
-				in.Trace,
-				domain.Judgement{Name: in.Name, Value: in.Value, SpanID: in.Span, Comment: in.Comment},
-			)
+			return api.SetScore(ctx, in.Trace,
+				domain.Judgement{Name: in.Name, Value: in.Value, SpanID: in.Span, Comment: in.Comment})
 		}),
 
 		newTool(about{

@@ -16,11 +16,8 @@ func (r *reviewer) abstentionKey(item *itemRow, name string) []any {
 // abstain stores an answer of "can't judge", with its history.
 func (r *reviewer) abstain(item *itemRow, answer domain.Answer) {
 	var before string
-	saidBefore := r.Get(
-		`SELECT comment FROM abstentions WHERE `+oneAbstention,
-		r.abstentionKey(item, answer.Name),
-		&before,
-	)
+	saidBefore := r.Get(`SELECT comment FROM abstentions WHERE `+oneAbstention, r.abstentionKey(item, answer.Name),
+		&before)
 	if saidBefore && before == answer.Comment {
 		return
 	}

@@ -132,11 +132,8 @@ func recipientOf(tx *store.Tx, queue *Row, who string) (string, error) {
 		return "", err
 	}
 	if !staffOf(tx, queue).includes(r.author.ID) {
-		return "", domain.Invalid(
-			"author",
-			"must be able to work this queue, and %s isn't one of its reviewers or is paused",
-			r.author.Name,
-		)
+		return "", domain.Invalid("author",
+			"must be able to work this queue, and %s isn't one of its reviewers or is paused", r.author.Name)
 	}
 	return r.author.ID, nil
 }

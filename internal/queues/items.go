@@ -48,7 +48,8 @@ func scanItem(row db.Row) (*itemRow, error) {
 	if err != nil {
 		return nil, err
 	}
-	item.SpanID, item.SessionID = item.part.SpanID(), item.part.SessionID()
+	item.SpanID = item.part.SpanID()
+	item.SessionID = item.part.SessionID()
 	item.Pair = item.part.Pair(item.TraceID)
 	item.Practice = item.role == domain.PracticeItem
 	return &item, store.FromJSON(chosen, &item.Chosen)

@@ -201,7 +201,8 @@ func (m *model) toggleAside(t *rapid.T, who Actor) {
 
 // check holds the scores, the counts and the rows against the model.
 func (m *model) check(t *rapid.T) {
-	want, got := map[string]any{}, map[string]any{}
+	want := map[string]any{}
+	got := map[string]any{}
 	var counts domain.QueueCounts
 	for _, item := range m.items {
 		for _, who := range m.people {

@@ -36,12 +36,8 @@ func TestAnswersToNoteQuestionsAreKeptAsNotes(t *testing.T) {
 		text := domain.NoteAnswer{Name: "first", Text: "Too short"}
 		modes := domain.NoteAnswer{Name: "which", Modes: []string{"rude"}}
 		Equal(t, "without the text", submit(modes), domain.InvalidRequest)
-		Equal(
-			t,
-			"another mode",
-			submit(text, domain.NoteAnswer{Name: "which", Modes: []string{"x"}}),
-			domain.InvalidRequest,
-		)
+		Equal(t, "another mode", submit(text, domain.NoteAnswer{Name: "which", Modes: []string{"x"}}),
+			domain.InvalidRequest)
 		Equal(t, "another question", submit(text, domain.NoteAnswer{Name: "x"}), domain.InvalidRequest)
 		Equal(t, "after refusals", len(stored())+len(w.AllScores(domain.ScoreQuery{})), 0)
 
@@ -67,9 +63,7 @@ func TestAQueueMayAskOnlyForNotes(t *testing.T) {
 			for range 2 {
 				Must(
 					w.Lead.Submit(ctx, queue, item.ID, domain.Review{Notes: []domain.NoteAnswer{{Name: "which", Modes: modes}}}),
-				)(
-					t,
-				)
+				)(t)
 			}
 		}
 		counted := Must(w.Lead.Modes(ctx, domain.ModeQuery{}))(t)

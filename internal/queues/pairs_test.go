@@ -48,12 +48,8 @@ func TestTwoFiltersAreMatchedByTheirWholeInput(t *testing.T) {
 		queue := w.PairQueue(domain.QueueChange{})
 		left := &domain.Unmatched{A: 2, B: 2, Repeats: 1}
 		add := func(items domain.NewItems) domain.Added { return Must(w.Lead.AddItems(ctx, queue, items))(t) }
-		Equal(
-			t,
-			"a dry run",
-			add(domain.NewItems{Compare: releases, DryRun: true}),
-			domain.Added{Added: 2, Unmatched: left},
-		)
+		Equal(t, "a dry run", add(domain.NewItems{Compare: releases, DryRun: true}),
+			domain.Added{Added: 2, Unmatched: left})
 		Equal(t, "none of a sample", add(domain.NewItems{Compare: releases, Sample: new(0.0)}).Added, 0)
 		Equal(t, "added", add(domain.NewItems{Compare: releases}), domain.Added{Added: 2, Unmatched: left})
 		Equal(t, "pairs", pairsIn(w, queue), []domain.TracePair{PairOf(2, 6), PairOf(4, 5)})
@@ -61,12 +57,8 @@ func TestTwoFiltersAreMatchedByTheirWholeInput(t *testing.T) {
 		swapped := &domain.FilterPair{A: releases.B, B: releases.A}
 		Equal(t, "the other way round", add(domain.NewItems{Compare: swapped}).Already, 2)
 		same := &domain.FilterPair{A: releases.B, B: releases.B}
-		Equal(
-			t,
-			"one filter twice",
-			add(domain.NewItems{Compare: same}),
-			domain.Added{Unmatched: &domain.Unmatched{InBoth: 4}},
-		)
+		Equal(t, "one filter twice", add(domain.NewItems{Compare: same}),
+			domain.Added{Unmatched: &domain.Unmatched{InBoth: 4}})
 		named := domain.NewItems{Pairs: []domain.TracePair{PairOf(7, 1), PairOf(1, 7), PairOf(6, 2)}}
 		Equal(t, "by id", add(named), domain.Added{Added: 1, Already: 2})
 	})

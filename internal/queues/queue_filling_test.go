@@ -112,11 +112,8 @@ func TestRulesTakeTracesThatHaveGoneQuiet(t *testing.T) {
 		Equal(t, "one that came to match, up to the cap", tracesIn(w, queue), TraceIDs(3, 2, 1))
 		Equal(t, "one that was scored later", tracesIn(w, judged), TraceIDs(1))
 		Must(
-			w.Lead.UpdateQueue(
-				ctx,
-				queue,
-				withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(9)}),
-			),
+			w.Lead.UpdateQueue(ctx, queue,
+				withRule(&domain.QueueRule{Filter: domain.Filter{Errors: true}, MaxItems: new(9)})),
 		)(t)
 		w.Pass(0)
 		Equal(t, "with a higher cap", Must(w.Lead.Progress(ctx, queue))(t).RuleAdded, 4)

@@ -127,11 +127,8 @@ func TestSubmitIsAllOrNothingAndCanBeAmended(t *testing.T) {
 		Equal(
 			t,
 			"status",
-			w.Call(
-				a,
-				submit,
-				`{"scores":[{"name":"correct","value":null},{"name":"stars","value":3,"comment":"hm"}]}`,
-			).Status,
+			w.Call(a, submit,
+				`{"scores":[{"name":"correct","value":null},{"name":"stars","value":3,"comment":"hm"}]}`).Status,
 			200,
 		)
 		scores := w.AllScores(domain.ScoreQuery{})

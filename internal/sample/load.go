@@ -38,7 +38,8 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 		if err != nil {
 			return domain.SampleStatus{}, err
 		}
-		sent, arrivals[string(read[0].ID[:])] = append(sent, read[0]), trace.ReceivedAt.UnixMicro()
+		sent = append(sent, read[0])
+		arrivals[string(read[0].ID[:])] = trace.ReceivedAt.UnixMicro()
 	}
 	prepared := ingest.PrepareAll(caller.Project.ID, sent)
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {

@@ -11,7 +11,8 @@ func noteAll(exchanges []exchange) {
 		if e.turn.Reply.Quote == "" {
 			continue
 		}
-		writer, colleague := writers[noted%len(writers)], writers[(noted+1)%len(writers)]
+		writer := writers[noted%len(writers)]
+		colleague := writers[(noted+1)%len(writers)]
 		e.Notes = append(e.Notes, noteOn(e.turn.Reply, noted, writer, colleague))
 		noted++
 	}

@@ -55,10 +55,8 @@ func TestFiltersMatchAsPeopleTypeThem(t *testing.T) {
 
 func TestFindLooksInAttributeNames(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		w.SendSpans(
-			Chat(1, "Question", "Answer"),
-			Span{Trace: 1, ID: 2, Parent: 1, Attributes: Attributes{"shop.basket": 7}},
-		)
+		w.SendSpans(Chat(1, "Question", "Answer"),
+			Span{Trace: 1, ID: 2, Parent: 1, Attributes: Attributes{"shop.basket": 7}})
 		Equal(t, "the spans", Must(w.Lead.FindInTrace(t.Context(), TraceID(1), "Basket"))(t).Spans, []string{SpanID(2)})
 	})
 }

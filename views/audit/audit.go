@@ -118,10 +118,9 @@ func newKappaGrid(pairs []domain.Pair) kappaGrid {
 		shared[pair.A] += pair.Items
 		shared[pair.B] += pair.Items
 	}
-	grid.people = slices.SortedFunc(
-		maps.Keys(shared),
-		func(a, b domain.Author) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a.ID, b.ID)) },
-	)
+	grid.people = slices.SortedFunc(maps.Keys(shared), func(a, b domain.Author) int {
+		return cmp.Or(shared[b]-shared[a], cmp.Compare(a.ID, b.ID))
+	})
 	grid.more = max(len(grid.people)-gridReviewers, 0)
 	grid.people = grid.people[:len(grid.people)-grid.more]
 	slices.SortFunc(grid.people, func(a, b domain.Author) int { return cmp.Compare(a.Name, b.Name) })

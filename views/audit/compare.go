@@ -136,7 +136,8 @@ func (c Comparison) url(changes ...string) string {
 // choices are the parameters that the frame's form would otherwise lose.
 func (c Comparison) choices() url.Values {
 	own := c.Query
-	own.AuditScope, own.After = domain.AuditScope{}, ""
+	own.AuditScope = domain.AuditScope{}
+	own.After = ""
 	values := domain.EncodeQuery(own)
 	values.Set("tolerance", c.Tolerance)
 	return values
@@ -197,7 +198,8 @@ func axisFor(figures ...*float64) axis {
 	if len(known) == 0 {
 		return axis{0, 1}
 	}
-	least, most := slices.Min(known), slices.Max(known)
+	least := slices.Min(known)
+	most := slices.Max(known)
 	room := cmp.Or((most-least)/10, 1)
 	return axis{least - room, most + room}
 }

@@ -117,10 +117,8 @@ func (p CountedPage) description(ctx context.Context) string {
 	phrases[len(phrases)-1] += "."
 	add(counted.Drawn, "A queue drew them at random.")
 	add(counted.FirstAnswers, "People’s values are their first answers in the queue.")
-	add(
-		counted.Lots > 0,
-		"They are an even sample of "+layout.Percent(new(float64(counted.Lots)/domain.Lots))+" of the traces.",
-	)
+	add(counted.Lots > 0,
+		"They are an even sample of "+layout.Percent(new(float64(counted.Lots)/domain.Lots))+" of the traces.")
 	return strings.Join(phrases, " ")
 }
 

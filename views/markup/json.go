@@ -80,7 +80,8 @@ func writeMember(out *strings.Builder, label string, value gjson.Result, depth i
 	count := countMembers(value)
 	switch {
 	case count > 0 && depth < maxDepth:
-		size, open := "["+words.Count(count, "item")+"]", ""
+		size := "[" + words.Count(count, "item") + "]"
+		open := ""
 		if value.IsObject() {
 			size = "{" + words.Count(count, "key") + "}"
 		}

@@ -30,18 +30,8 @@ func TestAgreementOfTheWorkedExample(t *testing.T) {
 func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 	words := workedExample()
 	for author, row := range words {
-		words[author] = strings.NewReplacer(
-			"1",
-			"never",
-			"2",
-			"seldom",
-			"3",
-			"at-times",
-			"4",
-			"often",
-			"5",
-			"always",
-		).Replace(
+		words[author] = strings.NewReplacer("1", "never", "2", "seldom", "3", "at-times", "4", "often", "5",
+			"always").Replace(
 			row,
 		)
 	}
@@ -54,16 +44,10 @@ func TestCategoriesAreRankedByTheirCriterion(t *testing.T) {
 func TestPairsArePeopleWhoShareAnItem(t *testing.T) {
 	data := rows{
 		person("a"): strings.Repeat("true ", 25) + strings.Repeat("false ", 25),
-		person("b"): strings.Repeat(
-			"true ",
-			20,
-		) + strings.Repeat(
+		person("b"): strings.Repeat("true ", 20) + strings.Repeat(
 			"false ",
 			5,
-		) + strings.Repeat(
-			"true ",
-			10,
-		) + strings.Repeat(
+		) + strings.Repeat("true ", 10) + strings.Repeat(
 			"false ",
 			15,
 		),
@@ -124,11 +108,8 @@ func TestALenientJudgeIsNamedForWhatItMisses(t *testing.T) {
 		person("a"):  strings.Repeat("true ", 90) + strings.Repeat("false ", 10),
 		machine("m"): strings.Repeat("true ", 98) + "false false",
 	}.data()).agreement().Judges[0]
-	testkit.Contains(
-		t,
-		judge.Reading,
-		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is no.",
-	)
+	testkit.Contains(t, judge.Reading,
+		"92% of items: allowing for chance, too few to rely on it. It finds 2 of the 10 items whose final label is no.")
 }
 
 func TestJudgesMeetTheFinalLabel(t *testing.T) {
@@ -136,12 +117,8 @@ func TestJudgesMeetTheFinalLabel(t *testing.T) {
 	judges := study(t, "", rows{
 		person("a"): "x x x . y", person("b"): "x y x . y", machine("m"): "x x x y y", machine("n"): ". x",
 	}.data().ruled(". . y y 1")).agreement().Judges
-	testkit.Equal(
-		t,
-		"confusion",
-		*judges[0].Confusion,
-		domain.Confusion{Labels: values("x y"), Counts: [][]int{{1, 0}, {1, 2}}},
-	)
+	testkit.Equal(t, "confusion", *judges[0].Confusion,
+		domain.Confusion{Labels: values("x y"), Counts: [][]int{{1, 0}, {1, 2}}})
 	testkit.Equal(t, "with nothing to compare", judges[1].Comparison, domain.Comparison{})
 	testkit.Contains(t, judges[1].Reading, "nothing to compare")
 }

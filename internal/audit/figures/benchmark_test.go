@@ -39,10 +39,9 @@ func (c crowd) data() (data given) {
 			rate(judge)
 		}
 	}
-	random.Shuffle(
-		len(data.Ratings),
-		func(i, j int) { data.Ratings[i], data.Ratings[j] = data.Ratings[j], data.Ratings[i] },
-	)
+	random.Shuffle(len(data.Ratings), func(i, j int) {
+		data.Ratings[i], data.Ratings[j] = data.Ratings[j], data.Ratings[i]
+	})
 	return data
 }
 

@@ -133,7 +133,8 @@ func gainOf(result *domain.Difference, difference float64) float64 {
 
 // gains are the least and the most that side b can be better by.
 func gains(result *domain.Difference) (least, most float64) {
-	low, high := gainOf(result, *result.Low), gainOf(result, *result.High)
+	low := gainOf(result, *result.Low)
+	high := gainOf(result, *result.High)
 	return min(low, high), max(low, high)
 }
 

@@ -34,10 +34,8 @@ func comparisonReading(result *domain.Difference, isSparse bool, margin float64,
 	case !result.Paired:
 		sentences = append(sentences, "The sides had mostly different inputs, which may itself make a difference.")
 	case unshared > 0:
-		sentences = append(
-			sentences,
-			fmt.Sprintf("This leaves out %s that only one side had.", words.Count(unshared, "input")),
-		)
+		sentences = append(sentences,
+			fmt.Sprintf("This leaves out %s that only one side had.", words.Count(unshared, "input")))
 	}
 	return strings.Join(sentences, " ")
 }

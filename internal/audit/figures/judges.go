@@ -46,7 +46,8 @@ func (s *Study) judge(author int32, places []int, tally *stats.Tally) domain.Jud
 		if each.final == noCode || marks == nil {
 			continue
 		}
-		said, input := marks[0].code, s.inputOf(place)
+		said := marks[0].code
+		input := s.inputOf(place)
 		exact = append(exact, stats.Trial{Answers: stats.Answers{A: each.final, B: said}, Input: input})
 		fair = append(fair, stats.Trial{Answers: stats.Answers{A: s.labelFor(each, said), B: said}, Input: input})
 		if s.isSplit(each) {
@@ -130,7 +131,9 @@ func (s *Study) classes(trials stats.Trials, tally *stats.Tally) []domain.ClassR
 	}
 	for _, code := range tally.Labels() {
 		margin := tally.Margin(code)
-		items, predicted, both := int(margin.A), int(margin.B), int(margin.Both)
+		items := int(margin.A)
+		predicted := int(margin.B)
+		both := int(margin.Both)
 		class := domain.ClassResult{
 			Label: s.scale.value(code), Items: items, Predicted: predicted,
 			Recall: stats.Share(both, items), Precision: stats.Share(both, predicted),

@@ -85,11 +85,14 @@ func changeOfGood(direction int) domain.Shift {
 // TrustMovements gives people's alpha, and each judge's match with the final label, in two periods.
 func (s *Study) TrustMovements(ctx context.Context, previous, now Period) (movements []domain.Movement, err error) {
 	alpha := s.newMovement(domain.ByAlpha, nil)
-	earlier, later := s.during(previous), s.during(now)
-	if alpha.Previous, err = earlier.alpha(ctx); err != nil {
+	earlier := s.during(previous)
+	later := s.during(now)
+	alpha.Previous, err = earlier.alpha(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if alpha.Now, err = later.alpha(ctx); err != nil {
+	alpha.Now, err = later.alpha(ctx)
+	if err != nil {
 		return nil, err
 	}
 	movements = append(movements, alpha)
@@ -100,7 +103,8 @@ func (s *Study) TrustMovements(ctx context.Context, previous, now Period) (movem
 	}
 	for _, author := range s.machineAuthors() {
 		judge := s.newMovement(measure, s.authors[author])
-		judge.Previous, judge.Now = earlier.matchOf(author, measure), later.matchOf(author, measure)
+		judge.Previous = earlier.matchOf(author, measure)
+		judge.Now = later.matchOf(author, measure)
 		movements = append(movements, judge)
 	}
 	for i := range movements {

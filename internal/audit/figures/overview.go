@@ -52,7 +52,8 @@ func (s *Study) Overview() domain.Overview {
 
 // splitByTime cuts the time in which the items happened into round periods, and lists the places of each one's items.
 func (s *Study) splitByTime() (bounds []time.Time, periods [][]int) {
-	first, last := s.timeOf(0), s.timeOf(0)
+	first := s.timeOf(0)
+	last := s.timeOf(0)
 	for place := range s.items {
 		if moment := s.timeOf(place); moment.Before(first) {
 			first = moment

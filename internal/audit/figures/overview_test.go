@@ -68,12 +68,8 @@ func TestTrendHasRoundPeriodsAndKeepsEmptyOnes(t *testing.T) {
 			{Target{Trace: first.UnixMicro()}, author, domain.Number(1)},
 		}}).Overview().Trend
 		const layout = "2006-01-02 15:04"
-		testkit.Equal(
-			t,
-			"the first period",
-			[]string{trend[0].Since.Format(layout), trend[0].Until.Format(layout)},
-			[]string{test.since, test.until},
-		)
+		testkit.Equal(t, "the first period", []string{trend[0].Since.Format(layout), trend[0].Until.Format(layout)},
+			[]string{test.since, test.until})
 		testkit.Equal(t, "periods", len(trend), test.periods)
 		if len(trend) > 2 {
 			wantFigure(t, "the first mean", trend[0].People.Mean, 1)

@@ -15,23 +15,19 @@ import (
 
 var valueKinds = []*rapid.Generator[domain.Value]{
 	rapid.Map(rapid.Bool(), domain.Bool),
-	rapid.Map(
-		rapid.SampledFrom([]string{"good", "bad", "true", "1", "0,5", " padded ", `"quoted"`, "=x", "良い"}),
-		domain.Category,
-	),
+	rapid.Map(rapid.SampledFrom([]string{"good", "bad", "true", "1", "0,5", " padded ", `"quoted"`, "=x", "良い"}),
+		domain.Category),
 	rapid.Map(rapid.StringMatching(`[a-z]{1,2}`), domain.Category),
 	rapid.Map(rapid.IntRange(1, 5), func(n int) domain.Value { return domain.Number(float64(n)) }),
 	rapid.Map(rapid.Float64Range(-1, 1), domain.Number),
 	rapid.Map(rapid.Float64(), domain.Number),
-	rapid.Map(
-		rapid.IntRange(-20, 20),
-		func(n int) domain.Value { return domain.Number(float64(n) / 20 * math.MaxFloat64) },
-	),
+	rapid.Map(rapid.IntRange(-20, 20), func(n int) domain.Value {
+		return domain.Number(float64(n) / 20 * math.MaxFloat64)
+	}),
 	rapid.Map(rapid.IntRange(0, 30), func(n int) domain.Value { return domain.Number(1e9 + float64(n)/(1<<23)) }),
-	rapid.Map(
-		rapid.IntRange(0, 30),
-		func(n int) domain.Value { return domain.Number(float64(n) * math.SmallestNonzeroFloat64) },
-	),
+	rapid.Map(rapid.IntRange(0, 30), func(n int) domain.Value {
+		return domain.Number(float64(n) * math.SmallestNonzeroFloat64)
+	}),
 }
 
 const drawnItems = 24
@@ -111,10 +107,9 @@ func TestMachinesNeverEnterPeoplesFigures(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data, level := drawData(t)
 		with := study(t, level, data)
-		data.Ratings = slices.DeleteFunc(
-			data.Ratings,
-			func(rating Rating) bool { return rating.Author.Kind == domain.Machine },
-		)
+		data.Ratings = slices.DeleteFunc(data.Ratings, func(rating Rating) bool {
+			return rating.Author.Kind == domain.Machine
+		})
 		without := study(t, level, data)
 		testkit.Equal(t, "alpha", alphaOf(with.agreement()), alphaOf(without.agreement()))
 		testkit.Equal(t, "pairs", with.agreement().Pairs, without.agreement().Pairs)

@@ -58,18 +58,13 @@ func readAlpha(r stats.Reliability, unranked int) (reading string) {
 	default:
 		reading = alphaVerdicts[gradeOf(*r.Alpha)]
 		if r.Low != nil && max(gradeOf(*r.Low), poor) != max(gradeOf(*r.High), poor) {
-			reading += fmt.Sprintf(
-				" Its interval, %.2f to %.2f, is too wide to be sure of that; more items would narrow it.",
-				*r.Low,
-				*r.High,
-			)
+			reading += fmt.Sprintf(" Its interval, %.2f to %.2f, is too wide to be sure of that; more items would narrow it.",
+				*r.Low, *r.High)
 		}
 	}
 	if unranked > 0 {
-		reading += fmt.Sprintf(
-			" This leaves out %s with a category that the criterion doesn't rank.",
-			words.Count(unranked, "score"),
-		)
+		reading += fmt.Sprintf(" This leaves out %s with a category that the criterion doesn't rank.",
+			words.Count(unranked, "score"))
 	}
 	return reading
 }
@@ -96,10 +91,8 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 	first := answers[0]
 	switch {
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.A != first.A }):
-		return fmt.Sprintf(
-			"Every final label is %s, so there is no telling yet whether it can tell items apart.",
-			spoken(s.scale.value(first.A)),
-		)
+		return fmt.Sprintf("Every final label is %s, so there is no telling yet whether it can tell items apart.",
+			spoken(s.scale.value(first.A)))
 	case !slices.ContainsFunc(answers, func(pair stats.Answers) bool { return pair.B != first.B }):
 		return fmt.Sprintf(
 			"It gave %s to every item, so it tells you nothing: matching the final label on %s of them is no better than chance.",
@@ -139,12 +132,8 @@ func readWeakestClass(classes []domain.ClassResult) (reading string) {
 	for _, class := range classes {
 		if class.Items >= fewestItems && *class.Recall < weakest {
 			weakest = *class.Recall
-			reading = fmt.Sprintf(
-				" It finds %.0f of the %d items whose final label is %s.",
-				weakest*float64(class.Items),
-				class.Items,
-				spoken(class.Label),
-			)
+			reading = fmt.Sprintf(" It finds %.0f of the %d items whose final label is %s.", weakest*float64(class.Items),
+				class.Items, spoken(class.Label))
 		}
 	}
 	return reading

@@ -109,12 +109,8 @@ func TestDisputesComeWidestFirst(t *testing.T) {
 		{Target{Trace: 3}, 1, false}, {span, 1, false}, {Target{}, 1, true}, {Target{Trace: 1}, 0.666666666667, false},
 	})
 	ranked := rows{a: "low low", b: "unlisted mid"}.data().under(ranks("low", "mid", "high"))
-	testkit.Equal(
-		t,
-		"by rank",
-		study(t, "", ranked).Disputes(),
-		[]Disputed{{Target{}, 1, false}, {Target{Trace: 1}, 0.5, false}},
-	)
+	testkit.Equal(t, "by rank", study(t, "", ranked).Disputes(),
+		[]Disputed{{Target{}, 1, false}, {Target{Trace: 1}, 0.5, false}})
 }
 
 func TestReviewers(t *testing.T) {
@@ -134,10 +130,6 @@ func TestReviewers(t *testing.T) {
 		Author: *person("a"), Scores: 4, Reviews: 3, Skips: 1, MedianSeconds: new(30.0), Mix: []int{3, 1},
 		WithPeers: domain.Share{N: 4, Share: new(0.5)}, WithRulings: domain.Share{N: 2, Share: new(0.5)},
 	})
-	testkit.Equal(
-		t,
-		"one who only skipped",
-		report.Reviewers[3],
-		domain.ReviewerStats{Author: *person("d"), Skips: 2, Mix: []int{0, 0}},
-	)
+	testkit.Equal(t, "one who only skipped", report.Reviewers[3],
+		domain.ReviewerStats{Author: *person("d"), Skips: 2, Mix: []int{0, 0}})
 }

@@ -22,11 +22,13 @@ func (s *Study) TwoJudges(first, second domain.Author) domain.TwoJudges {
 	if s.scale.numeric && s.subject.Level != domain.Nominal {
 		result.Measure = domain.ByError
 	}
-	a, b := s.authorWithID(first.ID), s.authorWithID(second.ID)
+	a := s.authorWithID(first.ID)
+	b := s.authorWithID(second.ID)
 	var places []int
 	var ofA, ofB []valued
 	for place, each := range s.items {
-		byA, byB := s.markBy(each, a), s.markBy(each, b)
+		byA := s.markBy(each, a)
+		byB := s.markBy(each, b)
 		if each.final == noCode || byA == nil || byB == nil {
 			continue
 		}
@@ -49,9 +51,12 @@ func (s *Study) TwoJudges(first, second domain.Author) domain.TwoJudges {
 		return result
 	}
 	tally := stats.NewTally(s.scale.size())
-	result.A, result.B = s.judge(a, places, tally), s.judge(b, places, tally)
-	inputsOfA, inputsOfB := meansByInput(ofA), meansByInput(ofB)
-	result.Items, result.Inputs = len(places), len(inputsOfA)
+	result.A = s.judge(a, places, tally)
+	result.B = s.judge(b, places, tally)
+	inputsOfA := meansByInput(ofA)
+	inputsOfB := meansByInput(ofB)
+	result.Items = len(places)
+	result.Inputs = len(inputsOfA)
 
 	within := stats.Shares
 	if values := s.valueRange(); result.Measure == domain.ByError {

@@ -52,12 +52,9 @@ func (s Service) begin(ctx context.Context, caller domain.Caller, request domain
 		return "", err
 	}
 	abandoned, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) ([]string, error) {
-		ids := db.Column[string](
-			tx,
-			`SELECT id FROM snapshots WHERE project = ? AND original_sha256 = '' AND created_at < ?`,
-			tx.Project,
-			tx.Now-abandonedAfter.Microseconds(),
-		)
+		ids := db.Column[string](tx,
+			`SELECT id FROM snapshots WHERE project = ? AND original_sha256 = '' AND created_at < ?`, tx.Project,
+			tx.Now-abandonedAfter.Microseconds())
 		return ids, checkSize(tx, request.Filter)
 	})
 	if err != nil {

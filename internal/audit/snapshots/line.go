@@ -23,10 +23,8 @@ func withEvidence(tx *store.Tx, row *domain.ExportRow) (domain.SnapshotLine, err
 		}
 		if shown.Kind == domain.KindRetrieval {
 			found := spans.Conversation(span.ID, span.ID, domain.ContentQuery{})
-			line.Retrieved = append(
-				line.Retrieved,
-				domain.Retrieved{SpanID: shown.ID, Query: found.Input, Documents: found.Output},
-			)
+			line.Retrieved = append(line.Retrieved,
+				domain.Retrieved{SpanID: shown.ID, Query: found.Input, Documents: found.Output})
 			line.Damaged = line.Damaged || found.Damaged
 		}
 	}

@@ -30,13 +30,8 @@ func scanSnapshot(row db.Row) (snapshot domain.Snapshot, _ error) {
 }
 
 func find(tx *store.Tx, id, condition string) (domain.Snapshot, error) {
-	snapshot, found := db.One(
-		tx,
-		scanSnapshot,
-		selectSnapshots+condition+`AND snapshots.id = ?`,
-		tx.Project,
-		domain.Label(id),
-	)
+	snapshot, found := db.One(tx, scanSnapshot, selectSnapshots+condition+`AND snapshots.id = ?`, tx.Project,
+		domain.Label(id))
 	if !found {
 		return snapshot, domain.Errorf(domain.NotFound, "there is no snapshot with this id")
 	}

@@ -51,12 +51,8 @@ func TestASnapshotHoldsContentDocumentsModelAndLabels(t *testing.T) {
 			Equal(t, text, bytes.Contains(exported, []byte(text)), true)
 		}
 		Refused(t, w.Call(w.Lead, "POST /api/snapshots", `{"name":" "}`), 422, domain.InvalidRequest, "name")
-		Refused(
-			t,
-			w.Call(w.Lead, "POST /api/snapshots", `{"name":"x","filter":{"since":"soon"}}`),
-			422,
-			domain.InvalidRequest,
-		)
+		Refused(t, w.Call(w.Lead, "POST /api/snapshots", `{"name":"x","filter":{"since":"soon"}}`), 422,
+			domain.InvalidRequest)
 		Equal(t, "snapshots", len(Must(w.Lead.Snapshots(ctx))(t).Snapshots), 1)
 	})
 }

@@ -19,7 +19,8 @@ func CorrectedMean(labels, judged, rest []float64, within Range) Estimate {
 	if len(labels) < 3 || len(rest) == 0 {
 		return EstimateMean(labels, within)
 	}
-	size, restSize := float64(len(labels)), float64(len(rest))
+	size := float64(len(labels))
+	restSize := float64(len(rest))
 	trust := trustIn(labels, judged, rest)
 	residuals := make([]float64, len(labels))
 	mistakes := 0
@@ -30,7 +31,8 @@ func CorrectedMean(labels, judged, rest []float64, within Range) Estimate {
 		}
 	}
 	correction, residualVariance := stat.PopMeanVariance(residuals, nil)
-	restMean, restVariance := trust*stat.Mean(rest, nil), 0.0
+	restMean := trust * stat.Mean(rest, nil)
+	restVariance := 0.0
 	if len(rest) > 1 {
 		restVariance = trust * trust * stat.PopVariance(rest, nil) / restSize
 	}

@@ -68,7 +68,8 @@ func TestAJudgesIntervalsCoverTheTruth(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(1, 2))
 			truths := design.truths()
-			given, covered := map[string]float64{}, map[string]float64{}
+			given := map[string]float64{}
+			covered := map[string]float64{}
 			for range studies {
 				for figure, interval := range judgeIntervals(design.simulate(random)) {
 					if interval != nil {

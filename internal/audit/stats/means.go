@@ -146,10 +146,12 @@ func UnpairedDifference(a, b []float64, within Range) Estimate {
 	if len(a) == 1 || len(b) == 1 {
 		return estimate
 	}
-	first, second := summarise(a, within), summarise(b, within)
+	first := summarise(a, within)
+	second := summarise(b, within)
 	estimate.IsSparse = min(first.rarer, second.rarer) < fewForUnpaired
 	if estimate.IsSparse {
-		ofFirst, ofSecond := first.interval(), second.interval()
+		ofFirst := first.interval()
+		ofSecond := second.interval()
 		estimate.Interval = defined(Bounds{
 			Low:  estimate.Value - math.Hypot(second.mean-ofSecond.Low, ofFirst.High-first.mean),
 			High: estimate.Value + math.Hypot(ofSecond.High-second.mean, first.mean-ofFirst.Low),

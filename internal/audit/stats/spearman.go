@@ -15,7 +15,8 @@ func Spearman(answers []Answers, labels int) *float64 {
 	countsToRanks(ranksB, len(answers))
 	var products, squaresA, squaresB float64
 	for _, pair := range answers {
-		a, b := float64(ranksA[pair.A]), float64(ranksB[pair.B])
+		a := float64(ranksA[pair.A])
+		b := float64(ranksB[pair.B])
 		products += a * b
 		squaresA += a * a
 		squaresB += b * b
@@ -29,7 +30,8 @@ func Spearman(answers []Answers, labels int) *float64 {
 // countsToRanks replaces each label's count with the number of answers below it less the
 // number above: twice its rank's distance from the mean rank, and always a whole number.
 func countsToRanks(counts []int32, answers int) {
-	below, above := int32(0), int32(answers)
+	below := int32(0)
+	above := int32(answers)
 	for label, count := range counts {
 		above -= count
 		counts[label] = below - above

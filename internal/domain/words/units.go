@@ -29,7 +29,8 @@ func decimalsFor(number float64) int {
 // Between writes a mean's interval.
 func (u Unit) Between(low, high float64) string {
 	if u.IsShare {
-		low, high = max(low, 0), min(high, 1)
+		low = max(low, 0)
+		high = min(high, 1)
 	}
 	return u.Mean(low) + " to " + u.Mean(high)
 }

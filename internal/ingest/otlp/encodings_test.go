@@ -145,24 +145,9 @@ func TestBothEncodingsGiveTheSpanThatWasSent(t *testing.T) {
 		event.SetName(name + "?")
 		event.SetTimestamp(pcommon.Timestamp(start + 1))
 		link.SetTraceID(pcommon.TraceID(id))
-		want := describe(
-			id[:8],
-			id[8:],
-			name,
-			start,
-			start+9,
-			int(dropped),
-			code,
-			name+"!",
-			name+"/",
-			name+"?",
-			start+1,
-			fmt.Sprintf("%x", id),
-			fill(span.Attributes()),
-			fill(event.Attributes()),
-			fill(link.Attributes()),
-			fill(resource.Resource().Attributes()),
-		)
+		want := describe(id[:8], id[8:], name, start, start+9, int(dropped), code, name+"!", name+"/", name+"?",
+			start+1, fmt.Sprintf("%x", id), fill(span.Attributes()), fill(event.Attributes()), fill(link.Attributes()),
+			fill(resource.Resource().Attributes()))
 
 		for encoding, codec := range encodings {
 			request, _ := codec.MarshalTraces(traces)

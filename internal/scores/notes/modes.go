@@ -115,7 +115,8 @@ func (s Service) MergeModes(ctx context.Context, caller domain.Caller, request d
 }
 
 func merge(tx *store.Tx, from, into string) {
-	fromKey, intoKey := traces.ModeKey(from), traces.ModeKey(into)
+	fromKey := traces.ModeKey(from)
+	intoKey := traces.ModeKey(into)
 	for batch := range slices.Chunk(taggedTraces(tx, fromKey), db.MaxList) {
 		traces.Touch(tx, batch...)
 	}

@@ -127,7 +127,8 @@ func TestAQuoteMustBeInTheTextAsItWasSent(t *testing.T) {
 func TestOnlyItsAuthorChangesWhatANoteSays(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 1)
-		a, b := w.Reviewer("Reviewer A"), w.Reviewer("Reviewer B")
+		a := w.Reviewer("Reviewer A")
+		b := w.Reviewer("Reviewer B")
 		written := note(w, a, 1, "first", "Vague")
 		reply(w, b, written, "a reply")
 		update := func(by Actor, change domain.NoteChange) (domain.Note, error) {
@@ -152,7 +153,8 @@ func TestOnlyItsAuthorChangesWhatANoteSays(t *testing.T) {
 		Equal(t, "what is left", textsOnFirst(w, a), []string{"a reply"})
 		var events []string
 		for _, e := range Must(w.Lead.History(ctx, domain.HistoryQuery{Trace: TraceID(1), Author: a.ID}))(t).Events {
-			before, after := domain.OrZero(e.OldComment), domain.OrZero(e.NewComment)
+			before := domain.OrZero(e.OldComment)
+			after := domain.OrZero(e.NewComment)
 			events = append(events, fmt.Sprintf("%s by %s: %s>%s", e.Op, e.Actor.Name, before, after))
 		}
 		Equal(t, "history", events, []string{
@@ -212,7 +214,8 @@ func TestSearchFindsTheWordsOfANote(t *testing.T) {
 
 func TestABlindQueueHidesOthersNotesEverywhere(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		a, b := w.Reviewer("Reviewer A"), w.Reviewer("Reviewer B")
+		a := w.Reviewer("Reviewer A")
+		b := w.Reviewer("Reviewer B")
 		w.Chats(1, 1)
 		mine := note(w, b, 1, "mine", "Own")
 		theirs := note(w, a, 1, "zebrafish", "Secret")
@@ -245,7 +248,8 @@ func TestABlindQueueHidesOthersNotesEverywhere(t *testing.T) {
 
 func TestRepliesReachEveryoneWhoWroteEarlierInTheThread(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		a, b := w.Reviewer("Reviewer A"), w.Reviewer("Reviewer B")
+		a := w.Reviewer("Reviewer A")
+		b := w.Reviewer("Reviewer B")
 		w.Chats(1, 1)
 		first := note(w, a, 1, "first")
 		note(w, b, 1, "unrelated")

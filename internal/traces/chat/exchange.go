@@ -30,7 +30,8 @@ func Of(input, output *domain.Content) Exchange {
 // OfSpan arranges a span by itself. What is earlier is what the previous model call, if any, was given too.
 func OfSpan(span, previous *domain.Span) Exchange {
 	if span.Kind == domain.KindTool { // a tool that takes or fetches a chat isn't holding one
-		input, output := domain.OrZero(span.Input), domain.OrZero(span.Output)
+		input := domain.OrZero(span.Input)
+		output := domain.OrZero(span.Output)
 		return Exchange{Asked: input.Messages, Input: input.Value, Answer: output.Messages, Output: output.Value}
 	}
 	before := domain.OrZero(domain.OrZero(previous).Input).Messages

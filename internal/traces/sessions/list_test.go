@@ -15,7 +15,9 @@ import (
 
 func TestASessionSumsUpAllItsTurns(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		first, failed, last := turn("a/b ?", 1), turn("a/b ?", 2), turn("a/b ?", 3)
+		first := turn("a/b ?", 1)
+		failed := turn("a/b ?", 2)
+		last := turn("a/b ?", 3)
 		failed.Error = "Timed out"
 		first.Attributes["gen_ai.usage.input_tokens"] = 10
 		last.Attributes["gen_ai.usage.input_tokens"] = 20

@@ -37,7 +37,8 @@ func TestASessionIsServedOnceQuietAndThenStaysAsItWas(t *testing.T) {
 		settings := withRule(domain.QueueRule{Filter: domain.Filter{Errors: true}})
 		settings.ReviewsPerItem = new(2)
 		queue := sessionQueue(w, settings)
-		a, b := w.Reviewer("Reviewer A"), w.Reviewer("Reviewer B")
+		a := w.Reviewer("Reviewer A")
+		b := w.Reviewer("Reviewer B")
 		failed := turn("chat", 1)
 		failed.Error = "Timed out"
 		sendNow(w, failed)
@@ -74,7 +75,8 @@ func TestFillingAQueueOfSessions(t *testing.T) {
 			spans = append(spans, turn(fmt.Sprint("chat ", trace%100), trace+1))
 		}
 		w.SendSpans(spans...)
-		queue, ofTraces := sessionQueue(w, domain.QueueChange{}), w.Queue(domain.QueueChange{})
+		queue := sessionQueue(w, domain.QueueChange{})
+		ofTraces := w.Queue(domain.QueueChange{})
 		add := func(queue, body string) Reply { return w.Call(w.Lead, "POST /api/queues/"+queue+"/items", body) }
 		Equal(t, "by id", DataOf[domain.Added](t, add(queue, `{"sessions":["chat 1","chat 1"]}`)),
 			domain.Added{Added: 1, Already: 1})
