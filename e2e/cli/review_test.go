@@ -57,6 +57,7 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 		Kind:           "traces",
 		NoteQuestions:  []domain.NoteQuestion{},
 		Overlap:        1,
+		QuietSeconds:   300,
 		PassMark:       0.8,
 		Instructions:   new("# Be kind"),
 		Criteria:       []string{"correct", "tone"},
