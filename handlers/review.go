@@ -233,6 +233,9 @@ func (v *Visit) Flag() error {
 func (v *Visit) Renew() error {
 	result, err := v.api.Renew(v.ctx, v.Param("queue"), v.Param("item"))
 	if domain.HasCode(err, domain.NotFound) {
+		if _, err := v.api.Queue(v.ctx, v.Param("queue")); err != nil {
+			return err
+		}
 		return v.render(review.ItemRemoved(v.Param("queue")))
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
@@ -62,17 +63,18 @@ func (v *Visit) session() error {
 	return v.render(traces.Session(page))
 }
 
-// turnToOpen is the turn that the address names or else, after a search, the latest that has its words.
+// turnToOpen is the turn that the address names or else, after a search, the first that has its words.
 func (v *Visit) turnToOpen(session string) (string, error) {
 	if v.text("turn") != "" || v.text("q") == "" {
 		return v.text("turn"), nil
 	}
 	filter := domain.Filter{Session: session, Q: v.text("q")}
-	found, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: filter, Limit: 1})
+	found, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: filter, Limit: 200})
 	if err != nil || len(found.Traces) == 0 {
 		return "", err
 	}
-	return found.Traces[0].ID, nil
+	byStart := func(a, b domain.ListedTrace) int { return a.StartedAt.Compare(b.StartedAt) }
+	return slices.MinFunc(found.Traces, byStart).ID, nil
 }
 
 // around asks for the turns on both sides of one, if one is named.

@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -47,9 +48,11 @@ func TestEveryCaptureReadsAsAConversation(t *testing.T) {
 
 	// With several unrelated calls in a trace, the last answer is shown under its own question.
 	b.open("/traces/" + captures.Named(t, "openllmetry-old-openai-long-tools-image").Traces[0].ID)
-	b.counts(".step", 4)
-	b.sees(".steps + .from-user", "Describe this picture.")
-	b.sees("#pane .answer", "one teal pixel")
+	b.counts(".step", 2)
+	inOrder := regexp.MustCompile(`(?s)turn-13 lantern.*You counted every lantern.*Describe this picture.*one teal pixel`)
+	if shown := b.text("#pane"); !inOrder.MatchString(shown) {
+		t.Errorf("an answer isn't under its own question:\n%s", shown)
+	}
 
 	b.open("/traces/" + captures.Named(t, "openinference-anthropic-cache-tools").Traces[0].ID)
 	b.sees(".tool-call", "get_weather", "light breeze")

@@ -280,7 +280,8 @@ func TestADoubleClickDoesAThingOnce(t *testing.T) {
 	m, b := scoredTrace(t)
 	var writes atomic.Int32
 	b.OnRequest(func(request playwright.Request) {
-		if request.Method() == "POST" {
+		onlyCounts := strings.Contains(request.URL(), "/queues/preview")
+		if request.Method() == "POST" && !onlyCounts {
 			writes.Add(1)
 		}
 	})

@@ -26,8 +26,11 @@ func (s Service) Export(
 ) error {
 	var sessions map[int64][]domain.TracePart
 	selected, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*traces.Selection, error) {
-		sessions = sessionsByTurn(tx, scope)
-		return selectExport(tx, scope)
+		selected, err := selectExport(tx, scope)
+		if err == nil {
+			sessions = sessionsByTurn(tx, scope)
+		}
+		return selected, err
 	})
 	for more := true; more && err == nil; {
 		var rows []*domain.ExportRow
@@ -40,7 +43,7 @@ func (s Service) Export(
 			for _, trace := range slices.Backward(found) {
 				for _, row := range batch.rows(trace, scope) {
 					rows = append(rows, row)
-					size = size + contentSize(row.Input) + contentSize(row.Output)
+					size += contentSize(row.Input) + contentSize(row.Output)
 					for _, turn := range row.Turns {
 						size += contentSize(turn.Conversation.Input) + contentSize(turn.Conversation.Output)
 					}

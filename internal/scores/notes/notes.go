@@ -41,9 +41,12 @@ func (s Service) NotesOfTraces(
 		if err := tx.SeeFrom(query.Viewpoint); err != nil {
 			return result, err
 		}
-		for id := range strings.SplitSeq(query.Traces, ",") {
+		ids := strings.Split(query.Traces, ",")
+		missing := 0
+		for _, id := range ids {
 			trace, err := traces.Find(tx, id)
-			if domain.HasCode(err, domain.NotFound) {
+			if domain.HasCode(err, domain.NotFound) && missing < len(ids)-1 {
+				missing++ // some turns of a session may have gone since its page was opened
 				continue
 			}
 			if err != nil {
