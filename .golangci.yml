@@ -102,6 +102,7 @@ linters:
             - { pkg: divergent/e2e, desc: only tests import it }
     staticcheck:
       checks: ["all", "-QF1008"]
+      dot-import-whitelist: [divergent/internal/testkit]
   exclusions:
     presets:
       - std-error-handling

@@ -23,11 +23,6 @@ func (v *Visit) zone() *time.Location {
 	return zone
 }
 
-// times reads Since and Until as the visitor typed them.
-func (v *Visit) times() (since, until string) {
-	return filters.ReadTimes(v.text("since"), v.text("until"), time.Now().In(v.zone()))
-}
-
 // filterIn reads a filter from the address, or from a form.
 func (v *Visit) filterIn(values url.Values) domain.Filter {
 	filter := domain.DecodeFilter(values)

@@ -46,7 +46,7 @@ func (v *Visit) notesFoundBy(filter domain.Filter) ([]domain.ListedNote, error) 
 		return nil, nil
 	}
 	page, err := v.api.Notes(v.ctx, domain.NoteQuery{Text: filter.Q, NotePaging: domain.NotePaging{Limit: 200}})
-	if inputError(err) != nil {
+	if domain.HasCode(err, domain.InvalidRequest) {
 		return nil, nil // words that notes can't be searched for are in none
 	}
 	return page.Notes, err

@@ -23,7 +23,7 @@ func newEndless(from *spool) endless {
 				id := span.TraceID()
 				offset += bytes.Index(body[offset:], id[:])
 				e.idOffsets[index] = append(e.idOffsets[index], offset)
-				offset = offset + len(id)
+				offset += len(id)
 			}
 		}
 	}

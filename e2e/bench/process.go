@@ -108,8 +108,8 @@ func kill(head int) (err error) {
 func (p *process) memory() (now, peak byteSize) {
 	for _, pid := range family(p.pid) {
 		status := must(must(procfs.NewProc(pid)).NewStatus())
-		now = now + byteSize(status.VmRSS)
-		peak = peak + byteSize(status.VmHWM)
+		now += byteSize(status.VmRSS)
+		peak += byteSize(status.VmHWM)
 	}
 	return now, peak
 }

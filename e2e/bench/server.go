@@ -86,7 +86,7 @@ func (s *server) listAll(spans int) (listed []listing) {
 		page := must(s.api.Traces(s.ctx, query))
 		for _, trace := range page.Traces {
 			listed = append(listed, listing{trace.ID, trace.ReceivedAt})
-			found = found + trace.SpanCount
+			found += trace.SpanCount
 		}
 		query.Before = domain.OrZero(page.Older)
 		if query.Before == "" {

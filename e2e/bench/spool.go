@@ -96,8 +96,8 @@ func (b *bench) spool(spans iter.Seq[workload.Span], format format) *spool {
 		check(b.ctx.Err())
 		length := must(s.file.Write(format.encode(request)))
 		s.requests = append(s.requests, spooled{int64(s.bytes), int64(length), request.SpanCount()})
-		s.spans = s.spans + request.SpanCount()
-		s.bytes = s.bytes + byteSize(length)
+		s.spans += request.SpanCount()
+		s.bytes += byteSize(length)
 	}
 	check(s.file.Sync()) // or the kernel would write it out while a server is timed
 	return s

@@ -118,11 +118,13 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						known["value"] = domain.Tie
 					}
 					want := domain.Forbidden
-					if scope == domain.ScopeQueues && strings.HasSuffix(tool.Name, "_note") {
+					isAnnotator := scope == domain.ScopeQueues
+					switch {
+					case isAnnotator && strings.HasSuffix(tool.Name, "_note"):
 						want = domain.NotFound
-					} else if key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])) {
+					case key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])):
 						want = ""
-					} else if scope == domain.ScopeQueues && slices.Contains([]string{"get_trace", "get_span", "get_session"}, tool.Name) {
+					case isAnnotator && slices.Contains([]string{"get_trace", "get_span", "get_session"}, tool.Name):
 						want = domain.NotFound // it is not their item
 					}
 					if text, code := agent.try(

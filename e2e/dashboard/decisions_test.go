@@ -18,7 +18,7 @@ func sendReleases(t *testing.T, m team) {
 			trace++
 			span := testkit.Chat(trace, fmt.Sprint("Question ", question), "Answer of "+version)
 			span.Start = span.End * time.Duration(trace)
-			span.End = span.End * time.Duration(trace+1)
+			span.End *= time.Duration(trace + 1)
 			span.Resource = testkit.Attributes{"service.version": version}
 			m.Send(t, m.LeadKey, span)
 			isCorrect := (version == "v1" && question < 11) || (version == "v2" && question >= 8)

@@ -36,7 +36,7 @@ func (b *tab) selectWords(selector, words string) {
 func TestANoteGoesOnTheTurnInViewAndSaysWhich(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()
-	m.send(longChat("chat", 20)...)
+	m.send(longChat(20)...)
 	for turn := range uint64(12) {
 		m.addNote(m.LeadKey, turn+1, domain.NewNote{Text: "Earlier"})
 	}
@@ -63,7 +63,7 @@ func TestASelectionInAStepsSummaryIsNotedOnItsSpan(t *testing.T) {
 	m := newTeam(t)
 	tool := toolCall(2, `{"order": 3}`, `{"status": "shipped \"late\" caf\u00e9", "n": 3, "was": "late"}`)
 	tool.Start, tool.End = 2*time.Minute, 2*time.Minute+time.Second
-	m.send(append(longChat("chat", 3), tool)...)
+	m.send(append(longChat(3), tool)...)
 	b := m.leadTab()
 	b.open("/sessions?id=chat")
 	const result = `[data-gist-of="output"]`
@@ -97,7 +97,7 @@ func TestASelectionInAStepsSummaryIsNotedOnItsSpan(t *testing.T) {
 
 func TestAnAnnotatorNotesAnyTurnOfASessionItem(t *testing.T) {
 	m := newTeam(t)
-	m.send(longChat("chat", 12)...)
+	m.send(longChat(12)...)
 	m.addNote(m.LeadKey, 5, domain.NewNote{Text: "zebrafish"})
 	annotator := testkit.AddKey(t, m.lead, "Annotator A", "Annotator")
 	queue := m.addQueue(domain.QueueChange{

@@ -11,12 +11,12 @@ import (
 )
 
 // longChat is a session whose every turn resends all that was said before it.
-func longChat(session string, turns uint64) (spans []testkit.Span) {
+func longChat(turns uint64) (spans []testkit.Span) {
 	var history []string
 	for number := uint64(1); number <= turns; number++ {
 		answer := fmt.Sprint("Answer ", number, ".")
 		history = append(history, "user", fmt.Sprint("Question ", number, "."))
-		spans = append(spans, turnOf(session, number, answer, history...))
+		spans = append(spans, turnOf("chat", number, answer, history...))
 		history = append(history, "assistant", answer)
 	}
 	return spans
@@ -32,7 +32,7 @@ func (b *tab) isInView(selector string) {
 
 func TestALongSessionOpensAtAnyTurnAndReadsBothWays(t *testing.T) {
 	m := newTeam(t)
-	spans := longChat("chat", 120)
+	spans := longChat(120)
 	spans[99].Error = "Timed out"
 	slices.Reverse(spans)
 	m.send(spans...)
@@ -62,7 +62,7 @@ func TestALongSessionOpensAtAnyTurnAndReadsBothWays(t *testing.T) {
 func TestOnePanelScoresTheSessionOrATurn(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()
-	m.send(longChat("chat", 3)...)
+	m.send(longChat(3)...)
 	b := m.leadTab()
 	b.open("/traces?q=question")
 	b.click(`.toolbar .tab:text("Sessions")`)
@@ -93,7 +93,7 @@ func TestOnePanelScoresTheSessionOrATurn(t *testing.T) {
 
 func TestShowAllLeavesATurnsHistoryOut(t *testing.T) {
 	m := newTeam(t)
-	spans := longChat("chat", 2)
+	spans := longChat(2)
 	spans[1].Attributes["gen_ai.output.messages"] = testkit.Messages("assistant",
 		strings.Repeat("word ", 8000)+"The end.")
 	m.send(spans...)
@@ -106,7 +106,7 @@ func TestShowAllLeavesATurnsHistoryOut(t *testing.T) {
 
 func TestEarlierTurnsGoByWhenTheyStarted(t *testing.T) {
 	m := newTeam(t)
-	for _, turn := range slices.Backward(longChat("chat", 7)) {
+	for _, turn := range slices.Backward(longChat(7)) {
 		m.send(turn)
 	}
 	criteria := m.addCriteria()
@@ -122,7 +122,7 @@ func TestEarlierTurnsGoByWhenTheyStarted(t *testing.T) {
 func TestALeadQueuesSessionsAndAReviewerJudgesThemWhole(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()
-	m.send(longChat("chat", 3)...)
+	m.send(longChat(3)...)
 	b := m.leadTab()
 	b.open("/queues/new")
 	b.fill("[name=title]", "Conversations")
@@ -158,7 +158,7 @@ func TestALeadQueuesSessionsAndAReviewerJudgesThemWhole(t *testing.T) {
 
 func sessionPageScreen(m team) workplace {
 	m.addCriteria()
-	m.send(longChat("chat", 2)...)
+	m.send(longChat(2)...)
 	chooseASubject := func(w *walk) {
 		w.carelessClick(pick(w, []string{`[data-subject="session"]`, `[data-turn="1"] [data-score-turn]`}))
 		w.waitForSaves()

@@ -105,7 +105,7 @@ func (g *Guard) accountRoutes(a *api.API) {
 		Summary: "Finish a trip to the OpenID Connect provider, and make that identity the caller's",
 	}, api.WithBody(s.ConnectProvider))
 	api.Handle(a, api.Route{
-		ID: "end_sign_in", Pattern: "DELETE /api/me/signins/{id}", Needs: api.AnyKey,
+		ID: "end_sign_in", Pattern: "DELETE /api/me/sign-ins/{id}", Needs: api.AnyKey,
 		Summary: "End one of the caller's browser sessions",
 	}, api.ByID(s.EndSignIn))
 	api.Handle(a, api.Route{

@@ -38,7 +38,7 @@ const (
 var examples = []example{
 	{"get_me", anyKey, "GET /api/me", ""},
 	{"get_account", anyKey, "GET /api/me/account", ""},
-	{"end_sign_in", anyKey, "DELETE /api/me/signins/{sign in}", ""},
+	{"end_sign_in", anyKey, "DELETE /api/me/sign-ins/{sign in}", ""},
 	{"set_password", anyKey, "PUT /api/me/password", `{"email":"lead@example.com","password":"long enough"}`},
 	{"get_sign_in_options", noKey, "GET /api/signin", ""},
 	{"sign_in_with_key", anyKey, "POST /api/signin/key", `{"device":"Firefox"}`},

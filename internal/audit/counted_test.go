@@ -171,7 +171,8 @@ func TestAnExportIsNamedByWhatItHolds(t *testing.T) {
 		queue := w.Queue(domain.QueueChange{}, w.Chats(1, 1)...)
 		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Name: new("Refunds / May")}))(t)
 		scope := domain.Filter{Queue: queue, Errors: true}.Scope("correct")
-		response := Must(w.Lead.Export(ctx, domain.ExportQuery{AuditScope: scope, Format: "csv"}))(t)
+		response, err := w.Lead.Export(ctx, domain.ExportQuery{AuditScope: scope, Format: "csv"})
+		Check(t, err)
 		defer response.Body.Close()
 		Equal(t, "the name", response.Header.Get("Content-Disposition"),
 			`attachment; filename="divergent-default-correct-errors-Refunds-May-`+w.Now().Format("2006-01-02-150405")+`.csv"`)

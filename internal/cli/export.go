@@ -123,7 +123,7 @@ type download struct {
 func (d *download) Read(buffer []byte) (int, error) {
 	n, err := d.body.Read(buffer)
 	if n > 0 {
-		d.size = d.size + uint64(n)
+		d.size += uint64(n)
 		d.midRow = buffer[n-1] != '\n'
 	}
 	// A proxy that speaks HTTP/1.0 to the server passes a broken connection on as a proper end.

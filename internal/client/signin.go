@@ -58,5 +58,5 @@ func (c *Client) SetPassword(ctx context.Context, change domain.PasswordChange) 
 
 // EndSignIn ends one of the caller's browser sessions.
 func (c *Client) EndSignIn(ctx context.Context, id string) (domain.Deleted, error) {
-	return remove(ctx, c, at("me", "signins", id), nil)
+	return remove(ctx, c, at("me", "sign-ins", id), nil)
 }

@@ -105,7 +105,7 @@ func (t Text) cut(width int) Text {
 			return append(kept, run{part.style, runewidth.Truncate(part.text, width-1, "") + "…"})
 		}
 		kept = append(kept, part)
-		width = width - size
+		width -= size
 	}
 	return kept
 }
