@@ -121,6 +121,7 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 			b.check(b.EmulateMedia(playwright.PageEmulateMediaOptions{ColorScheme: look.scheme}))
 			b.check(b.SetViewportSize(look.width, 900))
 			examine := func(what string) {
+				b.evaluate(`scrollTo(0, 0)`) // or a control that has slid under the top bar counts as crowded
 				// preload would have axe fetch the style sheets again, which it needs only for rules on orientation.
 				found := b.evaluate(
 					`async () => (await axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}})).violations
