@@ -13,7 +13,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"divergent/internal/domain"
@@ -96,9 +95,6 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 	archive := testkit.Must(zip.OpenReader(file))(t)
 	defer archive.Close()
 	testkit.Check(t, json.Unmarshal(testkit.Must(fs.ReadFile(archive, "recording.json"))(t), &recorded))
-	if filepath.Base(file) == "format-1.zip" {
-		partFlagsFromSkips(recorded)
-	}
 	database = testkit.NewDatabase(t, engine)
 	stored := testkit.Must(fs.ReadFile(archive, string(engine)))(t)
 	if engine == testkit.SQLite {
@@ -109,20 +105,6 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 	psql.Stdin = bytes.NewReader(stored)
 	finish(t, psql).mustSucceed(t)
 	return database, recorded
-}
-
-// partFlagsFromSkips corrects the progress that format 1's version gave, which counted each flag as a skip too.
-func partFlagsFromSkips(recorded recording) {
-	for path, answer := range recorded.Answers {
-		if !strings.HasSuffix(path, "/progress") {
-			continue
-		}
-		progress := answer.(map[string]any)["data"].(map[string]any)
-		for _, each := range progress["reviewers"].([]any) {
-			reviewer := each.(map[string]any)
-			reviewer["skipped"] = reviewer["skipped"].(float64) - reviewer["flagged"].(float64)
-		}
-	}
 }
 
 func mustAnswerAsRecorded(t *testing.T, server *testkit.Process, recorded recording) {

@@ -12,10 +12,12 @@ import (
 
 // describe tells a study when some of its traces happened, and which have the same input.
 func (s Service) describe(ctx context.Context, caller domain.Caller, study *figures.Study, keys []int64) error {
-	facts, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (map[int64]figures.TraceFacts, error) {
-		return loadFacts(tx, keys), nil
+	_, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (struct{}, error) {
+		for some := range slices.Chunk(keys, db.MaxList) { // a map of them all would be as large as the study
+			study.Describe(loadFacts(tx, some))
+		}
+		return struct{}{}, nil
 	})
-	study.Describe(facts)
 	return err
 }
 

@@ -38,6 +38,7 @@ func (s Service) study(
 		return err
 	}
 	defer done()
+	defer keepHeapTight()()
 	data, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (*figures.Data, error) {
 		return loadOnBasis(tx, query, by)
 	})

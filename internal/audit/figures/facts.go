@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -29,11 +30,18 @@ func (s *Study) tracesOf(isWanted func(item) bool) (keys []int64) {
 	return slices.Compact(keys)
 }
 
-// Describe tells the study about its traces, by key. Any other trace has no input, and happened when it arrived.
+// Describe tells the study about some of its traces, by key, and may be called again for
+// more. A trace that it is never told about has no input, and happened when it arrived.
 func (s *Study) Describe(facts map[int64]TraceFacts) {
-	s.facts = make([]TraceFacts, len(s.items))
-	for i, each := range s.items {
-		s.facts[i] = facts[each.trace]
+	if s.facts == nil {
+		s.facts = make([]TraceFacts, len(s.items))
+	}
+	byTrace := func(each item, key int64) int { return cmp.Compare(each.trace, key) }
+	for key, known := range facts {
+		place, _ := slices.BinarySearchFunc(s.items, key, byTrace)
+		for ; place < len(s.items) && s.items[place].trace == key; place++ {
+			s.facts[place] = known
+		}
 	}
 }
 

@@ -1,0 +1,32 @@
+package audit
+
+import (
+	"runtime/debug"
+	"sync"
+)
+
+// studies counts those in memory, with the collector's setting from before the first.
+var studies struct {
+	sync.Mutex
+	running, usualPercent int
+}
+
+// keepHeapTight collects garbage sooner until every study has ended. Go would otherwise let the
+// heap grow to twice what a large one needs. A study has few pointers, so collecting is quick.
+func keepHeapTight() (end func()) {
+	const tightPercent = 25
+	studies.Lock()
+	defer studies.Unlock()
+	if studies.running == 0 {
+		studies.usualPercent = debug.SetGCPercent(tightPercent)
+	}
+	studies.running++
+	return func() {
+		studies.Lock()
+		defer studies.Unlock()
+		studies.running--
+		if studies.running == 0 {
+			debug.SetGCPercent(studies.usualPercent)
+		}
+	}
+}
