@@ -25,12 +25,8 @@ or else people's majority. With --queue, first submitted answers are used.`,
   div agreement correct --queue "Refund answers" --json | jq .alpha`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: completeArguments(offerScoreNames),
-		RunE: remote(func(ctx context.Context, r *run) (err error) {
-			query.Name, err = r.name(query.Name)
-			if err != nil {
-				return err
-			}
-			if err := r.resolveQueue(ctx, &query.Queue); err != nil {
+		RunE: remote(func(ctx context.Context, r *run) error {
+			if err := r.resolveNameAndQueue(ctx, &query.Name, &query.Queue); err != nil {
 				return err
 			}
 			agreement, err := r.api.Agreement(ctx, query)

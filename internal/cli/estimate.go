@@ -23,12 +23,8 @@ at random. Draw them with div queues add and --sample, from the same filters.`,
   div estimate tone --value curt --environment production --queue "Random sample"`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: completeArguments(offerScoreNames),
-		RunE: remote(func(ctx context.Context, r *run) (err error) {
-			query.Name, err = r.name(query.Name)
-			if err != nil {
-				return err
-			}
-			if err := r.resolveQueue(ctx, &query.Queue); err != nil {
+		RunE: remote(func(ctx context.Context, r *run) error {
+			if err := r.resolveNameAndQueue(ctx, &query.Name, &query.Queue); err != nil {
 				return err
 			}
 			result, err := r.api.Estimate(ctx, query)

@@ -18,12 +18,8 @@ func judgesCommand() *cobra.Command {
 		Example:           `  div judges correct --a "Judge v1" --b "Judge v2" --since 30d`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: completeArguments(offerScoreNames),
-		RunE: remote(func(ctx context.Context, r *run) (err error) {
-			query.Name, err = r.name(query.Name)
-			if err != nil {
-				return err
-			}
-			if err := r.resolveQueue(ctx, &query.Queue); err != nil {
+		RunE: remote(func(ctx context.Context, r *run) error {
+			if err := r.resolveNameAndQueue(ctx, &query.Name, &query.Queue); err != nil {
 				return err
 			}
 			result, err := r.api.TwoJudges(ctx, query)

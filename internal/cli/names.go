@@ -66,3 +66,12 @@ func pick[T any](noun, wanted string, items []T, identify func(T) (id, name stri
 			strings.Join(named, ", "))
 	}
 }
+
+// resolveNameAndQueue settles the score and the queue that a command for the audit's figures is about.
+func (r *run) resolveNameAndQueue(ctx context.Context, name, queue *string) (err error) {
+	*name, err = r.name(*name)
+	if err != nil {
+		return err
+	}
+	return r.resolveQueue(ctx, queue)
+}

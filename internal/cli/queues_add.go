@@ -69,15 +69,9 @@ func (o *newItems) add(ctx context.Context, r *run) error {
 			return err
 		}
 	}
-	var total domain.Added
-	for _, request := range requests {
-		request.DryRun = o.dryRun
-		added, err := r.api.AddItems(ctx, queue, request)
-		if err != nil {
-			return err
-		}
-		total.Added += added.Added
-		total.Already += added.Already
+	total, err := r.addItems(ctx, queue, requests, o.dryRun)
+	if err != nil {
+		return err
 	}
 	return r.show(total, func() { r.out.Line(describeAdded(total, "item", r.args[0], o.dryRun)) })
 }
@@ -140,4 +134,24 @@ func withStandardInput(args []string) ([]string, error) {
 		args = append(args, strings.Trim(words.Text(), `"`)) // as jq writes them without -r
 	}
 	return args, words.Err()
+}
+
+// addItems sends each request to a queue, and sums up what they added.
+func (r *run) addItems(
+	ctx context.Context,
+	queue string,
+	requests []domain.NewItems,
+	dryRun bool,
+) (total domain.Added, _ error) {
+	for _, request := range requests {
+		request.DryRun = dryRun
+		added, err := r.api.AddItems(ctx, queue, request)
+		if err != nil {
+			return total, err
+		}
+		total.Added += added.Added
+		total.Already += added.Already
+		total.Unmatched = added.Unmatched
+	}
+	return total, nil
 }

@@ -58,16 +58,9 @@ func (o *newPairs) add(ctx context.Context, r *run) error {
 	if err != nil {
 		return err
 	}
-	var total domain.Added
-	for _, request := range requests {
-		request.DryRun = o.dryRun
-		added, err := r.api.AddItems(ctx, queue, request)
-		if err != nil {
-			return err
-		}
-		total.Added += added.Added
-		total.Already += added.Already
-		total.Unmatched = added.Unmatched
+	total, err := r.addItems(ctx, queue, requests, o.dryRun)
+	if err != nil {
+		return err
 	}
 	return r.show(total, func() {
 		r.out.Line(describeAdded(total, "pair", r.args[0], o.dryRun))
