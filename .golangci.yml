@@ -29,6 +29,7 @@ linters:
             - "**/internal/client/**"
             - "**/internal/cli/**"
             - "**/internal/mcp/**"
+            - "**/internal/importer/**"
             - "!$test"
           deny:
             - { pkg: divergent/internal/store, desc: use the API client }

@@ -143,7 +143,16 @@ func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 		),
 	} {
 		testkit.Equal(t, "the result", decode[map[string]int](t, s.lead.piping(string(file)).run("import", "-", "--json")),
-			map[string]int{"spans": 1, "log_events": 1, "skipped": 2, "refused_spans": 0, "faults": 0})
+			map[string]int{
+				"traces":        1,
+				"spans":         1,
+				"log_events":    1,
+				"skipped":       2,
+				"refused_spans": 0,
+				"scores":        0,
+				"known_scores":  0,
+				"faults":        0,
+			})
 		testkit.Contains(t, s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)),
 			"user\n    From a log")
 	}
@@ -195,9 +204,9 @@ func TestImportFailsOnAFileThatGivesNothing(t *testing.T) {
 	s := newSite(t)
 	s.lead.write("good.json", []byte(lineOf(1)))
 	for content, want := range map[string]string{
-		`{"resourceSpans":[]}`:                           "no spans or GenAI events are in other.json",
+		`{"resourceSpans":[]}`:                           "there is nothing to import in other.json",
 		`{"resourceSpans":[{"spans":[{"name":"ask"}]}]}`: `these fields were ignored: "spans"`,
-		`{"rows":[{"name":"ask"}]}`:                      `this one has "rows"`,
+		`{"rows":[{"name":"ask"}]}`:                      "nothing was imported",
 	} {
 		s.lead.write("other.json", []byte(content))
 		output, err := s.lead.command("import", "good.json", "other.json").CombinedOutput()

@@ -136,7 +136,7 @@ func (a account) client() (*client.Client, error) {
 // explain adds what to do about a failure that the server's address or the key is to blame for.
 func (a account) explain(err error) error {
 	switch {
-	case isUnreachable(err):
+	case client.IsUnreachable(err):
 		return advise(err, "Start the server with div serve, or set %s to where it runs.", urlVariable)
 	case domain.HasCode(err, domain.Unauthorized) && a.keyFrom == keyVariable:
 		return advise(err, "The key came from %s. Set that to a working key, or unset it and run div login.", keyVariable)

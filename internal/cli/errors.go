@@ -48,7 +48,7 @@ func report(command *cobra.Command, err error) (status int) {
 	switch {
 	case errors.Is(err, context.Canceled):
 		status = statusInterrupted
-	case errors.Is(err, syscall.EPIPE) && !isUnreachable(err):
+	case errors.Is(err, syscall.EPIPE) && !client.IsUnreachable(err):
 		status = statusPipeClosed
 	default:
 		status = 1
@@ -87,9 +87,4 @@ func describe(command *cobra.Command, err error) string {
 		return "--" + name + rest
 	}
 	return err.Error()
-}
-
-func isUnreachable(err error) bool {
-	_, unreachable := errors.AsType[*client.UnreachableError](err)
-	return unreachable
 }

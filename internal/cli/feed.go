@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"divergent/internal/client"
 	"divergent/internal/domain"
 )
 
@@ -117,7 +118,7 @@ func (f *feed) print(ctx context.Context, r *run) error {
 		case readerIsGone(os.Stdout):
 			return syscall.EPIPE
 		default:
-			if err := pause(ctx, feedPoll); err != nil {
+			if err := client.Pause(ctx, feedPoll); err != nil {
 				return err
 			}
 		}
@@ -139,13 +140,13 @@ func fetchPage[Query, Page any](
 		if err == nil && away {
 			r.note(success("The server is back"))
 		}
-		if !patient || !isTemporary(err) || ctx.Err() != nil {
+		if !patient || !client.IsTemporary(err) || ctx.Err() != nil {
 			return page, err
 		}
 		if !away {
 			r.warn("%v. Trying again until it answers.", err)
 		}
-		if err := pause(ctx, feedRetry); err != nil {
+		if err := client.Pause(ctx, feedRetry); err != nil {
 			return page, err
 		}
 	}

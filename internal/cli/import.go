@@ -12,7 +12,8 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/domain/words"
-	"divergent/internal/ingest/otlpfile"
+	"divergent/internal/importer"
+	"divergent/internal/importer/format"
 )
 
 func importCommand() *cobra.Command {
@@ -33,157 +34,104 @@ standard input. A bad line is named and passed over. Importing twice changes not
 	})
 }
 
-// imported counts what came of an import.
-type imported struct {
-	Spans        int `json:"spans"`
-	RefusedSpans int `json:"refused_spans"`
-	LogEvents    int `json:"log_events"`
-	Skipped      int `json:"skipped"` // metrics, and log records that aren't GenAI events
-	Faults       int `json:"faults"`  // lines, records and files that couldn't be read
-}
+// mostFaults is how many of a file's faults are printed.
+const mostFaults = 20
 
 func importFiles(ctx context.Context, r *run) error {
-	job := &importer{run: r}
+	var total importer.Counts
+	var emptyFiles []string
 	for _, path := range r.args {
-		if err := job.importFile(ctx, path); err != nil {
+		file := &fileImport{run: r, name: path}
+		result, err := file.importFrom(ctx, path)
+		if err != nil {
 			return err
 		}
+		total.Add(result.Counts)
+		if result.IsEmpty() {
+			emptyFiles = append(emptyFiles, file.name)
+		}
+		if !r.json {
+			r.out.Line(file.outcome(result))
+			if err := r.out.Flush(); err != nil {
+				return err
+			}
+		}
 	}
-	total := job.total
 	err := r.show(total, func() {
 		if len(r.args) > 1 {
-			r.out.Line(screen.Bold.F("Imported %s from %s", total.describe(), words.Count(len(r.args), "file")))
+			r.out.Line(screen.Bold.F("Imported %s from %s", total.Describe(), words.Count(len(r.args), "file")))
 		}
 	})
-	if total.Faults+total.RefusedSpans > 0 {
+	if !total.IsComplete() {
 		faults := words.Count(total.Faults, "fault")
 		refused := words.Count(total.RefusedSpans, "refused span")
 		return advise(fmt.Errorf("not everything was imported: %s, %s", faults, refused),
 			"Each is explained above. It is safe to import the same files again.")
 	}
-	if len(job.emptyFiles) > 0 {
-		return advise(fmt.Errorf("no spans or GenAI events are in %s", strings.Join(job.emptyFiles, ", ")),
+	if len(emptyFiles) > 0 {
+		return advise(fmt.Errorf("there is nothing to import in %s", strings.Join(emptyFiles, ", ")),
 			"Run div import --help to see which files can be read.")
 	}
 	return err
 }
 
-func (i imported) describe() string {
-	text := words.Count(i.Spans, "span")
-	if i.LogEvents > 0 {
-		text += " and " + words.Count(i.LogEvents, "log event")
-	}
-	return text
-}
-
-func (i *imported) add(more imported) {
-	i.Spans += more.Spans
-	i.RefusedSpans += more.RefusedSpans
-	i.LogEvents += more.LogEvents
-	i.Skipped += more.Skipped
-	i.Faults += more.Faults
-}
-
-// importer sends files, one at a time.
-type importer struct {
+// fileImport shows how the import of one file goes.
+type fileImport struct {
 	*run
-	total      imported
-	emptyFiles []string // those of which nothing was imported
-	reached    bool     // whether the server has ever answered
-
-	// Of the file in hand:
-	path   string
-	counts imported
-	bar    progress
+	name    string
+	bar     progress
+	printed int // problems
 }
 
-// importFile fails only if no other file would fare better.
-func (i *importer) importFile(ctx context.Context, path string) error {
-	i.path = path
-	i.counts = imported{}
-	i.bar = progress{}
+// importFrom fails only if no other file would fare better.
+func (f *fileImport) importFrom(ctx context.Context, path string) (importer.Result, error) {
 	if path == "-" {
-		i.path = "stdin"
+		f.name = "stdin"
 	}
-	err := i.sendFile(ctx, path)
-	i.bar.clear()
-	i.total.add(i.counts)
-	if i.counts.Spans+i.counts.LogEvents == 0 {
-		i.emptyFiles = append(i.emptyFiles, i.path)
-	}
-	if err != nil || i.json {
-		return err
-	}
-	i.out.Line(i.outcome())
-	return i.out.Flush()
-}
-
-// outcome sums up the file in hand.
-func (i *importer) outcome() screen.Text {
-	line := success("%s: %s", i.path, i.counts.describe())
-	if i.counts.Spans+i.counts.LogEvents == 0 {
-		line = warning("%s: nothing was imported", i.path)
-	} else if i.counts.Faults+i.counts.RefusedSpans > 0 {
-		line = warning("%s: only %s", i.path, i.counts.describe())
-	}
-	if i.counts.Skipped > 0 {
-		skipped := words.Count(i.counts.Skipped, "record")
-		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", skipped))
-	}
-	return line
-}
-
-func (i *importer) sendFile(ctx context.Context, path string) error {
 	file, err := openInput(path)
 	if err != nil {
-		i.fault("", errors.Unwrap(err))
-		return nil
+		f.printProblem(format.Problem{Message: errors.Unwrap(err).Error()})
+		return importer.Result{Counts: importer.Counts{Faults: 1}}, nil
 	}
 	defer file.Close()
 	size := int64(-1)
 	if info, err := file.Stat(); err == nil && info.Size() > 0 {
 		size = info.Size()
 	}
-	i.bar = newProgress(i.notes, filepath.Base(i.path), size)
-
-	// The next batch is read while one is sent. One at a time keeps the traces in the file's order.
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	batches := make(chan otlpfile.Batch)
-	go func() {
-		defer close(batches)
-		for batch := range otlpfile.Batches(io.TeeReader(file, i.bar)) {
-			select {
-			case batches <- batch:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	for batch := range batches {
-		for _, fault := range batch.Faults {
-			i.fault(fault.Place, fault.Err)
-		}
-		i.counts.Skipped += batch.Skipped
-		for _, signal := range otlpfile.Signals {
-			if err := i.send(ctx, signal, batch.Pieces[signal]); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
+	f.bar = newProgress(f.notes, filepath.Base(f.name), size)
+	defer f.bar.clear()
+	return importer.Run(ctx, f.api, io.TeeReader(file, f.bar), importer.Options{
+		Name:      filepath.Base(f.name),
+		OnProblem: f.printProblem,
+		OnRetry: func(err error) {
+			f.bar.clear()
+			f.warn("%v. Trying again.", err)
+		},
+	})
 }
 
-// mostFaults is how many of a file's faults are named. The wrong kind of file has one on every line.
-const mostFaults = 20
-
-func (i *importer) fault(place string, err error) {
-	i.bar.clear()
-	i.counts.Faults++
+func (f *fileImport) printProblem(problem format.Problem) {
+	f.bar.clear()
+	f.printed++
 	switch {
-	case i.counts.Faults <= mostFaults:
-		i.note(screen.Red.Of("✗ "), screen.Bold.Of(i.path+place+": "), screen.Plain.Of(err.Error()))
-	case i.counts.Faults == mostFaults+1:
-		i.note(screen.Dim.F("  %s has more faults, which are only counted", i.path))
+	case f.printed <= mostFaults:
+		f.note(screen.Red.Of("✗ "), screen.Bold.Of(problem.Place.In(f.name)+": "), screen.Plain.Of(problem.Message))
+	case f.printed == mostFaults+1:
+		f.note(screen.Dim.F("  %s has more faults, which are only counted", f.name))
 	}
+}
+
+// outcome sums up the file.
+func (f *fileImport) outcome(result importer.Result) screen.Text {
+	line := success("%s: %s", f.name, result.Describe())
+	if result.IsEmpty() {
+		line = warning("%s: nothing was imported", f.name)
+	} else if !result.IsComplete() {
+		line = warning("%s: only %s", f.name, result.Describe())
+	}
+	if result.Skipped > 0 {
+		skipped := words.Count(result.Skipped, "record")
+		line = screen.List(line, screen.Dim.F("%s skipped: not spans or GenAI events", skipped))
+	}
+	return line
 }

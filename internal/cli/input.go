@@ -4,7 +4,7 @@ import (
 	"io"
 	"os"
 
-	"divergent/internal/ingest/otlpfile"
+	"divergent/internal/importer/format"
 )
 
 func readText(path string) (string, error) {
@@ -13,7 +13,7 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(otlpfile.WithoutBOM(file))
+	text, err := io.ReadAll(format.WithoutBOM(file))
 	return string(text), err
 }
 

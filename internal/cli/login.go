@@ -17,7 +17,7 @@ import (
 	"divergent/internal/cli/screen"
 	"divergent/internal/client"
 	"divergent/internal/domain"
-	"divergent/internal/ingest/otlpfile"
+	"divergent/internal/importer/format"
 	"divergent/web/address"
 )
 
@@ -112,13 +112,13 @@ func (o *loginOptions) approval(ctx context.Context, r *run, api *client.Client)
 	ctx, cancel := context.WithTimeoutCause(ctx, domain.LoginLifetime, expired)
 	defer cancel()
 	for {
-		if err := pause(ctx, loginPoll); err != nil {
+		if err := client.Pause(ctx, loginPoll); err != nil {
 			return "", err
 		}
 		result, err := api.CollectLogin(ctx, login.Token)
 		if result.Key != nil {
 			return result.Key.Secret, nil
-		} else if err != nil && !isTemporary(err) {
+		} else if err != nil && !client.IsTemporary(err) {
 			return "", err
 		}
 	}
@@ -162,7 +162,7 @@ func readKey(ctx context.Context, r *run) (string, error) {
 
 // wordsOf reads what another program, or a file saved on any system, gave as input.
 func wordsOf(input io.Reader) *bufio.Scanner {
-	words := bufio.NewScanner(otlpfile.WithoutBOM(input))
+	words := bufio.NewScanner(format.WithoutBOM(input))
 	words.Split(bufio.ScanWords)
 	return words
 }

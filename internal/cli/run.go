@@ -15,7 +15,6 @@ import (
 
 	"divergent/internal/cli/screen"
 	"divergent/internal/client"
-	"divergent/internal/domain"
 )
 
 // run is one run of a command: its arguments, where it writes, and the API.
@@ -121,18 +120,4 @@ func (r *run) confirm(format string, args ...any) error {
 		return errors.New("cancelled; nothing was changed")
 	}
 	return nil
-}
-
-// isTemporary reports whether the same call may work later.
-func isTemporary(err error) bool {
-	return isUnreachable(err) || domain.HasCode(err, domain.Unavailable) || domain.HasCode(err, domain.RateLimited)
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

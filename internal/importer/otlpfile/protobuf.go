@@ -5,35 +5,53 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"divergent/internal/client"
+	"divergent/internal/importer/format"
 	"divergent/internal/ingest/otlp"
 )
 
 // readProtobuf reads a request, or several end to end, a resource at a time.
-func (b *batcher) readProtobuf(in *bufio.Reader, record string) {
-	for number := 1; !b.stopped; number++ {
-		place := cmp.Or(record, fmt.Sprintf(": resource %d", number))
+func (r *reader) readProtobuf(in *bufio.Reader, record format.Place) {
+	for number := 1; ; number++ {
+		place := cmp.Or(record, format.Place{Unit: "resource", Number: number})
 		tag, err := in.ReadByte()
 		if errors.Is(err, io.EOF) {
 			return
 		}
 		if err == nil && tag != firstField {
-			b.fault(place, otlp.ErrMalformed)
+			r.fault(place, otlp.ErrMalformed)
 			return
 		}
 		request, err := readResource(in)
 		if err != nil {
-			b.fault(place, unreadable(err))
+			r.fault(place, format.Unreadable(err))
 			return
 		}
-		if err := b.add(place, request, signalOf); err != nil {
-			b.fault(place, err)
+		r.sort(place, request)
+	}
+}
+
+// sort passes on one resource's records as the signal that they are.
+func (r *reader) sort(place format.Place, request []byte) {
+	var signal client.Signal
+	records := 0
+	err := otlp.Each(request, func(_ *otlp.Origin, record []byte) {
+		if signal == "" {
+			signal = signalOf(record)
 		}
+		records++
+	})
+	switch {
+	case err != nil:
+		r.fault(place, err)
+	case signal == "":
+		r.out.Skip(records)
+	default:
+		r.out.Request(place, signal, request)
 	}
 }
 
@@ -54,23 +72,23 @@ func readResource(in *bufio.Reader) ([]byte, error) {
 
 // readLengthPrefixed reads what the Collector's file exporter writes when it isn't plain JSON:
 // records that each follow their length, and may each be compressed.
-func (b *batcher) readLengthPrefixed(in *bufio.Reader) {
-	for number := 1; !b.stopped; number++ {
-		place := fmt.Sprintf(": record %d", number)
+func (r *reader) readLengthPrefixed(in *bufio.Reader) {
+	for number := 1; ; number++ {
+		place := format.Record(number)
 		var size uint32
 		if err := binary.Read(in, binary.BigEndian, &size); err != nil {
 			if !errors.Is(err, io.EOF) {
-				b.fault(place, unreadable(err))
+				r.fault(place, format.Unreadable(err))
 			}
 			return
 		}
 		record := &io.LimitedReader{R: in, N: int64(size)}
-		faults := b.faults
-		b.readFile(record, place)
+		faults := r.faults
+		r.readRecord(record, place)
 		_, _ = io.Copy(io.Discard, record)
 		if record.N > 0 {
-			if b.faults == faults {
-				b.fault(place, unreadable(io.ErrUnexpectedEOF))
+			if r.faults == faults {
+				r.fault(place, format.Unreadable(io.ErrUnexpectedEOF))
 			}
 			return
 		}

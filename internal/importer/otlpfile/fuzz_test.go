@@ -6,13 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"divergent/internal/importer/format"
+	"divergent/internal/importer/otlpfile"
 	"divergent/internal/ingest/otlp"
-	"divergent/internal/ingest/otlpfile"
 	"divergent/internal/testkit"
 )
 
-// Whatever a file holds, reading it ends, and each piece is a request with as many records as it says.
-func FuzzBatches(f *testing.F) {
+// Whatever a file holds, reading it ends, and what it passes on are requests.
+func FuzzRead(f *testing.F) {
 	span := testkit.Chat(1, "Hello", "Hi")
 	protobuf := testkit.Request(span)
 	line := append(testkit.JSONRequest(span), '\n')
@@ -21,18 +22,13 @@ func FuzzBatches(f *testing.F) {
 	f.Add(slices.Concat(line, line[:40], []byte("\n\noops\n"), line))
 	f.Add(slices.Concat([]byte("\ufeff[\r\n"), line, []byte(`,{"resourceLogs":null,"resourceMetrics":[{}]}]`)))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		for batch := range otlpfile.Batches(bytes.NewReader(file)) {
-			for _, signal := range otlpfile.Signals {
-				for _, piece := range batch.Pieces[signal] {
-					records := 0
-					if err := otlp.Each(
-						piece.Request,
-						func(*otlp.Origin, []byte) { records++ },
-					); err != nil ||
-						records != piece.Records {
-						t.Fatalf("a piece of %d records has %d: %v", piece.Records, records, err)
-					}
-				}
+		var found format.Collected
+		if err := otlpfile.Format.Read(bytes.NewReader(file), &found); err != nil {
+			t.Fatal(err)
+		}
+		for _, request := range found.Requests {
+			if err := otlp.Each(request.Body, func(*otlp.Origin, []byte) {}); err != nil {
+				t.Fatalf("the request at %s can't be read: %v", request.Place, err)
 			}
 		}
 	})

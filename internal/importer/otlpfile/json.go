@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/importer/format"
 	"divergent/internal/ingest/otlp"
 )
 
@@ -21,32 +21,32 @@ var errNotOTLP = errors.New(`not an OTLP export, which is an object with a list 
 
 // jsonFile reads exports one after another, however they are laid out in lines.
 type jsonFile struct {
-	*batcher
+	*reader
 	lines     lineReader
 	decoder   jsontext.Decoder
-	record    string // the place of all of it, in a length-prefixed file
-	firstLine int    // of the export in hand; 0 between exports
+	record    format.Place // the place of all of it, in a length-prefixed file
+	firstLine int          // of the export in hand; 0 between exports
 }
 
-func (b *batcher) readJSON(in *bufio.Reader, record string) {
-	f := &jsonFile{batcher: b, lines: lineReader{in: in}, record: record}
-	for !b.stopped && f.lines.failure == nil {
+func (r *reader) readJSON(in *bufio.Reader, record format.Place) {
+	f := &jsonFile{reader: r, lines: lineReader{in: in}, record: record}
+	for f.lines.failure == nil {
 		f.lines.started = false
 		f.lines.unparsed = 0
 		f.firstLine = 0
 		f.decoder.Reset(&f.lines, domain.JSONOutput)
 		err := f.readExports()
 		if broken := f.lines.broken(); broken != nil {
-			b.fault(f.place(f.lines.line), unreadable(broken))
+			r.fault(f.place(f.lines.line), format.Unreadable(broken))
 		} else if err != nil {
-			b.fault(f.place(f.lines.line), explain(err))
+			r.fault(f.place(f.lines.line), explain(err))
 			// The other lines of a pretty-printed export would each be a fault too.
 			f.lines.skip(f.firstLine != 0 && f.firstLine != f.lines.line)
 		}
 	}
 }
 
-func (f *jsonFile) place(line int) string { return cmp.Or(f.record, ":"+strconv.Itoa(max(line, 1))) }
+func (f *jsonFile) place(line int) format.Place { return cmp.Or(f.record, format.Line(max(line, 1))) }
 
 func explain(err error) error {
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
@@ -64,7 +64,7 @@ func explain(err error) error {
 
 // readExports reads until the lines stop. An array of exports, as jq --slurp makes, is read as its items.
 func (f *jsonFile) readExports() error {
-	for !f.stopped {
+	for {
 		token, err := f.decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -91,7 +91,6 @@ func (f *jsonFile) readExports() error {
 			f.firstLine = 0
 		}
 	}
-	return nil
 }
 
 // readExport reads what follows an export's opening brace.
@@ -114,7 +113,7 @@ func (f *jsonFile) readExport() error {
 		case "resourceMetrics", "resource_metrics":
 			known = true
 			err = f.decoder.SkipValue()
-			f.batch.Skipped++
+			f.out.Skip(1)
 		default:
 			ignored = cmp.Or(ignored, name)
 			err = f.decoder.SkipValue()
@@ -149,13 +148,12 @@ func (f *jsonFile) readResources(name string, signal client.Signal, transcode fu
 		}
 		export := slices.Concat(opening, resource, []byte("]}"))
 		request, err := transcode(export)
-		if err == nil {
-			err = f.add(f.place(line), request, func([]byte) client.Signal { return signal })
-		}
 		if err != nil {
 			lines, err := locate(err, export)
 			f.fault(f.place(line+lines), err)
+			continue
 		}
+		f.out.Request(f.place(line), signal, request)
 	}
 	_, err = f.decoder.ReadToken()
 	return err

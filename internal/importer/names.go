@@ -1,0 +1,172 @@
+package importer
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"divergent/internal/domain"
+	"divergent/internal/importer/format"
+)
+
+// scoreNames is what an import knows of the names that its scores have.
+type scoreNames struct {
+	criteria map[string]domain.Criterion // the project's, by name; nil until they are needed
+	valid    map[string]string           // by the name in the file
+	untitled []*untitled                 // in the order met
+}
+
+// untitled is a name that had to be made valid. Only a criterion can keep what the file called it.
+type untitled struct {
+	name, title string
+	values      []domain.Value // distinct; one more than a criterion can list, at most
+}
+
+func (s *sender) loadCriteria(ctx context.Context) error {
+	if s.names.criteria != nil {
+		return nil
+	}
+	var listed domain.Criteria
+	err := s.write(ctx, func() (err error) {
+		listed, err = s.api.Criteria(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	s.names.valid = map[string]string{}
+	s.names.criteria = map[string]domain.Criterion{}
+	for _, criterion := range listed.Criteria {
+		s.names.criteria[criterion.Name] = criterion
+	}
+	return nil
+}
+
+// makeCriteria leaves alone those that the project has.
+func (s *sender) makeCriteria(ctx context.Context, criteria []placedCriterion) error {
+	for _, criterion := range criteria {
+		if err := s.loadCriteria(ctx); err != nil {
+			return err
+		}
+		if _, exists := s.names.criteria[criterion.Name]; exists {
+			continue
+		}
+		err := s.write(ctx, func() error {
+			_, err := s.api.SetCriterion(ctx, criterion.Name, criterion.CriterionRule)
+			return err
+		})
+		switch {
+		case isAboutContent(err):
+			s.fault(criterion.place, err)
+		case err != nil:
+			return err
+		default:
+			s.names.criteria[criterion.Name] = criterion.Criterion
+		}
+	}
+	return nil
+}
+
+// nameScore gives a score a valid name, and its value the type that the name's criterion takes.
+func (s *sender) nameScore(ctx context.Context, score *domain.Judgement) (err error) {
+	if err := s.loadCriteria(ctx); err != nil {
+		return err
+	}
+	score.Name = s.names.validName(strings.TrimSpace(score.Name))
+	if criterion, exists := s.names.criteria[score.Name]; exists {
+		score.Value = fitted(score.Value, criterion)
+		score.DataType = ""
+		if err := criterion.Accept(score.Value); err != nil {
+			return err
+		}
+	}
+	*score, err = score.Clean()
+	if err == nil {
+		s.names.noteValue(score.Name, score.Value)
+	}
+	return err
+}
+
+func (n *scoreNames) validName(given string) string {
+	if name, known := n.valid[given]; known {
+		return name
+	}
+	name := format.ScoreName(given)
+	if name != given {
+		name = n.titled(given, name)
+	}
+	n.valid[given] = name
+	return name
+}
+
+// titled is the name of the project's criterion with a title. Without one it is the name made of that title.
+func (n *scoreNames) titled(title, made string) string {
+	if _, exists := n.criteria[made]; exists {
+		return made
+	}
+	for name, criterion := range n.criteria {
+		if strings.EqualFold(domain.OrZero(criterion.Title), title) {
+			return name
+		}
+	}
+	n.untitled = append(n.untitled, &untitled{name: made, title: domain.Clip(title, domain.MaxTitleLength-1)})
+	return made
+}
+
+func (n *scoreNames) noteValue(name string, value domain.Value) {
+	for _, named := range n.untitled {
+		if named.name == name && len(named.values) <= domain.MaxCategories && !slices.Contains(named.values, value) {
+			named.values = append(named.values, value)
+		}
+	}
+}
+
+// fitted reads a value as its criterion's type, as a cell that says "1" or "Pass" may be meant.
+func fitted(value domain.Value, criterion domain.Criterion) domain.Value {
+	if criterion.DataType == domain.Boolean && (value == domain.Number(0) || value == domain.Number(1)) {
+		return domain.Bool(value.Number == 1)
+	}
+	if criterion.Rank(value.String()) < 0 {
+		for _, category := range criterion.Categories {
+			if strings.EqualFold(category.Value, value.String()) {
+				return domain.Category(category.Value)
+			}
+		}
+	}
+	if value.Type == criterion.DataType {
+		return value
+	}
+	if typed, err := domain.ParseValue(value.String(), criterion.DataType); err == nil {
+		return typed
+	}
+	return value
+}
+
+// giveTitles makes a criterion for each name that was made valid, now that all its values are known.
+func (s *sender) giveTitles(ctx context.Context) error {
+	var criteria []placedCriterion
+	for _, named := range s.names.untitled {
+		if criterion, possible := named.criterion(); possible {
+			criteria = append(criteria, placedCriterion{Criterion: criterion})
+		}
+	}
+	return s.makeCriteria(ctx, criteria)
+}
+
+// criterion takes every value that was met. None can if they are of several types, or are too many categories.
+func (u *untitled) criterion() (_ domain.Criterion, possible bool) {
+	if len(u.values) == 0 {
+		return domain.Criterion{}, false
+	}
+	slices.SortFunc(u.values, domain.Value.Compare)
+	rule := domain.CriterionRule{Title: &u.title, DataType: u.values[0].Type}
+	for _, value := range u.values {
+		if value.Type != rule.DataType {
+			return domain.Criterion{}, false
+		}
+		if value.Type == domain.Categorical {
+			rule.Categories = append(rule.Categories, domain.CriterionCategory{Value: value.Text})
+		}
+	}
+	return domain.Criterion{Name: u.name, CriterionRule: rule}, rule.Check() == nil
+}

@@ -1,0 +1,84 @@
+package importer
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"divergent/internal/client"
+	"divergent/internal/importer/format"
+	"divergent/internal/ingest/otlp"
+)
+
+// pieceBytes is small enough to pass a proxy that allows a body of only 1 MiB.
+const pieceBytes = 512 << 10
+
+// piece is an export request, as protobuf, of records from one place.
+type piece struct {
+	place   format.Place
+	request []byte
+	records int
+	traces  int // that no earlier piece had spans of
+}
+
+// cutter cuts requests into pieces, and marks the resource of each piece of spans.
+type cutter struct {
+	mark []byte // an attribute of a resource, encoded
+	seen map[uint64]struct{}
+}
+
+func newCutter(mark string) cutter {
+	key := appendField(nil, 1, []byte(MarkKey))
+	attribute := appendField(key, 2, appendField(nil, 1, []byte(mark)))
+	return cutter{mark: appendField(nil, 1, attribute), seen: map[uint64]struct{}{}}
+}
+
+func (c cutter) cut(request []byte, signal client.Signal, take func(piece)) error {
+	const header, children = 1, 2 // the fields at each level of a request
+	var origin *otlp.Origin
+	var records []byte
+	var next piece
+	finish := func() {
+		if next.records == 0 {
+			return
+		}
+		resource := origin.Resource
+		if signal == client.Traces {
+			resource = slices.Concat(resource, c.mark)
+		}
+		scopeGroup := append(appendField(nil, header, origin.Scope), records...)
+		resourceGroup := appendField(appendField(nil, header, resource), children, scopeGroup)
+		next.request = appendField(nil, 1, resourceGroup)
+		take(next)
+		next = piece{}
+		records = records[:0]
+	}
+	defer finish()
+	return otlp.Each(request, func(from *otlp.Origin, record []byte) {
+		if from != origin || len(records)+len(record) > pieceBytes {
+			finish()
+		}
+		origin = from
+		records = appendField(records, children, record)
+		next.records++
+		if signal == client.Traces {
+			next.traces += c.countTrace(record)
+		}
+	})
+}
+
+// countTrace is 1 for the first span of each trace. Half an id is enough to count by, and takes half the memory.
+func (c cutter) countTrace(span []byte) int {
+	id, _, valid, _ := otlp.SpanIDs(span)
+	if !valid {
+		return 0
+	}
+	before := len(c.seen)
+	c.seen[binary.BigEndian.Uint64(id[:8])*31+binary.BigEndian.Uint64(id[8:])] = struct{}{}
+	return len(c.seen) - before
+}
+
+func appendField(message []byte, number protowire.Number, value []byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(message, number, protowire.BytesType), value)
+}
