@@ -41,6 +41,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_traces":        "traces:read review",
 		"get_trace":          "traces:read review",
 		"get_span":           "traces:read review",
+		"get_media":          "traces:read review",
 		"list_sessions":      "traces:read review",
 		"get_session":        "traces:read review",
 		"score_session":      "traces:write scores:write review",
@@ -69,6 +70,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 		"list_snapshots":     "traces:read",
 		"create_snapshot":    "admin", // or both traces:read and traces:write
 	}
+	openToAnnotators := []string{"get_trace", "get_span", "get_media", "get_session"}
 	for name, open := range transports {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
@@ -90,6 +92,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 					trace++
 					run := failedRun(trace)
 					run[1].Attributes["session.id"] = "chat"
+					run[2].Attributes["gen_ai.input.messages"] = withImage([]byte("an image"))
 					s.send(run...)
 					scorer := s.lead
 					if key.Scopes.Allow(domain.ToScore) {
@@ -111,6 +114,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						"queue":   queue,
 						"score":   s.score(scorer, trace, "correct", domain.Bool(false)).ID,
 					}
+					if tool.Name == "get_media" {
+						known["media"] = testkit.Must(s.api.LinkedSpan(t.Context(), id, testkit.SpanID(3)))(t).Media[0].ID
+					}
 					if tool.Name == "set_preference" {
 						s.send(failedRun(1 << 20)...)
 						known["a"] = id
@@ -124,7 +130,7 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						want = domain.NotFound
 					case key.Scopes.Allow(domain.SplitScopes(allowed[tool.Name])):
 						want = ""
-					case isAnnotator && slices.Contains([]string{"get_trace", "get_span", "get_session"}, tool.Name):
+					case isAnnotator && slices.Contains(openToAnnotators, tool.Name):
 						want = domain.NotFound // it is not their item
 					}
 					if text, code := agent.try(

@@ -41,7 +41,7 @@ func Handler(api *client.Client, publicURL string) http.Handler {
 			refuse(w, domain.AsError(err))
 			return
 		}
-		transport.ServeHTTP(w, r)
+		serveMessage(w, r, transport)
 	})
 }
 

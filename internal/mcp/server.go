@@ -64,11 +64,11 @@ func result(data any, failed bool) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{
-		IsError:           failed,
-		StructuredContent: json.RawMessage(encoded),
-		Content:           []mcp.Content{&mcp.TextContent{Text: string(encoded)}},
-	}, nil
+	content := []mcp.Content{&mcp.TextContent{Text: string(encoded)}}
+	if file, isFile := data.(mediaFile); isFile {
+		content = append(content, file.content())
+	}
+	return &mcp.CallToolResult{IsError: failed, StructuredContent: json.RawMessage(encoded), Content: content}, nil
 }
 
 // failure is the API's own form of an error.

@@ -1,9 +1,14 @@
 package mcp
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -33,7 +38,10 @@ type patientStdio struct {
 }
 
 func (p *patientStdio) Connect(ctx context.Context) (_ mcp.Connection, err error) {
-	p.Connection, err = (&mcp.StdioTransport{}).Connect(ctx)
+	output := &sharedOutput{WriteCloser: os.Stdout}
+	messages, passOn := io.Pipe()
+	go func() { _ = passOn.CloseWithError(screenLines(os.Stdin, passOn, output)) }()
+	p.Connection, err = (&mcp.IOTransport{Reader: messages, Writer: output}).Connect(ctx)
 	return p, err
 }
 
@@ -63,4 +71,44 @@ func (p *patientStdio) Write(ctx context.Context, message jsonrpc.Message) error
 		}
 	}
 	return err
+}
+
+// screenLines passes on the lines that are messages, and answers the others. The SDK would end the session at one.
+func screenLines(input io.Reader, messages, answers io.Writer) error {
+	lines := bufio.NewReaderSize(input, maxMessageBytes)
+	for {
+		line, readErr := lines.ReadSlice('\n')
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark))
+		refusal := checkMessage(line)
+		for errors.Is(readErr, bufio.ErrBufferFull) {
+			refusal = tooLong
+			_, readErr = lines.ReadSlice('\n')
+		}
+		var writeErr error
+		switch {
+		case len(line) == 0:
+		case refusal != nil:
+			_, writeErr = answers.Write(refusal.line())
+		default:
+			_, writeErr = fmt.Fprintf(messages, "%s\n", line)
+		}
+		if err := cmp.Or(writeErr, readErr); err != nil {
+			return err
+		}
+	}
+}
+
+// PowerShell starts what it pipes with this.
+var byteOrderMark = []byte("\ufeff")
+
+// sharedOutput keeps the SDK's lines and ours from running into each other.
+type sharedOutput struct {
+	io.WriteCloser
+	mu sync.Mutex
+}
+
+func (s *sharedOutput) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.WriteCloser.Write(line)
 }

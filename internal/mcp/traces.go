@@ -3,6 +3,8 @@ package mcp
 import (
 	"context"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"divergent/internal/client"
 	"divergent/internal/domain"
 )
@@ -19,6 +21,24 @@ type pageOfSpans struct {
 type oneSpan struct {
 	onTrace
 	Span string `json:"span" required:"true" doc:"A span id from get_trace: 16 hex characters."`
+}
+
+type partOfSpan struct {
+	oneSpan
+	Media string `json:"media" enum:"link,inline" doc:"With inline, input and output hold base64 and not media:ID."`
+	bounds
+}
+
+func getSpan(api *client.Client, ctx context.Context, in partOfSpan) (jsontext.Value, error) {
+	read := api.LinkedSpan
+	if in.Media == domain.MediaInline {
+		read = api.Span
+	}
+	span, err := read(ctx, in.Trace, in.Span)
+	if err != nil {
+		return nil, err
+	}
+	return in.apply(span)
 }
 
 func traceTools() []tool {
@@ -41,15 +61,16 @@ func traceTools() []tool {
 		}),
 
 		newTool(about{
-			"get_span",
-			"Get a span",
-			reads,
-			domain.ToReadTraces.OrAnnotator(),
-			"Get one span in full: its input and output (messages with text and tool calls, or a value), attributes, events, " +
-				"and status_message, which says why it failed. The reply can be large, so choose spans with get_trace first.",
-		}, func(api *client.Client, ctx context.Context, in oneSpan) (domain.Span, error) {
-			return api.Span(ctx, in.Trace, in.Span)
-		}),
+			name: "get_span", title: "Get a span", effect: reads, needs: domain.ToReadTraces.OrAnnotator(),
+			text: "Get one span: its input and output (messages with text and tool calls, or a value), attributes, " +
+				"events, and status_message, which says why it failed. Images, recordings and files are listed in " +
+				"`media`, and stand in the messages as media:ID; get_media gives one." + aboutCuts,
+		}, getSpan),
+
+		newTool(about{
+			name: "get_media", title: "Get an image or a file", effect: reads, needs: domain.ToReadTraces.OrAnnotator(),
+			text: "Get an image, a recording or a file of up to 5 MB, from the `media` of get_span or get_session.",
+		}, getMedia),
 
 		newTool(about{
 			"delete_trace",
