@@ -53,3 +53,8 @@ func (b *bench) smallest() int { return b.sizes[0] }
 func (b *bench) largest() int  { return b.sizes[len(b.sizes)-1] }
 
 func (b *bench) has(engine testkit.Engine) bool { return slices.Contains(b.engines, engine) }
+
+// runs is true if the section of this name was asked for.
+func (b *bench) runs(name string) bool {
+	return slices.ContainsFunc(b.sections, func(s section) bool { return s.name == name })
+}

@@ -136,7 +136,7 @@ func measureBrowser(b *bench) {
 func (d *dataset) sendOutsized() (hugeID, longID string) {
 	huge := (d.seed + 1).Traces(workload.SpansPerTrace)[:1]
 	huge[0].Spans = min(browserSpans, d.hugeSpans)
-	for request := range workload.Requests(workload.Uniform(huge, (*workload.Facts).Step)) {
+	for request := range workload.Requests(workload.Uniform(huge, (*workload.Facts).Step), workload.SpansPerRequest) {
 		asProtobuf.send(d.Site, d.key, toProtobuf(request))
 	}
 	asProtobuf.send(d.Site, d.key,

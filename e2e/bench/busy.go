@@ -30,7 +30,7 @@ type busyRun struct {
 
 func measureBusy(b *bench) {
 	const level = 1.1
-	source := newEndless(b.agentSpool(b.smallest()))
+	source := newEndless(b.traffic(whole, b.smallest()).spool)
 	retention := max(b.busyFor/4, 2*time.Second)
 	var rows [][]any
 	for _, engine := range b.engines {

@@ -3,6 +3,7 @@ package main
 import (
 	"regexp"
 	"slices"
+	"time"
 
 	"divergent/e2e/bench/workload"
 )
@@ -44,6 +45,9 @@ func (c *catalogue) spread(i int) *trace {
 	const prime = 7919
 	return c.all[i*prime%len(c.all)]
 }
+
+// end is a moment just after every trace has ended.
+func (c *catalogue) end() time.Time { return c.all[len(c.all)-1].End().Add(5 * time.Second) }
 
 var traceID = regexp.MustCompile(`[0-9a-f]{32}`)
 

@@ -70,11 +70,11 @@ func (b *bench) doWork(sent *catalogue, w way) (took work) {
 		b.checkPage(sent, taskNames[task], list(), func(t *trace) bool {
 			return everydayFilters[task].keeps(t) && (w.within == nil || w.within(t))
 		})
-		for range b.samples() {
+		for range b.turns() {
 			record(&took[task], list)
 		}
 	}
-	for i := range b.samples() {
+	for i := range b.turns() {
 		t := sent.spread(i)
 		reply := record(&took[oneTrace], func() []byte { return w.trace(t) })
 		for index := range t.Spans {
@@ -140,7 +140,7 @@ func (b *bench) measureWay(title string, through func(*dataset) way, peerRows ..
 
 func measureEveryday(b *bench) {
 	var peerRows [][]any
-	for _, peer := range b.peers() {
+	for _, peer := range b.peerResults() {
 		peerRows = append(peerRows, peer.work.row(peer.load.product, peer.load.spans))
 	}
 	ours := b.measureWay("Everyday work, through each product's API", (*dataset).throughREST, peerRows...)
@@ -155,18 +155,14 @@ func measureEveryday(b *bench) {
 		show(d.stored()),
 		show(ratio(d.stored(), d.load.received)),
 	)
-	var jaeger, mlflow work
-	if b.jaeger != "" {
-		jaeger = b.jaegerAt(b.largest()).work
-	}
-	if b.mlflow != "" {
-		mlflow = b.mlflowResult().work
-	}
-	judge := func(task int, against string, goal times, peers ...work) {
+	judge := func(task int, against string, goal times, peers ...peer) {
 		var medians []time.Duration
 		for _, peer := range peers {
-			if len(peer[task]) > 0 {
-				medians = append(medians, peer[task].median())
+			if !b.hasPeer(peer) {
+				continue
+			}
+			if took := b.peerAt(peer, b.largest()).work[task]; len(took) > 0 {
+				medians = append(medians, took.median())
 			}
 		}
 		if len(medians) > 0 {
@@ -176,8 +172,9 @@ func measureEveryday(b *bench) {
 		}
 	}
 	for task := range everydayFilters {
-		judge(task, "the faster peer measured", 10, jaeger, mlflow)
+		judge(task, "the faster peer measured", 10, allPeers...)
 	}
+	judge(oneTrace, "VictoriaTraces", 1, victoriaTraces)
 	judge(oneTrace, "Jaeger", 1, jaeger)
 	judge(oneTrace, "MLflow", 2, mlflow)
 	judge(setScore, "MLflow", 2, mlflow)

@@ -22,7 +22,7 @@ func measureHugeTraces(b *bench) {
 	for _, engine := range b.engines {
 		s := b.serve(engine)
 		took, _ := s.ingest(spool)
-		var toHuge, toSmall, firstPage, whole timings
+		var toHuge, toSmall, firstPage, everyPage timings
 		add := func(into *timings, to *workload.Facts, first int) {
 			spans := make([]workload.Span, addedSpans)
 			for i := range spans {
@@ -38,11 +38,14 @@ func measureHugeTraces(b *bench) {
 		}
 		s.listAll(spool.spans + 2*len(small)*addedSpans)
 		for _, trace := range huge[1:] {
-			read := record(&whole, func() domain.TraceDetail { return must(s.api.WholeTrace(b.ctx, trace.ID.String())) })
+			read := record(&everyPage, func() domain.TraceDetail { return must(s.api.WholeTrace(b.ctx, trace.ID.String())) })
 			expect(len(read.Spans) == b.hugeSpans, "a trace of %d spans gave %d", b.hugeSpans, len(read.Spans))
 		}
 		cost := ratio(toHuge.median(), toSmall.median())
-		rows = append(rows, []any{engine, perSecond(spool.spans, took), toHuge, toSmall, cost, firstPage, whole.median()})
+		rows = append(
+			rows,
+			[]any{engine, perSecond(spool.spans, took), toHuge, toSmall, cost, firstPage, everyPage.median()},
+		)
 		if engine == testkit.SQLite {
 			b.target("Adding spans to a "+show(b.hugeSpans)+"-span trace against a small one", "within 2x", cost, cost <= 2)
 		}

@@ -1,93 +1,109 @@
 package main
 
 import (
-	"iter"
-	"os"
+	"fmt"
 
-	"divergent/e2e/bench/workload"
 	"divergent/internal/testkit"
 )
 
 func measureIngest(b *bench) {
-	var loads []load
-	for _, engine := range b.engines {
-		for _, spans := range b.sizes {
-			loads = append(loads, b.loaded(engine, spans).load)
-		}
-	}
-	for _, peer := range b.peers() {
-		loads = append(loads, peer.load)
-	}
-	var rows [][]any
-	for _, l := range loads {
-		rows = append(rows,
-			[]any{l.product, l.spans, l.rate(), l.idle, l.peak, l.received, l.diskUsed, ratio(l.diskUsed, l.received)})
-	}
 	b.heading("Ingest until readable")
-	b.table([]string{"Product", "Spans", "Spans/s", "Idle memory", "Peak memory", "Received", "Disk", "Disk ÷ received"},
-		rows)
-	b.text("Memory is resident size. On PostgreSQL it is div's alone, and disk leaves out PostgreSQL's log.")
+	b.text("Each figure is the median of %d, with the products in turn. CPU, memory and disk are taken once the "+
+		"server has been idle for %s and has written out its log. Memory is resident size. "+
+		"On PostgreSQL, CPU and memory are div's alone, and disk leaves out PostgreSQL's log.", b.rounds, b.settleFor)
 	b.describePeers()
-	if b.has(testkit.SQLite) {
-		b.judgeIngest(b.loaded(testkit.SQLite, b.largest()).load)
-	}
-}
-
-func (b *bench) judgeIngest(ours load) {
-	at := " at " + show(ours.spans) + " spans"
-	if b.jaeger != "" {
-		lead := ratio(ours.rate(), b.jaegerAt(b.largest()).load.rate())
-		b.target("Ingest against Jaeger"+at, "at least 2x; go for 3x", lead, lead >= 2)
-	}
-	b.target("Idle memory", "under 50 MB", ours.idle, ours.idle < 50*megabyte)
-	b.target("Peak memory"+at, "under 190 MB", ours.peak, ours.peak < 190*megabyte)
-	disk := ratio(ours.diskUsed, ours.received)
-	b.target("Disk over bytes received"+at, "at most 0.4x", disk, disk <= 0.4)
-	if b.has(testkit.PostgreSQL) {
-		share := ratio(b.loaded(testkit.PostgreSQL, b.largest()).load.rate(), ours.rate())
-		b.target("PostgreSQL's ingest against SQLite's"+at, "at least 0.5x", share, share >= 0.5)
-	}
-}
-
-func measureFormats(b *bench) {
-	traces := b.catalogue(b.smallest()).traces
-	var rows [][]any
-	for _, way := range []struct {
-		name   string
-		spans  iter.Seq[workload.Span]
-		format format
-	}{
-		{"protobuf", workload.Agents(traces), asProtobuf},
-		{"JSON", workload.Agents(traces), asJSON},
-		{"protobuf with gzip", workload.Agents(traces), asGzip},
-		{"gRPC", workload.Agents(traces), asGRPC},
-		{"split over requests, root last", workload.Split(traces), asProtobuf},
-		{"tiny spans", workload.Uniform(traces, (*workload.Facts).Tiny), asProtobuf},
-	} {
-		spool := b.spool(way.spans, way.format)
-		for _, engine := range b.engines {
-			s := b.serve(engine)
-			took, _ := s.ingest(spool)
-			_, peak := s.memory()
-			rows = append(rows, []any{way.name, engine, perSecond(spool.spans, took), spool.bytes, peak, s.stored()})
-			s.stop()
+	for _, s := range b.shapes {
+		sizes := []int{b.largest()}
+		if s == whole {
+			sizes = b.sizes
 		}
-		check(os.Remove(spool.file.Name()))
+		var loads map[string]load
+		for _, spans := range sizes {
+			loads = b.compareIngest(s, spans)
+		}
+		b.judgeIngest(s, loads)
 	}
-	b.heading("Other ways in, at " + show(b.smallest()) + " spans")
-	b.table([]string{"Way", "Engine", "Spans/s", "Received", "Peak memory", "Disk"}, rows)
 }
 
-func measureImport(b *bench) {
-	spool := b.spool(workload.Agents(b.catalogue(b.smallest()).traces), asJSON)
-	var rows [][]any
-	for _, engine := range b.engines {
-		s := b.serve(engine)
-		took := timed(func() { s.cli("import", spool.file.Name()) })
-		s.listAll(spool.spans)
-		rows = append(rows, []any{engine, spool.spans, spool.bytes, perSecond(spool.spans, took)})
-		s.stop()
+// compareIngest reports one shape at one size, and returns the medians by engine or peer.
+func (b *bench) compareIngest(s *shape, spans int) map[string]load {
+	t := b.traffic(s, spans)
+	var products []string
+	rounds := map[string][]load{}
+	for round := range b.rounds {
+		add := func(product string, l load) {
+			if round == 0 {
+				products = append(products, product)
+			}
+			rounds[product] = append(rounds[product], l)
+		}
+		// The other sections work on what the first round of whole traces stored.
+		isShared := s == whole && round == 0
+		for _, engine := range b.engines {
+			if isShared {
+				add(string(engine), b.loaded(engine, spans).load)
+			} else {
+				add(string(engine), b.loadOurs(engine, t))
+			}
+		}
+		for _, peer := range b.peers() {
+			if isShared {
+				add(peer.name, b.peerAt(peer, spans).load)
+			} else if !peer.isSlow {
+				add(peer.name, b.loadPeer(peer, t, func(peerServer) {}))
+			}
+		}
 	}
-	b.heading("div import, from JSON Lines")
-	b.table([]string{"Engine", "Spans", "File", "Spans/s"}, rows)
+
+	medians := map[string]load{}
+	var rows [][]any
+	for _, product := range products {
+		l := medianLoad(rounds[product])
+		medians[product] = l
+		rows = append(rows, []any{
+			l.product, l.spans, l.rate(), seconds(l.settling), seconds(l.cpu), seconds(l.sendersCPU),
+			l.idle, l.peak, l.diskUsed, l.diskShare(), l.reserve,
+		})
+	}
+	b.text("### %s", s.title)
+	b.text("%s in requests of %d spans, %d at a time.", show(t.bytes), s.spansPerRequest, t.senders)
+	b.table([]string{
+		"Product", "Spans", "Spans/s", "Busy afterwards", "Server's CPU", "Senders' CPU",
+		"Idle memory", "Peak memory", "Disk", "Disk ÷ received", "Reserve, apart",
+	}, rows)
+	return medians
+}
+
+func (b *bench) loadOurs(engine testkit.Engine, t *traffic) load {
+	s := b.serve(engine)
+	defer s.stop()
+	l, _ := s.take(t)
+	return l
+}
+
+func (b *bench) judgeIngest(s *shape, loads map[string]load) {
+	ours, measured := loads[string(testkit.SQLite)]
+	if !measured {
+		return
+	}
+	of := func(what string) string { return s.title + ": " + what }
+	b.target(of("disk over bytes received"), fmt.Sprintf("at most %gx", s.mostDisk), ours.diskShare(),
+		ours.diskShare() <= s.mostDisk)
+	if s != whole && s != streamed {
+		return
+	}
+	for _, peer := range []peer{victoriaTraces, jaeger} {
+		if theirs, measured := loads[peer.name]; measured {
+			lead := ratio(ours.rate(), theirs.rate())
+			b.target(of("ingest against "+peer.name), "at least 2x", lead, lead >= 2)
+		}
+	}
+	if postgres, measured := loads[string(testkit.PostgreSQL)]; measured {
+		share := ratio(postgres.rate(), ours.rate())
+		b.target(of("PostgreSQL's ingest against SQLite's"), "at least 0.5x", share, share >= 0.5)
+	}
+	b.target(of("peak memory"), "under 150 MB", ours.peak, ours.peak < 150*megabyte)
+	if s == whole {
+		b.target("Idle memory", "under 50 MB", ours.idle, ours.idle < 50*megabyte)
+	}
 }

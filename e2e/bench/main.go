@@ -1,4 +1,4 @@
-// Bench measures div, and optionally Jaeger and MLflow, on a seeded workload over
+// Bench measures div, and optionally its peers, on a seeded workload over
 // loopback. It prints Markdown, and checks every reply against what it sent.
 package main
 
@@ -32,6 +32,7 @@ type section struct {
 var sections = []section{
 	{"ingest", measureIngest},
 	{"everyday", measureEveryday},
+	{"words", measureWords},
 	{"filters", measureFilters},
 	{"audit", measureAudit},
 	{"pages", measurePages},
@@ -46,14 +47,16 @@ var sections = []section{
 }
 
 type options struct {
-	seed                   workload.Seed
-	sizes, queueSizes      []int
-	engines                []testkit.Engine
-	sections               []section
-	repeats, senders       int
-	hugeSpans, mlflowSpans int
-	busyFor                time.Duration
-	div, jaeger, mlflow    string
+	seed                         workload.Seed
+	sizes, queueSizes            []int
+	engines                      []testkit.Engine
+	sections                     []section
+	shapes                       []*shape
+	rounds, repeats, senders     int
+	hugeSpans, mlflowSpans       int
+	busyFor, settleFor, patience time.Duration
+	div                          string
+	peerPrograms                 map[string]*string // by flag
 }
 
 func main() {
@@ -90,53 +93,33 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 }
 
 func parseOptions(args []string) options {
-	o := options{sections: sections}
-	var names []string
-	for _, section := range sections {
-		names = append(names, section.name)
-	}
+	o := options{peerPrograms: map[string]*string{}}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	listFlag(flags, &o.sizes, "spans", "100000,1000000", "the sizes to measure, in spans", atLeast(1000))
 	listFlag(flags, &o.queueSizes, "queue-items", "1000,100000", "the sizes of queue to compare", atLeast(10))
-	listFlag(
-		flags,
-		&o.engines,
-		"engines",
-		"sqlite,postgres",
-		"the databases to measure",
-		func(text string) (testkit.Engine, error) {
-			if engine := testkit.Engine(text); engine == testkit.SQLite || engine == testkit.PostgreSQL {
-				return engine, nil
-			}
-			return "", errors.New("must be sqlite or postgres")
-		},
-	)
-	listFlag(
-		flags,
-		&o.sections,
-		"only",
-		strings.Join(names, ","),
-		"the sections to run",
-		func(text string) (section, error) {
-			if at := slices.Index(names, text); at >= 0 {
-				return sections[at], nil
-			}
-			return section{}, errors.New("must be among " + strings.Join(names, ","))
-		},
-	)
+	engines := []testkit.Engine{testkit.SQLite, testkit.PostgreSQL}
+	choiceFlag(flags, &o.engines, "engines", "the databases to measure", engines,
+		func(engine testkit.Engine) string { return string(engine) })
+	choiceFlag(flags, &o.sections, "only", "the sections to run", sections, func(s section) string { return s.name })
+	choiceFlag(flags, &o.shapes, "shapes", "the traffic to ingest", shapes, func(s *shape) string { return s.name })
+	flags.IntVar(&o.rounds, "rounds", 1, "how often each product takes each shape; the medians are reported")
+	flags.DurationVar(&o.settleFor, "settle", time.Second, "how long a server must be idle for its work to be done")
+	flags.DurationVar(&o.patience, "patience", 2*time.Second, "the most time to spend repeating one slow request")
 	flags.Uint64Var((*uint64)(&o.seed), "seed", 1, "the workload's seed")
 	flags.IntVar(&o.repeats, "repeats", 20, "how often each filter is timed; other work is timed five times as often")
-	flags.IntVar(&o.senders, "senders", 4, "how many exports are in flight at once")
+	flags.IntVar(&o.senders, "senders", 4, "how many exports are in flight at once, unless a shape says")
 	flags.IntVar(&o.hugeSpans, "huge-spans", 50_000, "the spans in a huge trace")
 	flags.IntVar(&o.mlflowSpans, "mlflow-spans", 40_960, "the most spans to give MLflow, which is slow to take them")
 	flags.DurationVar(&o.busyFor, "busy", time.Minute, "how long reviewers work during ingest and expiry")
 	flags.StringVar(&o.div, "div", "", "the div `binary` to measure, and not one built from this tree")
-	flags.StringVar(&o.jaeger, "jaeger", "", "also measure this Jaeger v2 `binary`")
-	flags.StringVar(&o.mlflow, "mlflow", "", "also measure this mlflow `program`")
+	for _, peer := range allPeers {
+		o.peerPrograms[peer.flag] = flags.String(peer.flag, "", "also measure "+peer.name+", with this `program`")
+	}
 	_ = flags.Parse(args) // it exits on a bad flag
 	slices.Sort(o.sizes)
 	slices.Sort(o.queueSizes)
 	o.repeats = max(o.repeats, 1)
+	o.rounds = max(o.rounds, 1)
 	o.senders = max(o.senders, 1)
 	return o
 }
@@ -156,6 +139,22 @@ func listFlag[T any](flags *flag.FlagSet, list *[]T, name, initial, usage string
 	}
 	check(set(initial))
 	flags.Func(name, usage+" (default "+initial+")", set)
+}
+
+// choiceFlag is a flag that takes some of the choices by name, and all of them by default.
+func choiceFlag[T any](flags *flag.FlagSet, list *[]T, name, usage string, choices []T, nameOf func(T) string) {
+	var names []string
+	for _, choice := range choices {
+		names = append(names, nameOf(choice))
+	}
+	all := strings.Join(names, ",")
+	listFlag(flags, list, name, all, usage, func(text string) (choice T, err error) {
+		at := slices.Index(names, text)
+		if at < 0 {
+			return choice, errors.New("must be among " + all)
+		}
+		return choices[at], nil
+	})
 }
 
 func atLeast(least int) func(string) (int, error) {

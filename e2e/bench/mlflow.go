@@ -13,32 +13,43 @@ import (
 
 const mlflowTraces = "/api/3.0/mlflow/traces/"
 
-func (b *bench) mlflowResult() peerResult {
-	return once(b, func() peerResult {
-		dir := b.newDir()
-		addr := freeAddr()
-		spans := min(b.largest(), b.mlflowSpans)
-		host, port, _ := net.SplitHostPort(addr)
-		command := b.command(dir, b.mlflow, "server", "--host", host, "--port", port, "--workers", "1",
-			"--backend-store-uri", "sqlite:///"+filepath.Join(dir, "mlflow.db"))
-		// Its job runners have no part in tracing, and would count against its memory.
-		command.Env = append(command.Env, "MLFLOW_DISABLE_TELEMETRY=true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false")
-		p := b.start(command, addr, "/health")
-		defer p.stop()
-		send := overHTTP("Content-Type", "application/x-protobuf", "x-mlflow-experiment-id", "0")
-		load := b.loadPeer("MLflow", p, spans, func(from *spool) {
-			from.sendAll(1, func(body []byte) { send(p.Site, "", body) })
-		})
-		sent := b.catalogue(spans)
-		for _, t := range sent.all {
-			for _, score := range t.scores {
-				if score.Name == workload.Verdict {
-					giveFeedback(p.Site, t, score.Name, score.Value.JSON())
-				}
+var mlflow = peer{
+	name: "MLflow",
+	flag: "mlflow",
+	note: "MLflow uses SQLite and one worker. It is slow to take spans, so it gets fewer, as whole traces, " +
+		"one request at a time, and only the " + workload.Verdict + " scores.",
+	isSlow: true,
+	start:  startMLflow,
+}
+
+func startMLflow(b *bench, program string) peerServer {
+	dir := b.newDir()
+	addr := freeAddr()
+	host, port, _ := net.SplitHostPort(addr)
+	command := b.command(dir, program, "server", "--host", host, "--port", port, "--workers", "1",
+		"--backend-store-uri", "sqlite:///"+filepath.Join(dir, "mlflow.db"))
+	// Its job runners have no part in tracing, and would count against its memory.
+	command.Env = append(command.Env, "MLFLOW_DISABLE_TELEMETRY=true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false")
+	p := b.start(command, addr, "/health")
+	send := overHTTP("Content-Type", "application/x-protobuf", "x-mlflow-experiment-id", "0")
+	return peerServer{
+		process: p,
+		ingest:  func(t *traffic) { t.sendAll(1, func(body []byte) { send(p.Site, "", body) }) },
+		way: func(sent *catalogue) way {
+			giveVerdicts(p.Site, sent)
+			return throughMLflow(p.Site)
+		},
+	}
+}
+
+func giveVerdicts(site testkit.Site, sent *catalogue) {
+	for _, t := range sent.all {
+		for _, score := range t.scores {
+			if score.Name == workload.Verdict {
+				giveFeedback(site, t, score.Name, score.Value.JSON())
 			}
 		}
-		return peerResult{load, b.doWork(sent, throughMLflow(p.Site))}
-	}, "mlflow")
+	}
 }
 
 func giveFeedback(site testkit.Site, t *trace, name, value string) []byte {

@@ -1,59 +1,89 @@
 package main
 
-import (
-	"log"
+import "slices"
 
-	"divergent/e2e/bench/workload"
-)
-
-// peerResult is all that is measured of a peer. It is stopped straight
-// afterwards, so that its background work takes nothing from the others.
-type peerResult struct {
-	load load
-	work work
+// peer is another product, measured if a flag gives its program.
+type peer struct {
+	name, flag string
+	note       string // how it is set up, and what it can't do
+	isSlow     bool   // it gets only a few whole traces, once
+	start      func(b *bench, program string) peerServer
 }
 
-func (b *bench) peers() (results []peerResult) {
-	if b.jaeger != "" {
-		for _, spans := range b.sizes {
-			results = append(results, b.jaegerAt(spans))
+var allPeers = []peer{victoriaTraces, jaeger, mlflow}
+
+// peerServer is a peer that is running.
+type peerServer struct {
+	*process
+	ingest func(*traffic) // returns once all spans can be read
+	way    func(sent *catalogue) way
+	search func(wordSearch) []byte // nil if it can't search for words
+	// buffersWrites is true if its files are whole only once it has stopped.
+	buffersWrites bool
+}
+
+// peerResult is all that is measured of a peer that holds whole traces. It is stopped
+// straight afterwards, so that its background work takes nothing from the others.
+type peerResult struct {
+	load  load
+	work  work
+	words []timings
+}
+
+func (b *bench) hasPeer(p peer) bool { return *b.peerPrograms[p.flag] != "" }
+
+func (b *bench) peers() []peer {
+	return slices.DeleteFunc(slices.Clone(allPeers), func(p peer) bool { return !b.hasPeer(p) })
+}
+
+// peerResults has each peer at each size.
+func (b *bench) peerResults() (results []peerResult) {
+	for _, peer := range b.peers() {
+		sizes := b.sizes
+		if peer.isSlow {
+			sizes = []int{b.largest()}
 		}
-	}
-	if b.mlflow != "" {
-		results = append(results, b.mlflowResult())
+		for _, spans := range sizes {
+			results = append(results, b.peerAt(peer, spans))
+		}
 	}
 	return results
 }
 
-func (b *bench) describePeers() {
-	if b.jaeger != "" {
-		b.text(
-			"Jaeger uses Badger, with its default of no sync. It has no scores, lists one service at a time (here %s), and its lists hold whole traces.",
-			workload.Services.Common,
-		)
+func (b *bench) peerAt(p peer, spans int) peerResult {
+	if p.isSlow {
+		spans = min(spans, b.mlflowSpans)
 	}
-	if b.mlflow != "" {
-		b.text(
-			"MLflow uses SQLite and one worker. It is slow to take spans, so it gets only %s, one request at a time, and only the %s scores.",
-			show(b.mlflowResult().load.spans),
-			workload.Verdict,
-		)
-	}
-	if b.jaeger != "" || b.mlflow != "" {
-		b.text(
-			"A peer's one trace comes with its spans' content; div's has their rows, and gives content a span at a time.",
-		)
-	}
+	return once(b, func() (result peerResult) {
+		sent := b.catalogue(spans)
+		result.load = b.loadPeer(p, b.traffic(whole, spans), func(running peerServer) {
+			if b.runs("everyday") {
+				result.work = b.doWork(sent, running.way(sent))
+			}
+			if b.runs("words") && running.search != nil {
+				result.words = b.searchWords(sent, running.search)
+			}
+		})
+		return result
+	}, "peer", p.name, spans)
 }
 
-// loadPeer times ingest, which returns once all spans can be read.
-func (b *bench) loadPeer(product string, p *process, spans int, ingest func(*spool)) load {
-	log.Printf("loading %s spans into %s", show(spans), product)
-	spool := b.agentSpool(spans)
-	l := load{product: product, spans: spool.spans, received: spool.bytes}
-	l.idle, _ = p.memory()
-	l.took = timed(func() { ingest(spool) })
-	_, l.peak = p.memory()
-	l.diskUsed = p.disk()
+// loadPeer starts a peer, sends it traffic, lets the caller use it, and stops it.
+func (b *bench) loadPeer(p peer, t *traffic, use func(peerServer)) load {
+	running := p.start(b, *b.peerPrograms[p.flag])
+	defer running.stop()
+	l := b.measureLoad(p.name, running.process, t, func() { running.ingest(t) })
+	l.diskUsed = diskUsage(running.dir)
+	use(running)
+	if running.buffersWrites {
+		running.shutDown()
+		l.diskUsed = diskUsage(running.dir)
+	}
 	return l
+}
+
+func (b *bench) describePeers() {
+	for _, peer := range b.peers() {
+		b.text("%s", peer.note)
+	}
 }

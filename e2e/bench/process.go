@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"syscall"
+	"time"
 
 	"github.com/prometheus/procfs"
 
@@ -21,6 +23,7 @@ type process struct {
 	dir    string
 	output testkit.Output
 	pid    int
+	exited chan struct{}
 	stop   func() // also deletes the folder
 }
 
@@ -48,29 +51,28 @@ func outputOf(command *exec.Cmd) []byte {
 
 // start runs a server, and waits until a path answers at addr.
 func (b *bench) start(command *exec.Cmd, addr, readyPath string) *process {
-	p := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir}
-	exited := make(chan struct{})
+	p := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir, exited: make(chan struct{})}
 	command.Stdout, command.Stderr = &p.output, &p.output
 	command.Cancel = func() error { return kill(command.Process.Pid) }
 	check(command.Start())
 	p.pid = command.Process.Pid
 	go func() {
 		_ = command.Wait()
-		close(exited)
+		close(p.exited)
 	}()
 	p.stop = sync.OnceFunc(func() {
 		select {
-		case <-exited:
+		case <-p.exited:
 		default:
 			_ = kill(p.pid)
-			<-exited
+			<-p.exited
 		}
 		_ = os.RemoveAll(p.dir)
 	})
 	b.atEnd(p.stop)
 	b.waitUntil(command.Path+" answers", func() bool {
 		select {
-		case <-exited:
+		case <-p.exited:
 			expect(false, "%s ended as it started:\n%s", command.Path, &p.output)
 		default:
 		}
@@ -114,11 +116,35 @@ func (p *process) memory() (now, peak byteSize) {
 	return now, peak
 }
 
-// disk is the space that the folder takes. Badger's files are sparse, so their lengths would overstate it.
-func (p *process) disk() (total byteSize) {
-	usage, _ := exec.Command("du", "-sk", p.dir).Output() // it fails, yet sums the rest, if a file goes meanwhile
-	must(fmt.Sscan(string(usage), &total))
-	return total << 10
+// cpu is the processor time used so far.
+func (p *process) cpu() (total time.Duration) {
+	for _, pid := range family(p.pid) {
+		total += cpuOf(pid)
+	}
+	return total
+}
+
+func cpuOf(pid int) time.Duration {
+	stat := must(must(procfs.NewProc(pid)).Stat())
+	return time.Duration(stat.CPUTime() * float64(time.Second))
+}
+
+// diskUsage is the space that a file or folder takes. Badger's files are sparse, so their lengths would overstate it.
+func diskUsage(path string) byteSize {
+	usage, _ := exec.Command("du", "-sk", path).Output() // it fails, yet sums the rest, if a file goes meanwhile
+	var kibibytes byteSize
+	_, _ = fmt.Sscan(string(usage), &kibibytes) // what doesn't exist takes none
+	return kibibytes << 10
+}
+
+// shutDown asks the server to stop, so that it writes out what it holds in memory.
+func (p *process) shutDown() {
+	check(must(os.FindProcess(p.pid)).Signal(syscall.SIGTERM))
+	select {
+	case <-p.exited:
+	case <-time.After(time.Minute):
+		expect(false, "a server didn't stop when asked:\n%s", &p.output)
+	}
 }
 
 // call makes a request that must succeed, and returns the body.

@@ -52,6 +52,7 @@ func (r *report) printTargets() {
 type (
 	byteSize int64
 	times    float64
+	seconds  time.Duration
 )
 
 const megabyte byteSize = 1_000_000
@@ -68,7 +69,12 @@ func show(value any) string {
 		return humanize.Comma(int64(value))
 	case byteSize:
 		return humanize.CommafWithDigits(float64(value)/float64(megabyte), 1) + " MB"
+	case seconds:
+		return fmt.Sprintf("%.1f s", time.Duration(value).Seconds())
 	case times:
+		if value < 0.1 {
+			return fmt.Sprintf("%.3fx", float64(value))
+		}
 		return fmt.Sprintf("%.2fx", float64(value))
 	case time.Duration:
 		if value < 10*time.Millisecond {
@@ -101,7 +107,7 @@ func (b *bench) describeRun() {
 		build.GoVersion,
 	)
 	b.text(
-		"Seed %d. Requests hold %d spans, are built before timing starts, and go %d at a time. Two times in a cell are the median and the 95th percentile.",
+		"Seed %d. Requests are built before timing starts. Unless a shape says otherwise, they hold %d spans and go %d at a time. Two times in a cell are the median and the 95th percentile.",
 		b.seed,
 		workload.SpansPerRequest,
 		b.senders,

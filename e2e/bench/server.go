@@ -1,14 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"database/sql"
 	"fmt"
 	"log"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	_ "modernc.org/sqlite" // for checkpoints
 
 	"divergent/e2e/bench/workload"
 	"divergent/internal/client"
@@ -53,12 +57,43 @@ func (b *bench) startPostgres() *testkit.Postgres {
 // stored is the database's size: with its log on SQLite, without it on PostgreSQL.
 func (s *server) stored() (total byteSize) {
 	if s.engine == testkit.SQLite {
-		return s.disk()
+		return diskUsage(s.process.dir) - s.reserve()
 	}
 	conn := must(pgx.Connect(s.ctx, s.database))
 	defer conn.Close(s.ctx)
 	check(conn.QueryRow(s.ctx, `SELECT pg_database_size(current_database())`).Scan((*int64)(&total)))
 	return total
+}
+
+// reserve is the size of the file that the server keeps for a full disk, whatever is stored.
+func (s *server) reserve() byteSize { return diskUsage(s.database + "-reserve") }
+
+// checkpoint moves SQLite's log into the database, as stopping the server would.
+func (s *server) checkpoint() {
+	database := must(sql.Open("sqlite", s.database))
+	defer database.Close()
+	s.waitUntil("the log is empty", func() bool {
+		var busy, logged, moved int
+		err := database.QueryRowContext(s.ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &moved)
+		check(err)
+		return busy == 0
+	})
+}
+
+// take measures the server as it takes some traffic, and lists what it then holds.
+func (s *server) take(t *traffic) (load, []listing) {
+	l := s.measureLoad("div, "+string(s.engine), s.process, t, func() {
+		t.post(s.URL+"/v1/traces", s.key, t.senders)
+		// An answer means that the spans can be read and searched, so there is nothing to wait for.
+		found := s.get("/api/traces?" + url.Values{"q": {t.last.Topic}, "user": {t.last.User}}.Encode())
+		expect(bytes.Contains(found, []byte(t.last.ID.String())), "a search didn't find the last trace sent")
+	})
+	if s.engine == testkit.SQLite {
+		s.checkpoint()
+		l.reserve = s.reserve()
+	}
+	l.diskUsed = s.stored()
+	return l, s.listAll(t.spans)
 }
 
 func (s *server) get(path string) []byte { return call(s.Site, http.MethodGet, path, s.key, nil) }
@@ -96,17 +131,6 @@ func (s *server) listAll(spans int) (listed []listing) {
 	}
 }
 
-// load is what taking the main workload cost a product.
-type load struct {
-	product            string
-	spans              int
-	took               time.Duration
-	idle, peak         byteSize
-	received, diskUsed byteSize
-}
-
-func (l load) rate() int { return perSecond(l.spans, l.took) }
-
 // dataset is a server that holds the main workload.
 type dataset struct {
 	*server
@@ -117,17 +141,8 @@ type dataset struct {
 
 func (b *bench) loaded(engine testkit.Engine, spans int) *dataset {
 	return once(b, func() *dataset {
-		log.Printf("loading %s spans into %s", show(spans), engine)
-		spool := b.agentSpool(spans)
-		d := &dataset{
-			server: b.serve(engine),
-			sent:   b.catalogue(spans),
-			load:   load{product: "div, " + string(engine), spans: spool.spans, received: spool.bytes},
-		}
-		d.load.idle, _ = d.memory()
-		d.load.took, d.newestFirst = d.ingest(spool)
-		_, d.load.peak = d.memory()
-		d.load.diskUsed = d.stored()
+		d := &dataset{server: b.serve(engine), sent: b.catalogue(spans)}
+		d.load, d.newestFirst = d.take(b.traffic(whole, spans))
 		return d
 	}, "loaded", engine, spans)
 }

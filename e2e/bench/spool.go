@@ -89,10 +89,15 @@ type spooled struct {
 	spans          int
 }
 
+// spool writes requests of the size that SDKs send at most.
 func (b *bench) spool(spans iter.Seq[workload.Span], format format) *spool {
+	return b.spoolRequests(workload.Requests(spans, workload.SpansPerRequest), format)
+}
+
+func (b *bench) spoolRequests(requests iter.Seq[ptrace.Traces], format format) *spool {
 	s := &spool{format: format, file: must(os.CreateTemp(b.dir, "*.otlp"))}
 	b.atEnd(func() { _ = s.file.Close() })
-	for request := range workload.Requests(spans) {
+	for request := range requests {
 		check(b.ctx.Err())
 		length := must(s.file.Write(format.encode(request)))
 		s.requests = append(s.requests, spooled{int64(s.bytes), int64(length), request.SpanCount()})
@@ -101,16 +106,6 @@ func (b *bench) spool(spans iter.Seq[workload.Span], format format) *spool {
 	}
 	check(s.file.Sync()) // or the kernel would write it out while a server is timed
 	return s
-}
-
-// agentSpool is the main workload at one size.
-func (b *bench) agentSpool(spans int) *spool {
-	return once(
-		b,
-		func() *spool { return b.spool(workload.Agents(b.catalogue(spans).traces), asProtobuf) },
-		"spool",
-		spans,
-	)
 }
 
 func (s *spool) read(index int, buffer []byte) []byte {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -29,3 +30,17 @@ func record[T any](into *timings, work func() T) (result T) {
 
 // samples is how often anything but a filter is timed.
 func (b *bench) samples() int { return 5 * b.repeats }
+
+// turns counts up to samples, but stops early once slow work has had its share of the run.
+func (b *bench) turns() iter.Seq[int] {
+	const leastTurns = 3
+	return func(yield func(int) bool) {
+		deadline := time.Now().Add(b.patience)
+		for turn := range b.samples() {
+			isOver := turn >= leastTurns && time.Now().After(deadline)
+			if isOver || !yield(turn) {
+				return
+			}
+		}
+	}
+}

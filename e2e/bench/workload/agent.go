@@ -13,6 +13,13 @@ import (
 // Epoch is when the first trace starts.
 var Epoch = time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
 
+const step, betweenTraces = 400 * time.Millisecond, 100 * time.Millisecond
+
+// End is when the trace's root ends.
+func (f *Facts) End() time.Time {
+	return Epoch.Add(time.Duration(f.Number)*betweenTraces + time.Duration(f.Spans)*step)
+}
+
 // Span is one span, with the trace that it is of.
 type Span struct {
 	Of *Facts
@@ -21,7 +28,6 @@ type Span struct {
 
 // span starts one of a trace's spans. Each follows the one before, and the root covers them all.
 func (f *Facts) span(index int, name string) Span {
-	const step, betweenTraces = 400 * time.Millisecond, 100 * time.Millisecond
 	span := ptrace.NewSpan()
 	id := f.SpanID(index)
 	span.SetTraceID(f.ID)
@@ -31,7 +37,7 @@ func (f *Facts) span(index int, name string) Span {
 	start := Epoch.Add(time.Duration(f.Number)*betweenTraces + time.Duration(index)*step)
 	end := start.Add(step / (1 << 16) * (1 + time.Duration(id[0])<<8 + time.Duration(id[1])))
 	if index == 0 {
-		end = start.Add(time.Duration(f.Spans) * step)
+		end = f.End()
 	} else {
 		span.SetParentSpanID(f.SpanID(0))
 	}
@@ -60,6 +66,7 @@ func (s Span) fail(message string) {
 // message is a turn of a conversation. One with a call id asks for a tool, or is the tool's answer.
 type message struct {
 	role, text, callID, tool string
+	image                    string // base64
 }
 
 // convention writes each kind of step as one family of libraries does.
@@ -79,41 +86,59 @@ func (f *Facts) Agent() (spans []Span) {
 		spans = append(spans, f.span(len(spans)+1, name))
 		return spans[len(spans)-1]
 	}
-	question := prose(random, 120) + " What about my " + f.Topic + "?"
-	if f.HasSecret {
-		question += " My key is " + secret(random)
-	}
+	question := f.question(random)
 	next("check input").put("guardrail.result", "pass", "code.function.name", "guardrails.check_input")
 	documents := []string{prose(random, 330), prose(random, 330), prose(random, 330)}
 	write.retrieval(next("search documents"), question, documents)
 
-	instructions := prose(f.Seed.random(int(crc32.ChecksumIEEE([]byte(f.Name))), forSystemPrompt), 450)
-	history := []message{
-		{role: "system", text: fmt.Sprint(instructions, " Context: ", documents)},
-		{role: "user", text: question},
-	}
+	history := []message{f.systemPrompt(documents), {role: "user", text: question}}
 	for len(spans) < f.Spans-2 {
-		call := message{
-			"assistant",
-			prose(random, 40),
-			fmt.Sprintf("call_%016x", random.Uint64()),
-			pick(random, []string{"search_orders", "read_page", "run_query"}),
-		}
-		result := message{"tool", prose(random, 700), call.callID, call.tool}
+		call, result := toolUse(random)
 		write.chat(next("chat "+f.Model), history, call)
 		write.tool(next("execute_tool "+call.tool), call, result)
 		history = append(history, call, result)
 	}
-	root := f.span(0, f.Name)
 	answer := message{role: "assistant", text: prose(random, 2000)}
 	if f.Failed {
 		spans[len(spans)-1].fail("the tool timed out after 30s")
-		root.fail("a tool failed")
 	}
 	write.chat(next("chat "+f.Model), history, answer)
-	write.agent(root, question, answer.text)
+	return append(spans, f.root(write, question, answer.text))
+}
+
+// question ends with the trace's topic, for a search to find.
+func (f *Facts) question(random *rand.Rand) string {
+	question := prose(random, 120) + " What about my " + f.Topic + "?"
+	if f.HasSecret {
+		question += " My key is " + secret(random)
+	}
+	return question
+}
+
+// systemPrompt starts with instructions that all traces of one name share.
+func (f *Facts) systemPrompt(documents []string) message {
+	instructions := prose(f.Seed.random(int(crc32.ChecksumIEEE([]byte(f.Name))), forSystemPrompt), 450)
+	return message{role: "system", text: fmt.Sprint(instructions, " Context: ", documents)}
+}
+
+func toolUse(random *rand.Rand) (call, result message) {
+	call = message{
+		role:   "assistant",
+		text:   prose(random, 40),
+		callID: fmt.Sprintf("call_%016x", random.Uint64()),
+		tool:   pick(random, []string{"search_orders", "read_page", "run_query"}),
+	}
+	return call, message{role: "tool", text: prose(random, 700), callID: call.callID, tool: call.tool}
+}
+
+func (f *Facts) root(write convention, question, answer string) Span {
+	root := f.span(0, f.Name)
+	if f.Failed {
+		root.fail("a tool failed")
+	}
+	write.agent(root, question, answer)
 	root.put("session.id", f.Session, "user.id", f.User)
-	return append(spans, root)
+	return root
 }
 
 // secret has the shape of a GitHub token.

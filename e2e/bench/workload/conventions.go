@@ -20,11 +20,16 @@ type genAI struct{}
 func (genAI) messages(messages ...message) string {
 	written := make([]string, len(messages))
 	for i, m := range messages {
-		part := `"type":"text","content":"` + m.text + `"`
-		if m.role == "tool" {
+		var part string
+		switch {
+		case m.role == "tool":
 			part = `"type":"tool_call_response","id":"` + m.callID + `","response":"` + m.text + `"`
-		} else if m.callID != "" {
+		case m.callID != "":
 			part = `"type":"tool_call","id":"` + m.callID + `","name":"` + m.tool + `","arguments":` + m.arguments()
+		case m.image != "":
+			part = `"type":"blob","modality":"image","mime_type":"image/jpeg","content":"` + m.image + `"`
+		default:
+			part = `"type":"text","content":"` + m.text + `"`
 		}
 		written[i] = `{"role":"` + m.role + `","parts":[{` + part + `}]}`
 	}

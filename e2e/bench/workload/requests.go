@@ -2,7 +2,6 @@ package workload
 
 import (
 	"iter"
-	"slices"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
@@ -11,35 +10,16 @@ import (
 const SpansPerRequest = 512
 
 // Agents yields agent traces, one after another.
-func Agents(traces []Facts) iter.Seq[Span] {
+func Agents(traces []Facts) iter.Seq[Span] { return Whole(traces, (*Facts).Agent) }
+
+// Whole yields traces that are written by Facts.Agent or Facts.Small, one after another.
+func Whole(traces []Facts, write func(*Facts) []Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for i := range traces {
-			for _, span := range traces[i].Agent() {
+			for _, span := range write(&traces[i]) {
 				if !yield(span) {
 					return
 				}
-			}
-		}
-	}
-}
-
-// Split yields the spans of Agents as a busy app ends them. So many traces run at once
-// that each is spread over three or more requests, with its root in the last.
-func Split(traces []Facts) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for group := range slices.Chunk(traces, SpansPerRequest/2) {
-			running := make([][]Span, len(group))
-			for i := range group {
-				running[i] = group[i].Agent()
-			}
-			for len(running) > 0 {
-				for i, spans := range running {
-					running[i] = spans[1:]
-					if !yield(spans[0]) {
-						return
-					}
-				}
-				running = slices.DeleteFunc(running, func(spans []Span) bool { return len(spans) == 0 })
 			}
 		}
 	}
@@ -58,13 +38,13 @@ func Uniform(traces []Facts, write func(*Facts, int) Span) iter.Seq[Span] {
 	}
 }
 
-// Requests cuts spans into batches, wherever in a trace that falls, as an exporter does.
-func Requests(spans iter.Seq[Span]) iter.Seq[ptrace.Traces] {
+// Requests cuts spans into batches of one size, wherever in a trace that falls, as an exporter does.
+func Requests(spans iter.Seq[Span], size int) iter.Seq[ptrace.Traces] {
 	return func(yield func(ptrace.Traces) bool) {
 		var batch []Span
 		for span := range spans {
 			batch = append(batch, span)
-			if len(batch) == SpansPerRequest {
+			if len(batch) == size {
 				if !yield(Request(batch)) {
 					return
 				}

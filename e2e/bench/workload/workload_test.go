@@ -22,7 +22,7 @@ func encode(t *testing.T, request ptrace.Traces) []byte {
 }
 
 func wire(t *testing.T, spans iter.Seq[workload.Span]) (all []byte) {
-	for request := range workload.Requests(spans) {
+	for request := range workload.Requests(spans, workload.SpansPerRequest) {
 		all = append(all, encode(t, request)...)
 	}
 	return all
@@ -86,12 +86,13 @@ func TestAgentTracesHaveTheStatedShape(t *testing.T) {
 	between(t, "distinct words", float64(len(words)), 5000, 8000)
 }
 
-func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
+func TestStreamedTracesComeInThreeRequestsWithTheRootLast(t *testing.T) {
+	const spansPerRequest = 16
 	traces := seed.Traces(4096)
 	requestsOf := map[int]map[int]bool{}
 	ended := map[int]bool{}
 	sent := 0
-	for span := range workload.Split(traces) {
+	for span := range workload.Streamed(traces) {
 		number := span.Of.Number
 		if ended[number] {
 			t.Fatalf("trace %d has a span after its root", number)
@@ -99,20 +100,63 @@ func TestSplitTracesSpanSeveralRequestsWithTheRootLast(t *testing.T) {
 		if requestsOf[number] == nil {
 			requestsOf[number] = map[int]bool{}
 		}
-		requestsOf[number][sent/workload.SpansPerRequest] = true
+		requestsOf[number][sent/spansPerRequest] = true
 		ended[number] = span.ParentSpanID().IsEmpty()
 		sent++
 	}
+	parts := 0
 	for _, trace := range traces {
-		if len(requestsOf[trace.Number]) < 3 || !ended[trace.Number] {
-			t.Fatalf("trace %d is in %d requests; root sent: %t", trace.Number, len(requestsOf[trace.Number]),
-				ended[trace.Number])
+		requests := len(requestsOf[trace.Number])
+		if requests < 3 || !ended[trace.Number] {
+			t.Fatalf("trace %d is in %d requests; root sent: %t", trace.Number, requests, ended[trace.Number])
+		}
+		parts += requests
+	}
+	testkit.Equal(t, "spans sent", sent, 4096)
+	// At the start and the end, the end of a request may fall inside a part.
+	between(t, "requests a trace", float64(parts)/float64(len(traces)), 3, 3.1)
+}
+
+func TestSmallTracesAreThreeSpansOf4kB(t *testing.T) {
+	traces := seed.Traces(4096)
+	testkit.Equal(t, "spans", len(traces[0].Small()), 3)
+	sent := wire(t, workload.Whole(traces, (*workload.Facts).Small))
+	between(t, "bytes a trace", float64(len(sent)/len(traces)), 3800, 4300)
+}
+
+// inputs lists what each model call was sent, without the bracket that closes the list.
+func inputs(spans iter.Seq[workload.Span]) iter.Seq2[workload.Span, string] {
+	return func(yield func(workload.Span, string) bool) {
+		for span := range spans {
+			input, _ := span.Attributes().Get("gen_ai.input.messages")
+			if strings.HasPrefix(span.Name(), "chat ") && !yield(span, strings.TrimSuffix(input.Str(), "]")) {
+				return
+			}
 		}
 	}
-	for request := range workload.Requests(workload.Split(traces)) {
-		if request.SpanCount() != workload.SpansPerRequest {
-			t.Fatalf("a request has %d spans", request.SpanCount())
+}
+
+func TestEachCallOfARunOrAChatResendsTheOneBefore(t *testing.T) {
+	for name, shape := range map[string]struct {
+		spans               iter.Seq[workload.Span]
+		calls, traces, size int
+	}{
+		"run":  {seed.Facts(0).LongRun(), workload.RunSteps, 1, 400_000},
+		"chat": {workload.ImageChat(seed.Traces(800)), workload.ChatTurns, workload.ChatTurns, workload.ImageBytes},
+	} {
+		calls, before := 0, ""
+		traces, sessions := map[int]bool{}, map[string]bool{}
+		for span, input := range inputs(shape.spans) {
+			if len(input) <= len(before) || !strings.HasPrefix(input, before) {
+				t.Fatalf("call %d of the %s doesn't add to the one before", calls, name)
+			}
+			calls++
+			before = input
+			traces[span.Of.Number], sessions[span.Of.Session] = true, true
 		}
+		testkit.Equal(t, name+": calls, traces and sessions", []int{calls, len(traces), len(sessions)},
+			[]int{shape.calls, shape.traces, 1})
+		between(t, name+": the last input's bytes", float64(len(before)), float64(shape.size), 2*float64(shape.size))
 	}
 }
 
