@@ -15,115 +15,161 @@ import (
 	"divergent/internal/traces"
 )
 
-// exportBatch is what can be read for many traces at once. Content, corrections and notes
-// may be large, so they are read a trace at a time.
+// exportBatch is what can be read for many traces at once. Notes may be many, so they are read a trace at a time.
 type exportBatch struct {
 	*store.Tx
-	scores    map[string][]domain.Score // by trace id
-	rulings   map[string][]domain.Ruling
-	abstained map[string][]domain.Abstention
-	corrected []int64
-	noted     []int64
-	pairs     map[int64][]traces.Pair // by side a
-	logged    map[string]bool
-	sessions  map[int64][]domain.TracePart // by the turn that stands for each
+	export *exporter
+
+	spans       map[int64]*traces.SpanReader
+	scores      map[string][]domain.Score // by trace id
+	rulings     map[string][]domain.Ruling
+	abstained   map[string][]domain.Abstention
+	corrections map[string][]domain.Correction
+	noted       []int64
+	pairs       map[int64][]traces.Pair      // by side a
+	queued      map[int64][]domain.TracePart // the items of the export's queue
+	criteria    []domain.Criterion
+	isOnGold    map[string]bool // by a score's or a preference's id
+
+	borrowedBytes int // of the spans of traces from outside the batch
 }
 
-func loadExportBatch(tx *store.Tx, arrivals []int64, found []*traces.Row) *exportBatch {
-	b := &exportBatch{Tx: tx, scores: scores.ByTraceID(tx, arrivals), rulings: map[string][]domain.Ruling{}}
-	for _, ruling := range scores.RulingsOn(tx, arrivals...) {
-		b.rulings[ruling.TraceID] = append(b.rulings[ruling.TraceID], ruling)
-	}
-	b.abstained = map[string][]domain.Abstention{}
-	for _, said := range queues.AbstentionsOn(tx, arrivals...) {
-		b.abstained[said.TraceID] = append(b.abstained[said.TraceID], said)
-	}
-	ids := make([][]byte, len(found))
+func loadExportBatch(tx *store.Tx, e *exporter, found []*traces.Row) *exportBatch {
+	keys := make([]int64, len(found))
 	for i, trace := range found {
-		ids[i] = trace.ID
+		keys[i] = trace.Key
 	}
-	b.pairs = map[int64][]traces.Pair{}
-	for _, pair := range traces.PairsFrom(tx, arrivals) {
-		b.pairs[pair.Trace] = append(b.pairs[pair.Trace], pair)
+	return &exportBatch{
+		Tx:        tx,
+		export:    e,
+		spans:     traces.ReadAhead(tx, found),
+		scores:    scores.ByTraceID(tx, keys),
+		rulings:   groupBy(scores.RulingsOn(tx, keys...), func(r domain.Ruling) string { return r.TraceID }),
+		abstained: groupBy(queues.AbstentionsOn(tx, keys...), func(a domain.Abstention) string { return a.TraceID }),
+		corrections: groupBy(scores.CorrectionsOn(tx, keys...),
+			func(c domain.Correction) string { return c.TraceID }),
+		noted: db.Column[int64](tx, `SELECT DISTINCT trace FROM notes WHERE project = ? AND trace IN (?)`,
+			tx.Project, db.In(keys)),
+		pairs:    groupBy(traces.PairsFrom(tx, keys), func(pair traces.Pair) int64 { return pair.Trace }),
+		queued:   queuedParts(tx, e.Queue, keys),
+		criteria: scores.Criteria(tx),
+		isOnGold: goldAnswers(tx, keys),
 	}
-	b.logged = traces.WithLogs(tx, ids)
-	b.corrected = db.Column[int64](tx, `SELECT DISTINCT trace FROM corrections WHERE project = ? AND trace IN (?)`,
-		tx.Project, db.In(arrivals))
-	b.noted = db.Column[int64](tx, `SELECT DISTINCT trace FROM notes WHERE project = ? AND trace IN (?)`,
-		tx.Project, db.In(arrivals))
-	return b
 }
 
-func (b *exportBatch) rows(trace *traces.Row, scope domain.AuditScope) (rows []*domain.ExportRow) {
-	bySpan := map[string]*domain.ExportRow{}
-	rowFor := func(span *string) *domain.ExportRow {
-		if bySpan[domain.OrZero(span)] == nil {
-			bySpan[domain.OrZero(span)] = newRow(trace, span)
-		}
-		return bySpan[domain.OrZero(span)]
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, item := range items {
+		groups[keyOf(item)] = append(groups[keyOf(item)], item)
 	}
+	return groups
+}
+
+func queuedParts(tx *store.Tx, queueID string, keys []int64) map[int64][]domain.TracePart {
+	if queueID == "" {
+		return nil
+	}
+	parts := map[int64][]domain.TracePart{}
+	query := `SELECT trace, part FROM queue_items i ` + tx.UsingIndex("queue_items_by_trace") + `
+		WHERE project = ? AND trace IN (?) AND ` + queues.ItemInQueue
+	tx.Each(query, db.Args(tx.Project, db.In(keys), queueID), func(row db.Row) error {
+		var key int64
+		var part domain.TracePart
+		err := row.Scan(&key, &part)
+		parts[key] = append(parts[key], part)
+		return err
+	})
+	return parts
+}
+
+// rows gives a trace's own row, those of its spans, and those of the sessions that it stands for.
+func (b *exportBatch) rows(trace *traces.Row) (rows []*domain.ExportRow) {
+	bySpan := b.saidOf(trace)
+	for _, span := range b.targets(trace, bySpan) {
+		row := rowFor(bySpan, trace, domain.Optional(span))
+		if b.export.Name != "" && !isJudged(row) {
+			continue
+		}
+		input := trace.Input.Span
+		output := trace.Output.Span
+		if span != "" {
+			input = rollup.ParseID(span)
+			output = input
+		}
+		conversation := b.spans[trace.Key].Conversation(input, output, domain.ContentQuery{})
+		row.Input = conversation.Input
+		row.Output = conversation.Output
+		row.Damaged = conversation.Damaged
+		row.FinalLabels = finalLabels(row)
+		rows = append(rows, row)
+	}
+	for _, part := range b.export.sessions[trace.Key] {
+		if row := b.sessionRow(trace, part); row != nil {
+			rows = append(rows, row)
+		}
+	}
+	if b.export.Format != "csv" && len(rows) > 0 {
+		b.addArchive(trace, rows)
+	}
+	return rows
+}
+
+// saidOf sorts what is in scope of all that was said of a trace into rows, by span id.
+func (b *exportBatch) saidOf(trace *traces.Row) map[string]*domain.ExportRow {
+	scope := b.export.AuditScope
+	bySpan := map[string]*domain.ExportRow{}
 	for _, score := range b.scores[trace.HexID()] {
-		if row := rowFor(score.SpanID); score.SessionID == nil && scope.Keeps(score.Name, score.DataType) {
+		row := rowFor(bySpan, trace, score.SpanID)
+		if score.SessionID == nil && scope.Keeps(score.Name, score.DataType) {
 			row.Scores = append(row.Scores, score)
 		}
 	}
 	for _, ruling := range b.rulings[trace.HexID()] {
-		if row := rowFor(ruling.SpanID); ruling.SessionID == nil && scope.Keeps(ruling.Name, ruling.DataType) {
+		row := rowFor(bySpan, trace, ruling.SpanID)
+		if ruling.SessionID == nil && scope.Keeps(ruling.Name, ruling.DataType) {
 			row.Rulings = append(row.Rulings, ruling)
 		}
 	}
 	for _, said := range b.abstained[trace.HexID()] {
-		isOfTrace := said.SessionID == nil && said.OtherTraceID == nil
-		if row := rowFor(said.SpanID); isOfTrace && keepsAbstention(scope, said) {
+		row := rowFor(bySpan, trace, said.SpanID)
+		if said.SessionID == nil && said.OtherTraceID == nil && keepsAbstention(scope, said) {
 			row.CantJudge = append(row.CantJudge, said)
 		}
 	}
-	if slices.Contains(b.corrected, trace.Key) {
-		for _, correction := range scores.CorrectionsOn(b.Tx, trace.Key) {
-			row := rowFor(correction.SpanID)
-			row.Corrections = append(row.Corrections, correction)
-		}
+	for _, correction := range b.corrections[trace.HexID()] {
+		row := rowFor(bySpan, trace, correction.SpanID)
+		row.Corrections = append(row.Corrections, correction)
 	}
 	if slices.Contains(b.noted, trace.Key) {
 		for _, note := range notes.On(b.Tx, trace.Key) {
-			row := rowFor(note.SpanID)
+			row := rowFor(bySpan, trace, note.SpanID)
 			row.Notes = append(row.Notes, note)
 		}
 	}
-	rowFor(nil).Pairs = b.pairsOf(trace, scope)
-	targets := slices.Sorted(maps.Keys(bySpan))
-	if scope.Queue != "" {
-		// A trace's pairs are all in its one row.
-		targets = db.Column[string](b, `SELECT DISTINCT CASE WHEN other_trace IS NULL THEN part ELSE '' END
-			FROM queue_items i `+b.UsingIndex("queue_items_by_trace")+`
-			WHERE project = ? AND trace = ? AND `+queues.ItemInQueue+` ORDER BY 1`, b.Project, trace.Key, scope.Queue)
+	rowFor(bySpan, trace, nil).Pairs = b.pairsOf(trace)
+	return bySpan
+}
+
+// targets lists the spans that get a row, with "" for the trace itself, whose row has its pairs too.
+func (b *exportBatch) targets(trace *traces.Row, bySpan map[string]*domain.ExportRow) (spans []string) {
+	if b.export.Queue == "" {
+		return slices.Sorted(maps.Keys(bySpan))
 	}
-	spans := traces.SpansOf(b.Tx, trace)
-	spans.HasNoLogs = !b.logged[string(trace.ID)]
-	for _, span := range targets {
-		if domain.TracePart(span).IsSession() {
-			continue
-		}
-		row := rowFor(domain.Optional(span))
-		if scope.Name != "" && len(row.Scores)+len(row.Rulings)+len(row.CantJudge)+len(row.Pairs) == 0 {
-			continue
-		}
-		input, output := trace.Input.Span, trace.Output.Span
-		if span != "" {
-			input = rollup.ParseID(span)
-			output = rollup.ParseID(span)
-		}
-		conversation := spans.Conversation(input, output, domain.ContentQuery{})
-		row.Input, row.Output, row.FinalLabels = conversation.Input, conversation.Output, finalLabels(row)
-		row.Damaged = conversation.Damaged
-		rows = append(rows, row)
-	}
-	for _, part := range b.sessions[trace.Key] {
-		if row := sessionRow(b.Tx, trace, part, scope); row != nil {
-			rows = append(rows, row)
+	for _, part := range b.queued[trace.Key] {
+		if !part.IsSession() {
+			spans = append(spans, domain.OrZero(part.SpanID()))
 		}
 	}
-	return rows
+	slices.Sort(spans)
+	return slices.Compact(spans)
+}
+
+func rowFor(bySpan map[string]*domain.ExportRow, trace *traces.Row, span *string) *domain.ExportRow {
+	id := domain.OrZero(span)
+	if bySpan[id] == nil {
+		bySpan[id] = newRow(trace, span)
+	}
+	return bySpan[id]
 }
 
 func newRow(trace *traces.Row, span *string) *domain.ExportRow {
@@ -137,6 +183,10 @@ func newRow(trace *traces.Row, span *string) *domain.ExportRow {
 		UserID:      domain.Optional(trace.User.Value),
 		Environment: domain.Optional(trace.Environment.Value),
 	}
+}
+
+func isJudged(row *domain.ExportRow) bool {
+	return len(row.Scores)+len(row.Rulings)+len(row.CantJudge)+len(row.Pairs) > 0
 }
 
 func keepsAbstention(scope domain.AuditScope, said domain.Abstention) bool {

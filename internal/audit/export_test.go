@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
 	"divergent/internal/access"
 	"divergent/internal/server"
 	. "divergent/internal/testkit/apitest"
@@ -16,6 +18,7 @@ import (
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
+	"divergent/internal/testkit/captures"
 )
 
 func exported(w *World, query string) (rows []domain.ExportRow) {
@@ -83,9 +86,44 @@ func TestExport(t *testing.T) {
 	})
 }
 
+func TestAnExportSaysWhatHappenedInEachTrace(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendCapture(t, w.Lead.Secret, captures.Named(t, "langfuse-agent-rag-split"))
+		row := exported(w, "")[0]
+		trace := Must(w.Lead.WholeTrace(ctx, row.TraceID))(t).Trace
+		Equal(t, "times", []any{row.StartedAt, row.DurationUS}, []any{trace.StartedAt, trace.DurationUS})
+		Equal(t, "tokens", []int64{row.InputTokens, row.OutputTokens}, []int64{trace.InputTokens, trace.OutputTokens})
+		Equal(t, "models", row.Models, []string{"gpt-4o-mini-2024-07-18"})
+		Equal(t, "tools and retrievals", []int{len(row.ToolCalls), len(row.Retrieved)}, []int{1, 1})
+		Contains(t, AsJSON(row.ToolCalls), `"name":"get_weather"`, "Lisbon", "light breeze")
+		Contains(t, AsJSON(row.Retrieved), "When does the Quillmoor ferry leave?", "beside the blue lighthouse")
+		Lacks(t, string(w.Call(w.Lead, "GET /api/export?no_spans=true", "").Body), `"otlp"`)
+	})
+}
+
+func TestAnExportHoldsEverySpanAsTheCollectorReadsIt(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		for _, capture := range captures.All(t) {
+			w.SendCapture(t, w.Lead.Secret, capture)
+		}
+		for line := range bytes.Lines(w.Call(w.Lead, "GET /api/export", "").Body) {
+			var row struct {
+				TraceID string            `json:"trace_id"`
+				OTLP    []json.RawMessage `json:"otlp"`
+			}
+			Check(t, json.Unmarshal(line, &row))
+			spans := 0
+			for _, request := range row.OTLP {
+				spans += Must((&ptrace.JSONUnmarshaler{}).UnmarshalTraces(request))(t).SpanCount()
+			}
+			Equal(t, "spans", spans, Must(w.Lead.WholeTrace(ctx, row.TraceID))(t).Trace.SpanCount)
+		}
+	})
+}
+
 func TestACutOffExportFailsForItsReader(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
-		for trace := range uint64(150) {
+		for trace := range uint64(250) {
 			w.SendSpans(Chat(trace+1, strings.Repeat("question ", 200), "answer"))
 		}
 		database := Must(db.Open(ctx, w.Location))(t)

@@ -108,7 +108,7 @@ func (s Service) serveExport(w http.ResponseWriter, r *http.Request, query domai
 			_ = format.Header(out) // its error stays in out
 		}
 	}
-	err := s.Export(r.Context(), api.CallerOf(r.Context()), query.AuditScope, func(row *domain.ExportRow) error {
+	err := s.Export(r.Context(), api.CallerOf(r.Context()), query, func(row *domain.ExportRow) error {
 		start()
 		return format.Row(out, row)
 	})

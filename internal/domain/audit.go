@@ -64,12 +64,6 @@ type DisputeQuery struct {
 	After string `query:"after" doc:"The next of the page before."`
 }
 
-// ExportQuery asks for an export.
-type ExportQuery struct {
-	AuditScope
-	Format string `query:"format" enum:"jsonl,csv" default:"jsonl" doc:"One of jsonl and csv."`
-}
-
 // NameUsage counts the scores of one name and type.
 type NameUsage struct {
 	Name     string   `json:"name"`
@@ -220,28 +214,4 @@ type ReviewerStats struct {
 type Share struct {
 	N     int      `json:"n"`
 	Share *float64 `json:"share"`
-}
-
-// ExportRow is one trace, or one annotated span, with all that was said of it.
-type ExportRow struct {
-	TraceID     string           `json:"trace_id"`
-	SpanID      *string          `json:"span_id"`
-	TraceName   string           `json:"trace_name"`
-	ReceivedAt  time.Time        `json:"received_at"`
-	SessionID   *string          `json:"session_id"`
-	UserID      *string          `json:"user_id"`
-	Environment *string          `json:"environment"`
-	Sample      bool             `json:"sample"`
-	Input       *Content         `json:"input"`
-	Output      *Content         `json:"output"`
-	Turns       []ExportTurn     `json:"turns,omitzero" doc:"Only in a session's row, whose input is its first turn's and output its last's."`
-	Scores      []Score          `json:"scores"`
-	Corrections []Correction     `json:"corrections"`
-	Rulings     []Ruling         `json:"rulings"`
-	Notes       []Note           `json:"notes"`
-	CantJudge   []Abstention     `json:"cant_judge"`
-	FinalLabels map[string]Value `json:"final_labels" doc:"By score name; null where there is none."`
-
-	Pairs   []ExportedPair `json:"pairs,omitzero" doc:"The pairs of which this trace is side a."`
-	Damaged bool           `json:"damaged,omitzero" doc:"Set if input or output is left out because it is damaged on disk."`
 }

@@ -31,18 +31,3 @@ type Snapshot struct {
 type Snapshots struct {
 	Snapshots []Snapshot `json:"snapshots"`
 }
-
-// SnapshotLine is a row of the export, with what is needed to judge or run the trace again once it has expired.
-type SnapshotLine struct {
-	ExportRow
-	StartedAt time.Time   `json:"started_at"`
-	Models    []string    `json:"models"`
-	Retrieved []Retrieved `json:"retrieved"`
-}
-
-// Retrieved is what one retrieval span asked for and found.
-type Retrieved struct {
-	SpanID    string   `json:"span_id"`
-	Query     *Content `json:"query"`
-	Documents *Content `json:"documents"`
-}

@@ -49,11 +49,16 @@ type SpanReader struct {
 	records []block.Record
 
 	HasNoLogs bool // where that is known, and saves looking
+
+	held *heldSpans // nil unless ReadAhead has read all of the trace
 }
 
 func SpansOf(tx *store.Tx, trace *Row) *SpanReader { return &SpanReader{Tx: tx, trace: trace} }
 
 func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
+	if r.held != nil {
+		return r.held.row(id)
+	}
 	rows := db.All(r, scanSpan,
 		selectSpans+r.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`, r.Project,
 		r.trace.Key, int64(id))
@@ -73,7 +78,7 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 	}
 	span := &StoredSpan{Span: otlp.Span{Source: &otlp.Source{}}, row: rollup.Row{ID: id}}
 	var found bool
-	onDamagedPage := r.SurviveDamage(r.trace.HexID(), func() {
+	onDamagedPage := r.surviveDamage(func() {
 		var row SpanRow
 		row, found = r.Row(id)
 		if !found {
@@ -97,9 +102,7 @@ var errNotInBlock = errors.New("a span is missing from its stored block")
 
 func (r *SpanReader) addContent(span *StoredSpan, number int64) {
 	if r.records == nil || r.block != number {
-		var data []byte
-		r.Get(`SELECT data FROM span_blocks WHERE project = ? AND trace = ? AND block = ?`,
-			db.Args(r.Project, r.trace.Key, number), &data)
+		data := r.blockData(number)
 		if r.Failed() {
 			return
 		}
@@ -118,15 +121,39 @@ func (r *SpanReader) addContent(span *StoredSpan, number int64) {
 
 func (r *SpanReader) addLogs(span *StoredSpan) {
 	own := len(span.Events)
-	blocks := db.Column[[]byte](r, `SELECT data FROM span_logs WHERE project = ? AND trace_id = ? AND span_id = ?
-		ORDER BY received_at`, r.Project, r.trace.ID, int64(span.row.ID))
-	for _, data := range blocks {
+	for _, data := range r.logData(span.row.ID) {
 		for _, record := range r.decode(span, data) {
 			span.Events = append(span.Events, otlp.DecodeLog(record.Data))
 			span.redacted += record.Redacted
 		}
 	}
 	slices.SortStableFunc(span.Events[own:], func(a, b otlp.Event) int { return cmp.Compare(a.Time, b.Time) })
+}
+
+func (r *SpanReader) blockData(number int64) (data []byte) {
+	if r.held != nil {
+		return r.held.blocks[number]
+	}
+	r.Get(`SELECT data FROM span_blocks WHERE project = ? AND trace = ? AND block = ?`,
+		db.Args(r.Project, r.trace.Key, number), &data)
+	return data
+}
+
+func (r *SpanReader) logData(id rollup.SpanID) [][]byte {
+	if r.held != nil {
+		return r.held.logs[id]
+	}
+	return db.Column[[]byte](r, `SELECT data FROM span_logs WHERE project = ? AND trace_id = ? AND span_id = ?
+		ORDER BY received_at`, r.Project, r.trace.ID, int64(id))
+}
+
+// surviveDamage spares what is already in memory the savepoint that a read takes on PostgreSQL.
+func (r *SpanReader) surviveDamage(reads func()) (damaged bool) {
+	if r.held != nil {
+		reads()
+		return false
+	}
+	return r.SurviveDamage(r.trace.HexID(), reads)
 }
 
 func (r *SpanReader) decode(span *StoredSpan, data []byte) []block.Record {

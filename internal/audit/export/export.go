@@ -2,6 +2,7 @@
 package export
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -22,10 +23,25 @@ var Formats = map[string]Format{
 	"csv":   {"text/csv; charset=utf-8", writeCSVHeader, writeCSVRows},
 }
 
+// writeLine adds the trace's spans to the row's own fields. They are
+// written a request at a time, since together they may be larger than memory.
 func writeLine(w io.Writer, row *domain.ExportRow) error {
-	if err := json.MarshalWrite(w, row, domain.JSONOutput); err != nil {
+	line, err := json.Marshal(row, domain.JSONOutput)
+	if err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, "\n")
+	if row.OTLP != nil {
+		line = append(bytes.TrimSuffix(line, []byte("}")), `,"otlp":[`...)
+		separator := ""
+		for request := range row.OTLP {
+			if _, err := w.Write(append(line, separator...)); err != nil {
+				return err
+			}
+			line = request
+			separator = ","
+		}
+		line = append(line, "]}"...)
+	}
+	_, err = w.Write(append(line, '\n'))
 	return err
 }

@@ -104,7 +104,8 @@ func (s Service) fill(
 ) (domain.Snapshot, error) {
 	filler := &filler{Service: s, caller: caller, id: id}
 	take := func(row *domain.ExportRow) error { return filler.add(ctx, row) }
-	if err := (audit.Service{Store: s.Store}).Export(ctx, caller, filter.Scope(""), take); err != nil {
+	query := domain.ExportQuery{AuditScope: filter.Scope(""), NoSpans: true}
+	if err := (audit.Service{Store: s.Store}).Export(ctx, caller, query, take); err != nil {
 		return domain.Snapshot{}, err
 	}
 	if err := filler.flush(ctx); err != nil {
@@ -138,17 +139,8 @@ type line struct {
 }
 
 func (f *filler) add(ctx context.Context, row *domain.ExportRow) error {
-	frozen, err := store.Read(ctx, f.Store, f.caller, func(tx *store.Tx) (domain.SnapshotLine, error) {
-		return withEvidence(tx, row)
-	})
-	if domain.HasCode(err, domain.NotFound) {
-		return nil // it has gone since the row was read
-	}
-	if err != nil {
-		return err
-	}
 	var encoded bytes.Buffer
-	if err := json.MarshalWrite(&encoded, frozen, domain.JSONOutput, json.Deterministic(true)); err != nil {
+	if err := json.MarshalWrite(&encoded, row, domain.JSONOutput, json.Deterministic(true)); err != nil {
 		return err
 	}
 	encoded.WriteByte('\n')

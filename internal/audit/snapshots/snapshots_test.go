@@ -44,7 +44,7 @@ func TestASnapshotHoldsContentDocumentsModelAndLabels(t *testing.T) {
 		Equal(t, "the status", reply.Status, 201)
 
 		exported := linesOf(w, DataOf[domain.Snapshot](t, reply).ID)
-		var line domain.SnapshotLine
+		var line domain.ExportRow
 		Check(t, json.Unmarshal(exported, &line))
 		Equal(t, "labels", []any{len(line.Scores), line.FinalLabels["correct"]}, []any{2, domain.Bool(true)})
 		for _, text := range []string{"Can I return it?", "Within 30 days.", "Returns are free.", `"models":["frozen-model"]`} {

@@ -105,7 +105,8 @@ func TestABadIDSpoilsOnlyItsSpan(t *testing.T) {
 			false,
 		},
 		{trace, "not hexadecimal!", "", false},
-		{"CvdlGRbNQ92ESOshHIAxnA==", span, "", false},
+		{"CvdlGRbNQ92ESOshHIAxnA==", "t61rcWkgMzE=", "", true}, // as protobuf's own JSON writes them
+		{"t61rcWkgMzE=", span, "", false},
 		{trace, span, "abcd", false},
 	}
 	var spans []string

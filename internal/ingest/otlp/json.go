@@ -185,22 +185,36 @@ func (t *transcoder) text(field *fieldType) error {
 	}
 	encoded, _ := jsontext.AppendUnquote(nil, quoted)
 	if field.isID {
-		id, err := hex.AppendDecode(nil, encoded)
-		if err != nil {
-			id = []byte{0xff} // no id is one byte long, so only its span is refused
-		}
-		t.out = append(t.out, id...)
+		t.out = append(t.out, decodeID(encoded)...)
 		return nil
 	}
-	alphabet := base64.RawStdEncoding
-	if bytes.ContainsAny(encoded, "-_") { // protobuf's JSON allows either
-		alphabet = base64.RawURLEncoding
-	}
-	t.out, err = alphabet.AppendDecode(t.out, bytes.TrimRight(encoded, "="))
+	t.out, err = appendFromBase64(t.out, encoded)
 	if err != nil {
 		return t.mismatch("base64")
 	}
 	return nil
+}
+
+// decodeID reads hex, as OTLP asks for, or the base64 that protobuf's own JSON writes. The
+// padding at the end of a base64 id is in no hex one, so neither can be taken for the other.
+func decodeID(encoded []byte) []byte {
+	decode := hex.AppendDecode
+	if bytes.HasSuffix(encoded, []byte("=")) {
+		decode = appendFromBase64
+	}
+	id, err := decode(nil, encoded)
+	if err != nil {
+		return []byte{0xff} // no id is one byte long, so only its span is refused
+	}
+	return id
+}
+
+func appendFromBase64(dst, encoded []byte) ([]byte, error) {
+	alphabet := base64.RawStdEncoding
+	if bytes.ContainsAny(encoded, "-_") { // protobuf's JSON allows either
+		alphabet = base64.RawURLEncoding
+	}
+	return alphabet.AppendDecode(dst, bytes.TrimRight(encoded, "="))
 }
 
 func (t *transcoder) scalar(field *fieldType) error {

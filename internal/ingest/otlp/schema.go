@@ -21,6 +21,8 @@ type messageType struct {
 
 type fieldType struct {
 	protoreflect.FieldDescriptor
+	jsonName string
+	isList   bool
 	number   protowire.Number
 	kind     protoreflect.Kind
 	wireType protowire.Type
@@ -73,6 +75,7 @@ func flatten(descriptor protoreflect.MessageDescriptor) *messageType {
 		name := string(fd.Name())
 		field := &fieldType{
 			FieldDescriptor: fd, number: fd.Number(), kind: fd.Kind(), wireType: wireTypeOf(fd.Kind()),
+			jsonName: fd.JSONName(), isList: fd.IsList(),
 			isID: name == "trace_id" || name == "span_id" || name == "parent_span_id",
 		}
 		if fd.Message() != nil {

@@ -52,7 +52,9 @@ func (r *fieldReader) next() bool {
 	case protowire.Fixed64Type:
 		r.scalar, size = protowire.ConsumeFixed64(value)
 	case protowire.Fixed32Type:
-		_, size = protowire.ConsumeFixed32(value)
+		var bits uint32
+		bits, size = protowire.ConsumeFixed32(value)
+		r.scalar = uint64(bits)
 	default:
 		size = -1
 	}

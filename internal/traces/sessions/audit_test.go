@@ -58,6 +58,7 @@ func TestAQueuesFiguresTakeScoresFromAnyTurn(t *testing.T) {
 		Equal(t, "the disputes", []any{page.Open, page.Disputes[0].TraceID}, []any{1, TraceID(3)})
 		rows := export(w, "&queue="+queue)
 		Equal(t, "the export", []int{len(rows), len(rows[0].Turns), len(rows[0].Scores)}, []int{1, 3, 2})
+		Equal(t, "by name too, though no score is on the queued turn", export(w, "&name=correct&queue="+queue), rows)
 	})
 }
 
