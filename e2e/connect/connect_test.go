@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,10 +126,11 @@ await sdk.shutdown();
 	r.wantOneTrace(2, "Is the pool open?")
 }
 
-func TestLangfuseKeepsItsImages(t *testing.T) {
+func TestLangfuseKeepsItsImagesAndScores(t *testing.T) {
 	const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 	r := newReader(t)
 	r.runJavaScript(`
+import { LangfuseClient } from "@langfuse/client";
 import { LangfuseSpanProcessor } from "@langfuse/otel";
 import { startObservation } from "@langfuse/tracing";
 import { NodeSDK } from "@opentelemetry/sdk-node";
@@ -137,8 +139,15 @@ const keys = { publicKey: "anything", secretKey: process.env.DIVERGENT_API_KEY }
 const sdk = new NodeSDK({ spanProcessors: [new LangfuseSpanProcessor({ baseUrl: "` + r.URL + `", ...keys })] });
 sdk.start();
 const image = { type: "image_url", image_url: { url: "data:image/png;base64,` + pixel + `" } };
-startObservation("look", { input: [{ role: "user", content: [image] }] }, { asType: "generation" }).end();
+const look = startObservation("look", { input: [{ role: "user", content: [image] }] }, { asType: "generation" });
+const langfuse = new LangfuseClient({ baseUrl: "` + r.URL + `", ...keys });
+langfuse.score.trace(look, { name: "helpful", value: 1, dataType: "BOOLEAN", comment: "Thumbs up" });
+langfuse.score.observation(look, { name: "tone", value: "warm" });
+await langfuse.flush(); // ahead of the span
+look.end();
 await sdk.shutdown();
+langfuse.score.create({ traceId: look.traceId, name: "relevance", value: 0.5 });
+await langfuse.flush();
 `)
 	traces := r.traces()
 	if len(traces) != 1 {
@@ -146,9 +155,16 @@ await sdk.shutdown();
 	}
 	root := testkit.Must(r.Lead().Trace(t.Context(), traces[0].ID, domain.SpanQuery{}))(t).Spans[0]
 	span := testkit.Must(r.Lead().Span(t.Context(), traces[0].ID, root.ID))(t)
-	if stored := asJSON(t, span); !strings.Contains(stored, pixel) {
-		t.Errorf("the image is not in %s", stored)
+	testkit.Contains(t, asJSON(t, span.Input), `"type":"blob"`, pixel)
+	testkit.Lacks(t, asJSON(t, span), "langfuseMedia", "langfuse.media")
+	var scores []string
+	for _, score := range testkit.Must(r.Lead().Annotations(t.Context(), traces[0].ID))(t).Scores {
+		scores = append(scores, fmt.Sprintf("%s %s=%s on %q %s", score.Author.Name, score.Name, score.Value.JSON(),
+			domain.OrZero(score.SpanID), domain.OrZero(score.Comment)))
 	}
+	slices.Sort(scores)
+	testkit.Equal(t, "scores", scores,
+		[]string{`app helpful=true on "" Thumbs up`, `app relevance=0.5 on "" `, `app tone="warm" on "` + root.ID + `" `})
 }
 
 func TestGo(t *testing.T) {

@@ -134,7 +134,7 @@ var Roles = []Role{
 	},
 	{
 		Name: "App", Kind: Machine, Scopes: Permissions{ScopeIngest},
-		Purpose: "Sends traces, and nothing else.",
+		Purpose: "Sends traces, and its own evaluations of them. Reads nothing.",
 	},
 }
 

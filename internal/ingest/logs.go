@@ -3,6 +3,7 @@ package ingest
 import (
 	"github.com/cespare/xxhash/v2"
 
+	"divergent/internal/domain"
 	"divergent/internal/ingest/block"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
@@ -23,7 +24,8 @@ func ReadLogs(request []byte, refused Refusals) (logs []Log, err error) {
 	occurrences := map[uint64]uint64{}
 	records := signal{otlp.LogIDs, otlp.CleanLog, ReasonNotGenAI}
 	err = records.eachRecord(request, refused, func(trace otlp.TraceID, span otlp.SpanID, record block.Record) {
-		if !genai.IsEvent(otlp.DecodeLog(record.Data).Name) {
+		name := otlp.DecodeLog(record.Data).Name
+		if !genai.IsEvent(name) && !domain.IsException(name) && name != otlp.UploadEvent {
 			refused[ReasonNotGenAI]++
 			return
 		}

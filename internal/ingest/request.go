@@ -30,7 +30,7 @@ const (
 	ReasonDeleted   = "belonged to a trace that was deleted in the last 24 hours"
 	ReasonTraceFull = "were past the limit of 100,000 spans in a trace"
 	ReasonEntries   = "had more than 250,000 attributes, events and links"
-	ReasonNotGenAI  = "were not GenAI events of a span, which are the only log records kept"
+	ReasonNotGenAI  = "were not GenAI events or exceptions of a span, which are the only log records kept"
 )
 
 // Refusals counts refused records by reason.

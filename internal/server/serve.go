@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -13,6 +14,8 @@ import (
 
 	"divergent/internal/access"
 	"divergent/internal/client"
+	"divergent/internal/ingest/evaluations"
+	"divergent/internal/ingest/langfuse"
 	"divergent/internal/ingest/receiver"
 	"divergent/internal/ingest/writer"
 	"divergent/internal/mcp"
@@ -121,7 +124,15 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	)
 	mux.Handle("/api/", metrics.measure("api", rest))
 	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess, options.PublicURL)))
-	for pattern, handler := range receiver.New(data, guard, metrics.countSpans).Routes() {
+	exports := receiver.New(data, guard, metrics.countSpans)
+	senders := exports.Routes()
+	maps.Copy(senders, langfuse.Service{
+		Receiver:    exports,
+		Evaluations: evaluations.Service{Store: data},
+		PublicURL:   options.PublicURL,
+		Secret:      options.SessionSecret,
+	}.Routes())
+	for pattern, handler := range senders {
 		mux.Handle(pattern, metrics.measure("otlp", handler))
 	}
 	mux.Handle("GET /healthz", health(data.DB.Health))

@@ -128,6 +128,7 @@ func (r *SpanReader) addLogs(span *StoredSpan) {
 		}
 	}
 	slices.SortStableFunc(span.Events[own:], func(a, b otlp.Event) int { return cmp.Compare(a.Time, b.Time) })
+	span.RestoreUploads()
 }
 
 func (r *SpanReader) blockData(number int64) (data []byte) {

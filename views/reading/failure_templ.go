@@ -60,7 +60,7 @@ func failure(a *allowance, span domain.Span) templ.Component {
 			}
 		}
 		for _, event := range some(a, span.Events) {
-			if event.Name == "exception" {
+			if domain.IsException(event.Name) {
 				templ_7745c5c3_Err = exception(a, event).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -14,8 +14,7 @@ var exporterVariables = recipe{language: "bash", code: `export OTEL_EXPORTER_OTL
 export OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer $DIVERGENT_API_KEY"
 export OTEL_SERVICE_NAME=my-app
 export OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=4096
-export OTEL_METRICS_EXPORTER=none
-export LANGFUSE_MEDIA_UPLOAD_ENABLED=false`}
+export OTEL_METRICS_EXPORTER=none`}
 
 var appRecipes = []recipe{
 	{"Python", "python", `# pip install opentelemetry-sdk opentelemetry-exporter-otlp-proto-http

@@ -178,7 +178,7 @@ func StatusMessage(span *otlp.Span) string {
 	}
 	var exception otlp.Attributes
 	for _, event := range span.Events {
-		if event.Name == "exception" {
+		if domain.IsException(event.Name) {
 			exception = event.Attributes // the last is the one that wasn't survived
 		}
 	}

@@ -3,6 +3,8 @@ package otlp
 import (
 	"encoding/hex"
 	"math"
+
+	"divergent/internal/domain"
 )
 
 // The numbers of fields in OTLP's messages.
@@ -183,7 +185,14 @@ func DecodeLog(encoded []byte) Event {
 	if event.Name == "" {
 		event.Name = event.Attributes.Text("event.name") // where it went before OTLP had a field for it
 	}
+	if event.Name == "" && event.Attributes.describeException() {
+		event.Name = domain.ExceptionEvent // logging libraries give none
+	}
 	return event
+}
+
+func (a Attributes) describeException() bool {
+	return a.Text("exception.type") != "" || a.Text("exception.message") != ""
 }
 
 func nanoseconds(raw uint64) int64 { return int64(min(raw, math.MaxInt64)) }

@@ -1,40 +1,32 @@
 package receiver
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
-
 	"divergent/internal/ingest"
 )
 
-const (
-	firstBytes       = 16 << 10 // what a request may hold before it has sent anything
-	usualCompression = 4
-)
+const firstBytes = 16 << 10 // what a request may hold before it has sent anything
 
 var errTooLarge = &failure{
 	http.StatusRequestEntityTooLarge,
 	"a request can be up to 64 MiB after decompression; send smaller batches",
 }
 
-var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
-	"gzip":    func(in io.Reader) (io.ReadCloser, error) { return gzip.NewReader(in) },
-	"deflate": zlib.NewReader,
-	"zstd": func(in io.Reader) (io.ReadCloser, error) {
-		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(ordinaryBytes))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	},
+// withBody lends use a request's body, decompressed.
+func (r *Receiver) withBody(request *http.Request, use func(body []byte) error) error {
+	memory := reservation{memory: r.memory}
+	defer memory.release()
+	encoding := request.Header.Get("Content-Encoding")
+	body, err := memory.read(request.Context(), request.Body, encoding, request.ContentLength)
+	if err != nil {
+		return err
+	}
+	return use(body)
 }
 
 // read gives a body, decompressed, in reserved memory. length is -1 if it isn't known.
@@ -46,9 +38,9 @@ func (r *reservation) read(ctx context.Context, body io.Reader, encoding string,
 		return nil, errTooLarge
 	}
 	encoding = strings.ToLower(strings.TrimSpace(encoding))
-	decompress, isCompressed := decompressors[encoding]
+	_, isCompressed := decompressors[encoding]
 	if !isCompressed && encoding != "" && encoding != "identity" {
-		return nil, &failure{http.StatusUnsupportedMediaType, "the body can be plain, gzip, deflate or zstd"}
+		return nil, &failure{http.StatusUnsupportedMediaType, "the body can be plain, gzip, deflate, snappy or zstd"}
 	}
 	if length < 0 {
 		length = ingest.MaxRequestBytes
@@ -57,13 +49,7 @@ func (r *reservation) read(ctx context.Context, body io.Reader, encoding string,
 	if err != nil || !isCompressed {
 		return sent, err
 	}
-	plain, err := decompress(bytes.NewReader(sent))
-	if err != nil {
-		return nil, &failure{http.StatusBadRequest, "the body is not " + encoding + ": " + err.Error()}
-	}
-	defer plain.Close()
-	likely := min(max(firstBytes, usualCompression*int64(len(sent))), ordinaryBytes/2)
-	return r.readAll(ctx, plain, likely, ingest.MaxRequestBytes)
+	return r.decompress(ctx, sent, encoding)
 }
 
 // readAll reads up to most bytes, into a buffer that starts at size and doubles.

@@ -75,3 +75,14 @@ func (f *failure) code() codes.Code {
 		return codes.Unavailable
 	}
 }
+
+func (f *failure) asAPIError() *domain.Error {
+	code := domain.InvalidRequest
+	switch f.status {
+	case http.StatusRequestEntityTooLarge:
+		code = domain.TooLarge
+	case http.StatusServiceUnavailable:
+		code = domain.Unavailable
+	}
+	return domain.Errorf(code, "%s", f.message)
+}

@@ -10,7 +10,7 @@ import (
 
 	"google.golang.org/grpc/codes"
 
-	"divergent/internal/ingest"
+	"divergent/internal/domain"
 )
 
 // A gRPC message follows a byte that says whether it is compressed, and four of length.
@@ -23,16 +23,16 @@ func (r *Receiver) overGRPC(signal signal) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		w.Header().Set("Content-Type", "application/grpc")
-		w.Header().Set("Grpc-Accept-Encoding", "gzip,deflate,zstd")
-		refused := ingest.Refusals{}
-		err := survive(request.Context(), func() error { return r.exportGRPC(request, signal, refused) })
+		w.Header().Set("Grpc-Accept-Encoding", encodings)
+		result := newOutcome()
+		err := survive(request.Context(), func() error { return r.exportGRPC(request, signal, result) })
 		if err != nil {
 			failed := failureOf(request.Context(), err)
 			w.Header().Set("Grpc-Status", strconv.Itoa(int(failed.code())))
 			w.Header().Set("Grpc-Message", url.PathEscape(failed.message))
 			return
 		}
-		response := exportResponse(signal, refused)
+		response := exportResponse(signal, result)
 		w.Header().Set(http.TrailerPrefix+"Grpc-Status", strconv.Itoa(int(codes.OK)))
 		header := binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response)))
 		_, _ = w.Write(append(header, response...))
@@ -40,8 +40,8 @@ func (r *Receiver) overGRPC(signal signal) http.Handler {
 	})
 }
 
-func (r *Receiver) exportGRPC(request *http.Request, signal signal, refused ingest.Refusals) error {
-	caller, err := r.admit(request)
+func (r *Receiver) exportGRPC(request *http.Request, signal signal, result *outcome) error {
+	caller, err := r.Admit(request, domain.ToSendSpans)
 	if err != nil {
 		return err
 	}
@@ -64,5 +64,5 @@ func (r *Receiver) exportGRPC(request *http.Request, signal signal, refused inge
 	if message.N > 0 {
 		return &failure{http.StatusBadRequest, "the message is shorter than its frame says"}
 	}
-	return signal.store(request.Context(), caller.Project.ID, body, refused)
+	return signal.store(request.Context(), caller, body, result)
 }

@@ -1,7 +1,6 @@
 package receiver
 
 import (
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -28,10 +27,10 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 		control := http.NewResponseController(w)
 		_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
 		contentType, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type"))
-		refused := ingest.Refusals{}
-		err := survive(request.Context(), func() error { return r.exportHTTP(request, signal, contentType, refused) })
+		result := newOutcome()
+		err := survive(request.Context(), func() error { return r.exportHTTP(request, signal, contentType, result) })
 		if err == nil {
-			reply(w, http.StatusOK, contentType, exportResponse(signal, refused), exportResponseJSON(signal, refused))
+			reply(w, http.StatusOK, contentType, exportResponse(signal, result), exportResponseJSON(signal, result))
 			return
 		}
 		failed := failureOf(request.Context(), err)
@@ -48,31 +47,26 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 	})
 }
 
-func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType string, refused ingest.Refusals) error {
+func (r *Receiver) exportHTTP(request *http.Request, signal signal, contentType string, result *outcome) error {
 	if request.Method != http.MethodPost {
 		return &failure{http.StatusMethodNotAllowed, "send exports with POST"}
 	}
-	caller, err := r.admit(request)
+	caller, err := r.Admit(request, domain.ToSendSpans)
 	if err != nil {
 		return err
 	}
 	if contentType != jsonType && contentType != protobufType && contentType != "application/protobuf" {
 		return &failure{http.StatusUnsupportedMediaType, "Content-Type must be " + protobufType + " or " + jsonType}
 	}
-	memory := reservation{memory: r.memory}
-	defer memory.release()
-	encoding := request.Header.Get("Content-Encoding")
-	body, err := memory.read(request.Context(), request.Body, encoding, request.ContentLength)
-	if err != nil {
-		return err
-	}
-	if contentType == jsonType {
-		body, err = signal.fromJSON(body)
-		if err != nil {
-			return unreadable(err)
+	return r.withBody(request, func(body []byte) error {
+		if contentType == jsonType {
+			body, err = signal.fromJSON(body)
+			if err != nil {
+				return unreadable(err)
+			}
 		}
-	}
-	return signal.store(request.Context(), caller.Project.ID, body, refused)
+		return signal.store(request.Context(), caller, body, result)
+	})
 }
 
 // reply answers in the request's own encoding.
@@ -95,26 +89,22 @@ func numberAndText(number uint64, text string) []byte {
 	return protowire.AppendString(protowire.AppendTag(message, 2, protowire.BytesType), domain.Label(text))
 }
 
-func explain(signal signal, refused ingest.Refusals) string {
-	return fmt.Sprintf("some %s were refused: %s", signal.records, refused)
-}
-
-func exportResponse(signal signal, refused ingest.Refusals) []byte {
-	if refused.Total() == 0 {
+func exportResponse(signal signal, result *outcome) []byte {
+	if result.message(signal) == "" {
 		return nil
 	}
-	partialSuccess := numberAndText(uint64(refused.Total()), explain(signal, refused))
+	partialSuccess := numberAndText(uint64(result.refused.Total()), result.message(signal))
 	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), partialSuccess)
 }
 
-func exportResponseJSON(signal signal, refused ingest.Refusals) map[string]any {
-	if refused.Total() == 0 {
+func exportResponseJSON(signal signal, result *outcome) map[string]any {
+	if result.message(signal) == "" {
 		return nil
 	}
 	return map[string]any{
 		"partialSuccess": map[string]string{
-			signal.rejectedField: strconv.Itoa(refused.Total()),
-			"errorMessage":       explain(signal, refused),
+			signal.rejectedField: strconv.Itoa(result.refused.Total()),
+			"errorMessage":       result.message(signal),
 		},
 	}
 }

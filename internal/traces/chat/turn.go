@@ -49,7 +49,7 @@ func contentOf(span domain.Span) domain.Span {
 	span.Name = StepName(span)
 	span.Attributes, span.Resource, span.Scope.Attributes = none, none, none
 	span.Events = slices.DeleteFunc(slices.Clone(span.Events), func(event domain.SpanEvent) bool {
-		return event.Name != "exception"
+		return !domain.IsException(event.Name)
 	})
 	return span
 }

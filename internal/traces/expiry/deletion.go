@@ -116,6 +116,7 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 	}
 	tx.DeleteTerms(tx.Project, keys)
 	tx.Exec(`DELETE FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids))
+	tx.Exec(`DELETE FROM waiting_scores WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(hexIDs))
 	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE project = ? AND trace_id IN (?) AND op <> ?`,
 		tx.Project, db.In(hexIDs), string(domain.OpTraceDeleted))
 	tx.Exec(`UPDATE score_changes `+tx.UsingIndex("score_changes_with_comment")+` SET comment = ''

@@ -3,6 +3,7 @@ package expiry
 import (
 	"context"
 	"errors"
+	"time"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -72,6 +73,9 @@ func (s Service) do(ctx context.Context, server domain.Caller, chore chore) erro
 	return err
 }
 
+// evaluationsWait is how long an evaluation is kept for a span that hasn't come.
+const evaluationsWait = 24 * time.Hour
+
 func (s Service) chores(expired *tally) []chore {
 	options := s.Store.Options
 	chores := retentionChores(options, expired)
@@ -85,6 +89,8 @@ func (s Service) chores(expired *tally) []chore {
 			step:  func(tx *store.Tx) bool { return scores.PruneFeed(tx, tx.Now-keep) },
 		})
 	}
+	const waitingKey = "trace_id, session_id, span_id, name, author"
+	chores = append(chores, oldRows("waiting_scores", waitingKey, "received_at", evaluationsWait.Microseconds()))
 	return append(chores, oldRows("deleted_traces", "trace_id", "deleted_at", domain.RefuseDeletedFor.Microseconds()))
 }
 
