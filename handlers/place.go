@@ -77,25 +77,26 @@ func (v *Visit) wayBack(traceID string) string {
 	if err != nil {
 		return place.ListURL()
 	}
-	page, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: place.Filter, Before: place.Before})
-	if err != nil || belongsOn(page, place.Before == "", detail.Trace) {
+	page, err := v.api.Traces(v.ctx, place.Query())
+	if err != nil || belongsOn(page, place, detail.Trace) {
 		return place.ListURL()
 	}
-	neighbours, err := v.api.Neighbours(v.ctx, traceID, place.Filter)
+	neighbours, err := v.api.Neighbours(v.ctx, traceID, place.List())
 	if err == nil {
 		place.Before = domain.OrZero(neighbours.Newer)
 	}
 	return place.ListURL()
 }
 
-// belongsOn goes by time and not by id, since a trace that was just scored may no longer pass the filter.
-func belongsOn(page domain.TracePage, isFirst bool, trace domain.Trace) bool {
+// belongsOn goes by order and not by id, since a trace that was just scored may no longer pass the filter.
+func belongsOn(page domain.TracePage, place layout.Place, trace domain.Trace) bool {
+	isFirst := place.Before == ""
 	if len(page.Traces) == 0 {
 		return isFirst
 	}
-	newest := page.Traces[0]
-	oldest := page.Traces[len(page.Traces)-1]
-	isAbove := !isFirst && trace.ReceivedAt.After(newest.ReceivedAt)
-	isBelow := page.Older != nil && trace.ReceivedAt.Before(oldest.ReceivedAt)
+	top := page.Traces[0]
+	bottom := page.Traces[len(page.Traces)-1]
+	isAbove := !isFirst && place.Sort.Compare(trace, top.Trace) < 0
+	isBelow := page.Older != nil && place.Sort.Compare(trace, bottom.Trace) > 0
 	return !isAbove && !isBelow
 }

@@ -30,7 +30,7 @@ func (v *Visit) Trace() error {
 		return err
 	}
 	page.Tree.MarkScores(page.Pane.Scores.Annotations.Scores)
-	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Place.Filter)
+	page.Neighbours, err = v.api.Neighbours(v.ctx, detail.Trace.ID, page.Place.List())
 	isStaleFilter := inputError(err) != nil || domain.HasCode(err, domain.NotFound)
 	if err != nil && !isStaleFilter && !v.caller.IsAnnotator() { // a link with a stale filter still opens its trace
 		return err

@@ -23,6 +23,8 @@ var fieldWords = map[string]string{
 	"max":              "“Highest”",
 	"max_items":        "“Stop after”",
 	"min":              "“Lowest”",
+	"min_duration":     "“Took at least”",
+	"min_tokens":       "“Tokens at least”",
 	"q":                "the search",
 	"reason":           "the note",
 	"reviews_per_item": "“Reviews for each item”",

@@ -80,7 +80,8 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func config() huma.Config {
 	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
-	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Seed](), reflect.TypeFor[seedSchema]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Seed](), reflect.TypeFor[numberOrTextSchema]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Count](), reflect.TypeFor[numberOrTextSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Value](), reflect.TypeFor[valueSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Clearable[domain.Value]](), reflect.TypeFor[valueSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Clearable[domain.QueueRule]](), reflect.TypeFor[domain.QueueRule]())

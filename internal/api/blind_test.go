@@ -53,7 +53,8 @@ func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 				Equal(t, AsJSON(filter), w.List(c, filter), visible)
 				Equal(t, "as a lead sees it", w.List(w.Lead, filter), TraceIDs(2, 1))
 				Equal(t, "activity", Must(c.Activity(ctx, filter))(t).Traces, len(visible))
-				Equal(t, "a neighbour", Must(c.Neighbours(ctx, TraceID(2), filter))(t).Older != nil, len(visible) == 2)
+				neighbours := Must(c.Neighbours(ctx, TraceID(2), domain.SortedFilter{Filter: filter}))(t)
+				Equal(t, "a neighbour", neighbours.Older != nil, len(visible) == 2)
 				Equal(t, "a dry run",
 					Must(filler.AddItems(ctx, spare, domain.NewItems{Filter: &filter, DryRun: true}))(t).Added, len(visible))
 			}

@@ -17,10 +17,10 @@ func (valueSchema) Schema(huma.Registry) *huma.Schema {
 	}
 }
 
-// seedSchema describes domain.Seed.
-type seedSchema struct{}
+// numberOrTextSchema describes domain.Seed and domain.Count.
+type numberOrTextSchema struct{}
 
-func (seedSchema) Schema(huma.Registry) *huma.Schema {
+func (numberOrTextSchema) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}}}
 }
 

@@ -43,8 +43,8 @@ func (c *Client) FindInTrace(ctx context.Context, trace, text string) (domain.Fo
 }
 
 // Neighbours gets the traces on either side of one in a filtered list.
-func (c *Client) Neighbours(ctx context.Context, trace string, filter domain.Filter) (domain.Neighbours, error) {
-	return get[domain.Neighbours](ctx, c, at("traces", trace, "neighbours"), filter)
+func (c *Client) Neighbours(ctx context.Context, trace string, list domain.SortedFilter) (domain.Neighbours, error) {
+	return get[domain.Neighbours](ctx, c, at("traces", trace, "neighbours"), list)
 }
 
 // DeleteTrace deletes a trace.

@@ -13,6 +13,9 @@ const (
 	Machines = "machines"
 )
 
+// OwnText is the q_in that narrows a search to a trace's own input and output.
+const OwnText = "own"
+
 // Limits on a filter.
 const (
 	MaxScoreFilters = 20
@@ -21,7 +24,8 @@ const (
 
 // Filter selects traces, as the caller wrote it. Its parts combine with AND.
 type Filter struct {
-	Q            string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's own input or output, or in one note."`
+	Q            string       `query:"q" json:"q,omitzero" required:"false" doc:"Words that are all in the trace's spans, or in one note or comment; or a trace id. Quote a phrase, and end a prefix with *."`
+	QIn          string       `query:"q_in" json:"q_in,omitzero" required:"false" enum:"own" doc:"own, to search only the trace's own input and output."`
 	Since        string       `query:"since" json:"since,omitzero" required:"false" doc:"Received after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
 	Until        string       `query:"until" json:"until,omitzero" required:"false" doc:"Received before: 30m, 1h, 7d, a date, or an ISO 8601 time."`
 	StartedSince string       `query:"started_since" json:"started_since,omitzero" required:"false" doc:"Started at or after: 30m, 1h, 7d, a date, or an ISO 8601 time."`
@@ -35,6 +39,8 @@ type Filter struct {
 	Version      string       `query:"version" json:"version,omitzero" required:"false" doc:"The service.version of any span."`
 	Tag          Texts        `query:"tag,explode" json:"tag,omitzero" required:"false" doc:"A tag that the app gave the trace."`
 	Attr         Texts        `query:"attr,explode" json:"attr,omitzero" required:"false" doc:"KEY=VALUE, for a resource attribute, an attribute of the root span, or a library's metadata."`
+	MinDuration  string       `query:"min_duration" json:"min_duration,omitzero" required:"false" doc:"Took at least this long: 500ms, 2s or 1m."`
+	MinTokens    Count        `query:"min_tokens" json:"min_tokens,omitzero" required:"false" doc:"Used at least this many tokens, in and out: 1500 or 12k."`
 	Errors       bool         `query:"errors" json:"errors,omitzero" required:"false" doc:"true, for traces with a span that ended in an error."`
 	Score        ScoreFilters `query:"score,explode" json:"score,omitzero" required:"false" doc:"A test that any score of that name passes, like helpfulness>=0.5, verdict==good or correct==false."`
 	ScoreBy      string       `query:"score_by" json:"score_by,omitzero" required:"false" doc:"Whose scores the score tests look at: an author's id or name, me, people or machines."`
@@ -64,6 +70,7 @@ func (s *ScoreFilters) UnmarshalJSON(data []byte) error {
 // TraceQuery selects a page of traces.
 type TraceQuery struct {
 	Filter
+	Sort   Sort   `query:"sort" json:"sort,omitzero" enum:"received,started,duration,tokens" doc:"The order, largest first: received (the default), started, duration or tokens."`
 	Limit  int    `query:"limit" json:"limit,omitzero" minimum:"1" maximum:"200" default:"50" doc:"A whole number from 1 to 200."`
 	Before string `query:"before" json:"before,omitzero" doc:"The older of the page before, or a trace id."`
 	After  string `query:"after" json:"after,omitzero" doc:"A trace id, for only the traces received after it."`

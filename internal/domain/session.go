@@ -21,6 +21,7 @@ type Session struct {
 // SessionQuery selects a page of sessions.
 type SessionQuery struct {
 	Filter
+	Sort   Sort   `query:"sort" json:"sort,omitzero" enum:"received,started,duration,tokens" doc:"The order, largest first: received (the default), or the whole session's started, duration or tokens."`
 	Limit  int    `query:"limit" json:"limit,omitzero" minimum:"1" maximum:"200" default:"50" doc:"A whole number from 1 to 200."`
 	Before string `query:"before" json:"before,omitzero" doc:"The older of the page before."`
 	Scores bool   `query:"scores" json:"scores,omitzero" doc:"true, to list each session's own scores with it."`
@@ -29,10 +30,17 @@ type SessionQuery struct {
 // ListedSession is a session in a list, with its scores if they were asked for.
 type ListedSession struct {
 	Session
-	Scores []Score `json:"scores,omitzero"`
+	Scores []Score    `json:"scores,omitzero"`
+	Match  *TurnMatch `json:"match,omitzero" doc:"With q, a passage in the first turn that has the words."`
 }
 
-// SessionPage is one page of sessions. The one whose matching turn was received last comes first.
+// TurnMatch is a passage that a search found in one of a session's turns.
+type TurnMatch struct {
+	TraceID string `json:"trace_id"`
+	Match
+}
+
+// SessionPage is one page of sessions. Unless it is sorted, the one whose matching turn came last is first.
 type SessionPage struct {
 	Sessions []ListedSession `json:"sessions"`
 	Older    *string         `json:"older"`

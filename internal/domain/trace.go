@@ -59,9 +59,10 @@ type Trace struct {
 type ListedTrace struct {
 	Trace
 	Scores []Score `json:"scores,omitzero"`
+	Match  *Match  `json:"match,omitzero" doc:"With q, a passage that has the words. A trace found by its id has none."`
 }
 
-// TracePage is one page of traces, newest first.
+// TracePage is one page of traces.
 type TracePage struct {
 	Traces []ListedTrace `json:"traces"`
 	Older  *string       `json:"older"`

@@ -48,6 +48,8 @@ func schemaOfType(field reflect.Type) *jsonschema.Schema {
 	switch field {
 	case reflect.TypeFor[domain.Value]():
 		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "number"}, {Type: "boolean"}, {Type: "string"}}}
+	case reflect.TypeFor[domain.Count]():
+		return &jsonschema.Schema{Type: "integer"}
 	case reflect.TypeFor[domain.ScoreFilters]():
 		return &jsonschema.Schema{Type: "string"}
 	}

@@ -46,6 +46,7 @@ func traceTools() []tool {
 		newTool(about{"list_traces", "List traces", reads, domain.ToReadTraces,
 			"List traces, newest first, each with its token and error counts and a preview of its input and output. " +
 				"Filters combine with AND: errors=true finds failures, and unscored_by=me what you have yet to score. " +
+				"sort=duration or tokens puts the slowest or largest first. With q, `match` is the passage found. " +
 				"For the next page, pass the reply's `older` as `before`; it is null on the last.",
 		}, (*client.Client).Traces),
 

@@ -41,8 +41,14 @@ func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 	if err := selected.narrowByTime(tx, filter.Since, filter.Until); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(selected.narrowByStart(tx, filter), checkTraits(filter)); err != nil {
+	if err := cmp.Or(selected.narrowByStart(tx, filter), selected.narrowBySize(tx, filter)); err != nil {
 		return nil, err
+	}
+	if err := checkTraits(filter); err != nil {
+		return nil, err
+	}
+	if filter.QIn != "" && filter.QIn != domain.OwnText {
+		return nil, domain.Invalid("q_in", "must be own, or left out to search the whole trace")
 	}
 	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
 		return nil, domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)

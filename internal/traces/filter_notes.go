@@ -49,7 +49,7 @@ func QueryTerms(project int64, query string) []int64 {
 // throughNotes gives the sources that keep a trace whose note has a filter's words, or none if no note can.
 func throughNotes(tx *store.Tx, filter domain.Filter) []source {
 	words := QueryTerms(tx.Project, filter.Q)
-	if len(words) == 0 {
+	if len(words) == 0 || filter.QIn == domain.OwnText {
 		return nil
 	}
 	if !tx.Exists(`SELECT 1 FROM note_terms WHERE project = ? AND term = ?`, tx.Project, words[0]) {

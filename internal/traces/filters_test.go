@@ -227,8 +227,12 @@ func TestFiltersAgreeWithANaiveModel(t *testing.T) {
 			Equal(t, caller.Name+" "+AsJSON(filter), w.List(caller, filter), want)
 			if len(want) >= 3 { // the list is also walked oldest first
 				matched++
-				Equal(t, "neighbours in "+AsJSON(filter), Must(caller.Neighbours(ctx, want[1], filter))(t),
-					domain.Neighbours{Newer: &want[0], Older: &want[2]})
+				Equal(
+					t,
+					"neighbours in "+AsJSON(filter),
+					Must(caller.Neighbours(ctx, want[1], domain.SortedFilter{Filter: filter}))(t),
+					domain.Neighbours{Newer: &want[0], Older: &want[2]},
+				)
 			}
 		}
 		if matched < 150 {

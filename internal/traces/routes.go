@@ -28,7 +28,7 @@ func (s Service) Routes(a *api.API) {
 	read := domain.ToReadTraces
 	api.Handle(a, api.Route{
 		ID: "list_traces", Pattern: "GET /api/traces", Needs: read,
-		Summary: "List traces, newest first",
+		Summary: "List traces, newest first or sorted",
 	}, api.WithQuery(s.Traces))
 	api.Handle(a, api.Route{
 		ID: "get_activity", Pattern: "GET /api/activity", Needs: read,
@@ -87,12 +87,12 @@ func (s Service) Routes(a *api.API) {
 
 	type inList struct {
 		api.InTrace
-		domain.Filter
+		domain.SortedFilter
 	}
 	api.Handle(a, api.Route{
 		ID: "get_neighbours", Pattern: "GET /api/traces/{trace}/neighbours", Needs: read,
 		Summary: "Get the traces on either side in a filtered list",
 	}, func(ctx context.Context, caller domain.Caller, in *inList) (domain.Neighbours, error) {
-		return s.Neighbours(ctx, caller, in.Trace, in.Filter)
+		return s.Neighbours(ctx, caller, in.Trace, in.SortedFilter)
 	})
 }

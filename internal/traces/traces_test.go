@@ -121,7 +121,7 @@ func TestPagingWhileTracesArriveAndGo(t *testing.T) {
 			Equal(t, "the traces seen", got, want)
 			Equal(t, "those after one", IDsOf(Must(w.Lead.Traces(ctx, domain.TraceQuery{After: TraceID(105)}))(t)),
 				TraceIDs(107, 106))
-			Equal(t, "neighbours", Must(w.Lead.Neighbours(ctx, TraceID(55), domain.Filter{}))(t),
+			Equal(t, "neighbours", Must(w.Lead.Neighbours(ctx, TraceID(55), domain.SortedFilter{}))(t),
 				domain.Neighbours{Newer: new(TraceID(56)), Older: new(TraceID(53))})
 		}
 	})

@@ -24,6 +24,8 @@ var filterFields = []Field{
 	{"version", "Version", "version", ""},
 	{"session", "Session", "session", ""},
 	{"user", "User", "user", ""},
+	{"min_duration", "Took at least", "duration", "2s"},
+	{"min_tokens", "Tokens at least", "tokens", "10k"},
 	{"scored_by", "Scored by", "author", "me, or a name"},
 	{"unscored_by", "Not scored by", "author", "me, or a name"},
 	{"mode", "Failure mode", "mode", ""},
@@ -62,10 +64,14 @@ type Chip struct {
 	Without      domain.Filter
 }
 
+// labelSaysAll lists the filters whose chips show no value.
+var labelSaysAll = []string{"q_in", "errors", "disputed", "not_in_queue"}
+
 // Chips lists a filter's parts. queueName, if known, stands for the queue's id.
 func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []Chip) {
 	shown := Shown(ctx, filter)
 	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, repeatedFields, []Field{
+		{Name: "q_in", Label: "Searches only the question and answer"},
 		{Name: "score_by", Label: "That score is by"},
 		{Name: "mode_by", Label: "That mode is by"},
 		{Name: "queue", Label: "In queue"},
@@ -77,7 +83,7 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 		for i, value := range shown[field.Name] {
 			rest := domain.EncodeQuery(filter)
 			rest[field.Name] = slices.Delete(rest[field.Name], i, i+1)
-			if field.Name == "errors" || field.Name == "disputed" || field.Name == "not_in_queue" {
+			if slices.Contains(labelSaysAll, field.Name) {
 				value = ""
 			} else if field.Name == "queue" && queueName != "" {
 				value = queueName

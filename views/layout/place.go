@@ -10,12 +10,21 @@ import (
 // Place is where a trace was opened from. It travels in the trace's address, for previous, next and back.
 type Place struct {
 	domain.Filter
-	Before string `query:"before"` // the page of the list
-	From   string `query:"from"`   // the address of a screen other than the list
+	Sort   domain.Sort `query:"sort"`
+	Before string      `query:"before"` // the page of the list
+	From   string      `query:"from"`   // the address of a screen other than the list
+}
+
+// List is the place's whole list.
+func (p Place) List() domain.SortedFilter { return domain.SortedFilter{Filter: p.Filter, Sort: p.Sort} }
+
+// Query asks for the place's page of the list.
+func (p Place) Query() domain.TraceQuery {
+	return domain.TraceQuery{Filter: p.Filter, Sort: p.Sort, Before: p.Before}
 }
 
 // ListURL is the place's page of the list.
-func (p Place) ListURL() string { return TracesURLWith(p.Filter, "before", p.Before) }
+func (p Place) ListURL() string { return URL("/traces", domain.EncodeQuery(p.Query())) }
 
 // TraceURL is a trace, or something under it, reached from this place.
 func (p Place) TraceURL(traceID, rest string) string {

@@ -20,29 +20,18 @@ func (s Service) Sessions(
 		if err != nil {
 			return page, err
 		}
-		from := traces.FirstSessions(tx)
-		if query.Before != "" {
-			if err := store.ParseCursor("before", "c", query.Before, &from.Newest, &from.Before); err != nil {
-				return page, err
-			}
+		sessions, older, err := selected.Page(tx, query)
+		if err != nil {
+			return page, err
 		}
-		placed, more := store.Page(selected.List(tx, from, query.Limit+1), query.Limit)
-		if more {
-			page.Older = store.MakeCursor("c", from.Newest, placed[len(placed)-1].Place)
-		}
-		page.Sessions = present(tx, placed, query.Scores)
-		return page, nil
+		return domain.SessionPage{Sessions: present(tx, sessions, query.Scores), Older: older}, nil
 	})
 }
 
-func present(tx *store.Tx, placed []traces.PlacedSession, withScores bool) (listed []domain.ListedSession) {
-	var sessions []*traces.Session
+func present(tx *store.Tx, sessions []*traces.Session, withScores bool) (listed []domain.ListedSession) {
 	var ids []string
-	for _, each := range placed {
-		sessions = append(sessions, each.Session)
-		ids = append(ids, each.ID)
-	}
 	for _, session := range traces.PresentSessions(tx, sessions...) {
+		ids = append(ids, session.ID)
 		listed = append(listed, domain.ListedSession{Session: session})
 	}
 	if withScores {

@@ -19,7 +19,7 @@ type Service struct {
 func (s Service) Routes(a *api.API) {
 	api.Handle(a, api.Route{
 		ID: "list_sessions", Pattern: "GET /api/sessions", Needs: domain.ToReadTraces,
-		Summary: "List sessions, newest first",
+		Summary: "List sessions, newest first or sorted",
 	}, api.WithQuery(s.Sessions))
 	api.Handle(a, api.Route{
 		ID: "list_turns", Pattern: "GET /api/sessions/turns", Needs: domain.ToReadTraces.OrAnnotator(),

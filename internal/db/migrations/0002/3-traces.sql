@@ -15,7 +15,9 @@ CREATE TABLE rereads (
   below   BIGINT NOT NULL -- traces with this key or a higher one are done
 ) {{.Clustered}};
 
-CREATE INDEX traces_by_session ON traces (project, session_id, start_ns) WHERE session_id <> '';
+-- It has all that sessions are sorted by, so that adding them up reads no row.
+CREATE INDEX traces_by_session ON traces (project, session_id, start_ns, trace, end_ns, input_tokens, output_tokens)
+WHERE session_id <> '';
 
 -- Why a trace outlives the ordinary retention: it is 'judged' or 'queued'. A hold
 -- also keeps the earlier turns of its session, so it repeats its trace's session and start.

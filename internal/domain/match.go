@@ -1,0 +1,26 @@
+package domain
+
+// MatchPlace says what kind of text a search found its words in.
+type MatchPlace string
+
+// The places that a search looks in.
+const (
+	InInput   MatchPlace = "input"
+	InOutput  MatchPlace = "output"
+	InName    MatchPlace = "name"
+	InError   MatchPlace = "error"
+	InNote    MatchPlace = "note"
+	InComment MatchPlace = "comment"
+)
+
+// MatchContext is the most characters that a match has on each side of its text.
+const MatchContext = 80
+
+// Match is a passage that a search found. Before, Text and After are one stretch of text, as a reader sees it.
+type Match struct {
+	SpanID *string    `json:"span_id" doc:"null for a note or a comment that is not about one span."`
+	Where  MatchPlace `json:"where" enum:"input,output,name,error,note,comment"`
+	Before string     `json:"before"`
+	Text   string     `json:"text" doc:"The words that matched, as they were written."`
+	After  string     `json:"after"`
+}
