@@ -82,9 +82,14 @@ func (v *Visit) chooseSides(page *audit.Comparison) error {
 	if len(values) < 2 {
 		return nil
 	}
+	page.Query.A, page.Query.B = values[0], values[1]
+	sides, err := page.Query.Sides()
+	if err != nil {
+		return nil // the comparison says what is wrong
+	}
 	var lastSeen [2]int64
-	for i := range lastSeen {
-		newest, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: page.Query.SideFilter(values[i]), Limit: 1})
+	for i, side := range []domain.Filter{sides.A, sides.B} {
+		newest, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: side, Limit: 1})
 		if inputError(err) != nil {
 			break // the comparison says what is wrong
 		}
@@ -95,7 +100,6 @@ func (v *Visit) chooseSides(page *audit.Comparison) error {
 			lastSeen[i] = newest.Traces[0].StartedAt.UnixNano()
 		}
 	}
-	page.Query.A, page.Query.B = values[0], values[1]
 	if lastSeen[0] > lastSeen[1] {
 		page.Query.A, page.Query.B = values[1], values[0]
 	}
@@ -139,5 +143,6 @@ func (v *Visit) compare(page *audit.Comparison) error {
 		}
 	}
 	page.Result = &result
-	return nil
+	page.Sides, err = query.Sides()
+	return err
 }

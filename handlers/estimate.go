@@ -32,8 +32,8 @@ func (v *Visit) estimate() (panel audit.Correction, err error) {
 	return panel, err
 }
 
-// DrawSample queues a random sample of the traces that a judge scored, and opens the queue.
-// The same queue and seed serve every time, so doing it again only adds the traces that have come since.
+// DrawSample queues a random sample of the items that a judge scored, and opens the queue.
+// The same queue and seed serve every time, so doing it again only adds those that have come since.
 func (v *Visit) DrawSample() error {
 	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
 		return err
@@ -46,15 +46,17 @@ func (v *Visit) DrawSample() error {
 	if result.Judged() == 0 {
 		return domain.Errorf(domain.Conflict, "no judge has scored these traces, so there is nothing to draw from")
 	}
-	queue, err := v.queueNamed("Random sample: "+result.Name, domain.TraceQueue, result.Name,
-		"These traces were drawn at random, to check a machine judge. Please answer every one.")
+	kind := layout.Pick(result.Of == domain.OfSession, domain.SessionQueue, domain.TraceQueue)
+	queue, err := v.queueNamed(domain.Clip("Random sample: "+result.Title, 100), kind, result.Name,
+		"These "+string(result.Of)+"s were drawn at random, to check a machine judge. Please answer every one.")
 	if err != nil {
 		return err
 	}
 	_, err = v.api.AddItems(v.ctx, queue.ID, domain.NewItems{
-		Filter: new(panel.Judged()),
-		Sample: new(min(audit.SampleSize/float64(result.Judged()), 1)),
-		Seed:   domain.Seed(queue.ID),
+		Filter:    new(panel.Judged()),
+		SpansWith: layout.Pick(result.Of == domain.OfSpan, result.Name, ""),
+		Sample:    new(min(audit.SampleSize/float64(result.Judged()), 1)),
+		Seed:      domain.Seed(queue.ID),
 	})
 	if err != nil {
 		return err

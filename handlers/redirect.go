@@ -75,11 +75,11 @@ func (v *Visit) pageInView() string {
 	return page
 }
 
-// localPath keeps a redirect on this site.
+// localPath keeps a redirect on this site. Any other leads to the start.
 func localPath(path string) string {
 	parsed, err := url.Parse(path)
 	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
-		return "/traces"
+		return "/"
 	}
 	return parsed.RequestURI()
 }

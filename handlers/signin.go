@@ -95,9 +95,6 @@ func (v *Visit) signInAndGo(signedIn domain.SignedIn, next string) error {
 	if err := v.enterProject(); err != nil {
 		return err
 	}
-	if next == localPath("") && !v.caller.Can(domain.ToReadTraces) {
-		next = "/"
-	}
 	return v.goTo(next)
 }
 

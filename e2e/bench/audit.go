@@ -31,6 +31,9 @@ func measureAudit(b *bench) {
 	b.heading("Agreement and export")
 	b.table([]string{"Engine", "Spans", "People's scores", "Agreement, with a judge"}, agreements)
 	b.table([]string{"Engine", "Spans", "Export", "Rows", "Size", "Rows/s"}, exports)
+	if b.has(testkit.SQLite) {
+		measureDecisions(b)
+	}
 }
 
 func (d *dataset) timeAgreement() (ratings int, took timings) {

@@ -61,8 +61,8 @@ func TestBehindATLSProxy(t *testing.T) {
 func TestSignInStaysOnThisSite(t *testing.T) {
 	m := newTeam(t)
 	for next, want := range map[string]string{
-		"/audit?name=a": "/audit?name=a", "//other.example": "/traces", `/\other.example`: "/traces",
-		"https://other.example": "/traces", "/\t/other.example": "/traces", "": "/traces",
+		"/audit?name=a": "/audit?name=a", "//other.example": "/", `/\other.example`: "/",
+		"https://other.example": "/", "/\t/other.example": "/", "": "/",
 	} {
 		testkit.Equal(t, "the redirect for "+next, m.PostSignIn(t, m.LeadKey, next).Header.Get("Location"), want)
 	}

@@ -94,11 +94,16 @@ func (b *tab) expectOutage() {
 		regexp.MustCompile(`net::ERR_(CONNECTION_|INTERNET_DISCONNECTED|EMPTY_RESPONSE)|Failed to fetch`))
 }
 
+// signedIn gives a tab on the list of traces, where most tests start, if the key may read them.
 func signedIn(t *testing.T, site, key string) *tab {
 	t.Helper()
 	b := newTab(t, site)
 	b.open("/signin")
 	b.signIn(key)
+	mayReadTraces := testkit.Must(b.Locator(`.topbar a[href$="/traces"]`).Count())(t) > 0
+	if mayReadTraces && strings.HasSuffix(b.URL(), "/home") {
+		b.open(strings.TrimSuffix(b.URL(), "/home") + "/traces")
+	}
 	return b
 }
 

@@ -3,7 +3,9 @@ package audit_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
+	"time"
 
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
@@ -140,5 +142,50 @@ func TestCompareRefusesWhatWouldMakeItsVerdictMeaningless(t *testing.T) {
 		Must(w.Lead.SetCriterion(t.Context(), "stars", rule))(t)
 		refuses("&margin=4", "from 1 to 5")
 		Equal(t, "within the criterion's range", r.compare(stars+"&margin=3.9").Verdict, domain.Same)
+	})
+}
+
+func turnOf(session string, trace uint64) Span {
+	span := happened(trace, fmt.Sprint("Turn ", trace), time.Hour-time.Duration(trace)*time.Second)
+	span.Attributes["session.id"] = session
+	return span
+}
+
+// Each task is tried twice by each of two agents, in sessions that open differently every time.
+func TestSessionsAreComparedByTheAttributesOfAnyTurn(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		judge := w.Judge("grader")
+		rule := domain.CriterionRule{DataType: domain.Numeric, Title: new("Task solved")}
+		Must(w.Lead.SetCriterion(ctx, "reward", rule))(t)
+		rewards := map[string][]float64{"old": {0, 0, 0, 1, 1, 1}, "new": {1, 1, 0, 1, 1, 1}}
+		for _, agent := range []string{"old", "new"} {
+			for trial, reward := range rewards[agent] {
+				session := fmt.Sprint(agent, trial)
+				turns := []Span{turnOf(session, r.sent+1), turnOf(session, r.sent+2)}
+				r.sent += 2
+				turns[trial%2].Attributes["agent"] = agent
+				turns[trial%2].Attributes["task_id"] = trial / 2
+				w.SendSpans(turns...)
+				score := domain.SessionJudgement{Session: session, Name: "reward", Value: domain.Number(reward)}
+				Must(judge.SetSessionScore(ctx, score))(t)
+			}
+		}
+		const sides = "name=reward&judge=grader&by=attr:agent&a=old&b=new"
+		got := r.compare(sides + "&match=attr:task_id")
+		Equal(t, "counts", []any{got.Paired, got.Inputs, got.A.Items, got.B.Items}, []any{true, 3, 6, 6})
+		checkFigures(t, "means", []*float64{got.A.Mean.Mean, got.B.Mean.Mean, got.Difference}, 0.5, 2.5/3, 1.0/3)
+		change := got.Changes[0]
+		Equal(t, "the change", []any{got.Title, *change.B.SessionID, *change.InputPreview},
+			[]any{"Task solved", "new1", "Turn 15"})
+		Contains(t, got.Reading, "too little to go on")
+		Equal(t, "by their opening words", r.compare(sides).Paired, false)
+
+		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret), followed: map[string]int{}}
+		v.followCounts(inProject + "/audit/compare?" + sides)
+		for _, page := range []string{"/audit/compare?" + sides, "/audit/history?name=reward"} {
+			shown := textOf(v.open(inProject + page))
+			Equal(t, "times that "+page+" shows the name", strings.Count(shown, "reward"), 0)
+		}
 	})
 }

@@ -78,7 +78,7 @@ func readCount(tx *store.Tx, query domain.CountedQuery) (count figures.Count, er
 	if err != nil {
 		return count, err
 	}
-	count.Keeps = keepSample(tx, query)
+	count.Keeps = keepSample(tx, query, count.Period)
 	return count, nil
 }
 
@@ -113,7 +113,7 @@ func readPeriod(tx *store.Tx, counted domain.Counted) (period figures.Period, er
 }
 
 // keepSample keeps the items that a figure of Home was made from.
-func keepSample(tx *store.Tx, query domain.CountedQuery) func(figures.Target) bool {
+func keepSample(tx *store.Tx, query domain.CountedQuery, period figures.Period) func(figures.Target) bool {
 	lots := query.Lots
 	if lots == 0 {
 		lots = domain.Lots
@@ -121,8 +121,9 @@ func keepSample(tx *store.Tx, query domain.CountedQuery) func(figures.Target) bo
 	if !query.Drawn {
 		return func(target figures.Target) bool { return lotOf(target.Trace) < int64(lots) }
 	}
-	drawn := loadDraws(tx, reviewedDraws.first(tx, lots, 0))[trafficOf(query.Filter())]
-	return func(target figures.Target) bool { return target.Part == domain.WholeTrace && drawn[target.Trace] }
+	drawn := drawnItems{}
+	drawn.add(tx, period, lots)
+	return isAmong(drawn[trafficOf(query.Filter())])
 }
 
 func presentCounted(

@@ -32,15 +32,16 @@ func (s Service) Estimate(
 			return result, err
 		}
 		result.Measure = ruler.Measure(judge)
+		result.Of = domain.OfTrace
 		if judge == nil && len(result.Judges) == 0 {
-			result.Reading = fmt.Sprintf("No machine has given these traces a score for %s.", query.Name)
+			result.Reading = fmt.Sprintf("No machine has given these traces a score for %s.", result.Title)
 			return result, nil
 		}
 		if judge == nil {
 			result.Judge = &result.Judges[0]
 		}
-		judged := newPopulation(tx, ruler, query.Name, result.Judge)
-		correct(&result, judged, judged.sampleIn(queueIDs), ruler.Range())
+		judged, sample := firstSampled(populations(tx, ruler, query.Name, result.Judge), queueIDs)
+		correct(&result, judged, sample, ruler.Range())
 		return result, nil
 	}
 	return measure(ctx, s, caller, query.MeasureQuery, estimate)
@@ -60,30 +61,45 @@ func queuesToSearch(tx *store.Tx, queueID, name string) (ids []string, _ error) 
 	return ids, nil
 }
 
+// firstSampled is the first population of which some queues have a random sample, or else just the first.
+func firstSampled(all []*population, queueIDs []string) (*population, *randomSample) {
+	for _, each := range all {
+		if len(each.judged) == 0 {
+			continue
+		}
+		if sample := each.sampleIn(queueIDs); sample != nil {
+			return each, sample
+		}
+	}
+	return all[0], nil
+}
+
 // correct fills in a result's figures and reading. The sample may be nil.
 func correct(result *domain.Estimate, p *population, sample *randomSample, within stats.Range) {
+	result.Of = p.kind
 	if sample != nil {
 		result.Queue = &sample.queue
 		result.Waiting = len(sample.drawn) - len(sample.labelled)
 	}
 	if sample == nil || len(sample.labelled) == 0 {
-		result.Unlabelled = len(p.keys)
-		result.JudgeOnly = figures.MeanOf(p.judged, within).Mean
+		result.Unlabelled = len(p.judged)
+		result.JudgeOnly = figures.MeanOf(numbersOf(p.judged), within).Mean
 		result.Reading = whyNoEstimate(result)
 		return
 	}
 	var labels, judged, rest []float64
-	for _, i := range sample.frame {
-		if key := p.keys[i]; sample.labelled[key] {
-			labels = append(labels, p.labels[key])
-			judged = append(judged, p.judged[i])
+	for _, place := range sample.frame {
+		item := p.judged[place]
+		if sample.labelled[place] {
+			labels = append(labels, p.labels[item.Target])
+			judged = append(judged, item.Number)
 		} else {
-			rest = append(rest, p.judged[i])
+			rest = append(rest, item.Number)
 		}
 	}
 	result.Labelled = len(labels)
 	result.Unlabelled = len(rest)
-	result.LeftOut = len(p.keys) - len(sample.frame)
+	result.LeftOut = len(p.judged) - len(sample.frame)
 	result.PeopleOnly = figures.MeanOf(labels, within)
 	result.JudgeOnly = figures.MeanOf(slices.Concat(judged, rest), within).Mean
 	corrected := stats.CorrectedMean(labels, judged, rest, within)
@@ -92,26 +108,36 @@ func correct(result *domain.Estimate, p *population, sample *randomSample, withi
 	result.Reading = estimateReading(result, corrected)
 }
 
+func numbersOf(items []figures.Measured) []float64 {
+	numbers := make([]float64, len(items))
+	for i, item := range items {
+		numbers[i] = item.Number
+	}
+	return numbers
+}
+
 func whyNoEstimate(result *domain.Estimate) string {
+	noun := string(result.Of)
 	switch {
 	case result.Unlabelled == 0:
-		return fmt.Sprintf("%s has given none of these traces a score for %s.", result.Judge.Name, result.Name)
+		return fmt.Sprintf("%s has given none of these traces a score for %s.", result.Judge.Name, result.Title)
 	case result.Waiting > 0:
 		return fmt.Sprintf("The sample has %s, and no labels that count yet. Labels from before the draw, or in a queue "+
-			"that took a whole filter, count once most of it is labelled.", words.Count(result.Waiting, "trace"))
+			"that took a whole filter, count once most of it is labelled.", words.Count(result.Waiting, noun))
 	default:
-		return "There is no random sample of these traces, so the judge's figure can't be corrected. Traces that were " +
+		return "There is no random sample of these " + noun + "s, so the judge's figure can't be corrected. Any that were " +
 			"picked by hand, or drawn from a narrower filter such as errors, would give a wrong answer."
 	}
 }
 
 func estimateReading(result *domain.Estimate, corrected stats.Estimate) string {
 	unit := words.Unit{IsShare: result.IsShare}
+	noun := string(result.Of)
 	if corrected.Interval == nil || result.JudgeOnly == nil {
 		return "There is too little to go on for an interval: it takes more labels, and ones that vary."
 	}
 	sentences := []string{fmt.Sprintf("If people labelled all %s, they would give about %s (%s).",
-		words.Count(result.Labelled+result.Unlabelled, "trace"),
+		words.Count(result.Labelled+result.Unlabelled, noun),
 		unit.Mean(corrected.Value), unit.Between(*result.Low, *result.High))}
 	alone := "The judge's own " + unit.Mean(*result.JudgeOnly)
 	switch {
@@ -122,16 +148,19 @@ func estimateReading(result *domain.Estimate, corrected stats.Estimate) string {
 	default:
 		sentences = append(sentences, alone+" is within that.")
 	}
-	if corrected.IsSparse || result.Labelled < figures.FewInputs {
+	switch {
+	case corrected.IsRare:
+		sentences = append(sentences, figures.TooRare)
+	case corrected.IsSparse || result.Labelled < figures.FewInputs:
 		sentences = append(sentences, "With so few labels, failures or mistakes by the judge, there is little to go on.")
 	}
 	if result.Waiting > 0 {
 		sentences = append(sentences, fmt.Sprintf("The sample lacks a final label for %s, so this may still move.",
-			words.Count(result.Waiting, "trace")))
+			words.Count(result.Waiting, noun)))
 	}
 	if result.LeftOut > 0 {
 		sentences = append(sentences, fmt.Sprintf("It leaves out %s that had no chance to be drawn.",
-			words.Count(result.LeftOut, "trace")))
+			words.Count(result.LeftOut, noun)))
 	}
 	return strings.Join(sentences, " ")
 }

@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -113,4 +114,56 @@ func TestAPartlyLabelledSampleSpeaksOnlyForTheTracesThatItHasReached(t *testing.
 		}
 		Equal(t, "a rule's oldest", afterReviews(ruled, 0), []int{5, 35})
 	})
+}
+
+// One click draws whatever the judge scored: here two-turn sessions, or two spans of each trace.
+func TestTheCorrectedRateCoversSessionsAndSpans(t *testing.T) {
+	const items = 120
+	for kind, send := range map[domain.PartKind]func(w *World, judge Actor){
+		domain.OfSession: func(w *World, judge Actor) {
+			var turns []Span
+			for n := range uint64(items) {
+				turns = append(turns, turnOf(fmt.Sprint("s", n), 2*n+1), turnOf(fmt.Sprint("s", n), 2*n+2))
+			}
+			w.SendSpans(turns...)
+			for n := range items {
+				score := domain.SessionJudgement{Session: fmt.Sprint("s", n), Name: "correct", Value: domain.Bool(n%5 > 0)}
+				Must(judge.SetSessionScore(ctx, score))(w.T)
+			}
+		},
+		domain.OfSpan: func(w *World, judge Actor) {
+			for n := range uint64(items) {
+				w.SendSpans(Span{Trace: n/2 + 1, ID: n%2 + 1})
+				score := domain.Judgement{Name: "correct", SpanID: SpanID(n%2 + 1), Value: domain.Bool(n%5 > 0)}
+				Must(judge.SetScore(ctx, TraceID(n/2+1), score))(w.T)
+			}
+		},
+	} {
+		t.Run(string(kind), func(t *testing.T) {
+			InWorlds(t, func(t *testing.T, w *World) {
+				send(w, w.Judge("grader"))
+				w.Pass(time.Hour)
+				estimate := func() domain.Estimate {
+					return DataOf[domain.Estimate](t, w.Call(w.Lead, "GET /api/audit/estimate?name=correct", ""))
+				}
+				before := estimate()
+				Equal(t, "with no sample", []any{before.Of, before.Unlabelled, before.Queue == nil}, []any{kind, items, true})
+
+				cookie := w.SignIn(t, w.Lead.Secret)
+				Must(w.Try("POST", inProject+"/audit/estimate/draw?name=correct", "", nil, "Cookie", cookie))(t)
+				queue := Must(w.Lead.Queues(ctx))(t).Queues[0]
+				Equal(t, "about 100 are drawn", queue.Counts.Items > 80 && queue.Counts.Items < items, true)
+				w.Pass(time.Second)
+				for i := range 10 {
+					w.Submit(w.Lead, queue.ID, w.Claim(w.Lead, queue.ID), i%2 == 0)
+				}
+				got := estimate()
+				Equal(t, "counts", []int{got.Labelled, got.Unlabelled, got.Waiting, got.LeftOut},
+					[]int{10, items - 10, queue.Counts.Items - 10, 0})
+				checkFigures(t, "each alone", []*float64{got.JudgeOnly, got.PeopleOnly.Mean}, 0.8, 0.5)
+				Contains(t, got.Reading, "If people labelled all 120 "+string(kind)+"s", "too little to go on")
+				Equal(t, "on Home", peoplesItems(w), []int{10, 0})
+			})
+		})
+	}
 }

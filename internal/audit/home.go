@@ -26,6 +26,9 @@ const (
 // clockLead is how long before its own start a trace may have been received, its sender's clock being ahead.
 const clockLead = 24 * time.Hour
 
+// firstKeyIn is a key below which no trace happened in a period.
+func firstKeyIn(period figures.Period) int64 { return period.Since.Add(-clockLead).UnixMicro() }
+
 // homeMaker makes Home for two periods.
 type homeMaker struct {
 	*homeReader
@@ -44,7 +47,7 @@ func (s Service) Home(ctx context.Context, caller domain.Caller, query domain.Ho
 			homeReader: newHomeReader(tx),
 			previous:   figures.Period{Since: before, Until: since},
 			now:        figures.Period{Since: since, Until: until},
-			fromKey:    before.Add(-clockLead).UnixMicro(),
+			fromKey:    firstKeyIn(figures.Period{Since: before}),
 			home:       domain.Home{Before: before, Since: since, Until: until},
 		}
 		maker.addPeoplesMeans()
@@ -68,53 +71,63 @@ func (m *homeMaker) addMean(study *figures.Study, judge *domain.Author, drawnFro
 }
 
 func (m *homeMaker) addPeoplesMeans() {
-	items := reviewedDraws.atMost(m.Tx, homeDrawnItems, m.fromKey)
-	draws := loadDraws(m.Tx, items)
-	inOrder := func(a, b traffic) int {
-		return cmp.Or(cmp.Compare(a.environment, b.environment), cmp.Compare(a.service, b.service),
-			cmp.Compare(a.name, b.name), cmp.Compare(a.judge, b.judge), cmp.Compare(a.score, b.score))
-	}
-	const byPeople = `s.part = '' AND (SELECT kind FROM authors WHERE id = s.author) = 'person'`
-	for _, from := range slices.SortedFunc(maps.Keys(draws), inOrder) {
-		labels := m.saidOn(slices.Sorted(maps.Keys(draws[from])), byPeople)
+	lots := reviewedDraws.atMost(m.Tx, homeDrawnItems, m.fromKey).lots
+	drawn := drawnItems{}
+	drawn.add(m.Tx, m.previous, lots)
+	drawn.add(m.Tx, m.now, lots)
+	for _, from := range slices.SortedFunc(maps.Keys(drawn), compareTraffic) {
+		labels := m.labelsOf(drawn[from], from.queueOfPairs != "")
 		for _, name := range labels.names() {
-			m.addMean(m.study(labels, name), nil, new(from.filter()), items.lots)
+			m.addMean(m.study(labels, name), nil, new(from.filter()), lots)
 		}
 	}
 }
 
-// judgeLine is one judge's scores of one name.
+// judgeLine is one judge's scores, or preferences, of one name.
 type judgeLine struct {
-	judge *domain.Author
-	name  string
+	judge   *domain.Author
+	name    string
+	ofPairs bool
 }
+
+func (l judgeLine) rows() lottedRows { return saidBy(store.ScoreTable(l.ofPairs), l.judge.ID, l.name) }
 
 func (m *homeMaker) addJudgesMeans() {
 	lines := m.judgeLines()
 	shown := lines[:min(len(lines), homeJudgeLines)]
 	m.home.LeftOut = len(lines) - len(shown)
 	for _, line := range shown {
-		scores := scoresBy(line.judge.ID, line.name).atMost(m.Tx, homeJudgeScores/len(shown), m.fromKey)
+		scores := line.rows().atMost(m.Tx, homeJudgeScores/len(shown), m.fromKey)
 		given := said{}
 		m.read(given, scores.from+` AND NOT s.on_gold`, scores.args, (*figures.Data).Add)
 		m.addMean(m.study(given, line.name), line.judge, nil, scores.lots)
 	}
 }
 
-// judgeLines lists what machines have scored lately, with the names that have a criterion first.
+// linesBy lists what a machine has scored lately, or preferred.
+func (m *homeMaker) linesBy(judge *domain.Author, ofPairs bool) (lines []judgeLine) {
+	for _, name := range m.namesBy(store.ScoreTable(ofPairs), judge.ID, homeJudgeNames) {
+		line := judgeLine{judge, name, ofPairs}
+		recent := line.rows().first(m.Tx, domain.Lots, m.fromKey)
+		if m.Exists(`SELECT 1`+recent.from, recent.args...) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// judgeLines lists all machines' lines, with the names that have a criterion first.
 func (m *homeMaker) judgeLines() (lines []judgeLine) {
 	scoredLately := `SELECT 1 FROM scores ` + m.UsingIndex("scores_by_author") + `
 		WHERE project = ? AND author = ? AND trace >= ?`
 	for _, author := range m.authors {
-		if author.Kind != domain.Machine || !m.Exists(scoredLately, m.Project, author.ID, m.fromKey) {
+		if author.Kind != domain.Machine {
 			continue
 		}
-		for _, name := range m.namesBy(author.ID, homeJudgeNames) {
-			recent := scoresBy(author.ID, name).first(m.Tx, domain.Lots, m.fromKey)
-			if m.Exists(`SELECT 1`+recent.from, recent.args...) {
-				lines = append(lines, judgeLine{author, name})
-			}
+		if m.Exists(scoredLately, m.Project, author.ID, m.fromKey) {
+			lines = append(lines, m.linesBy(author, false)...)
 		}
+		lines = append(lines, m.linesBy(author, true)...)
 	}
 	rank := func(line judgeLine) int {
 		if m.criteria[line.name] != nil {
@@ -122,7 +135,7 @@ func (m *homeMaker) judgeLines() (lines []judgeLine) {
 		}
 		return 1
 	}
-	slices.SortFunc(lines, func(a, b judgeLine) int {
+	slices.SortStableFunc(lines, func(a, b judgeLine) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.name, b.name), cmp.Compare(a.judge.Name, b.judge.Name),
 			cmp.Compare(a.judge.ID, b.judge.ID))
 	})
@@ -132,7 +145,7 @@ func (m *homeMaker) judgeLines() (lines []judgeLine) {
 // addTrust also notes which names people have scored on no random sample.
 func (m *homeMaker) addTrust(ctx context.Context) error {
 	judged := judgedTraces.atMost(m.Tx, homeJudgedTraces, m.fromKey)
-	all := m.saidOn(judged.traces(m.Tx), `TRUE`)
+	all := m.saidOn(judged.traces(m.Tx), false, anyScore)
 	for _, name := range all.names() {
 		study := m.study(all, name)
 		if study == nil {

@@ -1,87 +1,160 @@
 package audit
 
 import (
-	"strings"
+	"cmp"
+	"maps"
+	"slices"
 
+	"divergent/internal/audit/figures"
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/queues"
 	"divergent/internal/store"
 )
 
-// traffic is what a random sample stands for: all traces, or those of one app or environment.
-// The audit's own draw narrows that to the traces that a judge gave any value of a score.
-type traffic struct{ environment, service, name, judge, score string }
+// homeWaitingItems is how many of a queue's unreviewed items are read, to tell how far its draws have come.
+const homeWaitingItems = 300
 
-func trafficOf(filter domain.Filter) traffic {
-	return traffic{filter.Environment, filter.Service, filter.Name, filter.ScoreBy, strings.Join(filter.Score, " ")}
+// drawnItems are the reviewed items of random samples, by the traffic that they stand for.
+type drawnItems map[traffic][]figures.Target
+
+// periodDraw is what one draw, or one rule, took in a period.
+type periodDraw struct {
+	domain.Choice
+	progress
+	from     *traffic         // nil unless it drew from traffic
+	reviewed []figures.Target // of the items that it put in the queue
+	adopted  []figures.Target // and of those that people had picked before
 }
 
-func (t traffic) filter() domain.Filter {
-	return domain.Filter{
-		Environment: t.environment, Service: t.service, Name: t.name, ScoreBy: t.judge, Score: strings.Fields(t.score),
+// queueDraws sorts the items of one queue by their draw.
+type queueDraws struct {
+	queue    string
+	byRecord map[string]*periodDraw
+	byWay    map[string]*periodDraw
+}
+
+// add takes the random samples of a period, as far as the first so many lots have them.
+func (d drawnItems) add(tx *store.Tx, period figures.Period, lots int) {
+	authors := tx.AuthorsByID()
+	byQueue := map[string]*queueDraws{}
+	fromKey := firstKeyIn(period)
+	eachDrawn(tx, reviewedDraws.first(tx, lots, fromKey), period, func(item drawnItem) {
+		if byQueue[item.queue] == nil {
+			byQueue[item.queue] = &queueDraws{item.queue, map[string]*periodDraw{}, map[string]*periodDraw{}}
+		}
+		byQueue[item.queue].drawOf(tx, item, authors).addReviewed(item)
+	})
+	for queue, draws := range byQueue {
+		waiting := waitingDraws(queue).atMost(tx, homeWaitingItems, fromKey)
+		eachDrawn(tx, waiting, period, func(item drawnItem) {
+			draws.drawOf(tx, item, authors).drawn += float64(lots) / float64(waiting.lots)
+		})
+		for from, ofTraffic := range draws.byTraffic() {
+			d[from] = append(d[from], randomPart(ofTraffic)...)
+		}
 	}
 }
 
-// keepsAllThatAJudgeScored is false for a filter that goes by the values given.
-func keepsAllThatAJudgeScored(filter domain.Filter, authors map[string]*domain.Author) bool {
-	if len(filter.Score) != 1 || domain.OrZero(authors[filter.ScoreBy]).Kind != domain.Machine {
-		return false
-	}
-	test, err := domain.ParseScoreTest(filter.Score[0])
-	return err == nil && test.Op == domain.OpType
+// drawnItem is a row of queue_items.
+type drawnItem struct {
+	figures.Target
+	queue, record string
+	wasPicked     bool // by hand, before it was drawn
 }
 
-// isOfTraffic reports whether a filter only says where and when. One that goes by errors, scores or words picks
-// traces by how they went, and so do most others. Their labels would pass for a rate that they aren't.
-func isOfTraffic(filter domain.Filter, authors map[string]*domain.Author) bool {
-	if keepsAllThatAJudgeScored(filter, authors) {
-		filter.Score, filter.ScoreBy = nil, ""
-	}
-	filter.Environment, filter.Service, filter.Name = "", "", ""
-	filter.Since = ""
-	filter.Until = ""
-	filter.StartedSince = ""
-	filter.StartedUntil = ""
-	return filter.IsEmpty()
-}
-
-// mostlyDone is how far a queue that took a whole filter must have come. Until then it has only its oldest traces.
-const mostlyDone = 0.8
-
-// loadDraws sorts the whole traces among some queue items by the traffic that they were drawn from at random.
-func loadDraws(tx *store.Tx, items sample) map[traffic]map[int64]bool {
-	type draw struct{ queue, record string }
-	byDraw := map[draw][]int64{}
-	tx.Each(`SELECT s.trace, s.queue, s.drawn`+items.from+` AND s.part = ''`, items.args, func(row db.Row) error {
-		var trace int64
-		var from draw
-		err := row.Scan(&trace, &from.queue, &from.record)
-		byDraw[from] = append(byDraw[from], trace)
+func eachDrawn(tx *store.Tx, items sample, period figures.Period, visit func(drawnItem)) {
+	const happened = `(SELECT ` + happenedAt + ` FROM traces t WHERE t.project = s.project AND t.trace = s.trace)`
+	query := `SELECT s.trace, s.part, s.queue, s.drawn, s.chosen <> s.drawn` + items.from +
+		` AND ` + happened + ` BETWEEN ? AND ?`
+	tx.Each(query, append(items.args, period.Since.UnixMicro(), period.LastMicrosecond()), func(row db.Row) error {
+		var item drawnItem
+		err := row.Scan(&item.Trace, &item.Part, &item.queue, &item.record, &item.wasPicked)
+		if err == nil {
+			visit(item)
+		}
 		return err
 	})
-	draws := map[traffic]map[int64]bool{}
-	authors := tx.AuthorsByID()
-	isMostlyDone := map[string]bool{}
-	for _, queue := range queues.All(tx) {
-		isMostlyDone[queue.ID] = float64(queue.Counts.Done) >= mostlyDone*float64(queue.Counts.Items)
+}
+
+// drawOf finds an item's draw. A rule leaves a new record each time that it runs, and is one draw.
+func (q *queueDraws) drawOf(tx *store.Tx, item drawnItem, authors map[string]*domain.Author) *periodDraw {
+	if known := q.byRecord[item.record]; known != nil {
+		return known
 	}
-	for each, keys := range byDraw {
-		var choice domain.Choice
-		tx.Fail(store.FromJSON(each.record, &choice))
-		if choice.Filter == nil || !isOfTraffic(*choice.Filter, authors) {
+	var choice domain.Choice
+	tx.Fail(store.FromJSON(item.record, &choice))
+	way := item.record
+	if choice.How == domain.ChosenRule {
+		way = tx.ToJSON([]any{choice.Filter, choice.Sample, choice.Seed})
+	}
+	draw := q.byWay[way]
+	if draw == nil {
+		draw = &periodDraw{Choice: choice, from: trafficOfDraw(choice, q.queue, authors)}
+		draw.isShuffled = isShuffled(choice)
+		q.byWay[way] = draw
+	}
+	if choice.At.Before(draw.At) {
+		draw.At = choice.At
+	}
+	q.byRecord[item.record] = draw
+	return draw
+}
+
+func (d *periodDraw) addReviewed(item drawnItem) {
+	d.drawn++
+	d.labelled++
+	if item.wasPicked {
+		d.adopted = append(d.adopted, item.Target)
+	} else {
+		d.reviewed = append(d.reviewed, item.Target)
+	}
+}
+
+// byTraffic lists the draws from each kind of traffic, the earliest first. It leaves out
+// a draw that may lack some of its items, because one of another kind had taken them already.
+func (q *queueDraws) byTraffic() map[traffic][]*periodDraw {
+	all := slices.SortedFunc(maps.Values(q.byWay), func(a, b *periodDraw) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.labelled, a.labelled))
+	})
+	sorted := map[traffic][]*periodDraw{}
+	for i, draw := range all {
+		if draw.from != nil && !slices.ContainsFunc(all[:i], draw.mayOverlap) {
+			sorted[*draw.from] = append(sorted[*draw.from], draw)
+		}
+	}
+	return sorted
+}
+
+func (d *periodDraw) mayOverlap(other *periodDraw) bool {
+	return other.from == nil || (*other.from != *d.from && !other.from.isApartFrom(*d.from))
+}
+
+// randomPart is the reviewed items of as many of a queue's first draws as make a random sample together.
+func randomPart(draws []*periodDraw) (items []figures.Target) {
+	for ; len(draws) > 0; draws = draws[:len(draws)-1] {
+		together := draws[0].progress
+		for _, draw := range draws[1:] {
+			together = together.followedBy(draw.progress)
+		}
+		if !together.isRandom() {
 			continue
 		}
-		if choice.Sample == nil && !isMostlyDone[each.queue] {
-			continue
+		for _, draw := range draws {
+			items = append(items, draw.reviewed...)
+			if together.isMostlyDone() {
+				items = append(items, draw.adopted...)
+			}
 		}
-		from := trafficOf(*choice.Filter)
-		if draws[from] == nil {
-			draws[from] = map[int64]bool{}
-		}
-		for _, key := range keys {
-			draws[from][key] = true
-		}
+		break
 	}
-	return draws
+	return items
+}
+
+// isAmong returns a test of whether a target is one of some.
+func isAmong(targets []figures.Target) func(figures.Target) bool {
+	known := make(map[figures.Target]bool, len(targets))
+	for _, target := range targets {
+		known[target.Key()] = true
+	}
+	return func(target figures.Target) bool { return known[target.Key()] }
 }

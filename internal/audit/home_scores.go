@@ -55,30 +55,50 @@ func (r *homeReader) read(into said, from string, args []any, take func(*figures
 			rating.Trace = r.turns[rating.Part]
 		}
 		if into[name] == nil {
-			into[name] = &figures.Data{Criterion: r.criteria[name]}
+			into[name] = r.newData(name, rating.Part.IsPair())
 		}
 		take(into[name], rating)
 		return nil
 	})
 }
 
-// saidOn loads all that was said on some traces, of the rows that pass a condition.
-func (r *homeReader) saidOn(keys []int64, condition string) said {
-	return r.saidIn("scores", keys, condition)
+func (r *homeReader) newData(name string, ofPairs bool) *figures.Data {
+	if ofPairs {
+		return &figures.Data{Criterion: domain.PreferenceCriterion(name), OfPairs: true}
+	}
+	return &figures.Data{Criterion: r.criteria[name]}
 }
 
-// saidIn is saidOn for a table of scores, or of preferences.
-func (r *homeReader) saidIn(table string, keys []int64, condition string) said {
+// saidOn loads the rulings on some traces, and those of their scores that are wanted. Or it does so for their pairs.
+func (r *homeReader) saidOn(keys []int64, ofPairs bool, isWanted func(figures.Rating) bool) said {
+	addScore := func(data *figures.Data, score figures.Rating) {
+		if isWanted(score) {
+			data.Add(score)
+		}
+	}
+	addRuling := func(data *figures.Data, ruling figures.Rating) { data.AddRuling(ruling.Target, ruling.Value) }
 	all := said{}
-	where := ` s WHERE s.project = ? AND s.trace IN (?) AND ` + condition
+	const where = ` s WHERE s.project = ? AND s.trace IN (?)`
 	for batch := range slices.Chunk(keys, db.MaxList) {
 		args := db.Args(r.Project, db.In(batch))
-		r.read(all, ` FROM `+table+where+` AND NOT s.on_gold`, args, (*figures.Data).Add)
-		r.read(all, ` FROM rulings`+where, args, func(data *figures.Data, ruling figures.Rating) {
-			data.AddRuling(ruling.Target, ruling.Value)
-		})
+		r.read(all, ` FROM `+store.ScoreTable(ofPairs)+where+` AND NOT s.on_gold`, args, addScore)
+		r.read(all, ` FROM rulings`+where+` AND (s.part LIKE 'pair:%') = ?`, append(args, ofPairs), addRuling)
 	}
 	return all
+}
+
+func anyScore(figures.Rating) bool { return true }
+
+// labelsOf loads what people said of some items.
+func (r *homeReader) labelsOf(items []figures.Target, ofPairs bool) said {
+	keys := make([]int64, len(items))
+	for i, item := range items {
+		keys[i] = item.Trace
+	}
+	slices.Sort(keys)
+	isItem := isAmong(items)
+	isLabel := func(score figures.Rating) bool { return score.Author.Kind == domain.Person && isItem(score.Target) }
+	return r.saidOn(slices.Compact(keys), ofPairs, isLabel)
 }
 
 // study arranges one name's scores. It is nil if there are none, but only rulings.
@@ -96,14 +116,18 @@ func (r *homeReader) study(from said, name string) *figures.Study {
 		return nil
 	}
 	isKnown := func(key int64) bool { return r.facts[key] != figures.TraceFacts{} }
-	maps.Copy(r.facts, loadFacts(r.Tx, slices.DeleteFunc(keys, isKnown)))
-	study.Describe(r.facts)
+	unknown := slices.DeleteFunc(slices.Clone(keys), isKnown)
+	loadFacts(r.Tx, unknown, func(key int64, facts figures.TraceFacts) { r.facts[key] = facts })
+	describe := study.Describer()
+	for _, key := range keys {
+		describe(key, r.facts[key])
+	}
 	return study
 }
 
 // namesBy lists the names that an author has scored, with one look in the index for each.
-func (r *homeReader) namesBy(author string, most int) (names []string) {
-	query := `SELECT name FROM scores ` + r.UsingIndex("scores_by_lot") + `
+func (r *homeReader) namesBy(table, author string, most int) (names []string) {
+	query := `SELECT name FROM ` + table + ` ` + r.UsingIndex(table+"_by_lot") + `
 		WHERE project = ? AND author = ? AND name > ? ORDER BY name LIMIT 1`
 	var name string
 	for len(names) < most && r.Get(query, db.Args(r.Project, author, name), &name) {

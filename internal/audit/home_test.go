@@ -2,11 +2,13 @@ package audit_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/queues"
 	. "divergent/internal/testkit"
 	. "divergent/internal/testkit/apitest"
 )
@@ -148,4 +150,137 @@ func TestOneClickOnHomeDrawsASampleThatHomeThenCounts(t *testing.T) {
 	reviewer := w.Reviewer("A")
 	w.Submit(reviewer, queues[0].ID, w.Claim(reviewer, queues[0].ID), true)
 	Equal(t, "items on Home", homeOf(w).Quality[0].Now.Items, 1)
+}
+
+// peoplesItems is how many items people's line on Home has, now and in the period before.
+func peoplesItems(w *World) []int {
+	for _, line := range homeOf(w).Quality {
+		if line.Judge == nil {
+			return []int{line.Now.Items, line.Previous.Items}
+		}
+	}
+	return nil
+}
+
+func sendHappened(w *World, first, last uint64, ago time.Duration) {
+	var spans []Span
+	for trace := first; trace <= last; trace++ {
+		spans = append(spans, happened(trace, fmt.Sprint("Question ", trace), ago))
+	}
+	w.SendSpans(spans...)
+	w.Pass(time.Second)
+}
+
+func reviewSome(w *World, queue string, count int) {
+	for range count {
+		w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), true)
+	}
+}
+
+func TestHomeLeavesOutARulesSampleUntilMostOfThePeriodsIsReviewed(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		sendHappened(w, 1, 20, 10*day)
+		sendHappened(w, 21, 25, day)
+		rule := domain.Clearable[domain.QueueRule]{Given: true, Value: &domain.QueueRule{Sample: new(1.0)}}
+		queue := w.Queue(domain.QueueChange{Rule: rule})
+		w.Pass(2 * queues.QuietAfter)
+		w.Pass(time.Second)
+
+		reviewSome(w, queue, 5)
+		Equal(t, "with its oldest few", []any{peoplesItems(w), homeOf(w).NoSample}, []any{[]int(nil), []string{"correct"}})
+		reviewSome(w, queue, 16)
+		Equal(t, "with most in all, but few of this week's", peoplesItems(w), []int{0, 20})
+		reviewSome(w, queue, 3)
+		Equal(t, "with most of this week's", peoplesItems(w), []int{4, 20})
+	})
+}
+
+func TestHomeLeavesOutASecondDrawUntilMostOfBothIsReviewed(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		queue := w.Queue(domain.QueueChange{})
+		for _, first := range []uint64{1, 11} {
+			sendHappened(w, first, first+9, day)
+			Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+		}
+		reviewSome(w, queue, 4)
+		Equal(t, "within the first", peoplesItems(w), []int{4, 0})
+		reviewSome(w, queue, 8)
+		Equal(t, "a little into the second", peoplesItems(w), []int{10, 0})
+		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret), followed: map[string]int{}}
+		v.followCounts(inProject + "/home")
+		reviewSome(w, queue, 4)
+		Equal(t, "with most of both", peoplesItems(w), []int{16, 0})
+	})
+}
+
+func TestHomeLeavesOutWhatAQueueHadBeforeItsDraw(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		failed := happened(1, "Question", day)
+		failed.Error = "timeout"
+		w.SendSpans(failed)
+		sendHappened(w, 2, 10, day)
+		everything := domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}
+
+		afterErrors := w.Queue(domain.QueueChange{})
+		Must(w.Lead.AddItems(ctx, afterErrors, domain.NewItems{Filter: &domain.Filter{Errors: true}}))(t)
+		w.Pass(time.Second)
+		Must(w.Lead.AddItems(ctx, afterErrors, everything))(t)
+		reviewSome(w, afterErrors, 4)
+		Equal(t, "a draw that lacks the errors", peoplesItems(w), []int(nil))
+
+		afterPicks := w.Queue(domain.QueueChange{}, TraceIDs(1, 2)...)
+		Must(w.Lead.AddItems(ctx, afterPicks, everything))(t)
+		reviewSome(w, afterPicks, 3)
+		Equal(t, "without the picked ones, which are served first", peoplesItems(w), []int{1, 0})
+	})
+}
+
+func TestHomeGivesWinRatesButNotOfPairsThatWerePicked(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		judge := w.Judge("Judge")
+		for i, value := range []string{"b", "b", "b", "a", "tie"} {
+			a, b := uint64(2*i+1), uint64(2*i+2)
+			for trace, version := range map[uint64]string{a: "v1", b: "v2"} {
+				span := happened(trace, fmt.Sprint("Question ", i), day)
+				span.Resource = Attributes{"service.version": version}
+				w.SendSpans(span)
+			}
+			w.Prefer(judge, a, b, value)
+		}
+		review := func(items domain.NewItems, count int) {
+			queue := w.Queue(domain.QueueChange{Kind: new(domain.PairQueue), Criteria: &[]string{"better"}})
+			Must(w.Lead.AddItems(ctx, queue, items))(t)
+			for range count {
+				answer := domain.Review{Scores: []domain.Answer{{Name: "better", Value: domain.Category("a")}}}
+				Must(w.Lead.Submit(ctx, queue, w.Claim(w.Lead, queue).ID, answer))(t)
+			}
+		}
+		review(domain.NewItems{Pairs: []domain.TracePair{PairOf(1, 2)}}, 1)
+		lines := homeOf(w).Quality
+		Equal(t, "only the judge's", []any{len(lines), lines[0].Measure, lines[0].Now.Items, *lines[0].Now.Value},
+			[]any{1, domain.ByWins, 4, 0.75})
+
+		sides := Must(domain.Filter{}.SplitBy("version", "v1", "v2"))(t)
+		review(domain.NewItems{Compare: &sides, Sample: new(1.0)}, 3)
+		Equal(t, "people's", peoplesItems(w), []int{3, 0})
+		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret), followed: map[string]int{}}
+		v.followCounts(inProject + "/home")
+		Equal(t, "counts that were followed", v.followed["/audit/items"], 2)
+	})
+}
+
+func TestSigningInLeadsToHomeOnceThereAreTraces(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	cookie := w.SignIn(t, w.Lead.Secret)
+	landing := func() (page string) {
+		for next := w.PostSignIn(t, w.Lead.Secret, "").Header.Get("Location"); next != ""; {
+			page = next
+			next = Must(w.Try("GET", page, "", nil, "Cookie", cookie))(t).Header.Get("Location")
+		}
+		return strings.TrimPrefix(page, inProject)
+	}
+	Equal(t, "at first", landing(), "/traces")
+	w.Chats(1, 1)
+	Equal(t, "then", landing(), "/home")
 }

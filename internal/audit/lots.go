@@ -27,8 +27,14 @@ var (
 	}
 )
 
-func scoresBy(author, name string) lottedRows {
-	return lottedRows{"scores", "scores_by_lot", `s.author = ? AND s.name = ?`, db.Args(author, name)}
+// saidBy is an author's rows of one name, in a table of scores or of preferences.
+func saidBy(table, author, name string) lottedRows {
+	return lottedRows{table, table + "_by_lot", `s.author = ? AND s.name = ?`, db.Args(author, name)}
+}
+
+func waitingDraws(queue string) lottedRows {
+	const condition = `s.queue = ? AND s.drawn <> '' AND s.reviews = 0`
+	return lottedRows{"queue_items", "queue_items_waiting_by_lot", condition, db.Args(queue)}
 }
 
 // sample is the end of a query, from the word FROM on.

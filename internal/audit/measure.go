@@ -2,10 +2,8 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"divergent/internal/audit/figures"
-	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
 )
@@ -57,34 +55,4 @@ func findJudge(tx *store.Tx, field, who string) (*domain.Author, error) {
 		return nil, domain.Invalid(field, "must be a machine, and %s is a person", judge.Name)
 	}
 	return judge, nil
-}
-
-// tracesOf lists the traces of some items, which are oldest first.
-func tracesOf(items []figures.Measured) []int64 {
-	keys := make([]int64, len(items))
-	for i, item := range items {
-		keys[i] = item.Trace
-	}
-	return slices.Compact(keys)
-}
-
-// columnOf reads one column of some traces, whose keys are sorted, and gives its values in the same order.
-func columnOf[T any](tx *store.Tx, column string, keys []int64) []T {
-	values := make([]T, len(keys))
-	at := 0
-	var key int64
-	var value T
-	for chunk := range slices.Chunk(keys, db.MaxList) {
-		query := `SELECT trace, ` + column + ` FROM traces ` + tx.UsingIndex("traces_by_arrival") + `
-			WHERE project = ? AND trace IN (?) ORDER BY trace`
-		tx.Each(query, db.Args(tx.Project, db.In(chunk)), func(row db.Row) error {
-			if err := row.Scan(&key, &value); err != nil {
-				return err
-			}
-			seek(keys, &at, key)
-			values[at] = value
-			return nil
-		})
-	}
-	return values
 }

@@ -8,7 +8,6 @@ import (
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
-	"divergent/internal/traces"
 )
 
 // comparedIn finds two filters that tell the sides of all a queue's pairs apart:
@@ -44,7 +43,9 @@ func comparedIn(tx *store.Tx, queueID string) *domain.FilterPair {
 }
 
 func sameVersionAs(tx *store.Tx, key int64) domain.Filter {
-	traits := rollup.DecodeTraits(columnOf[[]byte](tx, "traits", []int64{key})[0])
+	var encoded []byte
+	tx.Get(`SELECT traits FROM traces WHERE project = ? AND trace = ?`, db.Args(tx.Project, key), &encoded)
+	traits := rollup.DecodeTraits(encoded)
 	at := slices.IndexFunc(traits, func(trait genai.Trait) bool { return trait.Kind == genai.Version })
 	if at < 0 {
 		return domain.Filter{}
@@ -54,13 +55,10 @@ func sameVersionAs(tx *store.Tx, key int64) domain.Filter {
 
 // separates reports whether a filter keeps all of some sorted traces, and none of some others.
 func separates(tx *store.Tx, filter domain.Filter, own, others []int64) bool {
-	countKept := func(keys []int64) int {
-		selected, err := traces.Select(tx, filter)
-		if err != nil {
-			return 0 // it names a queue that has gone
-		}
-		_, count := whichKept(tx, selected, keys)
-		return count
+	ofOwn, err := whichKept(tx, filter, own)
+	if err != nil {
+		return false // it names a queue that has gone
 	}
-	return countKept(own) == len(own) && countKept(others) == 0
+	ofOthers, err := whichKept(tx, filter, others)
+	return err == nil && !slices.Contains(ofOwn, false) && !slices.Contains(ofOthers, true)
 }

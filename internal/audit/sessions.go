@@ -3,6 +3,7 @@ package audit
 // A session is one item, though its authors may have judged it as far as different turns.
 
 import (
+	"divergent/internal/audit/figures"
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/queues"
@@ -34,13 +35,37 @@ func sessionTurns(tx *store.Tx, scope domain.AuditScope) map[domain.TracePart]in
 	return turns
 }
 
-// describeSessionDispute shows the conversation's first question, where a turn's dispute has its own.
+// describeSessionDispute shows the conversation's start and first question, where a turn's dispute has its own.
 func describeSessionDispute(tx *store.Tx, dispute *domain.Dispute, last *traces.Row) {
+	if shown, found := sessionUpTo(tx, last); found {
+		dispute.StartedAt = shown.StartedAt
+		dispute.InputPreview = shown.InputPreview
+	}
+}
+
+// inputPreview is the question of a trace or, if it is its session that is judged, of the first turn.
+func inputPreview(tx *store.Tx, trace *traces.Row, part domain.TracePart) *string {
+	if !part.IsSession() {
+		return domain.Optional(trace.InputPreview())
+	}
+	shown, _ := sessionUpTo(tx, trace)
+	return shown.InputPreview
+}
+
+func sessionUpTo(tx *store.Tx, last *traces.Row) (shown domain.Session, found bool) {
 	session := traces.SessionUpTo(tx, last)
 	if session == nil {
-		return
+		return shown, false
 	}
-	shown := traces.PresentSessions(tx, session)[0]
-	dispute.StartedAt = shown.StartedAt
-	dispute.InputPreview = shown.InputPreview
+	return traces.PresentSessions(tx, session)[0], true
+}
+
+// sessionsOf lists the ids of those items that are sessions.
+func sessionsOf(items []figures.Measured) (ids []string) {
+	for _, item := range items {
+		if item.Part.IsSession() {
+			ids = append(ids, *item.Part.SessionID())
+		}
+	}
+	return ids
 }

@@ -108,7 +108,7 @@ func printDifference(out *screen.Screen, result domain.Difference) {
 
 func printMeasure(out *screen.Screen, measure domain.Measure) {
 	out.Line(screen.List(
-		screen.Bold.Of(measure.Name), screen.Plain.Of(words.MeanOf(measure)), prefixed("by", words.SourceOf(measure)),
+		screen.Bold.Of(measure.Title), screen.Plain.Of(words.MeanOf(measure)), prefixed("by", words.SourceOf(measure)),
 	))
 	out.Line()
 }

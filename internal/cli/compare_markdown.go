@@ -23,7 +23,7 @@ func printDifferenceAsMarkdown(out *screen.Screen, result domain.Difference) {
 		}
 		line("| " + strings.Join(cells, " | ") + " |")
 	}
-	line("### " + markdownText(result.Name) + ": " + words.VerdictTitle(result.Verdict))
+	line("### " + markdownText(result.Title) + ": " + words.VerdictTitle(result.Verdict))
 	line("")
 	line(markdownText(result.Reading))
 	line("")

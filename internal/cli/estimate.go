@@ -48,7 +48,7 @@ func printEstimate(out *screen.Screen, result domain.Estimate) {
 	unit := words.Unit{IsShare: result.IsShare}
 	printMeasure(out, result.Measure)
 	table := out.Table(screen.Column{Title: "FROM"}, screen.Column{Title: "MEAN (95% INTERVAL)"},
-		screen.Column{Title: "TRACES", Right: true})
+		screen.Column{Title: "ITEMS", Right: true})
 	people := result.PeopleOnly
 	all := numberCell(result.Labelled + result.Unlabelled)
 	table.Row(screen.Bold.Of("Corrected"), screen.Bold.Of(unit.Estimate(result.Estimate, result.Low, result.High)), all)

@@ -2,7 +2,6 @@ package domain
 
 import (
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -15,6 +14,7 @@ type MeasureQuery struct {
 // Measure says what a mean is of.
 type Measure struct {
 	Name     string   `json:"name"`
+	Title    string   `json:"title" doc:"The criterion's title, or else the name."`
 	DataType DataType `json:"data_type"`
 	Value    Value    `json:"value" doc:"The value that counts as 1, or null if the scores are numbers."`
 	IsShare  bool     `json:"is_share" doc:"Whether every item is 0 or 1."`
@@ -53,20 +53,11 @@ func (q CompareQuery) Clean() (CompareQuery, error) {
 	q.B = strings.TrimSpace(q.B)
 	q.By = strings.TrimSpace(q.By)
 	q.Match = strings.TrimSpace(q.Match)
+	if _, err := q.Sides(); err != nil {
+		return q, err
+	}
 	_, matchesAttribute := AttributeIn(q.Match)
-	_, byAttribute := AttributeIn(q.By)
-	overridden := EncodeQuery(q.Filter()).Has(q.By)
 	switch {
-	case !byAttribute && !slices.Contains([]string{"version", "model", "environment", "name"}, q.By):
-		return q, Invalid("by", "must be version, model, environment, name or attr:KEY")
-	case overridden:
-		return q, Invalid("by", "is %s, so the traces can't also be filtered by that", q.By)
-	case q.A == "":
-		return q, Invalid("a", "is required: the %s to compare with", q.SideName())
-	case q.B == "":
-		return q, Invalid("b", "is required: the %s in question", q.SideName())
-	case q.A == q.B || (!byAttribute && strings.EqualFold(q.A, q.B)):
-		return q, Invalid("b", "must differ from the other side")
 	case q.Match != "" && q.Match != "input" && !matchesAttribute:
 		return q, Invalid("match", "must be input or attr:KEY")
 	case q.Margin < 0 || math.IsNaN(q.Margin) || math.IsInf(q.Margin, 0):
@@ -82,19 +73,8 @@ func AttributeIn(text string) (key string, found bool) {
 	return key, found && key != "" && !strings.Contains(key, "=")
 }
 
-// SideName is what tells the sides apart, as a noun.
-func (q CompareQuery) SideName() string { return strings.TrimPrefix(q.By, AttributePrefix) }
-
-// SideFilter keeps the traces of one side, which is A or B.
-func (q CompareQuery) SideFilter(side string) Filter {
-	parameters := EncodeQuery(q.Filter())
-	if key, found := AttributeIn(q.By); found {
-		parameters.Add("attr", key+"="+side)
-	} else {
-		parameters.Set(q.By, side)
-	}
-	return DecodeFilter(parameters)
-}
+// Sides are the filters that keep each side's traces.
+func (q CompareQuery) Sides() (FilterPair, error) { return q.Filter().SplitBy(q.By, q.A, q.B) }
 
 // Verdict is what a comparison shows of side b.
 type Verdict string
@@ -153,6 +133,7 @@ type Outcome struct {
 	Items         int     `json:"items"`
 	TraceID       string  `json:"trace_id"`
 	SpanID        *string `json:"span_id"`
+	SessionID     *string `json:"session_id"`
 	OutputPreview *string `json:"output_preview"`
 }
 
@@ -162,21 +143,22 @@ type EstimateQuery struct {
 	Judge string `query:"judge" json:"judge,omitzero" doc:"A machine's id or name; by default, the one that scored the most."`
 }
 
-// Estimate is what people would say of all the traces that a judge scored.
+// Estimate is what people would say of all the traces, sessions or spans that a judge scored.
 type Estimate struct {
 	Measure
+	Of         PartKind `json:"of" enum:"trace,session,span" doc:"What the items are. Kinds are never pooled."`
 	Estimate   *float64 `json:"estimate"`
 	Low        *float64 `json:"low"`
 	High       *float64 `json:"high"`
-	PeopleOnly Mean     `json:"people_only" doc:"From the labelled traces alone."`
+	PeopleOnly Mean     `json:"people_only" doc:"From the labelled items alone."`
 	JudgeOnly  *float64 `json:"judge_only" doc:"The judge's mean over the labelled and the unlabelled."`
-	Labelled   int      `json:"labelled" doc:"Traces that were drawn at random, and have a final label."`
-	Unlabelled int      `json:"unlabelled" doc:"The other traces that the judge scored."`
+	Labelled   int      `json:"labelled" doc:"Items that were drawn at random, and have a final label."`
+	Unlabelled int      `json:"unlabelled" doc:"The other items that the judge scored."`
 	Waiting    int      `json:"waiting" doc:"Of the unlabelled, those that were drawn."`
-	LeftOut    int      `json:"left_out" doc:"Judged traces that the draw couldn't take, since they came at another time."`
+	LeftOut    int      `json:"left_out" doc:"Judged items that the draw couldn't take, since they came at another time."`
 	Queue      *string  `json:"queue" doc:"The id of the queue that drew the sample."`
 	Reading    string   `json:"reading"`
 }
 
-// Judged is how many of the traces in question the judge scored.
+// Judged is how many of the items in question the judge scored.
 func (e Estimate) Judged() int { return e.Labelled + e.Unlabelled + e.LeftOut }

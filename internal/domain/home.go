@@ -27,6 +27,7 @@ const (
 	ByMean  = "mean"
 	ByAlpha = "alpha"
 	ByKappa = "kappa"
+	ByWins  = "win_rate" // of side b, among the pairs that aren't ties
 )
 
 // Shift is what can be said of a figure's move.
@@ -46,10 +47,10 @@ const (
 type Movement struct {
 	Subject
 	Title      string       `json:"title"`
-	Measure    string       `json:"measure" enum:"mean,alpha,kappa,agreement"`
+	Measure    string       `json:"measure" enum:"mean,win_rate,alpha,kappa,agreement"`
 	ShareOf    Value        `json:"share_of" doc:"For the mean of categories, the one whose share it is."`
 	Judge      *Author      `json:"judge" doc:"null for people."`
-	DrawnFrom  *Filter      `json:"drawn_from" doc:"For people's mean, the traces that it is a random sample of."`
+	DrawnFrom  *Filter      `json:"drawn_from" doc:"For people's mean, the traces that it is a random sample of; for their win rate, the queue of pairs."`
 	Lots       int          `json:"lots" doc:"How many of the 499 lots of traces were read."`
 	Now        PeriodFigure `json:"now"`
 	Previous   PeriodFigure `json:"previous"`
@@ -60,7 +61,8 @@ type Movement struct {
 // PeriodFigure is a figure in one period.
 type PeriodFigure struct {
 	Measured
-	Items int `json:"items"`
+	Items  int  `json:"items"`
+	TooFew bool `json:"too_few" doc:"Whether there is too little to go on: the interval is missing, or errs on the wide side."`
 }
 
 // OpenDisputes counts the disputes of one name that have no ruling.

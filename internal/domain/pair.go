@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"slices"
 	"strings"
 	"time"
 )
@@ -143,11 +144,33 @@ type FilterPair struct {
 
 // SplitBy makes two sides of the traces that a filter keeps, by a value of one of their
 // properties: version, model, environment, name or attr:KEY.
-func (f Filter) SplitBy(by, a, b string) (FilterPair, error) {
-	query := CompareQuery{By: by, A: a, B: b}
-	query.AuditScope = f.Scope("")
-	query, err := query.Clean()
-	return FilterPair{A: query.SideFilter(query.A), B: query.SideFilter(query.B)}, err
+func (f Filter) SplitBy(by, a, b string) (sides FilterPair, _ error) {
+	by, a, b = strings.TrimSpace(by), strings.TrimSpace(a), strings.TrimSpace(b)
+	_, byAttribute := AttributeIn(by)
+	property := strings.TrimPrefix(by, AttributePrefix)
+	switch {
+	case !byAttribute && !slices.Contains([]string{"version", "model", "environment", "name"}, by):
+		return sides, Invalid("by", "must be version, model, environment, name or attr:KEY")
+	case EncodeQuery(f).Has(by):
+		return sides, Invalid("by", "is %s, so the traces can't also be filtered by that", by)
+	case a == "":
+		return sides, Invalid("a", "is required: the %s to compare with", property)
+	case b == "":
+		return sides, Invalid("b", "is required: the %s in question", property)
+	case a == b || (!byAttribute && strings.EqualFold(a, b)):
+		return sides, Invalid("b", "must differ from the other side")
+	}
+	return FilterPair{A: f.narrowedTo(by, a), B: f.narrowedTo(by, b)}, nil
+}
+
+func (f Filter) narrowedTo(property, value string) Filter {
+	parameters := EncodeQuery(f)
+	if key, found := AttributeIn(property); found {
+		parameters.Add("attr", key+"="+value)
+	} else {
+		parameters.Set(property, value)
+	}
+	return DecodeFilter(parameters)
 }
 
 // Unmatched counts the traces of a comparison that are in none of its pairs.

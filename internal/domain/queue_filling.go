@@ -8,15 +8,16 @@ import (
 
 // NewItems fills a queue from one of: traces, spans, sessions, a filter, pairs or compare.
 type NewItems struct {
-	Traces   []string    `json:"traces,omitzero" required:"false" doc:"Trace ids."`
-	Spans    []SpanRef   `json:"spans,omitzero" required:"false"`
-	Sessions []string    `json:"sessions,omitzero" required:"false" doc:"Session ids, for a queue of sessions."`
-	Filter   *Filter     `json:"filter,omitzero" required:"false"`
-	Pairs    []TracePair `json:"pairs,omitzero" required:"false"`
-	Compare  *FilterPair `json:"compare,omitzero" required:"false" doc:"Two filters, whose traces are paired by their input."`
-	Sample   *float64    `json:"sample,omitzero" required:"false" doc:"With filter or compare: the share to take, from 0 to 1, by a hash of the trace id or the input."`
-	Seed     Seed        `json:"seed,omitzero" required:"false" doc:"With sample: a number or a word. Each seed makes a different draw, and the same one each time."`
-	DryRun   bool        `json:"dry_run,omitzero" required:"false" doc:"true, to count and add nothing."`
+	Traces    []string    `json:"traces,omitzero" required:"false" doc:"Trace ids."`
+	Spans     []SpanRef   `json:"spans,omitzero" required:"false"`
+	Sessions  []string    `json:"sessions,omitzero" required:"false" doc:"Session ids, for a queue of sessions."`
+	Filter    *Filter     `json:"filter,omitzero" required:"false"`
+	SpansWith string      `json:"spans_with,omitzero" required:"false" doc:"With filter: a score's name, to take its traces' spans that have that score, in place of the traces."`
+	Pairs     []TracePair `json:"pairs,omitzero" required:"false"`
+	Compare   *FilterPair `json:"compare,omitzero" required:"false" doc:"Two filters, whose traces are paired by their input."`
+	Sample    *float64    `json:"sample,omitzero" required:"false" doc:"With filter or compare: the share to take, from 0 to 1, by a hash of the trace id or the input."`
+	Seed      Seed        `json:"seed,omitzero" required:"false" doc:"With sample: a number or a word. Each seed makes a different draw, and the same one each time."`
+	DryRun    bool        `json:"dry_run,omitzero" required:"false" doc:"true, to count and add nothing."`
 }
 
 // SpanRef names one span.
@@ -37,6 +38,9 @@ func (n NewItems) Targets() (targets []SpanRef, err error) {
 	}
 	if !hasFilter && n.Sample != nil {
 		return nil, Invalid("sample", "goes with filter")
+	}
+	if !hasFilter && n.SpansWith != "" {
+		return nil, Invalid("spans_with", "goes with filter")
 	}
 	for _, id := range n.Traces {
 		id, err = ParseTraceID("traces", id)
@@ -61,7 +65,7 @@ func (n NewItems) Targets() (targets []SpanRef, err error) {
 
 // CheckPairs checks a request to a queue of pairs.
 func (n NewItems) CheckPairs() error {
-	hasOthers := n.Traces != nil || n.Spans != nil || n.Sessions != nil || n.Filter != nil
+	hasOthers := n.Traces != nil || n.Spans != nil || n.Sessions != nil || n.Filter != nil || n.SpansWith != ""
 	switch {
 	case hasOthers || (n.Pairs == nil) == (n.Compare == nil):
 		return Invalid("pairs", "or else compare is required, and nothing more, since this is a queue of pairs")

@@ -40,6 +40,8 @@ func (n NewItems) CheckKind(kind QueueKind) error {
 		return Invalid("traces", "can't go in a queue of %s", kind)
 	case n.Spans != nil && kind != TraceQueue:
 		return Invalid("spans", "can't go in a queue of %s", kind)
+	case n.SpansWith != "" && kind != TraceQueue:
+		return Invalid("spans_with", "can't go in a queue of %s", kind)
 	default:
 		return nil
 	}

@@ -95,3 +95,28 @@ func cleanPart(spanID, sessionID *string) error {
 	*sessionID = OrZero(part.SessionID())
 	return err
 }
+
+// PartKind is the noun for what a part is.
+type PartKind string
+
+// The kinds of part.
+const (
+	OfTrace   PartKind = "trace"
+	OfSession PartKind = "session"
+	OfSpan    PartKind = "span"
+	OfPair    PartKind = "pair"
+)
+
+// Kind says what the part is.
+func (p TracePart) Kind() PartKind {
+	switch {
+	case p == WholeTrace:
+		return OfTrace
+	case p.IsSession():
+		return OfSession
+	case p.IsPair():
+		return OfPair
+	default:
+		return OfSpan
+	}
+}

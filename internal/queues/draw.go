@@ -12,15 +12,19 @@ import (
 	"divergent/internal/traces"
 )
 
-// drawFromFilter takes a share of the traces that a filter keeps, oldest first.
-func drawFromFilter(tx *store.Tx, filter domain.Filter, share *float64, seed domain.Seed) ([]candidate, error) {
-	selected, err := traces.Select(tx, filter)
+// drawFromFilter takes a share of the traces that a filter keeps, or of their scored spans, oldest first.
+func drawFromFilter(tx *store.Tx, request domain.NewItems) ([]candidate, error) {
+	selected, err := traces.Select(tx, *request.Filter)
 	if err != nil {
 		return nil, err
 	}
 	var candidates []candidate
 	for batch := range keysInBatches(tx, selected) {
-		candidates = append(candidates, draw(tx, batch, share, seed)...)
+		if request.SpansWith != "" {
+			candidates = append(candidates, drawSpans(tx, batch, request)...)
+		} else {
+			candidates = append(candidates, draw(tx, batch, request.Sample, request.Seed)...)
+		}
 		if len(candidates) > domain.MaxItemsPerCall {
 			return nil, domain.Invalid("filter", "takes more than %d traces; narrow it, or give a sample",
 				domain.MaxItemsPerCall)
@@ -51,8 +55,26 @@ func draw(tx *store.Tx, keys []int64, share *float64, seed domain.Seed) (candida
 		var key int64
 		var id []byte
 		err := row.Scan(&key, &id)
-		if takes(id, share, seed) {
+		if takes(id, domain.WholeTrace, share, seed) {
 			candidates = append(candidates, candidate{target: target{trace: key}, traceID: hex.EncodeToString(id)})
+		}
+		return err
+	})
+	return candidates
+}
+
+// drawSpans takes a share of those of some traces' spans that have a score. Each span has a lot of its own.
+func drawSpans(tx *store.Tx, keys []int64, request domain.NewItems) (candidates []candidate) {
+	const query = `SELECT DISTINCT trace, part, trace_id FROM scores
+		WHERE project = ? AND trace IN (?) AND name = ? AND part <> '' ORDER BY trace, part`
+	tx.Each(query, db.Args(tx.Project, db.In(keys), request.SpansWith), func(row db.Row) error {
+		var span candidate
+		if err := row.Scan(&span.trace, &span.part, &span.traceID); err != nil {
+			return err
+		}
+		id, err := hex.DecodeString(span.traceID)
+		if span.part.Kind() == domain.OfSpan && takes(id, span.part, request.Sample, request.Seed) {
+			candidates = append(candidates, span)
 		}
 		return err
 	})
@@ -74,7 +96,7 @@ func lot(text string) float64 {
 
 // drawRecord is what an item keeps of the draw that took it. It is empty for an item that was picked by hand.
 func drawRecord(tx *store.Tx, chosen domain.Choice) string {
-	if chosen.Filter == nil {
+	if chosen.Filter == nil && chosen.Compare == nil {
 		return ""
 	}
 	return tx.ToJSON(withHow(chosen, ""))
@@ -82,11 +104,12 @@ func drawRecord(tx *store.Tx, chosen domain.Choice) string {
 
 // noteDrawn records that a draw took items which had been picked by hand. Without them it would be a biased sample.
 func noteDrawn(tx *store.Tx, queue *Row, items []*itemRow, chosen domain.Choice) {
-	if chosen.Filter == nil || len(items) == 0 {
+	record := drawRecord(tx, chosen)
+	if record == "" || len(items) == 0 {
 		return
 	}
 	tx.Exec(`UPDATE queue_items SET drawn = ? WHERE project = ? AND queue = ? AND position IN (?) AND drawn = ''`,
-		drawRecord(tx, chosen), tx.Project, queue.ID, db.In(positionsOf(items)))
+		record, tx.Project, queue.ID, db.In(positionsOf(items)))
 }
 
 func positionsOf(items []*itemRow) []int64 {

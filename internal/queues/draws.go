@@ -1,26 +1,26 @@
 package queues
 
 import (
-	"slices"
-
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
 )
 
-// Draw is one way in which a queue took whole traces from a filter, once or again and again.
+// Draw is one way in which a queue took traces, sessions or spans from a filter, once or again and again.
 type Draw struct {
 	domain.Choice       // as it was last made
 	FirstAt       int64 // when it was first made
 	First, Last   int64 // the keys of the oldest and the newest trace that it took
 }
 
-// Takes reports whether the draw would take the trace with an id, if its filter kept it.
-func (d Draw) Takes(traceID []byte) bool { return takes(traceID, d.Sample, d.Seed) }
+// Takes reports whether the draw would take a part of the trace with an id, if its filter kept it.
+func (d Draw) Takes(traceID []byte, part domain.TracePart) bool {
+	return takes(traceID, part, d.Sample, d.Seed)
+}
 
-// Draws lists a queue's draws, and the keys of all the traces that they took, in order.
-func Draws(tx *store.Tx, queueID string) (draws []Draw, taken []int64) {
-	const drawn = ` FROM queue_items WHERE project = ? AND queue = ? AND part = '' AND drawn <> ''`
+// Draws lists a queue's draws, and gives a test of whether any of them took something.
+func Draws(tx *store.Tx, queueID string) (draws []Draw, wasTaken func(trace int64, part domain.TracePart) bool) {
+	const drawn = ` FROM queue_items WHERE project = ? AND queue = ? AND other_trace IS NULL AND drawn <> ''`
 	records := db.All(tx, scanDraw, `SELECT drawn, min(trace), max(trace)`+drawn+` GROUP BY drawn ORDER BY 2`,
 		tx.Project, queueID)
 	places := map[string]int{}
@@ -39,9 +39,11 @@ func Draws(tx *store.Tx, queueID string) (draws []Draw, taken []int64) {
 			draw.At = record.At
 		}
 	}
-	taken = db.Column[int64](tx, `SELECT trace`+drawn, tx.Project, queueID)
-	slices.Sort(taken)
-	return draws, taken
+	taken := map[target]bool{}
+	for _, item := range db.All(tx, scanTarget, `SELECT trace, part`+drawn, tx.Project, queueID) {
+		taken[item.key()] = true
+	}
+	return draws, func(trace int64, part domain.TracePart) bool { return taken[target{trace, part}.key()] }
 }
 
 func scanDraw(row db.Row) (draw Draw, _ error) {
@@ -54,6 +56,13 @@ func scanDraw(row db.Row) (draw Draw, _ error) {
 	return draw, err
 }
 
-func takes(traceID []byte, share *float64, seed domain.Seed) bool {
-	return share == nil || lot(string(traceID)+string(seed)) < *share
+// takes goes by a session's id alone, so that a long conversation is no likelier to be drawn than a short one.
+func takes(traceID []byte, part domain.TracePart, share *float64, seed domain.Seed) bool {
+	if share == nil {
+		return true
+	}
+	if session := part.SessionID(); session != nil {
+		return lot(*session+"\x00"+string(seed)) < *share
+	}
+	return lot(string(traceID)+string(part)+string(seed)) < *share
 }

@@ -90,7 +90,7 @@ func findCandidates(tx *store.Tx, queue *Row, request domain.NewItems) (candidat
 		return findSessions(tx, queue, request)
 	}
 	if request.Filter != nil {
-		return drawFromFilter(tx, *request.Filter, request.Sample, request.Seed)
+		return drawFromFilter(tx, request)
 	}
 	for _, each := range named {
 		trace, err := traces.FindTarget(tx, each.Trace, each.Span)

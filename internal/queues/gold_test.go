@@ -83,8 +83,8 @@ func TestGoldLooksLikeAnyItemAndPausesOnlyOnEvidence(t *testing.T) {
 		checkCounts(w, queue, 90, ordinary, ordinary)
 		progress := Must(w.Lead.Progress(ctx, queue))(t).Reviewers[0]
 		Equal(t, "progress", []any{progress.Submitted, *progress.Paused}, []any{ordinary, domain.PausedForAccuracy})
-		if exact := 1 - math.Pow(0.025, 0.1); math.Abs(progress.Accuracy.High-exact) > 1e-9 {
-			t.Errorf("none of 10 has the interval %+v, which should end at %v", progress.Accuracy, exact)
+		if wilson := 0.277533; math.Abs(progress.Accuracy.High-wilson) > 1e-6 {
+			t.Errorf("none of 10 has the interval %+v, which should end at %v", progress.Accuracy, wilson)
 		}
 		query := domain.AuditQuery{AuditScope: domain.AuditScope{Name: "correct"}}
 		counted := 0

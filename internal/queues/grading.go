@@ -3,8 +3,7 @@ package queues
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"divergent/internal/audit/stats"
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/scores"
@@ -84,19 +83,7 @@ func (k answerKey) accuracy(all []*work) *domain.Accuracy {
 	if items == 0 {
 		return nil
 	}
-	low, high := clopperPearson(right, float64(items))
-	return &domain.Accuracy{Items: items, Share: right / float64(items), Low: low, High: high}
-}
-
-// clopperPearson is the exact 95% interval of a share. An item is one trial however many questions
-// it has, since its answers tend to be right or wrong together. So successes may be a fraction.
-func clopperPearson(successes, trials float64) (low, high float64) {
-	high = 1
-	if successes > 0 {
-		low = distuv.Beta{Alpha: successes, Beta: trials - successes + 1}.Quantile(0.025)
-	}
-	if successes < trials {
-		high = distuv.Beta{Alpha: successes + 1, Beta: trials - successes}.Quantile(0.975)
-	}
-	return low, high
+	// An item is one trial however many questions it has, since its answers tend to be right or wrong together.
+	interval := stats.ShareInterval(right, items)
+	return &domain.Accuracy{Items: items, Share: right / float64(items), Low: interval.Low, High: interval.High}
 }

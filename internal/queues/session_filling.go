@@ -70,7 +70,6 @@ func drawSessions(
 	return drawn, nil
 }
 
-// sampleSessions goes by the session's id, so that a long conversation is no likelier to be drawn than a short one.
 func sampleSessions(
 	tx *store.Tx,
 	queue *Row,
@@ -79,7 +78,7 @@ func sampleSessions(
 	seed domain.Seed,
 ) []candidate {
 	isLeft := func(session *traces.Session) bool {
-		return share != nil && lot(session.ID+"\x00"+string(seed)) >= *share
+		return !takes(nil, domain.SessionPart(session.ID), share, seed)
 	}
 	return sessionCandidates(tx, slices.DeleteFunc(sessions, isLeft), queue.quietPeriod(false))
 }

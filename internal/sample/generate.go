@@ -52,8 +52,7 @@ type exchange struct {
 	turn      turn
 	faults    []spanFault
 
-	earlier      bool // from the app's previous release
-	opensSession bool
+	earlier bool // from the app's previous release
 }
 
 type spanFault struct{ spanID, reason string }

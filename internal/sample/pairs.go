@@ -2,7 +2,6 @@ package sample
 
 import (
 	"cmp"
-	"strings"
 
 	"divergent/internal/domain"
 )
@@ -16,12 +15,12 @@ type Preference struct {
 	domain.NewPreference
 }
 
-// compareReleases pairs the first two playings of each opening question that is the same for every customer.
+// compareReleases pairs the first two playings of each question that the releases answered differently.
 func compareReleases(exchanges []exchange) (preferences []Preference) {
 	plot := newDice(plotSeed) // its own, so that the pairs and the scores don't depend on each other
 	earlier := map[string]exchange{}
 	for _, e := range exchanges {
-		if e.turn.Reply.Answer == "" || strings.Contains(e.turn.User, "{order}") || !e.opensSession {
+		if e.turn.Earlier == nil || e.turn.Reply.Answer == "" {
 			continue
 		}
 		old, found := earlier[e.turn.User]

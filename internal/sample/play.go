@@ -82,11 +82,10 @@ func (s session) play(noise dice) (exchanges []exchange) {
 				ReceivedAt: s.arrivals[i],
 				Request:    request,
 			},
-			sessionID:    sessionID,
-			turn:         t,
-			faults:       p.faults,
-			earlier:      s.earlier,
-			opensSession: i == 0,
+			sessionID: sessionID,
+			turn:      t,
+			faults:    p.faults,
+			earlier:   s.earlier,
 		})
 	}
 	return exchanges

@@ -25,6 +25,7 @@ type Comparison struct {
 	Categories  []string
 	Suggestions domain.Suggestions
 	Result      *domain.Difference // nil until there are two sides
+	Sides       domain.FilterPair
 	Problem     *domain.Error
 }
 
@@ -157,7 +158,8 @@ func (c Comparison) listed() int {
 
 // tracesOf links to the traces that a side's count of traces counts.
 func (c Comparison) tracesOf(side domain.Side) string {
-	return layout.TracesURL(scoredBy(c.Query.SideFilter(side.Label), c.Result.Measure))
+	filter := layout.Pick(side.Label == c.Result.A.Label, c.Sides.A, c.Sides.B)
+	return layout.TracesURL(scoredBy(filter, c.Result.Measure))
 }
 
 // scoredBy narrows a filter to the traces that have a score of the kind that is measured.

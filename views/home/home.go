@@ -28,7 +28,7 @@ func (p Page) hasLeadWork() bool {
 // itemsURL opens the items that a figure was made from.
 func itemsURL(movement domain.Movement, since, until time.Time) string {
 	query := domain.AuditQuery{AuditScope: domain.OrZero(movement.DrawnFrom).Scope(movement.Name)}
-	query.DataType = movement.DataType
+	query.DataType = layout.Pick(movement.OfPairs, domain.PreferenceType, movement.DataType)
 	counted := domain.Counted{By: domain.People, From: layout.ISO(since), To: layout.ISO(until)}
 	if movement.Judge != nil {
 		counted.By = movement.Judge.ID
@@ -40,14 +40,27 @@ func itemsURL(movement domain.Movement, since, until time.Time) string {
 	switch {
 	case movement.Measure == domain.ByAlpha:
 		counted.Against = domain.AgainstPeers
-	case movement.Measure != domain.ByMean || counted.Drawn:
+	case movement.Measure == domain.ByKappa || movement.Measure == domain.ByMatches || counted.Drawn:
 		counted.Against = domain.AgainstFinal
+	}
+	if movement.Measure == domain.ByWins {
+		noTie := domain.ScoreTest{Name: movement.Name, Op: "!=", Value: domain.Category(domain.Tie)}.String()
+		if counted.Drawn {
+			counted.AgainstValue = noTie
+		} else {
+			counted.Value = noTie
+		}
 	}
 	return audit.ItemsURL(query, counted)
 }
 
 func auditURL(movement domain.Movement, home domain.Home) string {
-	return layout.URL("/audit", nil, "name", movement.Name, "started_since", layout.ISO(home.Before))
+	scope := domain.Filter{StartedSince: layout.ISO(home.Before)}.Scope(movement.Name)
+	if movement.OfPairs {
+		scope.DataType = domain.PreferenceType
+		scope.Queue = domain.OrZero(movement.DrawnFrom).Queue
+	}
+	return layout.URL("/audit", domain.EncodeQuery(scope))
 }
 
 func disputesURL(disputes domain.OpenDisputes) string {

@@ -181,7 +181,7 @@ func quality(days int, home domain.Home) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</bdi>: what they scored was picked by hand or by a filter, so it may not be like the rest. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</bdi>: what they scored was picked by hand or by a filter, or is only the older part of a sample, so it may not be like the rest. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -566,7 +566,7 @@ func periodCell(name string, movement domain.Movement, figure domain.PeriodFigur
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if figure.Value != nil && figure.Low == nil {
+			if figure.Value != nil && figure.TooFew {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<small>too little to go on</small>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

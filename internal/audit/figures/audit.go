@@ -10,6 +10,14 @@ type Target struct {
 	Part  domain.TracePart
 }
 
+// Key is the same for all that is said of one target. A session's scores may be on any of its turns.
+func (t Target) Key() Target {
+	if t.Part.IsSession() {
+		t.Trace = 0
+	}
+	return t
+}
+
 // Rating is one author's value for one target.
 type Rating struct {
 	Target

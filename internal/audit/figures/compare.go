@@ -1,9 +1,7 @@
 package figures
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"divergent/internal/audit/stats"
 	"divergent/internal/domain"
@@ -14,6 +12,7 @@ type InputID int64
 
 // Trials gathers the items of two sides by their input.
 type Trials struct {
+	items  []Measured
 	inputs []input
 	places map[InputID]int32
 }
@@ -25,54 +24,63 @@ const (
 )
 
 // input is the items of each side that had one input.
-type input [2]Cluster
+type input [2]cluster
 
-// Cluster is one side's items with the same input.
-type Cluster struct {
-	Items           int
-	Lowest, Highest *Measured
+// cluster is one side's items with the same input. It has no pointers, since there may be millions.
+type cluster struct {
 	sum             float64
+	items           int32
+	lowest, highest int32 // places in Trials.items
 }
 
-// Mean is what the cluster counts as.
-func (c Cluster) Mean() float64 {
-	if c.Lowest.Number == c.Highest.Number {
-		return c.Lowest.Number // exactly, where dividing might round
-	}
-	return c.sum / float64(c.Items)
+// NewTrials is ready for any of some items.
+func NewTrials(items []Measured) *Trials {
+	const sides = 2 // where inputs are paired, and tried once
+	size := len(items) / sides
+	return &Trials{items: items, inputs: make([]input, 0, size), places: make(map[InputID]int32, size)}
 }
 
-// NewTrials has room for about so many inputs.
-func NewTrials(size int) *Trials {
-	return &Trials{inputs: make([]input, 0, size), places: make(map[InputID]int32, size)}
-}
-
-// Add takes an item of one side.
-func (t *Trials) Add(side int, id InputID, item *Measured) {
+// Add puts the item at a place on one side.
+func (t *Trials) Add(side int, id InputID, item int) {
 	place, known := t.places[id]
 	if !known || id == 0 {
 		place = int32(len(t.inputs))
 		t.places[id] = place
 		t.inputs = append(t.inputs, input{})
 	}
-	cluster := &t.inputs[place][side]
-	if cluster.Items == 0 || item.Number <= cluster.Lowest.Number {
-		cluster.Lowest = item
+	number := t.items[item].Number
+	into := &t.inputs[place][side]
+	if into.items == 0 || number <= t.items[into.lowest].Number {
+		into.lowest = int32(item)
 	}
-	if cluster.Items == 0 || item.Number >= cluster.Highest.Number {
-		cluster.Highest = item
+	if into.items == 0 || number >= t.items[into.highest].Number {
+		into.highest = int32(item)
 	}
-	cluster.Items++
-	cluster.sum += item.Number
+	into.items++
+	into.sum += number
 }
 
-func (i *input) isShared() bool { return i[SideA].Items > 0 && i[SideB].Items > 0 }
+// IsEmpty reports whether neither side has an item.
+func (t *Trials) IsEmpty() bool { return len(t.inputs) == 0 }
+
+// mean is what a cluster counts as.
+func (t *Trials) mean(of cluster) float64 {
+	if of.items == 1 {
+		return of.sum
+	}
+	if lowest := t.items[of.lowest].Number; lowest == t.items[of.highest].Number {
+		return lowest // exactly, where dividing might round
+	}
+	return of.sum / float64(of.items)
+}
+
+func (i *input) isShared() bool { return i[SideA].items > 0 && i[SideB].items > 0 }
 
 // count gives how many inputs each side has, and how many they share.
 func (t *Trials) count() (each [2]int, shared int) {
 	for i := range t.inputs {
 		for side, cluster := range &t.inputs[i] {
-			if cluster.Items > 0 {
+			if cluster.items > 0 {
 				each[side]++
 			}
 		}
@@ -105,7 +113,7 @@ func (t *Trials) Compare(result *domain.Difference, within stats.Range, margin f
 		result.Low, result.High = difference.Interval.Ends()
 	}
 	decide(result, difference, margin)
-	result.Reading = comparisonReading(result, difference.IsSparse, margin, len(t.inputs)-result.Inputs)
+	result.Reading = comparisonReading(result, difference, margin, len(t.inputs)-result.Inputs)
 }
 
 // summarise fills in one side, and returns the means of its inputs.
@@ -113,9 +121,9 @@ func (t *Trials) summarise(side int, into *domain.Side, sharedOnly bool, within 
 	means := make([]float64, 0, len(t.inputs))
 	for i := range t.inputs {
 		cluster := t.inputs[i][side]
-		if cluster.Items > 0 && (!sharedOnly || t.inputs[i].isShared()) {
-			means = append(means, cluster.Mean())
-			into.Items += cluster.Items
+		if cluster.items > 0 && (!sharedOnly || t.inputs[i].isShared()) {
+			means = append(means, t.mean(cluster))
+			into.Items += int(cluster.items)
 		}
 	}
 	into.Inputs = len(means)
@@ -168,55 +176,4 @@ func decide(result *domain.Difference, difference stats.Estimate, margin float64
 func roundUp(count float64) int {
 	step := math.Pow10(max(int(math.Log10(count))-1, 0))
 	return int(math.Ceil(count/step) * step)
-}
-
-// Change is an input on which the sides differ.
-type Change struct {
-	A, B       *Cluster
-	Difference float64
-	Verdict    domain.Verdict
-}
-
-// Examples are the item of each side that show the change best.
-func (c Change) Examples() (a, b *Measured) {
-	if c.Difference > 0 {
-		return c.A.Lowest, c.B.Highest
-	}
-	return c.A.Highest, c.B.Lowest
-}
-
-// Changes counts the shared inputs in the result by how they changed. It lists those that went one way, or
-// either way if none is given: the largest first, and of equal ones the worse and then the newer.
-func (t *Trials) Changes(result *domain.Difference, within stats.Range, wanted domain.Verdict) (changes []Change) {
-	for i := len(t.inputs) - 1; i >= 0; i-- {
-		if !t.inputs[i].isShared() {
-			continue
-		}
-		change := Change{A: &t.inputs[i][SideA], B: &t.inputs[i][SideB]}
-		change.Difference = change.B.Mean() - change.A.Mean()
-		switch {
-		case stats.Finite(change.Difference) == nil || within.IsNothing(change.Difference):
-			result.Unchanged++
-			continue
-		case gainOf(result, change.Difference) > 0:
-			result.GotBetter++
-			change.Verdict = domain.Better
-		default:
-			result.GotWorse++
-			change.Verdict = domain.Worse
-		}
-		if wanted == "" || wanted == change.Verdict {
-			changes = append(changes, change)
-		}
-	}
-	slices.SortFunc(changes, func(a, b Change) int {
-		if bySize := cmp.Compare(math.Abs(b.Difference), math.Abs(a.Difference)); bySize != 0 {
-			return bySize
-		}
-		if a.Difference != b.Difference {
-			return cmp.Compare(gainOf(result, a.Difference), gainOf(result, b.Difference))
-		}
-		return cmp.Compare(b.B.Highest.Trace, a.B.Highest.Trace)
-	})
-	return changes
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"divergent/internal/audit/stats"
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
 )
@@ -11,7 +12,10 @@ import (
 // FewInputs is the size below which the intervals aren't known to be right.
 const FewInputs = 30
 
-func comparisonReading(result *domain.Difference, isSparse bool, margin float64, unshared int) string {
+// TooRare is said of an interval that rests on a few items.
+const TooRare = "There is too little to go on for a close interval: few items differ from the rest, so it errs on the wide side."
+
+func comparisonReading(result *domain.Difference, difference stats.Estimate, margin float64, unshared int) string {
 	for _, side := range []domain.Side{result.A, result.B} {
 		if side.Items == 0 {
 			return whyEmpty(result, side)
@@ -25,9 +29,11 @@ func comparisonReading(result *domain.Difference, isSparse bool, margin float64,
 		sentences = append(sentences, whatWouldSettle(result, margin))
 	}
 	switch {
+	case difference.IsRare:
+		sentences = append(sentences, TooRare)
 	case min(result.A.Inputs, result.B.Inputs) < FewInputs:
 		sentences = append(sentences, "With so few inputs there is little to go on, and the interval is rough.")
-	case isSparse:
+	case difference.IsSparse:
 		sentences = append(sentences, "Few scores differ, so there is little to go on, and the interval is kept wide.")
 	}
 	switch {
@@ -45,12 +51,12 @@ func whyEmpty(result *domain.Difference, side domain.Side) string {
 	case side.Traces > 0:
 		return fmt.Sprintf("Every scored trace of %s is on both sides, or has no final label.", side.Label)
 	case result.Judge != nil:
-		return fmt.Sprintf("%s has given no trace of %s a score for %s.", result.Judge.Name, side.Label, result.Name)
+		return fmt.Sprintf("%s has given no trace of %s a score for %s.", result.Judge.Name, side.Label, result.Title)
 	case len(result.Judges) > 0:
 		return fmt.Sprintf("No person has given a trace of %s a score for %s. To go by a machine's, name it as the judge.",
-			side.Label, result.Name)
+			side.Label, result.Title)
 	default:
-		return fmt.Sprintf("No trace of %s has a score for %s.", side.Label, result.Name)
+		return fmt.Sprintf("No trace of %s has a score for %s.", side.Label, result.Title)
 	}
 }
 

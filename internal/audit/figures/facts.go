@@ -1,7 +1,7 @@
 package figures
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"time"
 )
@@ -12,7 +12,7 @@ type TraceFacts struct {
 	Input      int64 // equal for equal inputs; 0 if it has none
 }
 
-// Traces lists the keys of the items' traces.
+// Traces lists the keys of the items' traces, oldest first.
 func (s *Study) Traces() []int64 { return s.tracesOf(func(item) bool { return true }) }
 
 // JudgedTraces lists the keys of the traces on which a judge can be compared with a final label.
@@ -20,27 +20,26 @@ func (s *Study) JudgedTraces() []int64 {
 	return s.tracesOf(func(each item) bool { return each.final != noCode && len(s.machines(each)) > 0 })
 }
 
-func (s *Study) tracesOf(isWanted func(item) bool) (keys []int64) {
+func (s *Study) tracesOf(isWanted func(item) bool) []int64 {
+	keys := make([]int64, 0, len(s.items))
 	for _, each := range s.items {
 		if isWanted(each) {
 			keys = append(keys, each.trace)
 		}
 	}
-	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
-// Describe tells the study about some of its traces, by key, and may be called again for
-// more. A trace that it is never told about has no input, and happened when it arrived.
-func (s *Study) Describe(facts map[int64]TraceFacts) {
-	if s.facts == nil {
-		s.facts = make([]TraceFacts, len(s.items))
-	}
-	byTrace := func(each item, key int64) int { return cmp.Compare(each.trace, key) }
-	for key, known := range facts {
-		place, _ := slices.BinarySearchFunc(s.items, key, byTrace)
-		for ; place < len(s.items) && s.items[place].trace == key; place++ {
-			s.facts[place] = known
+// Describer returns a function that tells the study about its traces, oldest first.
+// A trace that it is never told about has no input, and happened when it arrived.
+func (s *Study) Describer() func(key int64, facts TraceFacts) {
+	s.facts = make([]TraceFacts, len(s.items))
+	place := 0
+	return func(key int64, facts TraceFacts) {
+		for ; place < len(s.items) && s.items[place].trace <= key; place++ {
+			if s.items[place].trace == key {
+				s.facts[place] = facts
+			}
 		}
 	}
 }
@@ -65,6 +64,14 @@ type Period struct{ Since, Until time.Time }
 // Holds reports whether a moment is in the period.
 func (p Period) Holds(moment time.Time) bool {
 	return !moment.Before(p.Since) && (p.Until.IsZero() || moment.Before(p.Until))
+}
+
+// LastMicrosecond is the last Unix microsecond that the period holds.
+func (p Period) LastMicrosecond() int64 {
+	if p.Until.IsZero() {
+		return math.MaxInt64
+	}
+	return p.Until.UnixMicro() - 1
 }
 
 // allPlaces lists the places of the items in Study.items.

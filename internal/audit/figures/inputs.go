@@ -55,12 +55,12 @@ func measured(estimate stats.Estimate) domain.Measured {
 }
 
 // meanOf is the mean of inputs' values, with its interval.
-func (s *Study) meanOf(inputs []float64) domain.Measured {
+func (s *Study) meanOf(inputs []float64) stats.Estimate {
 	if len(inputs) == 0 {
-		return domain.Measured{}
+		return stats.Estimate{Value: math.NaN()}
 	}
 	slices.Sort(inputs) // so that no digit depends on their order
-	return measured(stats.EstimateMean(inputs, s.valueRange()))
+	return stats.EstimateMean(inputs, s.valueRange())
 }
 
 // valueRange is the criterion's, stretched to hold every value given.

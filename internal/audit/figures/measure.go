@@ -95,7 +95,7 @@ func (r *Ruler) Judges() []domain.Author {
 // Measure describes the numbers of a judge or, if that is nil, of people.
 func (r *Ruler) Measure(judge *domain.Author) domain.Measure {
 	return domain.Measure{
-		Name: r.study.subject.Name, DataType: r.study.subject.DataType, Value: r.counted,
+		Name: r.study.subject.Name, Title: r.study.Title(), DataType: r.study.subject.DataType, Value: r.counted,
 		IsShare: r.Range().IsShare, Judge: judge, Judges: r.Judges(),
 	}
 }

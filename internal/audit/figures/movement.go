@@ -31,29 +31,45 @@ func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.
 	movement := s.newMovement(domain.ByMean, judge)
 	bins := s.bin()
 	numbers := s.numbers(bins)
+	switch {
+	case s.subject.OfPairs:
+		movement.Measure = domain.ByWins
+		numbers = s.winsOfB()
+	case s.subject.DataType == domain.Categorical:
+		movement.ShareOf = domain.Category(bins.bins[0].Label)
+	}
 	author := s.authorWithID(domain.OrZero(judge).ID)
 	figureIn := func(period Period) (figure domain.PeriodFigure, inputs []float64) {
 		var items []valued
 		for place, each := range s.items {
 			code := s.codeBy(each, author)
-			if code != noCode && period.Holds(s.timeOf(place)) {
+			if code != noCode && !math.IsNaN(numbers[code]) && period.Holds(s.timeOf(place)) {
 				items = append(items, valued{s.inputOf(place), numbers[code]})
 			}
 		}
 		inputs = meansByInput(items)
-		return domain.PeriodFigure{Measured: s.meanOf(inputs), Items: len(items)}, inputs
+		mean := s.meanOf(inputs)
+		tooFew := mean.Interval == nil || mean.IsRare
+		return domain.PeriodFigure{Measured: measured(mean), Items: len(items), TooFew: tooFew}, inputs
 	}
 	var before, after []float64
 	movement.Previous, before = figureIn(previous)
 	movement.Now, after = figureIn(now)
-	if s.subject.DataType == domain.Categorical {
-		movement.ShareOf = domain.Category(bins.bins[0].Label)
-	}
 	if min(len(before), len(after)) >= fewestToCompare {
 		movement.Difference = measured(stats.UnpairedDifference(before, after, s.valueRange()))
 		movement.Change = s.changeOfMean(direction(movement.Difference))
 	}
 	return movement
+}
+
+// winsOfB gives each code of a preference the number that a win rate takes it as. A tie has none.
+func (s *Study) winsOfB() []float64 {
+	wins := map[string]float64{domain.PreferA: 0, domain.PreferB: 1, domain.Tie: math.NaN()}
+	numbers := make([]float64, s.scale.size())
+	for code := range numbers {
+		numbers[code] = wins[s.scale.value(int32(code)).Text]
+	}
+	return numbers
 }
 
 // codeBy is an author's value for an item or, for no author, people's final label.

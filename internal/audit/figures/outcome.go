@@ -69,7 +69,7 @@ func winsOf(counts map[string]int) domain.Wins {
 }
 
 func rateOf(part, whole int) domain.Rate {
-	low, high := stats.ShareInterval(part, whole).Ends()
+	low, high := stats.ShareInterval(float64(part), whole).Ends()
 	return domain.Rate{N: whole, Share: stats.Share(part, whole), Low: low, High: high}
 }
 

@@ -89,6 +89,12 @@ func (s *Study) summarise(places []int, marksOf func(item) []mark, numbers []flo
 	}
 	inputs := meansByInput(items)
 	return domain.Summary{
-		N: len(scores), Mean: stats.Mean(scores), Items: len(items), Inputs: len(inputs), ByInput: s.meanOf(inputs),
+		N: len(
+			scores,
+		),
+		Mean:    stats.Mean(scores),
+		Items:   len(items),
+		Inputs:  len(inputs),
+		ByInput: measured(s.meanOf(inputs)),
 	}
 }

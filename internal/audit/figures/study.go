@@ -11,7 +11,7 @@ import (
 )
 
 // Study is the scores of one name and type, arranged for making figures. Its
-// methods, but for Describe, change nothing, so they may run at the same time.
+// methods, but for Describer, change nothing, so they may run at the same time.
 type Study struct {
 	firstAnswers bool // whether people's marks are their first answers in a queue
 	subject      domain.Subject
@@ -22,7 +22,7 @@ type Study struct {
 	sides        map[domain.Author]sideCount
 	compared     *domain.FilterPair
 	items        []item       // oldest first
-	facts        []TraceFacts // of each item, once Describe has run
+	facts        []TraceFacts // of each item, once they are described
 	marks        []mark       // item after item: people's by author, then machines' by author
 
 	// How many scores have each code.

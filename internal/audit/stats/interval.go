@@ -34,11 +34,12 @@ func (i *Bounds) Ends() (low, high *float64) {
 }
 
 // ShareInterval is Wilson's interval for the share of successes. It is nil with no trials.
-func ShareInterval(successes, trials int) *Bounds {
+// A trial that went partly right counts as a fraction.
+func ShareInterval(successes float64, trials int) *Bounds {
 	if trials == 0 {
 		return nil
 	}
-	return new(wilson(float64(successes)/float64(trials), float64(trials)))
+	return new(wilson(successes/float64(trials), float64(trials)))
 }
 
 func wilson(share, trials float64) Bounds {

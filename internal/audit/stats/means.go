@@ -14,6 +14,10 @@ const (
 	fewChanges     = 6 // with fewer, even changes that all go one way could be chance
 )
 
+// fewToGoOn is the count of the rarer outcome, or of pairs that changed, below which an estimate is rare.
+// It is well over five, since a sample in which five are to be expected often has more.
+const fewToGoOn = 8
+
 // Range is the least and the most that a value can be, as far as is known.
 type Range struct {
 	Least, Most float64
@@ -33,6 +37,7 @@ type Estimate struct {
 	Value    float64
 	Interval *Bounds // nil if there is too little to make one from
 	IsSparse bool    // whether so few values differ that the textbook interval wasn't used
+	IsRare   bool    // whether they are so few that no interval comes close to 95%, and this one errs by being wide
 }
 
 // sample sums up some independent values.
@@ -108,7 +113,12 @@ func EstimateMean(values []float64, within Range) Estimate {
 		return Estimate{Value: values[0]}
 	}
 	s := summarise(values, within)
-	return Estimate{Value: s.mean, Interval: defined(s.interval()), IsSparse: s.rarer < fewForMean}
+	return Estimate{
+		Value:    s.mean,
+		Interval: defined(s.interval()),
+		IsSparse: s.rarer < fewForMean,
+		IsRare:   s.rarer < fewToGoOn,
+	}
 }
 
 // PairedDifference gives the mean of b less a, for one or more pairs, with a t interval. If few pairs differ, it first
@@ -129,6 +139,7 @@ func PairedDifference(a, b []float64, within Range) Estimate {
 	mean, variance := stat.MeanVariance(differences, nil)
 	areFew := changed < fewChanges && (within.IsShare || 2*changed < len(a))
 	estimate := Estimate{Value: mean, IsSparse: areFew || within.IsNothing(math.Sqrt(variance))}
+	estimate.IsRare = changed < fewToGoOn && (within.IsShare || 2*changed < len(a))
 	if estimate.IsSparse {
 		squares := variance*(size-1) + size*mean*mean + within.width()*within.width()
 		mean *= size / (size + 1)
@@ -149,6 +160,7 @@ func UnpairedDifference(a, b []float64, within Range) Estimate {
 	first := summarise(a, within)
 	second := summarise(b, within)
 	estimate.IsSparse = min(first.rarer, second.rarer) < fewForUnpaired
+	estimate.IsRare = min(first.rarer, second.rarer) < fewToGoOn
 	if estimate.IsSparse {
 		ofFirst := first.interval()
 		ofSecond := second.interval()

@@ -14,7 +14,7 @@ var Changes = map[domain.Shift]string{
 
 // IsShare reports whether a movement's figures are written as percentages.
 func IsShare(movement domain.Movement) bool {
-	return movement.Measure == domain.ByMatches ||
+	return movement.Measure == domain.ByMatches || movement.Measure == domain.ByWins ||
 		(movement.Measure == domain.ByMean && movement.DataType != domain.Numeric)
 }
 
@@ -23,6 +23,8 @@ func Measure(movement domain.Movement) string {
 	switch {
 	case movement.Measure == domain.ByMatches:
 		return "same as the final label"
+	case movement.Measure == domain.ByWins:
+		return "win rate of B"
 	case movement.Measure != domain.ByMean || movement.DataType == domain.Numeric:
 		return movement.Measure
 	case movement.DataType == domain.Boolean:
@@ -37,10 +39,12 @@ func Basis(movement domain.Movement) string {
 	switch {
 	case movement.Measure == domain.ByAlpha:
 		return "with each other"
-	case movement.Measure != domain.ByMean:
+	case movement.Measure == domain.ByKappa || movement.Measure == domain.ByMatches:
 		return "against people"
 	case movement.Judge != nil:
 		return "alone, on what it scored"
+	case movement.Measure == domain.ByWins:
+		return "in one queue of pairs"
 	}
 	from := domain.OrZero(movement.DrawnFrom)
 	where := strings.Join(strings.Fields(from.Environment+" "+from.Service+" "+from.Name), " ")

@@ -66,9 +66,7 @@ var wideByNature = []string{
 	"SELECT s.mode, s.name, s.trace",  // how many notes each mode has
 	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
 	"SELECT drawn, min(trace)",        // a queue's draws
-	"SELECT trace FROM queue_items WHERE project = ? AND queue = ? AND part",
-	"SELECT drawn, min(trace)", // a queue's draws
-	"SELECT trace FROM queue_items WHERE project = ? AND queue = ? AND part",
+	"SELECT trace, part FROM queue_items WHERE project = ? AND queue = ? AND other_trace",
 	"SELECT author, count(", // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
 	"SELECT submitted_at FROM queue_work",                                                    // its pace

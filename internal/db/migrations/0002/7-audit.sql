@@ -3,6 +3,15 @@ CREATE INDEX scores_by_lot ON scores (project, author, name, (trace % 499 * 191 
 CREATE INDEX holds_by_lot ON holds (project, (trace % 499 * 191 % 499), trace) WHERE reason = 'judged';
 CREATE INDEX queue_items_by_lot ON queue_items (project, (trace % 499 * 191 % 499), trace)
 WHERE drawn <> '' AND reviews > 0;
+CREATE INDEX queue_items_waiting_by_lot ON queue_items (project, queue, (trace % 499 * 191 % 499), trace)
+WHERE drawn <> '' AND reviews = 0;
+CREATE INDEX preferences_by_lot ON preferences (project, author, name, (trace % 499 * 191 % 499), trace);
+{{- if not .Postgres}}
+
+-- Compare and the audit read these of every scored trace, and a whole row of traces is many times as large.
+DROP INDEX traces_by_arrival;
+CREATE INDEX traces_by_arrival ON traces (project, trace, input_hash, start_ns, received_at);
+{{- end}}
 
 -- The author of an event that replaced a ruling is whose ruling that was.
 UPDATE history SET author = COALESCE((
