@@ -103,6 +103,7 @@ func TestTypedTimesAreInTheViewersZone(t *testing.T) {
 	testkit.Must(debugger.Send("Emulation.setTimezoneOverride", map[string]any{"timezoneId": zoneName}))(t)
 	b.open("/signin")
 	b.signIn(m.LeadKey)
+	b.open("/traces")
 
 	received := testkit.Must(m.lead.Traces(t.Context(), domain.TraceQuery{}))(t).Traces[0].ReceivedAt
 	local := received.In(time.FixedZone(zoneName, 14*60*60))
