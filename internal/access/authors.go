@@ -10,18 +10,18 @@ import (
 	"divergent/internal/traces/search"
 )
 
-// Authors lists the project's active authors who can score, and every former one who has scores.
+// Authors lists the project's active authors who can score, and every former or imported one who has scores.
 func (s Service) Authors(ctx context.Context, caller domain.Caller) (domain.Authors, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Authors, _ error) {
 		hasScores := store.Exists(`scores s WHERE s.project = r.project AND s.author = k.id`)
-		query := `SELECT k.id, k.name, k.kind, ` + store.IsFormer + `, r.scopes
+		query := `SELECT ` + store.ShownOfAuthor + `, r.scopes
 			FROM roles r JOIN authors k ON k.id = r.author
 			WHERE r.project = ? AND (NOT ` + store.IsFormer + ` OR ` + hasScores + `) ORDER BY k.id`
 		tx.Each(query, db.Args(tx.Project), func(row db.Row) error {
 			var author domain.Author
 			var scopes string
-			err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &scopes)
-			if author.Former || domain.SplitScopes(scopes).Allow(domain.ToScore.OrAnnotator()) {
+			err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &author.Imported, &scopes)
+			if author.Former || author.Imported || domain.SplitScopes(scopes).Allow(domain.ToScore.OrAnnotator()) {
 				result.Authors = append(result.Authors, author)
 			}
 			return err

@@ -64,8 +64,8 @@ func init() {
 }
 
 func fromHuma(op *huma.Operation, status int, message string, causes []error) *domain.Error {
-	if status == http.StatusRequestEntityTooLarge {
-		return domain.Errorf(domain.TooLarge, "a JSON body can be up to 1 MiB")
+	if status == http.StatusRequestEntityTooLarge && op != nil {
+		return domain.Errorf(domain.TooLarge, "a JSON body can be up to %d MiB", op.MaxBodyBytes>>20)
 	}
 	detail, ok := errors.AsType[*huma.ErrorDetail](errors.Join(causes...))
 	if !ok || op == nil {

@@ -86,6 +86,7 @@ var examples = []example{
 	{"get_pair", readers + annotators, "GET " + onPair, ""},
 	{"set_preference", scorers, "PUT /api/preferences", `{"name":"better","a":"{other}","b":"{trace}","value":"a"}`},
 	{"list_preferences", readers, "GET /api/preferences?name=better", ""},
+	{"set_scores", scorers, "PUT /api/scores", `{"scores":[{"trace_id":"{trace}","name":"tone","value":"warm"}]}`},
 	{"list_scores", auditors, "GET /api/scores", ""},
 	{"list_scores", readers, "GET /api/scores?trace={trace}", ""},
 	{"list_score_changes", auditors, "GET /api/scores/changes", ""},

@@ -24,6 +24,8 @@ type Author struct {
 	Name   string     `json:"name"`
 	Kind   AuthorKind `json:"kind" enum:"person,machine"`
 	Former bool       `json:"former,omitzero" doc:"Has left the project. Given in lists of authors, the audit and the history."`
+
+	Imported bool `json:"imported,omitzero" doc:"Was named in an imported file, and has no key."`
 }
 
 // Authors lists everyone who can score, or once could.

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 	"unicode/utf8"
 )
 
@@ -16,23 +18,23 @@ const MaxStringLength = 2000
 const MaxKeptFilterLength = 2500
 
 // CheckLengths refuses a request that has too long a string anywhere in it.
-func CheckLengths(request any) error { return checkLengths(reflect.ValueOf(request), "body", "") }
+func CheckLengths(request any) error { return checkLengths(reflect.ValueOf(request), "body", 0) }
 
-func checkLengths(value reflect.Value, name string, tag reflect.StructTag) error {
+func checkLengths(value reflect.Value, name string, limit int) error {
 	switch value.Kind() {
 	case reflect.String:
-		return checkLength(value.String(), name, tag)
+		return checkLength(value.String(), name, limit)
 	case reflect.Pointer, reflect.Interface:
-		return checkLengths(value.Elem(), name, tag)
+		return checkLengths(value.Elem(), name, limit)
 	case reflect.Slice, reflect.Map:
 		for key, item := range value.Seq2() {
-			if err := cmp.Or(checkLengths(key, name, ""), checkLengths(item, name, tag)); err != nil {
+			if err := cmp.Or(checkLengths(key, name, 0), checkLengths(item, name, limit)); err != nil {
 				return err
 			}
 		}
 	case reflect.Struct:
-		for field, item := range value.Fields() {
-			if err := checkLengths(item, cmp.Or(nameInRequest(field.Tag), name), field.Tag); err != nil {
+		for i, field := range fieldsOf(value.Type()) {
+			if err := checkLengths(value.Field(i), cmp.Or(field.name, name), field.limit); err != nil {
 				return err
 			}
 		}
@@ -40,10 +42,33 @@ func checkLengths(value reflect.Value, name string, tag reflect.StructTag) error
 	return nil
 }
 
-func checkLength(text, name string, tag reflect.StructTag) error {
+// limitedField is what a field's tags say. A limit of 0 is none of its own.
+type limitedField struct {
+	name  string
+	limit int
+}
+
+// limitedFields remembers fieldsOf, since a request may hold a thousand values of one type.
+var limitedFields sync.Map
+
+func fieldsOf(object reflect.Type) (fields []limitedField) {
+	if known, found := limitedFields.Load(object); found {
+		return known.([]limitedField)
+	}
+	if object == reflect.TypeFor[time.Time]() {
+		return nil
+	}
+	for field := range object.Fields() {
+		limit, _ := strconv.Atoi(field.Tag.Get("maxLength"))
+		fields = append(fields, limitedField{nameInRequest(field.Tag), limit})
+	}
+	limitedFields.Store(object, fields)
+	return fields
+}
+
+func checkLength(text, name string, limit int) error {
 	length := utf8.RuneCountInString(text)
-	limit, err := strconv.Atoi(tag.Get("maxLength"))
-	hasOwnLimit := err == nil
+	hasOwnLimit := limit > 0
 	switch {
 	case hasOwnLimit && length > limit:
 		return errTooLong(name, limit, length)

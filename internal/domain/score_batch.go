@@ -1,6 +1,12 @@
 package domain
 
-import "time"
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+)
 
 // MaxScoresPerCall bounds the scores that one call sets.
 const MaxScoresPerCall = 1000
@@ -36,4 +42,91 @@ type ScoreCounts struct {
 type SetScores struct {
 	ScoreCounts
 	Scores []Score `json:"scores"`
+}
+
+// NeedsAdmin reports whether any score says whose it is, or when it was given.
+func (n NewScores) NeedsAdmin() bool {
+	return slices.ContainsFunc(n.Scores, func(score NewScore) bool {
+		return score.Author != nil || !score.CreatedAt.IsZero() || !score.UpdatedAt.IsZero()
+	})
+}
+
+// Clean checks every score, and spells its ids and dates as they are stored.
+func (n NewScores) Clean(now time.Time) (_ NewScores, err error) {
+	if len(n.Scores) == 0 || len(n.Scores) > MaxScoresPerCall {
+		return n, Invalid("scores", "must list 1 to %d scores, and this is %d", MaxScoresPerCall, len(n.Scores))
+	}
+	clean := make([]NewScore, len(n.Scores))
+	for i, score := range n.Scores {
+		clean[i], err = score.Clean(now)
+		if err != nil {
+			return n, InScore(i, err)
+		}
+	}
+	return NewScores{Scores: clean}, nil
+}
+
+// Clean checks the score, and gives it both dates if it has either.
+func (n NewScore) Clean(now time.Time) (_ NewScore, err error) {
+	n.Judgement, err = n.Judgement.Clean()
+	if err != nil {
+		return n, err
+	}
+	if n.TraceID != "" || n.SessionID == "" {
+		n.TraceID, err = ParseTraceID("trace_id", n.TraceID)
+		if err != nil {
+			return n, err
+		}
+	}
+	if n.Author != nil {
+		author, err := n.Author.Clean()
+		if err != nil {
+			return n, err
+		}
+		n.Author = &author
+	}
+	created, err := cleanDate("created_at", n.CreatedAt, now)
+	if err != nil {
+		return n, err
+	}
+	updated, err := cleanDate("updated_at", n.UpdatedAt, now)
+	n.CreatedAt = cmp.Or(created, updated)
+	n.UpdatedAt = cmp.Or(updated, created)
+	if n.UpdatedAt.Before(n.CreatedAt) {
+		n.UpdatedAt = n.CreatedAt
+	}
+	return n, err
+}
+
+func cleanDate(field string, date, now time.Time) (time.Time, error) {
+	const mostAhead = 24 * time.Hour // a local time that was read as UTC may be nearly this far ahead
+	if date.IsZero() {
+		return time.Time{}, nil
+	}
+	if date.Unix() < 0 || date.After(now.Add(mostAhead)) {
+		return date, Invalid(field, "must be between 1970 and today, and this is %s", date.Format(time.DateOnly))
+	}
+	return date.UTC().Truncate(time.Microsecond), nil
+}
+
+// Clean checks the author, and trims the name.
+func (a ImportedAuthor) Clean() (_ ImportedAuthor, err error) {
+	a.Name, err = CleanName("author.name", a.Name)
+	if err == nil && a.Kind != Person && a.Kind != Machine {
+		err = Invalid("author.kind", "must be person or machine")
+	}
+	return a, err
+}
+
+// InScore says which of many scores an error is about, counting from 0.
+func InScore(index int, err error) error {
+	failure, isRefusal := errors.AsType[*Error](err)
+	if !isRefusal {
+		return err
+	}
+	place := "scores." + strconv.Itoa(index)
+	if failure.Field == "" {
+		return &Error{Code: failure.Code, Field: place, Message: place + ": " + failure.Message}
+	}
+	return &Error{Code: failure.Code, Field: place + "." + failure.Field, Message: place + "." + failure.Message}
 }

@@ -2,8 +2,10 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"divergent/internal/domain"
 	"divergent/internal/importer/format"
@@ -54,7 +56,8 @@ func (s *sender) setScores(ctx context.Context, scores []format.PlacedScore) err
 	})
 	switch {
 	case isAboutContent(err) && len(scores) == 1:
-		s.faultInScore(scores[0], err)
+		reason := strings.TrimLeft(strings.TrimPrefix(err.Error(), "scores.0"), ".: ")
+		s.faultInScore(scores[0], errors.New(reason))
 	case isAboutContent(err):
 		if err := s.setScores(ctx, scores[:len(scores)/2]); err != nil {
 			return err

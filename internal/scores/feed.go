@@ -2,6 +2,7 @@ package scores
 
 import (
 	"context"
+	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -12,12 +13,33 @@ import (
 // changes under the reviews lock, so seqs rise in commit order and have no gaps.
 // Only an upsert's score is whole. Of others it gives the ids that the change names.
 func Publish(tx *store.Tx, op domain.ChangeOp, trace int64, score domain.Score) {
-	score.UpdatedAt = store.TimeOf(tx.Now)
 	tx.Exec(`UPDATE projects SET feed_seq = feed_seq + 1 WHERE id = ?`, tx.Project)
-	tx.Exec(
-		`INSERT INTO score_changes (`+scoreColumns+`, op, seq) VALUES (`+scorePlaces+`, ?, (SELECT feed_seq FROM projects
-		WHERE id = ?))`,
-		append(scoreValues(tx, trace, score), string(op), tx.Project)...)
+	tx.Exec(`INSERT INTO score_changes (`+scoreColumns+`, op, dated_at, seq)
+		VALUES (`+scorePlaces+`, ?, ?, (SELECT feed_seq FROM projects WHERE id = ?))`,
+		append(changeValues(tx, op, trace, score), tx.Project)...)
+}
+
+// publishAll is Publish for many scores that have been set.
+func publishAll(tx *store.Tx, set []entry) {
+	columns := slices.Concat(scoreColumnList, []string{"op", "dated_at", "seq"})
+	rows := make([]any, 0, len(set)*len(columns))
+	seq := FeedSeq(tx)
+	for _, e := range set {
+		seq++
+		rows = append(append(rows, changeValues(tx, domain.ScoreUpserted, e.target.Trace, e.score)...), seq)
+	}
+	tx.Insert("score_changes", columns, rows)
+	tx.Exec(`UPDATE projects SET feed_seq = ? WHERE id = ?`, seq, tx.Project)
+}
+
+// changeValues dates the change now, and keeps an imported score's own date beside that.
+func changeValues(tx *store.Tx, op domain.ChangeOp, trace int64, score domain.Score) []any {
+	var datedAt any
+	if op == domain.ScoreUpserted && score.UpdatedAt.UnixMicro() != tx.Now {
+		datedAt = score.UpdatedAt.UnixMicro()
+	}
+	score.UpdatedAt = store.TimeOf(tx.Now)
+	return append(scoreValues(tx, trace, score), string(op), datedAt)
 }
 
 func FeedSeq(tx *store.Tx) int64 {
@@ -42,8 +64,8 @@ func (s Service) Changes(
 				latest,
 			)
 		}
-		result.Changes = db.All(tx, scanChange, `SELECT `+shownOfScore+`, s.seq, s.op FROM score_changes s
-			LEFT JOIN authors k ON k.id = s.author
+		result.Changes = db.All(tx, scanChange, `SELECT `+shownOfScore+`, s.seq, s.op, COALESCE(s.dated_at, s.updated_at)
+			FROM score_changes s LEFT JOIN authors k ON k.id = s.author
 			WHERE s.project = ? AND s.seq > ? ORDER BY s.seq LIMIT ?`, tx.Project, query.After, query.Limit)
 		if count := len(result.Changes); count > 0 {
 			result.Next = result.Changes[count-1].Seq
@@ -53,11 +75,13 @@ func (s Service) Changes(
 }
 
 func scanChange(row db.Row) (change domain.Change, _ error) {
-	score, err := scanScoreAnd(row, &change.Seq, &change.Op)
+	var datedAt int64
+	score, err := scanScoreAnd(row, &change.Seq, &change.Op, &datedAt)
 	change.TraceID = score.TraceID
 	change.ScoreID = domain.Optional(score.ID)
 	change.At = score.UpdatedAt
 	if change.Op == domain.ScoreUpserted {
+		score.UpdatedAt = store.TimeOf(datedAt)
 		change.Score = &score
 	}
 	return change, err

@@ -38,6 +38,11 @@ func (s Service) Routes(a *api.API) {
 		return s.SetScore(ctx, caller, in.Trace, in.Body)
 	})
 
+	api.HandleBulk(a, api.Route{
+		ID: "set_scores", Pattern: "PUT /api/scores", Needs: domain.ToScore,
+		Summary: "Set up to 1,000 scores: all, or none",
+	}, api.WithBody(s.SetScores))
+
 	type oneScore struct {
 		api.InTrace
 		Score string `path:"score"`

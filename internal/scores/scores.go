@@ -2,6 +2,7 @@ package scores
 
 import (
 	"context"
+	"strings"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -17,9 +18,11 @@ const (
 	scorePlaces  = `?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?`
 	shownOfScore = `s.id, s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment, s.created_at,
 		s.updated_at,
-		s.author, COALESCE(k.name, ''), COALESCE(k.kind, '')`
+		s.author, COALESCE(k.name, ''), COALESCE(k.kind, ''), COALESCE(k.imported, FALSE)`
 	selectScores = `SELECT ` + shownOfScore + ` FROM scores s JOIN authors k ON k.id = s.author `
 )
+
+var scoreColumnList = strings.Fields(strings.ReplaceAll(scoreColumns, ",", " "))
 
 func scoreValues(tx *store.Tx, trace int64, score domain.Score) []any {
 	return db.Args(tx.Project, trace, score.Name, string(score.Part()), score.Author.ID, score.ID, score.TraceID,
@@ -33,7 +36,7 @@ func scanScoreAnd(row db.Row, more ...any) (score domain.Score, err error) {
 	var part, comment, dataType, kind string
 	var created, updated int64
 	columns := db.Args(&score.ID, &score.TraceID, &part, &score.Name, &dataType, &score.Value.Number, &score.Value.Text,
-		&comment, &created, &updated, &score.Author.ID, &score.Author.Name, &kind)
+		&comment, &created, &updated, &score.Author.ID, &score.Author.Name, &kind, &score.Author.Imported)
 	err = row.Scan(append(columns, more...)...)
 	score.SpanID = domain.TracePart(part).SpanID()
 	score.SessionID = domain.TracePart(part).SessionID()
@@ -95,13 +98,7 @@ func Set(tx *store.Tx, target store.Target, judgement domain.Judgement, old *dom
 
 // write is Set for a value that has been checked.
 func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *domain.Score) (domain.Score, error) {
-	author, value := tx.Caller.Author, judgement.Value
-	score := domain.Score{
-		TraceID: target.TraceID, SpanID: target.Part.SpanID(), SessionID: target.Part.SessionID(),
-		OtherTraceID: target.Part.OtherTraceID(),
-		Name:         judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
-		Source: author.Kind.Source(), Author: author, CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
-	}
+	score := newScore(tx, target, judgement, tx.Caller.Author)
 	if old == nil {
 		score.ID = newScoreID(target.Part)
 	} else {
@@ -109,6 +106,17 @@ func write(tx *store.Tx, target store.Target, judgement domain.Judgement, old *d
 		score.CreatedAt = old.CreatedAt
 	}
 	return score, Put(tx, target, score, old)
+}
+
+// newScore is a score given now, with no id yet.
+func newScore(tx *store.Tx, target store.Target, judgement domain.Judgement, author domain.Author) domain.Score {
+	value := judgement.Value
+	return domain.Score{
+		TraceID: target.TraceID, SpanID: target.Part.SpanID(), SessionID: target.Part.SessionID(),
+		OtherTraceID: target.Part.OtherTraceID(),
+		Name:         judgement.Name, DataType: value.Type, Value: value, Comment: domain.Optional(judgement.Comment),
+		Source: author.Kind.Source(), Author: author, CreatedAt: store.TimeOf(tx.Now), UpdatedAt: store.TimeOf(tx.Now),
+	}
 }
 
 // Put stores any author's score as it is, in place of old, with its change and its history.
@@ -119,7 +127,9 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 			return err
 		}
 	}
-	holdTarget(tx, target)
+	if score.Author.Kind == domain.Person {
+		traces.AddHold(tx, traces.Judged, traces.KeysIn(tx, target)...)
+	}
 	table := store.ScoreTable(target.Part.IsPair())
 	if old == nil {
 		tx.Exec(`INSERT INTO `+table+` (`+scoreColumns+`) VALUES (`+scorePlaces+`)`,
@@ -127,8 +137,8 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 	} else {
 		tx.Exec(`UPDATE `+table+` SET data_type = ?, number = ?, category = ?, comment = ?, updated_at = ?
 			WHERE project = ? AND id = ?`,
-			string(score.Value.Type), score.Value.Number, score.Value.Text, domain.OrZero(score.Comment), tx.Now,
-			tx.Project, score.ID)
+			string(score.Value.Type), score.Value.Number, score.Value.Text, domain.OrZero(score.Comment),
+			score.UpdatedAt.UnixMicro(), tx.Project, score.ID)
 		if isNewToTrace {
 			moveToTurn(tx, score.ID, target)
 		}
@@ -137,7 +147,7 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 		Publish(tx, domain.ScoreUpserted, target.Trace, score)
 	}
 	if !IsUnchanged(old, score.Value, domain.OrZero(score.Comment)) {
-		recordScore(tx, old, &score)
+		history.Record(tx, scoreEvent(old, &score))
 	}
 	if score.Author.Kind == domain.Person {
 		refreshDisputed(tx, target)
@@ -164,8 +174,7 @@ func checkRoom(tx *store.Tx, target store.Target) error {
 	if tx.Int(query, counted.Args...) < domain.MaxScoresPerTrace {
 		return nil
 	}
-	return domain.Errorf(domain.ScoreLimit, full+", the most it can hold; replace or delete one",
-		domain.MaxScoresPerTrace)
+	return errFull(full)
 }
 
 // moveToTurn follows a session that has been scored again since it went on.
@@ -219,13 +228,13 @@ func Delete(tx *store.Tx, score *domain.Score) {
 	if !target.Part.IsPair() {
 		Publish(tx, domain.ScoreDeleted, target.Trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
 	}
-	recordScore(tx, score, nil)
+	history.Record(tx, scoreEvent(score, nil))
 	releaseTarget(tx, target)
 	refreshDisputed(tx, target)
 }
 
-// recordScore records a score being set (no old), changed, or deleted (no current).
-func recordScore(tx *store.Tx, old, current *domain.Score) {
+// scoreEvent is the history of a score being set (no old), changed, or deleted (no current).
+func scoreEvent(old, current *domain.Score) history.Event {
 	e := history.Event{Op: domain.OpScoreChanged}
 	score := current
 	if old == nil {
@@ -247,5 +256,5 @@ func recordScore(tx *store.Tx, old, current *domain.Score) {
 	if e.Part.IsPair() {
 		e.Op = preferenceOps[e.Op]
 	}
-	history.Record(tx, e)
+	return e
 }

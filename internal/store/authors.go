@@ -17,8 +17,12 @@ func ScanAuthor(row db.Row) (author domain.Author, err error) {
 	return author, err
 }
 
-// IsFormer holds for an author, aliased k, who has left the project of a role, aliased r.
+// IsFormer holds for an author, aliased k, who can't work in the project of a role, aliased r: they have
+// left it, or were imported.
 const IsFormer = `(k.revoked OR r.scopes = '')`
+
+// ShownOfAuthor selects an id, a name, a kind, whether the author has left, and whether they were imported.
+const ShownOfAuthor = `k.id, k.name, k.kind, ` + IsFormer + ` AND NOT k.imported, k.imported`
 
 // ofProject joins the authors that a project, its parameter, has ever had to their roles.
 const ofProject = ` FROM roles r JOIN authors k ON k.id = r.author WHERE r.project = ? `
@@ -26,9 +30,9 @@ const ofProject = ` FROM roles r JOIN authors k ON k.id = r.author WHERE r.proje
 // AuthorsByID holds every author that the project has ever had.
 func (tx *Tx) AuthorsByID() map[string]*domain.Author {
 	authors := map[string]*domain.Author{}
-	tx.Each(`SELECT k.id, k.name, k.kind, `+IsFormer+ofProject, db.Args(tx.Project), func(row db.Row) error {
+	tx.Each(`SELECT `+ShownOfAuthor+ofProject, db.Args(tx.Project), func(row db.Row) error {
 		var author domain.Author
-		err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former)
+		err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &author.Imported)
 		authors[author.ID] = &author
 		return err
 	})

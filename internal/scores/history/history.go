@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"math"
+	"strings"
 
 	"divergent/internal/api"
 	"divergent/internal/db"
@@ -32,13 +33,37 @@ type Event struct {
 // An event's time is its key, so it is moved past any that was stored in the
 // same instant, or by a server whose clock is slightly ahead.
 func Record(tx *store.Tx, e Event) {
-	const pastOthers = `SELECT at + 1 FROM history WHERE project = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT 1`
-	tx.Exec(`INSERT INTO history (at, project, op, actor, author, trace_id, part, name,
-			old_value, new_value, old_comment, new_comment, scores_deleted)
-		VALUES (COALESCE((`+pastOthers+`), ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		tx.Project, tx.Now, tx.Now+store.ClockSlack, tx.Now,
-		tx.Project, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, string(e.Part), e.Name,
+	tx.Exec(`INSERT INTO history (`+strings.Join(columns, ", ")+`)
+		VALUES (`+nextFreeTime+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, e.appendTo(aroundNow(tx), tx)...)
+}
+
+// RecordAll is Record for many events.
+func RecordAll(tx *store.Tx, events []Event) {
+	rows := make([]any, 0, len(events)*len(columns))
+	at := tx.Int(`SELECT `+nextFreeTime, aroundNow(tx)...)
+	for i, e := range events {
+		rows = e.appendTo(append(rows, at+int64(i)), tx)
+	}
+	tx.Insert("history", columns, rows)
+}
+
+var columns = []string{
+	"at", "project", "op", "actor", "author", "trace_id", "part", "name",
+	"old_value", "new_value", "old_comment", "new_comment", "scores_deleted",
+}
+
+// appendTo adds the values of every column after the first.
+func (e Event) appendTo(values []any, tx *store.Tx) []any {
+	return append(values, tx.Project, string(e.Op), tx.Caller.Author.ID, e.Author, e.TraceID, string(e.Part), e.Name,
 		e.OldValue, e.NewValue, e.OldComment, e.NewComment, e.ScoresDeleted)
+}
+
+// nextFreeTime takes aroundNow as its parameters.
+const nextFreeTime = `COALESCE((SELECT at + 1 FROM history WHERE project = ? AND at BETWEEN ? AND ?
+	ORDER BY at DESC LIMIT 1), ?)`
+
+func aroundNow(tx *store.Tx) []any {
+	return db.Args(tx.Project, tx.Now, tx.Now+store.ClockSlack, tx.Now)
 }
 
 // History lists one page of events, newest first.
