@@ -102,6 +102,9 @@ type Story struct {
 	AnswerRole   string       `json:"answer_role" doc:"Who wrote the output, if it is a bare value."`
 	Steps        []Step       `json:"steps" doc:"Tool calls, retrievals and failures. In a turn, they have no attributes."`
 	LastCall     *Span        `json:"last_call" doc:"The last model call, unless that is the span that holds the question."`
+
+	OtherText        []OtherText `json:"other_text,omitzero" doc:"Looked for if the question or the answer is missing."`
+	SpansNotSearched int         `json:"spans_not_searched,omitzero" doc:"How many later spans may have more other_text."`
 }
 
 // Step is a span between a trace's question and its answer, or a run of them that is left out.

@@ -3,6 +3,8 @@ package reading
 import (
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/traces/chat"
@@ -20,7 +22,7 @@ func (r Reading) exchange() chat.Exchange {
 	return exchange
 }
 
-// hasNoContent reports whether the app sent no prompts or answers, as when content capture is off.
+// hasNoContent reports whether no prompts or answers were found, as when content capture is off.
 func (r Reading) hasNoContent() bool {
 	c := r.Conversation
 	if c.Output != nil || genai.Question(c.Input) != "" || len(c.Media) > 0 {
@@ -30,6 +32,13 @@ func (r Reading) hasNoContent() bool {
 		return step.Output != nil || genai.Question(step.Input) != ""
 	})
 }
+
+func (r Reading) hasFailedStep() bool {
+	return slices.ContainsFunc(r.Steps, func(step domain.Step) bool { return step.Failed() })
+}
+
+// textValue is a text as a JSON string, which valueView shows as a tree if it holds JSON.
+func textValue(text string) gjson.Result { return gjson.ParseBytes(gjson.AppendJSONString(nil, text)) }
 
 // loadedSpans are those whose content the reading has.
 func (r Reading) loadedSpans() (spans []domain.Span) {

@@ -17,6 +17,11 @@ func Input(span *otlp.Span) *domain.Content {
 	if content.Tools == nil {
 		content.Tools = toolsOnOffer(span.Attributes)
 	}
+	for convention := range from.readers.each {
+		if content.Tools == nil && convention.tools != nil {
+			content.Tools = convention.tools(from)
+		}
+	}
 	if content.Tools == nil && from.kind == domain.KindGeneration {
 		content.Tools = toolsInSettings(span.Attributes)
 	}
@@ -29,7 +34,7 @@ func Prompt(span *otlp.Span) *domain.Content { return sourceOf(span).prompt() }
 func (s source) prompt() *domain.Content {
 	var content *domain.Content
 	var system []domain.Part
-	for _, convention := range conventions {
+	for convention := range s.readers.each {
 		if content == nil && convention.input != nil {
 			content = convention.input(s)
 		}
@@ -54,7 +59,7 @@ func (s source) prompt() *domain.Content {
 // Output is what a span gave back, or nil.
 func Output(span *otlp.Span) *domain.Content {
 	from := sourceOf(span)
-	for _, convention := range conventions {
+	for convention := range from.readers.each {
 		if convention.output == nil {
 			continue
 		}
@@ -68,7 +73,7 @@ func Output(span *otlp.Span) *domain.Content {
 func sourceOf(span *otlp.Span) source {
 	var found findings
 	found.gather(span.Attributes)
-	return source{span, found.kind()}
+	return source{span, found.kind(), found.conventions | alwaysRead}
 }
 
 // inputOf reads a value that could be anything: a request, messages, or the app's own data.
@@ -90,6 +95,15 @@ func (s source) outputOf(value node) *domain.Content {
 		return valueContent(value) // a tool that fetches a chat isn't holding one
 	}
 	return content
+}
+
+// answerOf is outputOf for a value that is the model's own words when it is text.
+func (s source) answerOf(value node) *domain.Content {
+	isModel := s.kind == domain.KindGeneration || s.kind == domain.KindAgent
+	if isModel && isString(value) {
+		return spoken(domain.RoleAssistant, value)
+	}
+	return s.outputOf(value)
 }
 
 func valueContent(value node) *domain.Content {
@@ -118,6 +132,9 @@ func said(role string, parts []domain.Part) *domain.Content {
 	}
 	return messageContent([]domain.Message{{Role: role, Parts: parts}})
 }
+
+// spoken is said, for a text.
+func spoken(role string, words node) *domain.Content { return said(role, appendParts(nil, words)) }
 
 // systemParts reads a system prompt sent as text, as parts or as whole messages.
 func systemParts(prompt node) (parts []domain.Part) {

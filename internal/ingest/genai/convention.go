@@ -7,6 +7,7 @@
 package genai
 
 import (
+	"math/bits"
 	"strings"
 
 	"divergent/internal/domain"
@@ -17,6 +18,9 @@ import (
 type convention struct {
 	// keys names the attributes that hold each fact, the most trusted first.
 	keys factKeys
+	// contentKeys names the attributes that hold its messages. If it names any, input, output, system and tools
+	// run only on spans that have one of them or of keys, so that a convention costs other libraries' spans nothing.
+	contentKeys []string
 	// kind reads the value of a kindName attribute. Nothing leaves it to the next convention.
 	kind func(name string) domain.SpanKind
 	// amend supplies facts that take more than a look-up. It runs at ingest,
@@ -26,20 +30,48 @@ type convention struct {
 	input, output func(span source) *domain.Content
 	// system finds a system prompt that is carried apart from the messages.
 	system func(span source) []domain.Part
+	// tools finds the tools on offer, where they are in none of the usual attributes.
+	tools func(span source) []domain.Tool
 }
 
 // conventions are in order of trust. A vendor's word beats OpenTelemetry's
 // attributes, which vendors fill in loosely beside their own.
 var conventions = []*convention{
-	&langfuse, &langSmith, &mlflow, &openInference, &vercel, &openLLMetry,
-	&otelAttributes, &mastra, &strands, &otelEvents, &general, &appMetadata, &openLIT, &unnamedTool,
+	&langfuse, &langSmith, &mlflow, &crewAI, &openInference, &vercel, &liteLLM, &llamaIndex, &openLLMetry,
+	&springAI, &otelAttributes, &mastra, &googleADK, &genkit, &pydanticAI, &claudeCode, &strands, &otelEvents,
+	&liveKit, &general, &pipecat, &appMetadata, &openLIT,
 }
+
+// conventionSet has a bit for each convention, by its place in the list.
+type conventionSet uint64
+
+// each yields the set's conventions in order of trust.
+func (s conventionSet) each(yield func(*convention) bool) {
+	for rest := uint64(s); rest != 0; rest &= rest - 1 { // clears the lowest bit
+		if !yield(conventions[bits.TrailingZeros64(rest)]) {
+			return
+		}
+	}
+}
+
+// alwaysRead are the conventions that name no contentKeys.
+var alwaysRead = func() (set conventionSet) {
+	for place, convention := range conventions {
+		if len(convention.contentKeys) == 0 {
+			set |= 1 << place
+		}
+	}
+	return set
+}()
 
 // source is a span whose kind is known.
 type source struct {
 	*otlp.Span
-	kind domain.SpanKind
+	kind    domain.SpanKind
+	readers conventionSet // those that may find content in it
 }
+
+func (s source) hasScope(name string) bool { return s.Source != nil && s.Source.ScopeName == name }
 
 // first returns the value of the first of these attributes that isn't empty.
 func first(attributes otlp.Attributes, keys ...string) otlp.Value {

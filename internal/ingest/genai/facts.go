@@ -19,6 +19,8 @@ type Facts struct {
 	InputTokens, OutputTokens int64 // -1 when unknown
 
 	SessionID, UserID, Environment, Service string
+
+	TraceName string // what the app calls the whole trace, if not by its root's name
 }
 
 // fact is something that an attribute can state.
@@ -32,13 +34,18 @@ const (
 	userID
 	environment
 	service
-	inputTokens // this and the rest are counts, bar the last
+	traceName
+	inputTokens // this and those down to thinkingTokens are counts
 	outputTokens
 	totalTokens
 	cacheReadTokens
 	cacheWriteTokens
 	thinkingTokens
-	marker // states nothing, but calls for its convention's amend
+	onTool // this and the next three give a kind just by being there, to a span that names none
+	onRetrieval
+	onAgent
+	onGeneration
+	marker // states nothing, but calls for its convention's amend and readers
 	factCount
 )
 
@@ -56,6 +63,9 @@ var rules = func() map[string]rule {
 	merged := map[string]rule{}
 	trust := int16(0)
 	for i, convention := range slices.Backward(conventions) {
+		for _, key := range convention.contentKeys {
+			merged[key] = rule{fact: marker, convention: uint8(i)}
+		}
 		for stated, keys := range convention.keys {
 			for _, key := range slices.Backward(keys) {
 				trust++
@@ -68,10 +78,10 @@ var rules = func() map[string]rule {
 
 // findings holds the most trusted statement of each fact so far.
 type findings struct {
-	labels      [factCount]string
-	counts      [factCount]int64
+	labels      [inputTokens]string
+	counts      [onTool]int64
 	trust       [factCount]int16
-	conventions uint64 // one bit for each that was seen
+	conventions conventionSet // those that were seen
 }
 
 func (f *findings) gather(attributes otlp.Attributes) {
@@ -89,6 +99,9 @@ func (f *findings) gather(attributes otlp.Attributes) {
 
 // record keeps a value if it is usable, so that an empty or NaN one hides no other.
 func (f *findings) record(rule rule, value otlp.Value) bool {
+	if rule.fact >= onTool {
+		return present(value)
+	}
 	if rule.fact >= inputTokens {
 		count := tokenCount(value)
 		if count != unknown {
@@ -114,7 +127,20 @@ func (f *findings) count(of fact) int64 {
 }
 
 func (f *findings) kind() domain.SpanKind {
-	return cmp.Or(domain.SpanKind(f.labels[kindName]), domain.KindSpan)
+	switch {
+	case f.labels[kindName] != "":
+		return domain.SpanKind(f.labels[kindName])
+	case f.trust[onTool] > 0:
+		return domain.KindTool
+	case f.trust[onRetrieval] > 0:
+		return domain.KindRetrieval
+	case f.trust[onAgent] > 0:
+		return domain.KindAgent
+	case f.trust[onGeneration] > 0:
+		return domain.KindGeneration
+	default:
+		return domain.KindSpan
+	}
 }
 
 // label reads a name or an id, which apps also send as a number.
@@ -143,9 +169,10 @@ func Read(span *otlp.Span) Facts {
 		UserID:       cmp.Or(own.labels[userID], inherited.labels[userID]),
 		Environment:  cmp.Or(own.labels[environment], inherited.labels[environment]),
 		Service:      cmp.Or(own.labels[service], inherited.labels[service]),
+		TraceName:    own.labels[traceName],
 	}
-	for i, convention := range conventions {
-		if own.conventions&(1<<i) != 0 && convention.amend != nil {
+	for convention := range own.conventions.each {
+		if convention.amend != nil {
 			facts = convention.amend(span, facts)
 		}
 	}

@@ -1,6 +1,8 @@
 package genai_test
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"testing"
 	"unicode/utf8"
@@ -29,6 +31,46 @@ var fuzzedKeys = []string{
 	"mlflow.chat.tokenUsage",
 	"mlflow.spanOutputs",
 	"content",
+	"gcp.vertex.agent.llm_request",
+	"gcp.vertex.agent.llm_response",
+	"gcp.vertex.agent.tool_response",
+	"genkit:input",
+	"genkit:output",
+	"pydantic_ai.all_messages",
+	"all_messages_events",
+	"events",
+	"final_result",
+	"model_request_parameters",
+	"lk.chat_ctx",
+	"lk.response.function_calls",
+	"input",
+	"output",
+	"tools",
+	"transcript",
+	"new_context",
+	"tool_input",
+	"gen_ai.prompt",
+	"db.vector.query.response.documents",
+	"crew_tasks",
+	"mastra.agent_run.output",
+	"gen_ai.output.messages",
+	"traceloop.entity.input",
+	"traceloop.entity.output",
+	"unknown",
+}
+
+// fuzzedScopes are those that change how a span is read.
+var fuzzedScopes = []string{"", "pipecat", "org.springframework.boot", "@traceloop/instrumentation-llamaindex"}
+
+// fuzzedCompany are attributes that send a span to another reader.
+var fuzzedCompany = []attrs{
+	{},
+	{"genkit:metadata:subtype": "flow", "genkit:name": "generate"},
+	{"genkit:metadata:subtype": "model"},
+	{"span.type": "llm_request"},
+	{"task_key": "k"},
+	{"mastra.span.type": "agent_run"},
+	{"gen_ai.completion.0.function_call.name": "find"},
 }
 
 func FuzzSpan(f *testing.F) {
@@ -41,20 +83,33 @@ func FuzzSpan(f *testing.F) {
 	for key := range fuzzedKeys {
 		f.Add(uint8(key), uint8(key), []byte(`[{"text":"a\ud83d","id":1,"score":2,"input":3}]`), uint16(40))
 	}
-	f.Fuzz(func(t *testing.T, key, kind uint8, value []byte, limit uint16) {
-		kinds := []string{"chat", "execute_tool", "retrieval", ""}
+	for _, test := range frameworkSpans {
+		for key, value := range test.attributes {
+			if at := slices.Index(fuzzedKeys, key); at >= 0 {
+				f.Add(uint8(at), uint8(at), fmt.Append(nil, value), uint16(200))
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, key, variant uint8, value []byte, limit uint16) {
+		kinds := []string{"chat", "execute_tool", "retrieval", "invoke_agent", ""}
+		// The three lists' lengths share no factor, so that variant reaches every mix of them.
+		attributes := maps.Clone(fuzzedCompany[int(variant)%len(fuzzedCompany)])
+		attributes["gen_ai.operation.name"] = kinds[int(variant)%len(kinds)]
+		attributes["ai.usage.inputTokens"] = 1
 		// Bytes, unlike strings, reach the readers uncleaned.
-		span := spanWith(
-			t,
-			attrs{
-				fuzzedKeys[int(key)%len(fuzzedKeys)]: value,
-				"gen_ai.operation.name":              kinds[int(kind)%len(kinds)],
-				"ai.usage.inputTokens":               1,
-			},
-		)
+		attributes[fuzzedKeys[int(key)%len(fuzzedKeys)]] = value
+		span := spanWith(t, attributes)
+		span.Name = "retriever.retrieve"
+		span.Source = &otlp.Source{ScopeName: fuzzedScopes[int(variant)%len(fuzzedScopes)]}
 		span.Events = []otlp.Event{
 			{Name: "gen_ai.tool.message", Attributes: span.Attributes},
 			{Name: "gen_ai.choice", Body: span.Attributes.Get("content")},
+			{Name: "assistant_response", Attributes: otlp.Attributes{{Key: "response", Value: valueOf(t, value)}}},
+		}
+		for _, other := range genai.OtherText(shown(t, attrs{"unknown": string(value)})) {
+			if other.Text == "" || !utf8.ValidString(other.Text) {
+				t.Errorf("other text %q", other.Text)
+			}
 		}
 		facts := genai.Read(span)
 		if min(facts.InputTokens, facts.OutputTokens) < -1 || max(facts.InputTokens, facts.OutputTokens) > 1e12 ||

@@ -89,15 +89,45 @@ func decoded(value otlp.Value) node {
 	if !present(value) {
 		return node{}
 	}
-	return jsonOrText(text(value))
+	return unwrapped(jsonOrText(text(value)))
 }
 
 // loose reads an attribute that holds either JSON or prose.
 func loose(value otlp.Value) node {
 	if present(value) && (value.Kind == otlp.String || value.Kind == otlp.Bytes) {
-		return structureOrText(text(value))
+		return looseText(text(value))
 	}
 	return decoded(value)
+}
+
+// looseText is structureOrText, and also reads a structure that was encoded again as a string.
+func looseText(source string) node {
+	if !strings.HasPrefix(source, `"`) {
+		return structureOrText(source)
+	}
+	if value := unwrapped(jsonOrText(source)); !isString(value) {
+		return value
+	}
+	return literal(source)
+}
+
+// maxEncodings bounds how many layers of encoding are taken off a value.
+const maxEncodings = 3
+
+// unwrapped is the object or array that a string holds as JSON, however often it was encoded.
+// Any other value is returned as it is.
+func unwrapped(value node) node {
+	inner := value
+	for range maxEncodings {
+		if !startsAsJSON(inner.Str) && !strings.HasPrefix(inner.Str, `"`) {
+			break
+		}
+		inner, _ = parse(inner.Str)
+		if inner.Type == gjson.JSON {
+			return inner
+		}
+	}
+	return value
 }
 
 // verbatim reads an attribute whose text is only ever text.

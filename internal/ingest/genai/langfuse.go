@@ -17,7 +17,11 @@ var langfuse = convention{
 		sessionID:     {"langfuse.session.id"},
 		userID:        {"langfuse.user.id"},
 		environment:   {"langfuse.environment"},
+		traceName:     {"langfuse.trace.name"},
 		marker:        {langfuseLevel, langfuseUsage},
+	},
+	contentKeys: []string{
+		"langfuse.observation.input", "langfuse.observation.output", "langfuse.trace.input", "langfuse.trace.output",
 	},
 	kind: kindNames{
 		domain.KindGeneration: {"generation"},
@@ -42,7 +46,7 @@ const (
 func langfuseOutput(span source) *domain.Content {
 	output := loose(first(span.Attributes, "langfuse.observation.output", "langfuse.trace.output"))
 	if span.kind == domain.KindGeneration && isString(output) { // a streamed answer
-		return said(domain.RoleAssistant, appendParts(nil, output))
+		return spoken(domain.RoleAssistant, output)
 	}
 	return span.outputOf(output)
 }

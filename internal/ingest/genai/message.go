@@ -42,10 +42,17 @@ func (p parser) messages(value node) []domain.Message {
 	if p.depth > maxWrappers {
 		return nil
 	}
+	if isString(value) && p.depth > 1 { // encoded by itself, inside JSON. A user may type JSON too, so be strict.
+		value = unwrapped(value)
+		p.expected = false
+	}
 	if value.IsArray() {
 		return p.list(value)
 	}
 	fields := fieldsOf(value)
+	if inner := adkMessage(fields); inner.Exists() {
+		return p.messages(inner)
+	}
 	if message, ok := p.message(value, fields); ok {
 		return []domain.Message{message}
 	}
@@ -62,6 +69,9 @@ func (p parser) list(array node) (messages []domain.Message) {
 	for item := range items(array) {
 		fields := fieldsOf(item)
 		message, whole := p.message(item, fields)
+		if isString(item) {
+			message, whole = encodedMessage(item)
+		}
 		if !whole && item.IsArray() {
 			message, whole = langChainPair(item)
 			if !whole {
@@ -102,6 +112,12 @@ func (p parser) list(array node) (messages []domain.Message) {
 		return nil
 	}
 	return messages
+}
+
+// encodedMessage reads an item of a list in which each message is JSON text.
+func encodedMessage(item node) (domain.Message, bool) {
+	value := unwrapped(item)
+	return parser{}.message(value, fieldsOf(value))
 }
 
 // roles maps each library's word for a speaker to the product's.
@@ -147,14 +163,27 @@ func messageOf(role string, value node, fields object) domain.Message {
 	if message.Role == domain.RoleTool && !callID.Exists() {
 		callID = fields.take("id")
 	}
+	parts := fields.take("parts")
+	if callID.Exists() && !content.Exists() { // the parts are then the tool's response, as LiteLLM sends it
+		content, parts = textOrParts(parts), node{}
+	}
 	message.Parts = appendBody(message.Parts, message.Role, callID, content)
-	message.Parts = appendParts(message.Parts, fields.take("parts"))
+	message.Parts = appendParts(message.Parts, parts)
 	message.Parts = citeBeside(message.Parts, fields)
 	message.Parts = appendOpenAIExtras(message.Parts, fields)
 	if len(message.Parts) == 0 && fields.hasMore(messageLabels...) {
 		message.Parts = []domain.Part{keptPart(value)}
 	}
 	return message
+}
+
+// textOrParts is the text of a list that holds just one text part, or else the list.
+func textOrParts(parts node) node {
+	only, _ := onlyItem(parts)
+	if words := only.Get("content"); only.Get("type").Str == domain.PartText && isString(words) {
+		return words
+	}
+	return parts
 }
 
 // reasoningBeside reads the reasoning that a message holds beside its content.

@@ -1,12 +1,14 @@
 package genai
 
+import "slices"
+
 // appMetadata finds the session and user in the free-form metadata that several
 // libraries let an app attach. The app chooses the keys, so these are trusted last.
 var appMetadata = convention{
 	keys: factKeys{
 		sessionID: metadataKeys("session_id", "sessionId", "thread_id", "threadId", "conversation_id", "conversationId",
 			"chat_id", "chatId"),
-		userID: metadataKeys("user_id", "userId"),
+		userID: slices.Concat(metadataKeys("user_id", "userId"), liteLLMUserKeys, []string{mastraUserKey}),
 	},
 }
 

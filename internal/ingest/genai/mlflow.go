@@ -18,6 +18,7 @@ var mlflow = convention{
 		userID:       {"mlflow.trace.user"},
 		marker:       {mlflowUsage},
 	},
+	contentKeys: []string{"mlflow.spanInputs", mlflowOutputs},
 	kind: kindNames{
 		domain.KindGeneration: {"llm", "chat_model"},
 		domain.KindTool:       {"tool"},

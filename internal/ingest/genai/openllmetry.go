@@ -15,12 +15,13 @@ var openLLMetry = convention{
 		totalTokens: {"llm.usage.total_tokens"},
 	},
 	kind: kindNames{
-		domain.KindGeneration: {"chat", "completion"},
+		domain.KindGeneration: append([]string{"chat", "completion"}, liteLLMGenerations...),
 		domain.KindTool:       {"tool"},
 		domain.KindAgent:      {"agent"},
-		domain.KindRetrieval:  {"rerank"},
+		domain.KindRetrieval:  {"rerank", "arerank"},
 		domain.KindSpan:       {"workflow", "task", "embedding"},
 	}.reader(),
+	amend: llamaIndexFacts,
 	input: func(span source) *domain.Content {
 		if messages := openLLMetryMessages(
 			span.Attributes,

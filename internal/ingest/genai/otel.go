@@ -27,6 +27,7 @@ var otelAttributes = convention{
 			"gen_ai.usage.cache_write_input_tokens", "gen_ai.usage.cache_creation_input_tokens",
 		},
 		sessionID: {"session.id", "gen_ai.conversation.id"},
+		onTool:    {"gen_ai.tool.call.arguments"},
 	},
 	kind: kindNames{
 		domain.KindGeneration: {"chat", "text_completion", "generate_content"},
@@ -81,10 +82,4 @@ func otelOutput(span source) *domain.Content {
 
 func otelSystem(attributes otlp.Attributes) []domain.Part {
 	return systemParts(loose(attributes.Get("gen_ai.system_instructions")))
-}
-
-// unnamedTool knows a tool's span by its arguments, where no convention names its kind.
-var unnamedTool = convention{
-	keys: factKeys{kindName: {"gen_ai.tool.call.arguments"}},
-	kind: func(string) domain.SpanKind { return domain.KindTool },
 }

@@ -31,7 +31,7 @@ var eventRoles = map[string]string{
 // IsEvent reports whether a log record with this event name is worth joining to its span.
 func IsEvent(name string) bool {
 	switch name {
-	case choiceEvent, detailsEvent, promptEvent, completionEvent, "gen_ai.evaluation.result":
+	case choiceEvent, detailsEvent, promptEvent, completionEvent, claudeAnswerEvent, "gen_ai.evaluation.result":
 		return true
 	default:
 		return eventRoles[name] != ""

@@ -11,7 +11,7 @@ import (
 // partReaders each know one format's parts, and return nothing for the rest.
 // They take the fields that they understand; the others stay on the part.
 var partReaders = []func(kind string, fields object) builder{
-	genAIPart, openAIPart, anthropicPart, vercelPart, bedrockPart, geminiPart,
+	genAIPart, openAIPart, anthropicPart, vercelPart, bedrockPart, geminiPart, genkitPart, pydanticPart,
 }
 
 // readPart normalises a piece of a message, or returns nil if no format has its like.

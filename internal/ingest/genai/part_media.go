@@ -21,7 +21,10 @@ const (
 )
 
 func mediaOf(fields object) media {
-	return media{fields.take("modality").Str, fields.take("mime_type", "mimeType", "media_type", "mediaType").Str}
+	return media{
+		fields.take("modality").Str,
+		fields.take("mime_type", "mimeType", "media_type", "mediaType", "contentType").Str,
+	}
 }
 
 // as supplies a modality that the part's type implies.

@@ -133,8 +133,8 @@ func callsText(parts []domain.Part) string {
 }
 
 func resultText(parts []domain.Part) string {
-	if spoken := messageText(parts); spoken != "" {
-		return spoken
+	if words := messageText(parts); words != "" {
+		return words
 	}
 	return joinParts(parts, domain.PartToolResponse, func(part node) string {
 		if part.Get("is_error").Bool() {

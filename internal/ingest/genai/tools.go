@@ -11,6 +11,16 @@ var toolListKeys = []string{"gen_ai.tool.definitions", "gen_ai.agent.tools", "ai
 // toolSettingKeys are the attributes that hold a request's settings, with the tools among them.
 var toolSettingKeys = []string{openInferenceParameters, "langfuse.observation.model.parameters", "input.value"}
 
+// toolNameKeys are the attributes that name the tool on a tool's span.
+var toolNameKeys = []string{
+	"gen_ai.tool.name", "ai.toolCall.name", liveKitToolName, pipecatToolName, springToolName, "tool_name",
+}
+
+// ToolName finds the tool's name among its span's attributes, given as JSON.
+func ToolName(attributes []byte) string {
+	return fieldsOf(nodeOf(attributes)).get(toolNameKeys...).Str
+}
+
 // toolsOnOffer reads the tools that a span lists apart from its messages.
 func toolsOnOffer(attributes otlp.Attributes) []domain.Tool {
 	tools := appendTools(nil, loose(first(attributes, toolListKeys...)))
@@ -80,7 +90,7 @@ func readTool(item node) domain.Tool {
 	return builder(nil).
 		with("name", name).
 		with("description", fields.take("description")).
-		with("parameters", fields.take("parameters", "input_schema", "inputSchema")).
+		with("parameters", fields.take("parameters", "input_schema", "inputSchema", "parameters_json_schema")).
 		withRest(fields).
 		done()
 }

@@ -37,9 +37,10 @@ const (
 	holdsVersion holding = iota + 1
 	holdsTags
 	holdsMetadata // as one object
+	holdsContent
 )
 
-var holdings = map[string]holding{
+var holdings = withContentKeys(map[string]holding{
 	"service.version":  holdsVersion,
 	"langfuse.release": holdsVersion,
 
@@ -56,6 +57,15 @@ var holdings = map[string]holding{
 	"langfuse.trace.metadata":       holdsMetadata,
 	"langfuse.observation.metadata": holdsMetadata,
 	"logfire.metadata":              holdsMetadata,
+})
+
+func withContentKeys(known map[string]holding) map[string]holding {
+	for _, convention := range conventions {
+		for _, key := range convention.contentKeys {
+			known[key] = holdsContent
+		}
+	}
+	return known
 }
 
 // contentPrefixes start the attributes that hold a root span's messages, which would crowd out its traits.
@@ -66,8 +76,8 @@ var contentPrefixes = []string{
 	"gen_ai.input.", "gen_ai.output.messages", "gen_ai.system_instructions", "gen_ai.completion",
 	"gen_ai.tool.definitions", "gen_ai.tool.call.arguments", "gen_ai.tool.call.result",
 	"ai.prompt", "ai.response.text", "ai.response.object", "ai.response.toolCalls",
-	"traceloop.entity.input", "traceloop.entity.output", "mlflow.spanInputs", "mlflow.spanOutputs",
-	"langfuse.observation.input", "langfuse.observation.output", "langfuse.trace.input", "langfuse.trace.output",
+	"traceloop.entity.input", "traceloop.entity.output",
+	"mastra.agent_run.input", "mastra.agent_run.output", "mastra.workflow_run.input", "mastra.workflow_run.output",
 }
 
 // maxMetadataBytes bounds the text that is parsed for metadata or tags.
@@ -118,6 +128,7 @@ func (r traitReader) read(attributes otlp.Attributes) {
 			r.readValue(key, value)
 		case holdsTags:
 			r.readTags(value)
+		case holdsContent:
 		case holdsMetadata:
 			r.readMetadata(value)
 		default:

@@ -67,6 +67,9 @@ func (s *Summary) Add(row *Row, facts genai.Facts) {
 		claim.Rank++
 	}
 	s.Name.offer(Pick{Claim: claim, Value: row.Name})
+	if facts.TraceName != "" { // a name that the app chose beats the root's
+		s.Name.offer(Pick{Claim: earliest(claim.Rank+2, row), Value: domain.Label(facts.TraceName)})
+	}
 	offerLabel := func(pick *Pick, value string) {
 		if value != "" && claim.compare(pick.Claim) < 0 {
 			*pick = Pick{Claim: claim, Value: domain.Label(value)}

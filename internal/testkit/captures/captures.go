@@ -1,6 +1,6 @@
 // Package captures gives tests the output of real exporters, with the right
-// reading of each. Small apps called a mock of OpenAI and Anthropic, the
-// libraries wrote the spans, and the expected values come from the mock's log.
+// reading of each. Small apps called a mock of OpenAI, Anthropic and Gemini,
+// the libraries wrote the spans, and the expected values come from the mock's log.
 package captures
 
 import (

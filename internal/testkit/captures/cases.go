@@ -10,7 +10,8 @@ import (
 var cases embed.FS
 
 // Case returns a small request that stands for one kind of content, such as a recording or a citation.
-// The mastra case is that library's own output against a mock model; the others were written for this project.
+// The mastra and google-adk cases are those libraries' own output against a mock model. The others were written for
+// this project, those that are named after a library from its source.
 func Case(t testing.TB, name string) Capture {
 	t.Helper()
 	paths, err := fs.Glob(cases, "cases/"+name+".*")

@@ -1,10 +1,9 @@
 package chat
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
@@ -41,7 +40,10 @@ func StoryOf(
 			return story, err
 		}
 	}
-	return story, nil
+	if lacksASide(conversation) && !conversation.Damaged {
+		story.OtherText, story.SpansNotSearched, err = findOtherText(conversation, spans, load)
+	}
+	return story, err
 }
 
 func answerRole(conversation domain.Conversation, spans []domain.SpanRow) string {
@@ -151,11 +153,7 @@ func chooseSteps(candidates []domain.SpanRow) (steps []domain.Step) {
 // StepName is the tool's name, where a library gives every tool's span the same one, or else the span's.
 func StepName(step domain.Span) string {
 	if step.Kind == domain.KindTool {
-		for _, key := range []string{`gen_ai\.tool\.name`, `ai\.toolCall\.name`} {
-			if name := gjson.GetBytes(step.Attributes, key).Str; name != "" {
-				return name
-			}
-		}
+		return cmp.Or(genai.ToolName(step.Attributes), step.Name)
 	}
 	return step.Name
 }
