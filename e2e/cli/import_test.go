@@ -192,11 +192,11 @@ func TestImportNamesEachBadLineAndKeepsTheRest(t *testing.T) {
 	line := 1 + strings.Count(before, "\n")
 	for _, mistake := range []string{`"name": chat`, `"name": 7`} {
 		testkit.Contains(t, s.lead.piping(strings.Replace(indented, `"name": "chat"`, mistake, 1)).fail("import", "-"),
-			fmt.Sprintf("stdin:%d: ", line), "1 fault,")
+			fmt.Sprintf("stdin:%d: ", line), "1 fault\n")
 	}
 	protobuf := testkit.Request(failedRun(6)...)
 	for _, whole := range [][]byte{protobuf, prefixed(protobuf), testkit.Gzip(protobuf), testkit.Gzip([]byte(lineOf(7)))} {
-		testkit.Contains(t, s.lead.piping(string(whole[:len(whole)-5])).fail("import", "-"), "cut off", "1 fault,")
+		testkit.Contains(t, s.lead.piping(string(whole[:len(whole)-5])).fail("import", "-"), "cut off", "1 fault\n")
 	}
 }
 

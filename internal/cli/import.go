@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,34 +15,55 @@ import (
 	"divergent/internal/domain/words"
 	"divergent/internal/importer"
 	"divergent/internal/importer/format"
+	"divergent/internal/importer/records"
 )
 
 func importCommand() *cobra.Command {
-	return finish(&cobra.Command{
+	var flags importFlags
+	command := &cobra.Command{
 		Use:   "import FILE...",
-		Short: "Send OTLP files of traces to the server",
-		Long: `Send OTLP files of traces, and of GenAI log events, to the server.
+		Short: "Import traces, conversations and labels from files",
+		Long: `Import traces, conversations and labels from files.
 
-A file is protobuf, JSON, or what the Collector's file exporter writes (JSON Lines
-or length-prefixed protobuf), and may be compressed with gzip or zstd. - is
-standard input. A bad line is named and passed over. Importing twice changes nothing.`,
-		Example: `  div import traces.jsonl
-  div import exports/*.json.gz
+A file holds records, in CSV, TSV, JSON or JSON Lines; OTLP; a download from Jaeger,
+Tempo, Langfuse, LangSmith or Phoenix; or Divergent's own export. It may be compressed
+with gzip or zstd. - is standard input.
+
+The flags are for records. The usual field names are found without them, and a field
+inside an object is named like info.task. In NAME=FIELD@AUTHOR, the name and the
+author are the field's name unless given, and {rater} takes one from the field rater.
+Importing labels needs a key with the scope admin.
+
+A bad row is named and passed over, and the status is then 1. Importing twice adds nothing.`,
+		Example: `  div import answers.csv --dry-run
+  div import answers.csv --input question --output reply --label 'Correct=verdict@{rater}'
+  div import chats.jsonl --messages dialog --attr plan --judge solved=reward@checker
+  div import verdicts.json --id idx --judge correct=verdict@judge --comment reason
   kubectl exec collector -- cat /data/traces.jsonl | div import -`,
 		Args:              takes(1, -1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE:              remote(importFiles),
-	})
+		RunE:              remote(flags.importFiles),
+	}
+	flags.addTo(command)
+	return finish(command)
 }
 
 // mostFaults is how many of a file's faults are printed.
 const mostFaults = 20
 
-func importFiles(ctx context.Context, r *run) error {
+func (f *importFlags) importFiles(ctx context.Context, r *run) error {
+	mapping, err := f.parse(r)
+	if err != nil {
+		return err
+	}
+	mappings, err := shareMapping(ctx, mapping, r.args)
+	if err != nil {
+		return err
+	}
 	var total importer.Counts
 	var emptyFiles []string
-	for _, path := range r.args {
-		file := &fileImport{run: r, name: path}
+	for i, path := range r.args {
+		file := &fileImport{run: r, name: path, mapping: mappings[i], dryRun: f.dryRun}
 		result, err := file.importFrom(ctx, path)
 		if err != nil {
 			return err
@@ -57,28 +79,41 @@ func importFiles(ctx context.Context, r *run) error {
 			}
 		}
 	}
-	err := r.show(total, func() {
-		if len(r.args) > 1 {
-			r.out.Line(screen.Bold.F("Imported %s from %s", total.Describe(), words.Count(len(r.args), "file")))
+	err = r.show(total, func() {
+		files := words.Count(len(r.args), "file")
+		switch {
+		case f.dryRun:
+			r.out.Line(screen.Bold.F("Would import %s from %s. Nothing was stored.", total.Describe(), files))
+		case len(r.args) > 1:
+			r.out.Line(screen.Bold.F("Imported %s from %s", total.Describe(), files))
 		}
 	})
+	return cmp.Or(err, shortfall(total, emptyFiles))
+}
+
+// shortfall says what was left out, if anything was.
+func shortfall(total importer.Counts, emptyFiles []string) error {
 	if !total.IsComplete() {
 		faults := words.Count(total.Faults, "fault")
-		refused := words.Count(total.RefusedSpans, "refused span")
-		return advise(fmt.Errorf("not everything was imported: %s, %s", faults, refused),
+		if total.RefusedSpans > 0 {
+			faults += ", " + words.Count(total.RefusedSpans, "refused span")
+		}
+		return advise(fmt.Errorf("not everything could be imported: %s", faults),
 			"Each is explained above. It is safe to import the same files again.")
 	}
 	if len(emptyFiles) > 0 {
 		return advise(fmt.Errorf("there is nothing to import in %s", strings.Join(emptyFiles, ", ")),
 			"Run div import --help to see which files can be read.")
 	}
-	return err
+	return nil
 }
 
 // fileImport shows how the import of one file goes.
 type fileImport struct {
 	*run
 	name    string
+	mapping records.Mapping
+	dryRun  bool
 	bar     progress
 	printed int // problems
 }
@@ -102,6 +137,9 @@ func (f *fileImport) importFrom(ctx context.Context, path string) (importer.Resu
 	defer f.bar.clear()
 	return importer.Run(ctx, f.api, io.TeeReader(file, f.bar), importer.Options{
 		Name:      filepath.Base(f.name),
+		Mapping:   f.mapping,
+		DryRun:    f.dryRun,
+		OnPreview: f.showPreview,
 		OnProblem: f.printProblem,
 		OnRetry: func(err error) {
 			f.bar.clear()
@@ -128,6 +166,9 @@ func (f *fileImport) outcome(result importer.Result) screen.Text {
 		line = warning("%s: nothing was imported", f.name)
 	} else if !result.IsComplete() {
 		line = warning("%s: only %s", f.name, result.Describe())
+	}
+	if result.KnownScores > 0 {
+		line = screen.List(line, screen.Dim.F("%s there already", words.Count(result.KnownScores, "score")))
 	}
 	if result.Skipped > 0 {
 		skipped := words.Count(result.Skipped, "record")

@@ -3,7 +3,6 @@ package domain
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -44,11 +43,18 @@ type SetScores struct {
 	Scores []Score `json:"scores"`
 }
 
-// NeedsAdmin reports whether any score says whose it is, or when it was given.
-func (n NewScores) NeedsAdmin() bool {
-	return slices.ContainsFunc(n.Scores, func(score NewScore) bool {
-		return score.Author != nil || !score.CreatedAt.IsZero() || !score.UpdatedAt.IsZero()
-	})
+// NeedsAdmin reports whether the score says whose it is, or when it was given.
+func (n NewScore) NeedsAdmin() bool {
+	return n.Author != nil || !n.CreatedAt.IsZero() || !n.UpdatedAt.IsZero()
+}
+
+// CheckMayImportScores refuses a caller who may not set scores that need admin.
+func CheckMayImportScores(caller Caller) error {
+	if caller.Can(ToAdminister) {
+		return nil
+	}
+	return Errorf(Forbidden, "importing labels, with their own authors or dates, needs a key with the scope admin; "+
+		"this key has %s", caller.Scopes.Join(", "))
 }
 
 // Clean checks every score, and spells its ids and dates as they are stored.

@@ -2,6 +2,8 @@ package importer
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 
@@ -25,6 +27,8 @@ type batch struct {
 	calls    []call
 
 	problems  []format.Problem
+	layout    records.Layout // in the first batch of records
+	sessions  int
 	skipped   int
 	format    string
 	mark      string
@@ -50,18 +54,22 @@ type batcher struct {
 	cutter cutter
 	batch  batch
 	size   int
-
-	onLayout func(records.Layout) // optional
 }
 
-func newBatcher(input *countingReader, yield func(*batch)) *batcher {
-	return &batcher{input: input, yield: yield}
+func newBatcher(ctx context.Context, file io.Reader, yield func(*batch)) *batcher {
+	return &batcher{input: &countingReader{ctx: ctx, in: file}, yield: yield}
 }
 
 func (b *batcher) readFile(options Options) {
 	defer b.flush()
 	var err error
-	b.source, err = open(b.input, records.Options{Name: options.Name, Mapping: options.Mapping, OnLayout: b.onLayout})
+	b.input.isCut = options.IsCut
+	b.source, err = open(b.input, records.Options{
+		Name:      options.Name,
+		Mapping:   options.Mapping,
+		OnLayout:  func(layout records.Layout) { b.batch.layout = layout },
+		OnSession: func() { b.batch.sessions++ },
+	})
 	if err == nil {
 		b.cutter = newCutter(b.source.mark)
 		err = b.source.format.Read(b.source.content, b)
@@ -129,6 +137,9 @@ func (b *batcher) Call(at format.Place, noun string, run func(context.Context, *
 func (b *batcher) Skip(count int) { b.batch.skipped += count }
 
 func (b *batcher) Problem(at format.Place, err error) {
+	if errors.Is(err, errCut) {
+		return
+	}
 	b.batch.problems = append(b.batch.problems, format.Problem{Place: at, Message: err.Error()})
 	b.grow(entryBytes)
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
 
 	"divergent/internal/client"
@@ -18,9 +19,11 @@ import (
 type Options struct {
 	Name    string          // the file's name
 	Mapping records.Mapping // for records
+	IsCut   bool            // only the start of the file is given, so a cut at its end is no problem
 	DryRun  bool            // count what would be made, and store nothing
 
 	// These are optional, and are called on Run's goroutine.
+	OnPreview  func(Preview)        // once, before anything is stored
 	OnProgress func(Result)         // after each batch, with all so far
 	OnProblem  func(format.Problem) // for each of the first MostProblems
 	OnRetry    func(error)          // when the server is busy or restarting, and is being waited for
@@ -35,8 +38,7 @@ func Run(ctx context.Context, api *client.Client, file io.Reader, options Option
 	batches := make(chan *batch)
 	go func() {
 		defer close(batches)
-		input := &countingReader{ctx: ctx, in: file}
-		out := newBatcher(input, func(full *batch) {
+		out := newBatcher(ctx, file, func(full *batch) {
 			select {
 			case batches <- full:
 			case <-ctx.Done():
@@ -45,13 +47,16 @@ func Run(ctx context.Context, api *client.Client, file io.Reader, options Option
 		out.readFile(options)
 	}()
 	s := newSender(api, options)
-	for {
+	for isFirst := true; ; isFirst = false {
 		select {
 		case <-ctx.Done():
 			return s.result, context.Cause(ctx)
 		case next, more := <-batches:
 			if !more {
 				return s.result, s.finish(ctx)
+			}
+			if isFirst && options.OnPreview != nil {
+				options.OnPreview(previewOf(next))
 			}
 			if err := s.send(ctx, next); err != nil {
 				return s.result, err
@@ -90,7 +95,11 @@ type countingReader struct {
 	ctx   context.Context
 	in    io.Reader
 	bytes int64
+	isCut bool
 }
+
+// errCut ends the start of a file. Readers take it as they take any failure, and so leave out the row that was cut.
+var errCut = errors.New("only the start of the file was given")
 
 func (c *countingReader) Read(buffer []byte) (int, error) {
 	if err := c.ctx.Err(); err != nil {
@@ -98,5 +107,8 @@ func (c *countingReader) Read(buffer []byte) (int, error) {
 	}
 	n, err := c.in.Read(buffer)
 	c.bytes += int64(n)
+	if c.isCut && errors.Is(err, io.EOF) {
+		return n, errCut
+	}
 	return n, err
 }

@@ -27,7 +27,7 @@ func (s *sender) loadCriteria(ctx context.Context) error {
 		return nil
 	}
 	var listed domain.Criteria
-	err := s.write(ctx, func() (err error) {
+	err := s.patiently(ctx, func() (err error) {
 		listed, err = s.api.Criteria(ctx)
 		return err
 	})

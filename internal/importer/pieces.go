@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -25,16 +24,18 @@ type piece struct {
 // cutter cuts requests into pieces, and marks the resource of each piece of spans.
 type cutter struct {
 	mark []byte // an attribute of a resource, encoded
-	seen map[uint64]struct{}
+
+	// The traces met lately, and before that. Forgetting older ones keeps memory the same for any size of file.
+	recent, earlier map[otlp.TraceID]bool
 }
 
 func newCutter(mark string) cutter {
 	key := appendField(nil, 1, []byte(MarkKey))
 	attribute := appendField(key, 2, appendField(nil, 1, []byte(mark)))
-	return cutter{mark: appendField(nil, 1, attribute), seen: map[uint64]struct{}{}}
+	return cutter{mark: appendField(nil, 1, attribute), recent: map[otlp.TraceID]bool{}}
 }
 
-func (c cutter) cut(request []byte, signal client.Signal, take func(piece)) error {
+func (c *cutter) cut(request []byte, signal client.Signal, take func(piece)) error {
 	const header, children = 1, 2 // the fields at each level of a request
 	var origin *otlp.Origin
 	var records []byte
@@ -68,15 +69,19 @@ func (c cutter) cut(request []byte, signal client.Signal, take func(piece)) erro
 	})
 }
 
-// countTrace is 1 for the first span of each trace. Half an id is enough to count by, and takes half the memory.
-func (c cutter) countTrace(span []byte) int {
+// countTrace is 1 for the first span of each trace.
+func (c *cutter) countTrace(span []byte) int {
+	const remembered = 50_000
 	id, _, valid, _ := otlp.SpanIDs(span)
-	if !valid {
+	if !valid || c.recent[id] || c.earlier[id] {
 		return 0
 	}
-	before := len(c.seen)
-	c.seen[binary.BigEndian.Uint64(id[:8])*31+binary.BigEndian.Uint64(id[8:])] = struct{}{}
-	return len(c.seen) - before
+	if len(c.recent) == remembered {
+		c.earlier = c.recent
+		c.recent = map[otlp.TraceID]bool{}
+	}
+	c.recent[id] = true
+	return 1
 }
 
 func appendField(message []byte, number protowire.Number, value []byte) []byte {

@@ -24,8 +24,7 @@ type Preview struct {
 	Format string
 
 	// Only records have fields. Mapping is the one given, with what it left open guessed.
-	Fields  []records.Field
-	Mapping records.Mapping
+	records.Layout
 
 	Rows     []Row
 	Problems []format.Problem // in the part that was read
@@ -47,19 +46,17 @@ type Row struct {
 func Look(ctx context.Context, file io.Reader, options Options) Preview {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	var preview Preview
 	var first *batch
-	out := newBatcher(&countingReader{ctx: ctx, in: file}, func(full *batch) {
+	out := newBatcher(ctx, file, func(full *batch) {
 		first = cmp.Or(first, full)
 		stop()
 	})
-	out.onLayout = func(layout records.Layout) {
-		preview.Fields = layout.Fields
-		preview.Mapping = layout.Mapping
-	}
 	out.readFile(options)
+	return previewOf(first)
+}
 
-	preview.Format = first.format
+func previewOf(first *batch) Preview {
+	preview := Preview{Format: first.format, Layout: first.layout}
 	preview.Problems = first.problems[:min(len(first.problems), MostProblems)]
 	for _, piece := range first.pieces[client.Traces] {
 		_ = otlp.Each(piece.request, func(origin *otlp.Origin, record []byte) { // the cutter has read it once

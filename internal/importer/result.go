@@ -27,6 +27,7 @@ type Result struct {
 
 // Counts says how much the server took, whether or not it had it already.
 type Counts struct {
+	Sessions     int            `json:"sessions,omitzero"` // made of conversations in records
 	Traces       int            `json:"traces"`
 	Spans        int            `json:"spans"`
 	RefusedSpans int            `json:"refused_spans"`
@@ -40,6 +41,7 @@ type Counts struct {
 
 // Add counts more.
 func (c *Counts) Add(more Counts) {
+	c.Sessions += more.Sessions
 	c.Traces += more.Traces
 	c.Spans += more.Spans
 	c.RefusedSpans += more.RefusedSpans
@@ -76,6 +78,7 @@ func (c Counts) Describe() string {
 	if c.Spans > 0 {
 		parts[0] += " in " + words.Count(c.Traces, "trace")
 	}
+	add(c.Sessions, "session")
 	add(c.LogEvents, "log event")
 	add(c.Scores, "score")
 	for _, noun := range slices.Sorted(maps.Keys(c.Others)) {

@@ -23,6 +23,7 @@ type sender struct {
 	options Options
 	result  Result
 	reached bool // whether the server has ever answered
+	isAdmin bool // false until it has been needed
 	names   scoreNames
 	finder  recordFinder
 }
@@ -37,6 +38,9 @@ func (s *sender) send(ctx context.Context, next *batch) error {
 	for _, problem := range next.problems {
 		s.report(problem)
 	}
+	if err := s.checkKey(ctx, next.scores); err != nil {
+		return err
+	}
 	if err := s.makeCriteria(ctx, next.criteria); err != nil {
 		return err
 	}
@@ -45,6 +49,7 @@ func (s *sender) send(ctx context.Context, next *batch) error {
 			return err
 		}
 	}
+	s.result.Sessions += next.sessions
 	if s.result.Spans > 0 {
 		s.result.Filter = domain.Filter{Attr: []string{MarkKey + "=" + next.mark}}
 	}

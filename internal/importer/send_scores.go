@@ -11,6 +11,21 @@ import (
 	"divergent/internal/importer/format"
 )
 
+// checkKey refuses labels that the key may not import, before their traces are stored without them.
+func (s *sender) checkKey(ctx context.Context, scores []format.PlacedScore) error {
+	if s.isAdmin || !slices.ContainsFunc(scores, format.PlacedScore.NeedsAdmin) {
+		return nil
+	}
+	return s.patiently(ctx, func() error {
+		caller, err := s.api.Me(ctx)
+		if err != nil {
+			return err
+		}
+		s.isAdmin = caller.Can(domain.ToAdminister)
+		return domain.CheckMayImportScores(caller)
+	})
+}
+
 // sendScores gives each score a valid name and a target, and stores those that have both.
 func (s *sender) sendScores(ctx context.Context, scores []format.PlacedScore) error {
 	ready := scores[:0]

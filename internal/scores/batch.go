@@ -19,12 +19,11 @@ func (s Service) SetScores(
 	caller domain.Caller,
 	request domain.NewScores,
 ) (domain.SetScores, error) {
-	if request.NeedsAdmin() && !caller.Can(domain.ToAdminister) {
-		return domain.SetScores{}, domain.Errorf(domain.Forbidden,
-			"importing scores with their own authors or dates needs a key with the scope admin; this key has %s",
-			caller.Scopes.Join(", "))
+	err := domain.CheckMayImportScores(caller)
+	if err != nil && slices.ContainsFunc(request.Scores, domain.NewScore.NeedsAdmin) {
+		return domain.SetScores{}, err
 	}
-	request, err := request.Clean(s.Store.Options.Now())
+	request, err = request.Clean(s.Store.Options.Now())
 	if err != nil {
 		return domain.SetScores{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"divergent/internal/db"
 	"divergent/internal/domain"
 	. "divergent/internal/testkit"
 	"divergent/internal/testkit/apitest"
@@ -64,8 +65,9 @@ func TestImportedScoresKeepTheirAuthorsCommentsAndDates(t *testing.T) {
 		Equal(t, "the feed", feedOf(w), feed)
 		Equal(t, "the history", Must(w.Lead.History(t.Context(), domain.HistoryQuery{Name: "quality"}))(t).Events, history)
 
-		w.Pass(400 * 24 * time.Hour)
-		Equal(t, "the traces that are kept", w.List(w.Lead, domain.Filter{}), apitest.TraceIDs(2, 1))
+		w.InDatabase(func(tx *db.Tx) {
+			Equal(t, "the traces held as judged", tx.Int(`SELECT count(*) FROM holds WHERE reason = 'judged'`), 2)
+		})
 	})
 }
 

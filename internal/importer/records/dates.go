@@ -1,0 +1,199 @@
+package records
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"divergent/internal/domain"
+)
+
+var (
+	// A date in numbers, and whatever follows it.
+	numericDate = regexp.MustCompile(`^(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})\.?(?:[T ,]+(.*))?$`)
+	// 17 June 2026, 17-Jun-26, June 17th, 2026 and Wed, 17 Jun 2026, each with whatever follows.
+	dayThenMonth = regexp.MustCompile(
+		`^(?:[A-Z]+,? )?(\d{1,2})(?:ST|ND|RD|TH|\.)?[ /-]?([A-Z]{3,9})\.?,?[ /-]?` + yearAndRest,
+	)
+	monthThenDay = regexp.MustCompile(`^(?:[A-Z]+,? )?([A-Z]{3,9})\.?[ -](\d{1,2})(?:ST|ND|RD|TH)?,?[ -]` + yearAndRest)
+	// A time of day, with perhaps AM or PM, an offset, and the zone's name in brackets.
+	timeOfDay = regexp.MustCompile(
+		`^(?:AT )?(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?(?: UTC| \(.*\))?$`,
+	)
+	plainNumber = regexp.MustCompile(`^\d+([.,]\d+)?([E][+]?\d+)?$`)
+)
+
+const yearAndRest = `(\d{4}|\d\d)(?:[ ,]+(.*))?$`
+
+// dateReader reads the dates of one field. A time with no offset is in UTC.
+type dateReader struct {
+	field field
+	order DateOrder // none if nothing has shown it
+}
+
+// newDateReader learns the order of day and month from a date that can be read only one way.
+func newDateReader(of field, order DateOrder, sample []record) (dateReader, error) {
+	reader := dateReader{field: of, order: order}
+	doubtful := ""
+	for _, text := range of.texts(sample) {
+		first, second, isOpen := dayAndMonth(spellDate(text))
+		switch {
+		case !isOpen || reader.order != "":
+		case first > 12 && second <= 12:
+			reader.order = DayFirst
+		case second > 12 && first <= 12:
+			reader.order = MonthFirst
+		case first != second && first <= 12:
+			doubtful = text
+		}
+	}
+	if reader.order == "" && doubtful != "" {
+		return reader, reader.errDoubtful(doubtful)
+	}
+	return reader, nil
+}
+
+func (d dateReader) errDoubtful(text string) error {
+	return fmt.Errorf("in %s, %q could have the day or the month first: give the date order, as dmy or mdy",
+		d.field.name, domain.Clip(text, 40))
+}
+
+// dayAndMonth gives the first two numbers of a date like 01/02/2026. One with points always has the day first.
+func dayAndMonth(spelled string) (first, second int, isOpen bool) {
+	match := numericDate.FindStringSubmatch(spelled)
+	if match == nil || len(match[1]) > 2 || match[2] == "." {
+		return 0, 0, false
+	}
+	return numberIn(match[1]), numberIn(match[3]), true
+}
+
+func spellDate(text string) string { return strings.ToUpper(strings.Join(strings.Fields(text), " ")) }
+
+func numberIn(digits string) int {
+	number, _ := strconv.Atoi(digits)
+	return number
+}
+
+// of is the zero time for a record that has none.
+func (d dateReader) of(r record) (time.Time, error) {
+	text := d.field.text(r)
+	if isMissing(text) {
+		return time.Time{}, nil
+	}
+	if first, second, isOpen := dayAndMonth(spellDate(text)); isOpen && d.order == "" && first != second {
+		if first <= 12 && second <= 12 {
+			return time.Time{}, d.errDoubtful(text)
+		}
+	}
+	moment, isDate := parseDate(text, d.order)
+	if !isDate || moment.Year() < 1970 || moment.Year() > 2200 {
+		return time.Time{}, fmt.Errorf("%s is %q, which is not a date since 1970 like 2026-06-17 or 2026-06-17 14:30",
+			d.field.name, domain.Clip(text, 40))
+	}
+	return moment.UTC(), nil
+}
+
+// looksLikeTime doesn't hold for a small number, which in a field called time is how long something took.
+func looksLikeTime(found value) bool {
+	text := strings.TrimSpace(found.String())
+	moment, isDate := parseDate(text, "")
+	return isDate && moment.Year() >= 2000 && moment.Year() < 2100
+}
+
+func parseDate(text string, order DateOrder) (_ time.Time, isDate bool) {
+	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
+		return moment, true
+	}
+	spelled := spellDate(text)
+	if match := numericDate.FindStringSubmatch(spelled); match != nil {
+		first, second, third := match[1], numberIn(match[3]), match[4]
+		isMonthFirst := order == MonthFirst || order == "" && second > 12
+		switch {
+		case len(first) == 4:
+			return dateOf(first, second, numberIn(third), match[5])
+		case isMonthFirst:
+			return dateOf(third, numberIn(first), second, match[5])
+		default:
+			return dateOf(third, second, numberIn(first), match[5])
+		}
+	}
+	if match := dayThenMonth.FindStringSubmatch(spelled); match != nil {
+		return dateOf(match[3], monthNamed(match[2]), numberIn(match[1]), match[4])
+	}
+	if match := monthThenDay.FindStringSubmatch(spelled); match != nil {
+		return dateOf(match[3], monthNamed(match[1]), numberIn(match[2]), match[4])
+	}
+	if moment, isISO := domain.ParseMoment(spelled, time.UTC); isISO {
+		return moment, true
+	}
+	if plainNumber.MatchString(spelled) {
+		return countedDate(spelled)
+	}
+	return time.Time{}, false
+}
+
+// monthNamed is 0 for a word that no English month starts with.
+func monthNamed(word string) int {
+	for month := time.January; month <= time.December; month++ {
+		if strings.HasPrefix(strings.ToUpper(month.String()), word) {
+			return int(month)
+		}
+	}
+	return 0
+}
+
+func dateOf(yearDigits string, month, day int, clock string) (_ time.Time, isDate bool) {
+	year := numberIn(yearDigits)
+	if len(yearDigits) == 2 {
+		year += 2000
+	}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if int(date.Month()) != month || date.Day() != day {
+		return time.Time{}, false
+	}
+	if clock == "" {
+		return date, true
+	}
+	sinceMidnight, isTime := parseClock(clock)
+	return date.Add(sinceMidnight), isTime
+}
+
+// parseClock gives the time since midnight in UTC.
+func parseClock(clock string) (_ time.Duration, isTime bool) {
+	match := timeOfDay.FindStringSubmatch(clock)
+	if match == nil {
+		return 0, false
+	}
+	hour, minute, half := numberIn(match[1]), numberIn(match[2]), match[4]
+	seconds, _ := time.ParseDuration(strings.Replace(match[3], ",", ".", 1) + "s")
+	isTime = hour < 24 && minute < 60 && seconds < 61*time.Second && (half == "" || hour <= 12)
+	if half != "" {
+		hour %= 12
+	}
+	if half == "PM" {
+		hour += 12
+	}
+	offset := time.Duration(numberIn(match[6]))*time.Hour + time.Duration(numberIn(match[7]))*time.Minute
+	if match[5] == "-" {
+		offset = -offset
+	}
+	return time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + seconds - offset, isTime
+}
+
+// countedDate reads a spreadsheet's days since 1900, or Unix time in any unit. No two of those ranges overlap.
+func countedDate(digits string) (_ time.Time, isDate bool) {
+	const unixEpochDay, secondsInDay = 25569, 24 * 60 * 60
+	count, _ := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
+	if count >= unixEpochDay && count < 100_000 {
+		return time.Unix(int64(math.Round((count-unixEpochDay)*secondsInDay)), 0), true
+	}
+	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
+		if seconds := count / perSecond; seconds >= 1e8 && seconds < 1e10 {
+			return time.UnixMicro(int64(math.Round(seconds * 1e6))), true
+		}
+	}
+	return time.Time{}, false
+}

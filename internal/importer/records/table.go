@@ -1,0 +1,164 @@
+package records
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"divergent/internal/importer/format"
+)
+
+// table is CSV or TSV, with its header found.
+type table struct {
+	rows   rowReader
+	header []string
+}
+
+// mostTitleRows is how far down a header is looked for.
+const mostTitleRows = 30
+
+func openTable(in *bufio.Reader, head []byte, mapping Mapping) (source, error) {
+	// Excel takes a first line like sep=; as the separator, and doesn't count it as a row.
+	separators := []string{",", ";", "\t", "|"}
+	t := &table{rows: rowReader{lines: lineReader{in: in}}}
+	if hint, isHint := bytes.CutPrefix(head, []byte("sep=")); isHint && len(hint) > 0 {
+		separators = []string{string(hint[:1])}
+		head = bytes.TrimLeft(hint[1:], "\r\n")
+		_, _ = t.rows.lines.next()
+	}
+	best := findHeader(head, separators, wantedNames(mapping))
+	t.rows.separator = best.separator
+	for t.rows.number < best.row {
+		var err error
+		t.header, err = t.rows.next()
+		if err != nil && !isRowFault(err) {
+			return nil, err
+		}
+	}
+	if len(t.header) == 1 {
+		t.rows.separator = ""
+	}
+	if slices.ContainsFunc(t.header, isNotUTF8) {
+		return nil, errNotUTF8
+	}
+	return t, nil
+}
+
+// headerGuess is a row that could be the header, were its cells split by one separator.
+type headerGuess struct {
+	separator    string
+	row          int
+	known, named int // cells that are a name we look for, and cells that aren't empty
+}
+
+// findHeader takes the row with the most names that we look for. With none, it takes the first that is
+// about as wide as the table, since a title above the header fills only a cell or two.
+func findHeader(head []byte, separators []string, wanted map[string]bool) headerGuess {
+	best := headerGuess{separator: separators[0]}
+	for _, separator := range separators {
+		rows := rowReader{lines: lineReader{in: bufio.NewReader(bytes.NewReader(head))}, separator: separator}
+		var guesses []headerGuess
+		for rows.number < mostTitleRows {
+			cells, err := rows.next()
+			if err != nil && !isRowFault(err) {
+				break
+			}
+			if found := weigh(cells, wanted); found.named > 0 {
+				found.separator = separator
+				found.row = rows.number
+				guesses = append(guesses, found)
+			}
+		}
+		found := likeliest(guesses)
+		if found.known > best.known || found.known == best.known && found.named > best.named {
+			best = found
+		}
+	}
+	return best
+}
+
+func weigh(cells []string, wanted map[string]bool) (found headerGuess) {
+	for _, cell := range cells {
+		if !isBlank(cell) {
+			found.named++
+		}
+		if wanted[fold(cell)] {
+			found.known++
+		}
+	}
+	return found
+}
+
+func likeliest(guesses []headerGuess) headerGuess {
+	if len(guesses) == 0 {
+		return headerGuess{}
+	}
+	mostKnown := slices.MaxFunc(guesses, func(a, b headerGuess) int { return a.known - b.known })
+	if mostKnown.known > 0 {
+		return mostKnown
+	}
+	byWidth := slices.SortedFunc(slices.Values(guesses), func(a, b headerGuess) int { return a.named - b.named })
+	usual := byWidth[len(byWidth)/2].named
+	return guesses[slices.IndexFunc(guesses, func(each headerGuess) bool { return 2*each.named > usual })]
+}
+
+func (t *table) next() (record, error) {
+	for {
+		cells, err := t.rows.next()
+		if err != nil && !isRowFault(err) {
+			return record{}, err
+		}
+		for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
+			cells = cells[:len(cells)-1]
+		}
+		row := record{place: format.Row(t.rows.number)}
+		switch {
+		case err != nil:
+			row.fault = err
+		case len(cells) == 0 || t.repeatsHeader(cells):
+			continue
+		case len(cells) > len(t.header):
+			row.fault = fmt.Errorf("it has %d cells, and the header has %d; put quotes around text that has %q in it",
+				len(cells), len(t.header), t.rows.separator)
+		case slices.ContainsFunc(cells, isNotUTF8):
+			row.fault = errNotUTF8
+		default:
+			row.cells = cells
+		}
+		return row, nil
+	}
+}
+
+// repeatsHeader knows the header of a second file that was joined to the first.
+func (t *table) repeatsHeader(cells []string) bool {
+	if len(cells) < 2 || len(cells) > len(t.header) {
+		return false
+	}
+	return strings.TrimPrefix(cells[0], "\ufeff") == t.header[0] && slices.Equal(cells[1:], t.header[1:len(cells)])
+}
+
+func (t *table) fields(sample []record) fieldSet {
+	set := fieldSet{isCommaDecimal: t.rows.separator == ";"}
+	uses := map[string]int{}
+	for i, name := range t.header {
+		column := field{name: strings.Join(strings.Fields(name), " "), column: i}
+		if column.name == "" {
+			column.name = fmt.Sprintf("column %d", i+1)
+			if len(column.values(sample)) == 0 {
+				continue
+			}
+		}
+		uses[column.name]++
+		if uses[column.name] > 1 {
+			column.name = fmt.Sprintf("%s (%d)", column.name, uses[column.name])
+		}
+		set.all = append(set.all, column)
+	}
+	return set
+}
+
+func isBlank(text string) bool   { return strings.TrimSpace(text) == "" }
+func isNotUTF8(text string) bool { return !utf8.ValidString(text) }
