@@ -87,6 +87,8 @@ var examples = []example{
 	{"set_preference", scorers, "PUT /api/preferences", `{"name":"better","a":"{other}","b":"{trace}","value":"a"}`},
 	{"list_preferences", readers, "GET /api/preferences?name=better", ""},
 	{"set_scores", scorers, "PUT /api/scores", `{"scores":[{"trace_id":"{trace}","name":"tone","value":"warm"}]}`},
+	{"restore_labels", leads, "PUT /api/labels", `{"labels":[{"kind":"correction","trace_id":"{trace}","text":"better",` +
+		`"author":{"name":"From a file","kind":"person"}}]}`},
 	{"list_scores", auditors, "GET /api/scores", ""},
 	{"list_scores", readers, "GET /api/scores?trace={trace}", ""},
 	{"list_score_changes", auditors, "GET /api/scores/changes", ""},

@@ -23,7 +23,11 @@ type exporter struct {
 	domain.ExportQuery
 	selected *traces.Selection
 	sessions map[int64][]domain.TracePart // by the turn that stands for each
+
+	hasGivenCriteria bool
 }
+
+func (e *exporter) isOfEverything() bool { return e.Name == "" && e.Filter().IsEmpty() }
 
 // Export calls emit with a row for each trace in scope, oldest first, and for each
 // span or session that has annotations. With a name, it keeps only what has that name; with a

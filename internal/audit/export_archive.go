@@ -28,6 +28,10 @@ func (b *exportBatch) addArchive(trace *traces.Row, rows []*domain.ExportRow) {
 		if b.export.NoSpans {
 			continue
 		}
+		if b.export.isOfEverything() && !b.export.hasGivenCriteria {
+			row.Criteria = b.criteria // also those that nothing was scored by yet
+			b.export.hasGivenCriteria = true
+		}
 		readers := b.othersNeededBy(trace, row)
 		if i == 0 {
 			readers = slices.Insert(readers, 0, b.spans[trace.Key])
@@ -164,7 +168,7 @@ func (b *exportBatch) othersNeededBy(trace *traces.Row, row *domain.ExportRow) (
 	if row.Turns != nil {
 		ids = append(ids, judgedTurns(row)...)
 	}
-	isOfEverything := b.export.Name == "" && b.export.Filter().IsEmpty()
+	isOfEverything := b.export.isOfEverything()
 	others := slices.DeleteFunc(b.withIDs(ids), func(other *traces.Row) bool {
 		return other.Key == trace.Key || (isOfEverything && other.Key < trace.Key)
 	})

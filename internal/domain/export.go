@@ -36,7 +36,7 @@ type ExportRow struct {
 	Damaged bool           `json:"damaged,omitzero" doc:"Set if input or output is left out because it is damaged on disk."`
 
 	TraceFacts
-	Criteria    []Criterion `json:"criteria,omitzero" doc:"Those of the names in this row."`
+	Criteria    []Criterion `json:"criteria,omitzero" doc:"Those of the names in this row. The first row of a whole export has all."`
 	GoldAnswers []string    `json:"gold_answers,omitzero" doc:"For a lead: the ids of the scores that figures leave out."`
 
 	// OTLP gives export requests in OTLP's JSON, which JSON Lines has as otlp. They hold the spans

@@ -16,7 +16,7 @@ import (
 // A batch is large enough that a request's fixed cost hardly counts.
 const (
 	batchBytes = 2 << 20
-	entryBytes = batchBytes / 4000 // what a score, a call or a problem counts as
+	entryBytes = batchBytes / 4000 // what a score, a label or a problem counts as
 )
 
 // batch is the next part of a file. Its lists are sent in this order.
@@ -24,7 +24,7 @@ type batch struct {
 	criteria []placedCriterion
 	pieces   map[client.Signal][]piece
 	scores   []format.PlacedScore
-	calls    []call
+	labels   []format.PlacedLabel
 
 	problems  []format.Problem
 	layout    records.Layout // in the first batch of records
@@ -38,12 +38,6 @@ type batch struct {
 type placedCriterion struct {
 	domain.Criterion
 	place format.Place
-}
-
-type call struct {
-	place format.Place
-	noun  string
-	run   func(context.Context, *client.Client) error
 }
 
 // batcher is the format.Sink of an import.
@@ -96,18 +90,29 @@ func (b *batcher) grow(size int) {
 	}
 }
 
-func (b *batcher) Spans(at format.Place, spans ...*tracepb.ResourceSpans) {
+func (b *batcher) Spans(at format.Place, spans ...*tracepb.ResourceSpans) { b.addSpans(at, "", spans) }
+
+func (b *batcher) StandIn(at format.Place, traceID string, span *tracepb.ResourceSpans) {
+	b.addSpans(at, traceID, []*tracepb.ResourceSpans{span})
+}
+
+func (b *batcher) Request(at format.Place, signal client.Signal, request []byte) {
+	b.addRequest(at, "", signal, request)
+}
+
+func (b *batcher) addSpans(at format.Place, standsInFor string, spans []*tracepb.ResourceSpans) {
 	request, err := format.Encode(spans)
 	if err != nil {
 		b.Problem(at, err)
 		return
 	}
-	b.Request(at, client.Traces, request)
+	b.addRequest(at, standsInFor, client.Traces, request)
 }
 
-func (b *batcher) Request(at format.Place, signal client.Signal, request []byte) {
+func (b *batcher) addRequest(at format.Place, standsInFor string, signal client.Signal, request []byte) {
 	err := b.cutter.cut(request, signal, func(cut piece) {
 		cut.place = at
+		cut.standsInFor = standsInFor
 		if b.batch.pieces == nil {
 			b.batch.pieces = map[client.Signal][]piece{}
 		}
@@ -129,9 +134,9 @@ func (b *batcher) Criterion(at format.Place, criterion domain.Criterion) {
 	b.grow(entryBytes)
 }
 
-func (b *batcher) Call(at format.Place, noun string, run func(context.Context, *client.Client) error) {
-	b.batch.calls = append(b.batch.calls, call{at, noun, run})
-	b.grow(entryBytes)
+func (b *batcher) Label(at format.Place, label domain.ArchivedLabel) {
+	b.batch.labels = append(b.batch.labels, format.PlacedLabel{ArchivedLabel: label, Place: at})
+	b.grow(entryBytes + len(label.Text))
 }
 
 func (b *batcher) Skip(count int) { b.batch.skipped += count }

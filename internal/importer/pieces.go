@@ -19,6 +19,8 @@ type piece struct {
 	request []byte
 	records int
 	traces  int // that no earlier piece had spans of
+
+	standsInFor string // a trace's id, if its spans were made up
 }
 
 // cutter cuts requests into pieces, and marks the resource of each piece of spans.

@@ -66,6 +66,12 @@ func previewOf(first *batch) Preview {
 	for _, score := range first.scores {
 		preview.addScore(score)
 	}
+	for _, label := range first.labels {
+		if label.Kind == domain.ScoreLabel {
+			score := domain.NewScore{TraceID: label.TraceID, Judgement: label.Judgement(), Author: &label.Author}
+			preview.addScore(format.PlacedScore{Score: format.Score{NewScore: score}, Place: label.Place})
+		}
+	}
 	return preview
 }
 

@@ -45,7 +45,11 @@ func (s *sender) send(ctx context.Context, next *batch) error {
 		return err
 	}
 	for _, signal := range []client.Signal{client.Traces, client.Logs} {
-		if err := s.sendPieces(ctx, signal, next.pieces[signal]); err != nil {
+		pieces, err := s.withoutNeedless(ctx, next.pieces[signal])
+		if err != nil {
+			return err
+		}
+		if err := s.sendPieces(ctx, signal, pieces); err != nil {
 			return err
 		}
 	}
@@ -56,10 +60,8 @@ func (s *sender) send(ctx context.Context, next *batch) error {
 	if err := s.sendScores(ctx, next.scores); err != nil {
 		return err
 	}
-	for _, call := range next.calls {
-		if err := s.makeCall(ctx, call); err != nil {
-			return err
-		}
+	if err := s.sendLabels(ctx, next.labels); err != nil {
+		return err
 	}
 	s.result.BytesRead = next.bytesRead
 	if s.options.OnProgress != nil {
@@ -131,18 +133,6 @@ func (s *sender) sendPieces(ctx context.Context, signal client.Signal, pieces []
 		}
 	}
 	return nil
-}
-
-func (s *sender) makeCall(ctx context.Context, call call) error {
-	err := s.write(ctx, func() error { return call.run(ctx, s.api) })
-	if isAboutContent(err) {
-		s.fault(call.place, err)
-		return nil
-	}
-	if err == nil {
-		s.result.Add(Counts{Others: map[string]int{call.noun: 1}})
-	}
-	return err
 }
 
 // isAboutContent reports whether a call failed for what it held, so that others may still work.

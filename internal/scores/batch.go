@@ -176,7 +176,9 @@ func (b *batch) store() (result domain.SetScores, _ error) {
 			return result, domain.InScore(i, errFull("this trace has %d scores"))
 		default:
 			b.held[e.target.Trace]++
-			e.score.ID = newScoreID(e.target.Part)
+			if e.score.ID == "" { // one from an archive has its own
+				e.score.ID = newScoreID(e.target.Part)
+			}
 			b.stored[e.slot()] = &e.score
 			created = append(created, *e)
 		}

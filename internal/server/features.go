@@ -4,6 +4,7 @@ import (
 	"divergent/internal/access"
 	"divergent/internal/api"
 	"divergent/internal/audit"
+	"divergent/internal/audit/archive"
 	"divergent/internal/audit/snapshots"
 	"divergent/internal/queues"
 	"divergent/internal/sample"
@@ -28,6 +29,7 @@ func API(data *store.Store, guard *access.Guard) *api.API {
 	history.Service{Store: data}.Routes(rest)
 	queues.Service{Store: data}.Routes(rest)
 	audit.Service{Store: data}.Routes(rest)
+	archive.Service{Store: data}.Routes(rest)
 	snapshots.Service{Store: data}.Routes(rest)
 	sample.Service{Store: data}.Routes(rest)
 	return rest

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"context"
-
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 
@@ -27,7 +25,7 @@ type Collected struct {
 	Requests []Request
 	Scores   []PlacedScore
 	Criteria []domain.Criterion
-	Calls    []string // their nouns
+	Labels   []PlacedLabel
 	Skipped  int
 	Problems []Problem
 }
@@ -42,6 +40,12 @@ type Request struct {
 // PlacedScore is a score, and where it was found.
 type PlacedScore struct {
 	Score
+	Place Place
+}
+
+// PlacedLabel is a label, and where it was found.
+type PlacedLabel struct {
+	domain.ArchivedLabel
 	Place Place
 }
 
@@ -68,10 +72,13 @@ func (c *Collected) Criterion(_ Place, criterion domain.Criterion) {
 	c.Criteria = append(c.Criteria, criterion)
 }
 
-// Call is Sink's.
-func (c *Collected) Call(_ Place, noun string, _ func(context.Context, *client.Client) error) {
-	c.Calls = append(c.Calls, noun)
+// Label is Sink's.
+func (c *Collected) Label(at Place, label domain.ArchivedLabel) {
+	c.Labels = append(c.Labels, PlacedLabel{label, at})
 }
+
+// StandIn is Sink's.
+func (c *Collected) StandIn(at Place, _ string, span *tracepb.ResourceSpans) { c.Spans(at, span) }
 
 // Skip is Sink's.
 func (c *Collected) Skip(count int) { c.Skipped += count }

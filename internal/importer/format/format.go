@@ -2,7 +2,6 @@
 package format
 
 import (
-	"context"
 	"io"
 	"strconv"
 
@@ -14,6 +13,9 @@ import (
 
 // HeadBytes is how much of a file it is recognised by.
 const HeadBytes = 256 << 10
+
+// StandInRoot is the id of the root of a trace that is made of stand-ins.
+const StandInRoot = "ffffffffffffffff"
 
 // Format is one kind of file. Both functions get it decompressed, and without a byte-order mark.
 type Format struct {
@@ -42,9 +44,12 @@ type Sink interface {
 	// Criterion makes a criterion ahead of later scores, unless the project has one of that name.
 	Criterion(at Place, criterion domain.Criterion)
 
-	// Call stores anything else, such as a "ruling", after all that was given before it. A preview and a dry run
-	// only count it. The call may be repeated, and a refusal by the server becomes a problem at that place.
-	Call(at Place, noun string, call func(context.Context, *client.Client) error)
+	// Label takes anything else that was said of spans given before it, or a score that must be stored just as it is.
+	Label(at Place, label domain.ArchivedLabel)
+
+	// StandIn takes a span that was made up from what a file says of a trace, under the root StandInRoot.
+	// It is dropped if the project has that trace as it was sent.
+	StandIn(at Place, traceID string, span *tracepb.ResourceSpans)
 
 	// Skip counts what is of no use here and no loss, such as metrics.
 	Skip(count int)

@@ -116,13 +116,19 @@ func Add(tx *store.Tx, trace *traces.Row, request domain.NewNote, question strin
 	if err := checkQuote(tx, trace, note.Note); err != nil {
 		return domain.Note{}, err
 	}
-	count := tx.Int(`SELECT count(*) FROM notes WHERE project = ? AND trace = ?`, tx.Project, trace.Key)
-	if count >= domain.MaxNotesPerTrace {
-		return domain.Note{}, domain.Errorf(domain.Conflict,
-			"this trace has %d notes, the most it can hold; change or delete one", domain.MaxNotesPerTrace)
+	if err := checkRoom(tx, trace.Key); err != nil {
+		return domain.Note{}, err
 	}
 	insert(tx, note)
 	return note.Note, nil
+}
+
+func checkRoom(tx *store.Tx, trace int64) error {
+	if tx.Int(`SELECT count(*) FROM notes WHERE project = ? AND trace = ?`, tx.Project, trace) < domain.MaxNotesPerTrace {
+		return nil
+	}
+	return domain.Errorf(domain.Conflict,
+		"this trace has %d notes, the most it can hold; change or delete one", domain.MaxNotesPerTrace)
 }
 
 // joinThread puts a reply in its note's thread and, unless it names a span, on that note's span.

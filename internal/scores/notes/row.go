@@ -88,7 +88,7 @@ func insert(tx *store.Tx, note *row) {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		tx.Project, note.trace, note.ID, domain.OrZero(note.SpanID), note.TraceID, note.Author.ID,
 		domain.OrZero(note.ReplyTo), note.thread, note.Key, domain.OrZero(note.Question),
-		tx.Now, tx.Now, quoteColumn(tx, note.Quote), note.Text)
+		note.CreatedAt.UnixMicro(), note.UpdatedAt.UnixMicro(), quoteColumn(tx, note.Quote), note.Text)
 	index(tx, note)
 	record(tx, domain.OpNoteAdded, nil, note)
 	scores.HoldAsJudged(tx, note.trace)
