@@ -76,6 +76,22 @@ var rules = func() map[string]rule {
 	return merged
 }()
 
+// keyShapes marks the length and the last letter of each key in rules. Most
+// attributes have another shape, and testing that is quicker than hashing them.
+var keyShapes = func() (shapes [128 * 32]bool) {
+	for key := range rules {
+		shapes[shapeOf(key)] = true
+	}
+	return shapes
+}()
+
+func shapeOf(key string) int {
+	if key == "" {
+		return 0
+	}
+	return len(key)%128*32 + int(key[len(key)-1])%32
+}
+
 // findings holds the most trusted statement of each fact so far.
 type findings struct {
 	labels      [inputTokens]string
@@ -86,6 +102,9 @@ type findings struct {
 
 func (f *findings) gather(attributes otlp.Attributes) {
 	for i := range attributes {
+		if !keyShapes[shapeOf(attributes[i].Key)] {
+			continue
+		}
 		rule, known := rules[attributes[i].Key]
 		if !known {
 			continue
