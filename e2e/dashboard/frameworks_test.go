@@ -23,10 +23,26 @@ func TestEachFrameworkShowsItsQuestionToolAndAnswer(t *testing.T) {
 		question, step, answer string
 		tokens, session, user  string
 	}{
-		{captures.Named(t, "google-adk-tools"), lisbonQuestion, "light breeze", lisbonAnswer, "3040/304", "sess-adk", ""},
+		{
+			captures.Named(t, "google-adk-tools"),
+			lisbonQuestion,
+			"light breeze",
+			lisbonAnswer,
+			"3040/304",
+			"sess-adk",
+			"",
+		},
 		{captures.Named(t, "genkit-flow-rag-tools"), lisbonQuestion, "1 document", lisbonAnswer, "3040/304", "", ""},
 		{captures.Named(t, "llamaindex-query-engine"), lisbonQuestion, "1 document", lisbonAnswer, "2020/202", "", ""},
-		{captures.Named(t, "livekit-two-turns-tools"), "And tomorrow?", "light breeze", "brings rain", "5060/506", "", ""},
+		{
+			captures.Named(t, "livekit-two-turns-tools"),
+			"And tomorrow?",
+			"light breeze",
+			"brings rain",
+			"5060/506",
+			"",
+			"",
+		},
 		{captures.Case(t, "mastra"), "Weather in Oslo?", "celsius", "21 degrees in Oslo", "200/40", "t-1", "u-7"},
 		{captures.Case(t, "adk-native"), "Is the pool open?", "closes: 20", "Until eight.", "12/3", "s-7", ""},
 		{captures.Case(t, "adk-root-envelope"), "Is the pool open?", "", "Until eight.", "0/0", "", ""},
@@ -37,13 +53,23 @@ func TestEachFrameworkShowsItsQuestionToolAndAnswer(t *testing.T) {
 		{captures.Case(t, "pipecat"), lisbonQuestion, "get_weather", lisbonAnswer, "3040/304", "sess-1", ""},
 		{captures.Case(t, "spring-ai"), lisbonQuestion, "light breeze", lisbonAnswer, "2020/202", "sess-1", ""},
 		{captures.Case(t, "crewai"), lisbonQuestion, "", lisbonAnswer, "2020/202", "", ""},
-		{captures.Case(t, "microsoft-agent-framework"), lisbonQuestion, "light breeze", lisbonAnswer, "3040/304", "sess-1", ""},
+		{
+			captures.Case(t, "microsoft-agent-framework"),
+			lisbonQuestion,
+			"light breeze",
+			lisbonAnswer,
+			"3040/304",
+			"sess-1",
+			"",
+		},
 	} {
 		m.SendCapture(t, m.LeadKey, test.capture)
 		trace := testkit.Must(m.lead.Traces(t.Context(), domain.TraceQuery{Limit: 1}))(t).Traces[0]
 		tokens := fmt.Sprintf("%d/%d", trace.InputTokens, trace.OutputTokens)
 		testkit.Equal(t, test.capture.Name,
-			[]string{domain.OrZero(trace.InputPreview), tokens, domain.OrZero(trace.SessionID), domain.OrZero(trace.UserID)},
+			[]string{
+				domain.OrZero(trace.InputPreview), tokens, domain.OrZero(trace.SessionID), domain.OrZero(trace.UserID),
+			},
 			[]string{test.question, test.tokens, test.session, test.user})
 		if preview := domain.OrZero(trace.OutputPreview); !strings.Contains(preview, test.answer) {
 			t.Errorf("%s: the answer's preview is %q", test.capture.Name, preview)

@@ -55,8 +55,15 @@ func describeLayout(layout records.Layout) string {
 func printPreviewRows(out *screen.Screen, rows []importer.Row) {
 	const longest = 80
 	table := out.Table(
-		screen.Column{Title: "FROM"}, screen.Column{Title: "STARTED", Spare: 1}, screen.Column{Title: "OF", CutTo: 10},
-		screen.Column{Title: "INPUT", CutTo: 16}, screen.Column{Title: "OUTPUT", CutTo: 16}, screen.Column{Title: "SCORES", CutTo: 16},
+		screen.Column{Title: "FROM"},
+		screen.Column{Title: "STARTED", Spare: 1},
+		screen.Column{Title: "OF", CutTo: 10},
+		screen.Column{
+			Title: "INPUT",
+			CutTo: 16,
+		},
+		screen.Column{Title: "OUTPUT", CutTo: 16},
+		screen.Column{Title: "SCORES", CutTo: 16},
 	)
 	for _, row := range rows {
 		var scores []string

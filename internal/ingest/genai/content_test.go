@@ -19,10 +19,12 @@ func TestInput(t *testing.T) {
 		attributes attrs
 		want       string
 	}{
-		"none":                     {attrs{"http.route": "/", "input.value": nil}, `null`},
-		"plain text":               {attrs{"input.value": "42"}, `{"value":"42"}`},
-		"JSON called text":         {attrs{"input.value": "[1]", "input.mime_type": "text/plain"}, `{"value":"[1]"}`},
-		"large integers":           {attrs{"input.value": `{"n": 12345678901234567890123}`}, `{"value":{"n":12345678901234567890123}}`},
+		"none":             {attrs{"http.route": "/", "input.value": nil}, `null`},
+		"plain text":       {attrs{"input.value": "42"}, `{"value":"42"}`},
+		"JSON called text": {attrs{"input.value": "[1]", "input.mime_type": "text/plain"}, `{"value":"[1]"}`},
+		"large integers": {
+			attrs{"input.value": `{"n": 12345678901234567890123}`}, `{"value":{"n":12345678901234567890123}}`,
+		},
 		"a large attribute":        {attrs{"input.value": int64(1<<53 + 1)}, `{"value":9007199254740993}`},
 		"NaN in an attribute":      {attrs{"input.value": []any{math.NaN()}}, `{"value":["NaN"]}`},
 		"bare NaN stays text":      {attrs{"mlflow.spanInputs": `{"n": NaN}`}, `{"value":"{\"n\": NaN}"}`},
@@ -32,39 +34,72 @@ func TestInput(t *testing.T) {
 		"NUL and a lone surrogate": {attrs{"input.value": `["\u0000\ud83d"]`}, "{\"value\":[\"\\u0000\ufffd\"]}"},
 		"bytes":                    {attrs{"input.value": []byte("a\xff")}, "{\"value\":\"a\ufffd\"}"},
 		"messages as bytes":        {attrs{"gen_ai.prompt": []byte(hiAsJSON)}, chat(hello)},
-		"structured messages":      {attrs{messages: []any{attrs{"role": "user", "parts": []any{attrs{"type": "text", "content": "Hi"}}}}}, chat(hello)},
-		"a request on any span":    {attrs{"input.value": `{"model":"m","messages":[{"role":"user","content":"Hi"}]}`}, chat(hello)},
-		"an app's state is kept":   {attrs{"input.value": `{"messages":[["user","Hi"]],"step":2}`}, `{"value":{"messages":[["user","Hi"]],"step":2}}`},
-		"a tool's are arguments":   {attrs{"openinference.span.kind": "TOOL", "input.value": hiAsJSON}, `{"value":` + hiAsJSON + `}`},
-		"embedded texts":           {attrs{"ai.values": []any{`"a"`, `"b"`}}, `{"value":["a","b"]}`},
+		"structured messages": {
+			attrs{messages: []any{attrs{"role": "user", "parts": []any{attrs{"type": "text", "content": "Hi"}}}}},
+			chat(hello),
+		},
+		"a request on any span": {
+			attrs{"input.value": `{"model":"m","messages":[{"role":"user","content":"Hi"}]}`}, chat(hello),
+		},
+		"an app's state is kept": {
+			attrs{"input.value": `{"messages":[["user","Hi"]],"step":2}`},
+			`{"value":{"messages":[["user","Hi"]],"step":2}}`,
+		},
+		"a tool's are arguments": {
+			attrs{"openinference.span.kind": "TOOL", "input.value": hiAsJSON}, `{"value":` + hiAsJSON + `}`,
+		},
+		"embedded texts": {attrs{"ai.values": []any{`"a"`, `"b"`}}, `{"value":["a","b"]}`},
 
-		"system as text":       {attrs{instructions: "Be brief.", messages: hiAsJSON}, chat(system, hello)},
-		"system as parts":      {attrs{instructions: `[{"type":"text","content":"Be brief."}]`, messages: hiAsJSON}, chat(system, hello)},
-		"system as messages":   {attrs{instructions: `[` + system + `,{"role":"system","content":"Be kind."}]`}, chat(turn("system", says("Be brief."), says("Be kind.")))},
-		"system twice":         {attrs{instructions: "Be brief.", messages: `[` + system + `,` + hello + `]`}, chat(system, hello)},
-		"two system prompts":   {attrs{instructions: "Be kind.", messages: `[` + system + `]`}, chat(turn("system", says("Be kind."), says("Be brief.")))},
+		"system as text": {attrs{instructions: "Be brief.", messages: hiAsJSON}, chat(system, hello)},
+		"system as parts": {
+			attrs{instructions: `[{"type":"text","content":"Be brief."}]`, messages: hiAsJSON}, chat(system, hello),
+		},
+		"system as messages": {
+			attrs{instructions: `[` + system + `,{"role":"system","content":"Be kind."}]`},
+			chat(turn("system", says("Be brief."), says("Be kind."))),
+		},
+		"system twice": {
+			attrs{instructions: "Be brief.", messages: `[` + system + `,` + hello + `]`}, chat(system, hello),
+		},
+		"two system prompts": {
+			attrs{instructions: "Be kind.", messages: `[` + system + `]`},
+			chat(turn("system", says("Be kind."), says("Be brief."))),
+		},
 		"system beside a text": {attrs{instructions: "Be brief.", "input.value": "Hi"}, chat(system, hello)},
 		"system only in the request": {
-			attrs{"input.value": `{"system":"Be brief."}`, "llm.input_messages.0.message.role": "user", "llm.input_messages.0.message.content": "Hi"},
+			attrs{
+				"input.value":                          `{"system":"Be brief."}`,
+				"llm.input_messages.0.message.role":    "user",
+				"llm.input_messages.0.message.content": "Hi",
+			},
 			chat(system, hello),
 		},
 
 		"indexes are numbers, however sparse": {
-			attrs{"gen_ai.prompt.10.content": "b", "gen_ai.prompt.9.content": "a", "gen_ai.prompt.9000000000000000000.content": "c", "gen_ai.prompt.name": "x"},
+			attrs{
+				"gen_ai.prompt.10.content":                  "b",
+				"gen_ai.prompt.9.content":                   "a",
+				"gen_ai.prompt.9000000000000000000.content": "c",
+				"gen_ai.prompt.name":                        "x",
+			},
 			chat(turn("user", says("a")), turn("user", says("b")), turn("user", says("c"))),
 		},
 		"OpenLLMetry's null and blocks": {
 			attrs{
-				"gen_ai.prompt.0.content": `[{"type":"text","text":"Hi"}]`, "gen_ai.prompt.1.role": "assistant", "gen_ai.prompt.1.content": "null",
+				"gen_ai.prompt.0.content": `[{"type":"text","text":"Hi"}]`,
+				"gen_ai.prompt.1.role":    "assistant",
+				"gen_ai.prompt.1.content": "null",
 				"gen_ai.prompt.2.content": `[{"typed":"by a user"}]`,
 			},
 			chat(hello, turn("assistant"), turn("user", says(`[{"typed":"by a user"}]`))),
 		},
 		"a call listed twice": {
 			attrs{
-				"llm.input_messages.0.message.role":                               "assistant",
-				"llm.input_messages.0.message.contents.0.tool_call.function.name": "find", "llm.input_messages.0.message.contents.0.tool_call.id": "c1",
-				"llm.input_messages.0.message.tool_calls.0.tool_call.function.name": "find", "llm.input_messages.0.message.tool_calls.0.tool_call.id": "c1",
+				"llm.input_messages.0.message.role":                                 "assistant",
+				"llm.input_messages.0.message.contents.0.tool_call.function.name":   "find",
+				"llm.input_messages.0.message.contents.0.tool_call.id":              "c1",
+				"llm.input_messages.0.message.tool_calls.0.tool_call.function.name": "find",
+				"llm.input_messages.0.message.tool_calls.0.tool_call.id":            "c1",
 			},
 			chat(turn("assistant", `{"type":"tool_call","id":"c1","name":"find"}`)),
 		},
@@ -112,8 +147,12 @@ func TestEvents(t *testing.T) {
 			logRecord(t, "gen_ai.user.message", `{"content":"Hi"}`),
 			logRecord(t, "gen_ai.assistant.message", attrs{"tool_calls": calls}),
 			logRecord(t, "gen_ai.tool.message", attrs{"id": "c1", "content": "found"}),
-			logRecord(t, "gen_ai.choice", attrs{"index": 1, "finish_reason": "stop", "message": attrs{"content": "Yes"}}),
-			logRecord(t, "gen_ai.choice", attrs{"index": 0, "message": attrs{"role": "assistant", "tool_calls": calls}}),
+			logRecord(
+				t, "gen_ai.choice", attrs{"index": 1, "finish_reason": "stop", "message": attrs{"content": "Yes"}},
+			),
+			logRecord(
+				t, "gen_ai.choice", attrs{"index": 0, "message": attrs{"role": "assistant", "tool_calls": calls}},
+			),
 		}, chat(system, hello, turn("assistant", call), turn("tool", response)), chat(turn("assistant", call), yes)},
 		"content capture off": {"chat", []otlp.Event{
 			logRecord(t, "gen_ai.user.message", attrs{}),

@@ -59,7 +59,9 @@ func TestCutTakesFromTheLargestStrings(t *testing.T) {
 
 func TestCutShortensStructure(t *testing.T) {
 	for _, value := range []string{
-		"[" + strings.Repeat("1,", 5000) + "1]", strings.Repeat("7", 5000), strings.Repeat("[", 100) + `"` + strings.Repeat("a", 5000) + `"` + strings.Repeat("]", 100),
+		"[" + strings.Repeat("1,", 5000) + "1]",
+		strings.Repeat("7", 5000),
+		strings.Repeat("[", 100) + `"` + strings.Repeat("a", 5000) + `"` + strings.Repeat("]", 100),
 	} {
 		cut, truncated := genai.Cut(&domain.Content{Value: []byte(value)}, 1000)
 		if size := len(encode(t, cut)); !truncated || size > 1000 || size < 990 {

@@ -151,9 +151,18 @@ func TestDocuments(t *testing.T) {
 			"retrieval.documents.0.document.content": "A", "retrieval.documents.0.document.id": "d1",
 			"retrieval.documents.0.document.score": 0.5, "retrieval.documents.0.document.metadata": `{"page": 2}`,
 		}, card},
-		"OpenTelemetry":      {attrs{"gen_ai.retrieval.documents": []any{attrs{"content": "A", "id": "d1", "score": 0.5, "page": 2}}}, card},
-		"only id and score":  {attrs{"gen_ai.retrieval.documents": `[{"id":"d1","score":1}]`}, `{"value":[{"content":"","id":"d1","score":1}]}`},
-		"LangChain's pairs":  {retrieved(`{"output":[[{"page_content":"A","type":"Document","id":"d1","metadata":{"page":2}},0.5]]}`), card},
+		"OpenTelemetry": {
+			attrs{"gen_ai.retrieval.documents": []any{attrs{"content": "A", "id": "d1", "score": 0.5, "page": 2}}},
+			card,
+		},
+		"only id and score": {
+			attrs{"gen_ai.retrieval.documents": `[{"id":"d1","score":1}]`},
+			`{"value":[{"content":"","id":"d1","score":1}]}`,
+		},
+		"LangChain's pairs": {
+			retrieved(`{"output":[[{"page_content":"A","type":"Document","id":"d1","metadata":{"page":2}},0.5]]}`),
+			card,
+		},
 		"LlamaIndex's nodes": {retrieved(`[{"node":{"text":"A","id_":"d1","metadata":{"page":2}},"score":0.5}]`), card},
 		"strings":            {retrieved(`["A","B"]`), `{"value":[{"content":"A"},{"content":"B"}]}`},
 		"none":               {retrieved(`[]`), `{"value":[]}`},

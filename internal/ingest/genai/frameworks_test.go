@@ -63,8 +63,10 @@ var frameworkSpans = map[string]struct {
 			"gen_ai.completion.0.function_call.name": "a",
 			"gen_ai.completion.1.function_call.name": "b",
 		},
-		kind:   domain.KindGeneration,
-		output: chat(turn("assistant", says("Yes"), `{"type":"tool_call","name":"a"}`, `{"type":"tool_call","name":"b"}`)),
+		kind: domain.KindGeneration,
+		output: chat(
+			turn("assistant", says("Yes"), `{"type":"tool_call","name":"a"}`, `{"type":"tool_call","name":"b"}`),
+		),
 	},
 	"a pydantic-ai run that was retried and streamed": {
 		attributes: attrs{"pydantic_ai.all_messages": `[` + join([]string{
@@ -143,8 +145,10 @@ var frameworkSpans = map[string]struct {
 		input:      chat(turn("prompt", says("Be\nbrief.")), turn("prompt", says(`Say "yes"`))), output: answersYes,
 	},
 	"a CrewAI crew's own inputs": {
-		attributes: attrs{"crew_tasks": `[{"description":"Hi"}]`, "input.value": `{"topic":"tides"}`, "crew_output": "Yes"},
-		input:      `{"value":{"topic":"tides"}}`, output: answersYes,
+		attributes: attrs{
+			"crew_tasks": `[{"description":"Hi"}]`, "input.value": `{"topic":"tides"}`, "crew_output": "Yes",
+		},
+		input: `{"value":{"topic":"tides"}}`, output: answersYes,
 	},
 
 	"messages encoded twice": {attributes: attrs{"gen_ai.input.messages": strconv.Quote(hiAsJSON)}, input: askedHi},
@@ -159,8 +163,10 @@ var frameworkSpans = map[string]struct {
 		input:      chat(system, hello),
 	},
 	"a tool's arguments encoded twice": {
-		attributes: attrs{"gen_ai.tool.call.arguments": `"{\"n\":9007199254740993}"`, "gen_ai.tool.call.result": `"[1"`},
-		kind:       domain.KindTool, input: `{"value":{"n":9007199254740993}}`, output: `{"value":"[1"}`,
+		attributes: attrs{
+			"gen_ai.tool.call.arguments": `"{\"n\":9007199254740993}"`, "gen_ai.tool.call.result": `"[1"`,
+		},
+		kind: domain.KindTool, input: `{"value":{"n":9007199254740993}}`, output: `{"value":"[1"}`,
 	},
 	"a user's quotes": {
 		attributes: attrs{"input.value": `"Hi"`, "output.value": `"Yes" or "no"`},
@@ -255,15 +261,23 @@ func TestOtherText(t *testing.T) {
 		attributes attrs
 		keys       []string
 	}{
-		"prose":                  {attrs{"a": "Is it open?", "b": "开门了吗", "c": `{"d":"\u5f00\u95e8"}`}, []string{"a", "b", "c"}},
-		"a list of texts":        {attrs{"a": []any{"Is it open?"}, "b": []any{"x", "y"}}, []string{"a"}},
-		"one word, by its key":   {attrs{"app.answer": "Yes", "app.context": "prod", "app.region": "eu"}, []string{"app.answer"}},
-		"ids, numbers and files": {attrs{"a": "f81d-4fae", "b": `{"n": 1, "m": 2}`, "input": "data:image/png;base64,AAAA"}, nil},
-		"plumbing":               {attrs{"db.statement": "SELECT a FROM b", "gen_ai.tool.description": "Finds it"}, nil},
-		"a known fact":           {attrs{"user.id": "Mira Costa"}, nil},
-		"a placeholder":          {attrs{"user_prompt": "<REDACTED>"}, nil},
-		"what was read":          {attrs{"input.value": "Is it open?"}, nil},
-		"the side that wasn't":   {attrs{"input.value": "Is it open?", "output": "Yes"}, []string{"output"}},
+		"prose": {
+			attrs{"a": "Is it open?", "b": "开门了吗", "c": `{"d":"\u5f00\u95e8"}`}, []string{"a", "b", "c"},
+		},
+		"a list of texts": {attrs{"a": []any{"Is it open?"}, "b": []any{"x", "y"}}, []string{"a"}},
+		"one word, by its key": {
+			attrs{"app.answer": "Yes", "app.context": "prod", "app.region": "eu"}, []string{"app.answer"},
+		},
+		"ids, numbers and files": {
+			attrs{"a": "f81d-4fae", "b": `{"n": 1, "m": 2}`, "input": "data:image/png;base64,AAAA"}, nil,
+		},
+		"plumbing": {
+			attrs{"db.statement": "SELECT a FROM b", "gen_ai.tool.description": "Finds it"}, nil,
+		},
+		"a known fact":         {attrs{"user.id": "Mira Costa"}, nil},
+		"a placeholder":        {attrs{"user_prompt": "<REDACTED>"}, nil},
+		"what was read":        {attrs{"input.value": "Is it open?"}, nil},
+		"the side that wasn't": {attrs{"input.value": "Is it open?", "output": "Yes"}, []string{"output"}},
 	} {
 		var keys []string
 		for _, other := range genai.OtherText(shown(t, test.attributes)) {

@@ -56,7 +56,9 @@ func TestMediaInToolResultsComeBackWhole(t *testing.T) {
 		result := fmt.Sprintf(rapid.SampledFrom(mediaInResults).Draw(r, "format"), encoded)
 		span := spanWith(t, rapid.SampledFrom([]attrs{
 			{"gen_ai.tool.call.result": result},
-			{"gen_ai.output.messages": `[{"role":"tool","parts":[{"type":"tool_call_response","response":` + result + `}]}]`},
+			{
+				"gen_ai.output.messages": `[{"role":"tool","parts":[{"type":"tool_call_response","response":` + result + `}]}]`,
+			},
 		}).Draw(r, "place"))
 
 		var attachments genai.Attachments
