@@ -107,6 +107,11 @@ var samples = []struct {
 		"LangSmith summary (machine), Mar 1: thumbs=0.5 The mean of 2 scores.",
 		`LangSmith summary (machine), Mar 1: topic="hours"`,
 	}},
+	{"langsmith-halves.jsonl", "LangSmith", nil},
+	{"phoenix-cli.json", "Phoenix", []string{
+		"Phoenix evaluator (machine), Mar 2: tone=0.25 on chat",
+		`Phoenix user u1 (person), Mar 2: correct="yes" Matches the sign.`,
+	}},
 	{"phoenix.json", "Phoenix", []string{
 		"Phoenix evaluator (machine), Mar 2: tone=0.25 on chat",
 		`Phoenix user u1 (person), Mar 2: correct="yes" Matches the sign.`,

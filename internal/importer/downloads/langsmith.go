@@ -16,27 +16,53 @@ import (
 var langSmith = tool{
 	name:   "LangSmith",
 	lists:  []string{"runs", "traces"},
-	isItem: func(item object) bool { return isRun(item) || isFeedback(item) },
+	isItem: func(item object) bool { return isRun(item) || isRunEnding(item) || isFeedback(item) },
 	newReader: func(out *output) func(item) error {
-		r := langSmithReader{out: out, runs: spanIndex{}}
-		return func(found item) error {
-			if isRun(found.object) {
-				r.readRun(found.object, &span{}, 0)
-			} else {
-				r.readFeedback(found.object, "")
-			}
-			return nil
-		}
+		return langSmithReader{out: out, runs: spanIndex{}, begun: map[string]object{}}.read
 	},
 }
 
 func isRun(item object) bool { return item.mentions("run_type", "start_time") }
 
+// isRunEnding knows the second half of a run, where a file has what the SDK sent: a run's start, and later its end.
+func isRunEnding(item object) bool { return item.mentions("id", "dotted_order", "end_time") }
+
 func isFeedback(item object) bool { return item.mentions("run_id", "key", "feedback_source") }
 
 type langSmithReader struct {
-	out  *output
-	runs spanIndex
+	out   *output
+	runs  spanIndex
+	begun map[string]object // runs that wait for their end, by id
+}
+
+func (r langSmithReader) read(found item) error {
+	id := found.text("id")
+	switch {
+	case isFeedback(found.object):
+		r.readFeedback(found.object, "")
+	case r.begun[id] != nil:
+		for name, value := range found.object {
+			if !isBlank(value) {
+				r.begun[id][name] = value
+			}
+		}
+		r.readBegun(id)
+	case !isRun(found.object):
+		return fmt.Errorf("the end of the run %.60q was left out: its start doesn't come before it", id)
+	case found.has("dotted_order") && !found.mentions("end_time"):
+		r.begun[id] = found.object
+		r.out.atEnd(func() { r.readBegun(id) })
+	default:
+		r.readRun(found.object, &span{}, 0)
+	}
+	return nil
+}
+
+func (r langSmithReader) readBegun(id string) {
+	if run, isWaiting := r.begun[id]; isWaiting {
+		delete(r.begun, id)
+		r.readRun(run, &span{}, 0)
+	}
 }
 
 // maxRunDepth bounds how deep runs are read inside one another, since each level is parsed again.
@@ -82,15 +108,7 @@ func (s *span) readRunAttributes(run object) {
 	s.attributes.setFilled("gen_ai.completion", run.get("outputs"))
 	s.attributes.setText("gen_ai.request.model", settings.text("model", "model_name"))
 	s.attributes.setContent("gen_ai.tool.definitions", settings.get("tools"))
-	// A run's counts include those of the runs inside it, which a trace's total allows for.
-	usage := run
-	if run.has("token_usage") {
-		usage = run.child("token_usage")
-	}
-	if usage.get("prompt_tokens").Int() > 0 || usage.get("completion_tokens").Int() > 0 {
-		s.attributes.set("gen_ai.usage.input_tokens", usage.get("prompt_tokens"))
-		s.attributes.set("gen_ai.usage.output_tokens", usage.get("completion_tokens"))
-	}
+	s.readRunUsage(run)
 	if tags := run.get("tags"); len(elements(tags)) > 0 {
 		s.attributes.set("langsmith.span.tags", tags)
 	}
@@ -101,6 +119,33 @@ func (s *span) readRunAttributes(run object) {
 	s.resource.setAll("langsmith.runtime.", extra.get("runtime"))
 	if run.has("error") || run.text("status") == "error" {
 		s.fail(run.text("error"))
+	}
+}
+
+// usagePaths are where a model call's outputs have its tokens, before LangSmith has counted them.
+var usagePaths = []string{
+	"usage_metadata",
+	"generations.0.0.message.kwargs.usage_metadata",
+	"llm_output.token_usage",
+	"usage",
+}
+
+// readRunUsage reads counts that include those of the runs inside this one, which a trace's total allows for.
+func (s *span) readRunUsage(run object) {
+	candidates := []object{run, run.child("token_usage")}
+	if run.text("run_type") == "llm" {
+		for _, path := range usagePaths {
+			candidates = append(candidates, objectOf(run.get("outputs").Get(path)))
+		}
+	}
+	for _, usage := range candidates {
+		input := usage.get("prompt_tokens", "input_tokens")
+		output := usage.get("completion_tokens", "output_tokens")
+		if input.Int() > 0 || output.Int() > 0 {
+			s.attributes.set("gen_ai.usage.input_tokens", input)
+			s.attributes.set("gen_ai.usage.output_tokens", output)
+			return
+		}
 	}
 }
 

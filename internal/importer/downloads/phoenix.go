@@ -34,7 +34,8 @@ func isAnnotation(item object) bool {
 }
 
 func isAnnotatedTrace(item object) bool {
-	return item.mentions("traceId", "rootSpan") && item.has("annotations", "notes")
+	isTrace := item.mentions("traceId", "rootSpan") || item.mentions("traceId", "startTime", "duration", "status")
+	return isTrace && item.has("annotations", "notes")
 }
 
 type phoenixReader struct {
