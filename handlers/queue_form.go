@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"slices"
 	"time"
 
@@ -28,6 +29,7 @@ func (v *Visit) QueueForm() error {
 	queue := domain.Queue{QueueSettings: domain.DefaultQueueSettings()}
 	queue.PauseRushing = true // not the API's default, since a program may submit with a person's key
 	queue.Kind = v.queueKind()
+	queue.Name = v.QueryParam("title")
 	if id := v.Param("queue"); id != "" {
 		queue, err = v.api.Queue(v.ctx, id)
 		if err != nil {
@@ -45,6 +47,7 @@ func (v *Visit) QueueForm() error {
 		return err
 	}
 	editor.Modes = modes.Names
+	editor.StartWith = v.filter()
 	return v.render(queues.Form(editor))
 }
 
@@ -59,7 +62,7 @@ func (v *Visit) SaveQueue() error {
 	}
 	var queue domain.Queue
 	if id := v.Param("queue"); id == "" {
-		queue, err = v.api.CreateQueue(v.ctx, change)
+		queue, err = v.createQueue(change)
 	} else {
 		queue, err = v.updateQueue(id, change)
 	}
@@ -71,6 +74,20 @@ func (v *Visit) SaveQueue() error {
 		return err
 	}
 	return v.goTo(layout.QueueURL(queue.ID, ""))
+}
+
+// createQueue makes a queue, with the traces that the lead came to the form with, if any.
+func (v *Visit) createQueue(change domain.QueueChange) (domain.Queue, error) {
+	queue, err := v.api.CreateQueue(v.ctx, change)
+	if err != nil || v.FormValue("start_with") == "" {
+		return queue, err
+	}
+	filter, _ := url.ParseQuery(v.FormValue("start_with")) // the form's own
+	_, err = v.api.AddItems(v.ctx, queue.ID, domain.NewItems{Filter: new(v.filterIn(filter))})
+	if err != nil {
+		_, _ = v.api.DeleteQueue(v.ctx, queue.ID) // or saving again would make a second one
+	}
+	return queue, err
 }
 
 // updateQueue changes only what the lead changed, so that an old page or draft doesn't undo what has happened since.

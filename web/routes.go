@@ -43,6 +43,9 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/traces/new", (*visit).NewTraces)
 	post("/sample", (*visit).LoadSample)
 	post("/sample/remove", (*visit).RemoveSample)
+	get("/import", (*visit).ImportPage)
+	post("/import/preview", (*visit).PreviewImport)
+	post("/import", (*visit).Import)
 
 	get("/traces/:trace", handlers.InAnyProject((*visit).Trace))
 	get("/traces/:trace/pane", (*visit).Pane)

@@ -51,7 +51,7 @@ func New(options Options) http.Handler {
 		}),
 		keepPrivate,
 		refuseCrossOrigin(options.PublicURL),
-		middleware.BodyLimit("2M"),
+		middleware.BodyLimitWithConfig(middleware.BodyLimitConfig{Limit: "2M", Skipper: takesFile}),
 	)
 	addRoutes(e, site)
 	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
@@ -60,6 +60,9 @@ func New(options Options) http.Handler {
 	}
 	return compress(e)
 }
+
+// takesFile reports whether a route reads its body as it arrives, and bounds what it keeps of it.
+func takesFile(c echo.Context) bool { return c.Path() == "/import" || c.Path() == "/import/preview" }
 
 func logPanic(c echo.Context, err error, stack []byte) error {
 	slog.Error("a page panicked", "route", c.Path(), "error", err, "stack", string(stack))

@@ -139,6 +139,14 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 				b.show(s)
 				examine(s.path + " " + s.click)
 			}
+			b.open("/import")
+			examine("the import page")
+			b.chooseFile("answers.csv", spreadsheet)
+			b.mapSpreadsheet()
+			examine("an import's columns")
+			b.click("[data-start-import]")
+			b.sees("#import-outcome", "Imported")
+			examine("what came of an import")
 		})
 	}
 }

@@ -114,7 +114,13 @@ func Handler(data *store.Store, options Options) http.Handler {
 func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	guard := newGuard(data, options)
 	rest := API(data, guard)
-	inProcess := client.InProcess(rest)
+	exports := receiver.New(data, guard, metrics.countSpans)
+	senders := exports.Routes()
+	internal := http.NewServeMux()
+	internal.Handle("/", rest)
+	internal.Handle("/v1/traces", senders["/v1/traces"]) // for an import in the dashboard
+	internal.Handle("/v1/logs", senders["/v1/logs"])
+	inProcess := client.InProcess(internal)
 
 	mux := http.NewServeMux()
 	mux.Handle(
@@ -124,8 +130,6 @@ func routes(data *store.Store, options Options, metrics *metrics) http.Handler {
 	)
 	mux.Handle("/api/", metrics.measure("api", rest))
 	mux.Handle("/mcp", metrics.measure("mcp", mcp.Handler(inProcess, options.PublicURL)))
-	exports := receiver.New(data, guard, metrics.countSpans)
-	senders := exports.Routes()
 	maps.Copy(senders, langfuse.Service{
 		Receiver:    exports,
 		Evaluations: evaluations.Service{Store: data},

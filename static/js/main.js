@@ -12,6 +12,7 @@ import "./find.js";
 import "./focus.js";
 import "./formulas.js";
 import "./highlights.js";
+import "./import.js";
 import "./keys.js";
 import "./leaving.js";
 import "./long-text.js";
