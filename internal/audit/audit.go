@@ -47,6 +47,7 @@ func (s Service) Overview(ctx context.Context, caller domain.Caller, query domai
 		if err := s.describe(ctx, caller, study, study.Traces()); err != nil {
 			return err
 		}
+		study.SortByInput()
 		overview = study.Overview()
 		return nil
 	})
@@ -63,6 +64,7 @@ func (s Service) Agreement(
 		if err := s.describe(ctx, caller, study, study.JudgedTraces()); err != nil {
 			return err
 		}
+		study.SortByInput()
 		agreement, err = study.Agreement(ctx)
 		return err
 	})
@@ -76,6 +78,7 @@ func (s Service) Figures(ctx context.Context, caller domain.Caller, query domain
 		if err := s.describe(ctx, caller, study, study.Traces()); err != nil {
 			return err
 		}
+		study.SortByInput()
 		both.Overview = study.Overview()
 		both.Agreement, err = study.Agreement(ctx)
 		return err

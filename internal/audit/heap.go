@@ -1,9 +1,23 @@
 package audit
 
 import (
+	"context"
 	"runtime/debug"
 	"sync"
 )
+
+// beginStudy waits its turn, so that only a few studies are in memory at once.
+func (s Service) beginStudy(ctx context.Context) (end func(), _ error) {
+	endTurn, err := s.Store.DB.AwaitLongTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	loosenHeap := keepHeapTight()
+	return func() {
+		loosenHeap()
+		endTurn()
+	}, nil
+}
 
 // studies counts those in memory, with the collector's setting from before the first.
 var studies struct {
@@ -14,7 +28,7 @@ var studies struct {
 // keepHeapTight collects garbage sooner until every study has ended. Go would otherwise let the
 // heap grow to twice what a large one needs. A study has few pointers, so collecting is quick.
 func keepHeapTight() (end func()) {
-	const tightPercent = 25
+	const tightPercent = 40
 	studies.Lock()
 	defer studies.Unlock()
 	if studies.running == 0 {

@@ -284,3 +284,21 @@ func TestSigningInLeadsToHomeOnceThereAreTraces(t *testing.T) {
 	w.Chats(1, 1)
 	Equal(t, "then", landing(), "/home")
 }
+
+func TestHomeSaysWhenPeoplesAgreementHasChanged(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	sendHappened(w, 1, 30, 10*day)
+	sendHappened(w, 31, 60, day)
+	other := w.Reviewer("A")
+	for trace := uint64(1); trace <= 60; trace++ {
+		disagrees := trace == 1 || (trace > 30 && trace%4 < 2)
+		w.Score(w.Lead, trace, "correct", trace%2 == 0)
+		w.Score(other, trace, "correct", (trace%2 == 0) != disagrees)
+		w.Score(w.Lead, trace, "rare", trace%15 == 0)
+		w.Score(other, trace, "rare", trace%30 == 0)
+	}
+	trust := homeOf(w).Trust
+	Equal(t, "alpha", []any{trust[0].Change, trust[0].Now.TooFew}, []any{domain.ChangeWorse, false})
+	Equal(t, "with rare failures", []any{trust[1].Change, trust[1].Now.TooFew}, []any{domain.ChangeUnknown, true})
+}

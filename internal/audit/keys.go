@@ -3,7 +3,6 @@ package audit
 // A study may have millions of traces. So they are known by sorted lists of keys, which are read side by side.
 
 import (
-	"math"
 	"slices"
 
 	"divergent/internal/audit/figures"
@@ -36,15 +35,8 @@ func whichKept(tx *store.Tx, filter domain.Filter, keys []int64) ([]bool, error)
 	if err != nil {
 		return nil, err
 	}
-	var kept []int64
-	if len(keys) <= db.MaxList {
-		kept = traces.Keeps(tx, selected, keys)
-		slices.Sort(kept)
-	} else {
-		selected.After = max(selected.After, keys[0]-1)
-		selected.Before = min(selected.Before, keys[len(keys)-1]+1)
-		kept = traces.Keys(tx, selected, traces.OldestFirst, math.MaxInt32)
-	}
+	kept := traces.Keeps(tx, selected, keys)
+	slices.Reverse(kept)
 	isKept := make([]bool, len(keys))
 	at := 0
 	for i, key := range keys {
@@ -57,30 +49,26 @@ func whichKept(tx *store.Tx, filter domain.Filter, keys []int64) ([]bool, error)
 func eachTrace(tx *store.Tx, keys []int64, columns string, into []any, visit func(place int)) {
 	var key int64
 	into = append(db.Args(&key), into...)
-	at := 0
-	for chunk := range slices.Chunk(keys, db.MaxList) {
-		wanted := aroundKeys(tx, chunk)
+	next := 0
+	read := func(condition string, arg any) (found int) {
 		query := `SELECT trace, ` + columns + ` FROM traces ` + tx.UsingIndex("traces_by_arrival") + `
-			WHERE ` + wanted.SQL() + ` ORDER BY trace`
-		tx.Each(query, wanted.Args, func(row db.Row) error {
+			WHERE project = ? AND ` + condition + ` ORDER BY trace LIMIT ?`
+		tx.Each(query, db.Args(tx.Project, arg, db.MaxList), func(row db.Row) error {
 			err := row.Scan(into...)
-			if err == nil && seek(keys, &at, key) {
-				visit(at)
+			if err == nil && seek(keys, &next, key) {
+				visit(next)
+				next++
+				found++
 			}
 			return err
 		})
+		return found
 	}
-}
-
-// aroundKeys keeps some sorted traces, and perhaps others. Where most traces
-// of a stretch are wanted, reading it through is several times quicker than looking each one up.
-func aroundKeys(tx *store.Tx, keys []int64) *store.Conditions {
-	stretch := store.Where(`project = ? AND trace >= ? AND trace <= ?`, tx.Project, keys[0], keys[len(keys)-1])
-	probe := `SELECT 1 FROM traces ` + tx.UsingIndex(
-		"traces_by_arrival",
-	) + ` WHERE ` + stretch.SQL() + ` LIMIT 1 OFFSET ?`
-	if isSparse := tx.Int(probe, stretch.With(2*len(keys))...) > 0; isSparse {
-		return store.Where(`project = ? AND trace IN (?)`, tx.Project, db.In(keys))
+	// As long as most traces are wanted, reading them all is several times quicker than looking each one up.
+	for areMostWanted := true; areMostWanted && len(keys)-next > db.MaxList; {
+		areMostWanted = read(`trace >= ?`, keys[next]) > db.MaxList/2
 	}
-	return stretch
+	for chunk := range slices.Chunk(keys[next:], db.MaxList) {
+		read(`trace IN (?)`, db.In(chunk))
+	}
 }

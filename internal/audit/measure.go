@@ -19,11 +19,11 @@ func measure[T any](
 	if err := domain.CheckScoreName("name", query.Name); err != nil {
 		return none, err
 	}
-	done, err := s.Store.DB.AwaitLongTurn(ctx)
+	end, err := s.beginStudy(ctx)
 	if err != nil {
 		return none, err
 	}
-	defer done()
+	defer end()
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (T, error) {
 		data, err := loadRatings(tx, query.AuditScope, currentScores)
 		if err != nil {

@@ -44,7 +44,7 @@ func chooseScoresOrPairs(tx *store.Tx, scope domain.AuditScope, data *figures.Da
 
 // typesOfScores lists the types of a name's scores.
 func typesOfScores(tx *store.Tx, name string) (used []domain.DataType) {
-	for _, dataType := range []domain.DataType{domain.Numeric, domain.Boolean, domain.Categorical} {
+	for _, dataType := range allTypes {
 		query := `SELECT 1 FROM scores ` + tx.UsingIndex("scores_by_value") + `
 			WHERE project = ? AND name = ? AND data_type = ?`
 		if tx.Exists(query, tx.Project, name, string(dataType)) {

@@ -82,13 +82,20 @@ func printMovements(out *screen.Screen, title string, movements []domain.Movemen
 			screen.Bold.Of(movement.Name),
 			screen.Plain.Of(by+" "+words.Basis(movement)),
 			screen.Dim.Of(words.Measure(movement)),
-			screen.Plain.Of(withInterval(movement.Now.Measured, write)),
+			screen.Plain.Of(periodText(movement.Now, write)),
 			numberCell(movement.Now.Items),
 			screen.Plain.Of(write(movement.Previous.Value)),
 			screen.Plain.Of(words.Changes[movement.Change]),
 		)
 	}
 	table.Print()
+}
+
+func periodText(figure domain.PeriodFigure, write func(*float64) string) string {
+	if figure.Value != nil && figure.TooFew {
+		return withInterval(figure.Measured, write) + ", too little to go on"
+	}
+	return withInterval(figure.Measured, write)
 }
 
 func withInterval(measured domain.Measured, write func(*float64) string) string {

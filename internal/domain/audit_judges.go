@@ -43,6 +43,7 @@ type Matching struct {
 	KappaLow      *float64      `json:"kappa_low"`
 	KappaHigh     *float64      `json:"kappa_high"`
 	Classes       []ClassResult `json:"classes"`
+	TooFew        bool          `json:"too_few" doc:"Whether few inputs have an unusual final label, so that there is too little to go on."`
 }
 
 // MeasuredKappa is kappa with its interval.

@@ -17,6 +17,7 @@ import (
 type Selection struct {
 	After, Before int64
 	sources       []source
+	isRechecked   bool // the caller keeps only traces that it knows to be the project's
 }
 
 // source is a set of traces: the rows of a table, aliased s, that pass some conditions.
@@ -157,10 +158,13 @@ func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {
 	return passing
 }
 
-// Keeps returns those of some traces that the selection keeps.
+// Keeps returns those of some of the project's traces that the selection keeps, newest first.
 func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
 	if len(arrivals) == 0 {
 		return nil
+	}
+	if len(arrivals) > db.MaxList {
+		return keepsOfMany(tx, *selected, arrivals)
 	}
 	among := allTraces(tx)
 	among.where.And(`s.trace IN (?)`, db.In(arrivals))
@@ -168,6 +172,24 @@ func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
 		After: max(selected.After, slices.Min(arrivals)-1), Before: min(selected.Before, slices.Max(arrivals)+1),
 		sources: append([]source{among}, selected.sources...),
 	}, NewestFirst, len(arrivals))
+}
+
+// keepsOfMany lists all that is kept from the first of some traces to the last, and drops the others.
+func keepsOfMany(tx *store.Tx, selected Selection, arrivals []int64) []int64 {
+	if !slices.IsSorted(arrivals) {
+		arrivals = slices.Sorted(slices.Values(arrivals))
+	}
+	selected.After = max(selected.After, arrivals[0]-1)
+	selected.Before = min(selected.Before, arrivals[len(arrivals)-1]+1)
+	selected.isRechecked = true
+	kept := slices.DeleteFunc(Keys(tx, &selected, OldestFirst, noLimit), func(key int64) bool {
+		for arrivals[0] < key {
+			arrivals = arrivals[1:]
+		}
+		return arrivals[0] != key
+	})
+	slices.Reverse(kept)
+	return kept
 }
 
 // Among narrows a copy of the selection to the traces of some rows, aliased s.

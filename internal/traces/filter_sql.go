@@ -12,7 +12,7 @@ import (
 // other source is either read in order beside it, or asked about each trace.
 func walk(tx *store.Tx, driver source, others []source, selected *Selection, order Direction, limit int) []int64 {
 	checks := store.Where(`d.trace > ? AND d.trace < ?`, selected.After, selected.Before)
-	if driver.terms && !tx.Postgres() && !slices.ContainsFunc(others, isIncluded) {
+	if driver.terms && !tx.Postgres() && !selected.isRechecked && !slices.ContainsFunc(others, isIncluded) {
 		// SQLite's index of terms has no project column. The project is hashed into each
 		// term, but someone could craft a value whose hash is another project's.
 		inProject := `traces ` + tx.UsingIndex("traces_by_arrival") + ` WHERE project = ? AND trace = d.trace`
@@ -34,7 +34,7 @@ func walk(tx *store.Tx, driver source, others []source, selected *Selection, ord
 		}
 	}
 	columns := `d.trace`
-	if merged == "" { // INTERSECT and EXCEPT drop repeats by themselves
+	if merged == "" && !driver.terms { // the index of terms has no repeats, and INTERSECT and EXCEPT drop them
 		columns = `DISTINCT d.trace`
 	}
 	query := `SELECT ` + columns + ` FROM (` + driver.keys(tx) + `) d WHERE ` + checks.SQL() + merged +

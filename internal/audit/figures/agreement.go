@@ -17,13 +17,11 @@ var metrics = map[domain.Level]stats.Metric{
 
 // Agreement is how far people agree with each other, and machines with the final label.
 func (s *Study) Agreement(ctx context.Context) (domain.Agreement, error) {
-	collectGarbage(len(s.marks))
 	items, unranked := s.peopleCodes()
 	reliability, err := stats.Alpha(ctx, items, s.scale.points, metrics[s.subject.Level])
 	if err != nil {
 		return domain.Agreement{}, err
 	}
-	collectGarbage(len(s.marks))
 	tally := stats.NewTally(s.scale.size())
 	return domain.Agreement{
 		Subject: s.subject, FirstAnswers: s.firstAnswers, Items: reliability.Items, Ratings: reliability.Ratings,

@@ -47,6 +47,9 @@ func (d *Data) Add(rating Rating) {
 	added := d.entry(rating.Target, rating.Value)
 	added.author = d.authors.indexOf(rating.Author)
 	sheet := d.sheet(rating.Value.Type)
+	if len(sheet.ratings) == cap(sheet.ratings) { // append would copy a large list many more times
+		sheet.ratings = slices.Grow(sheet.ratings, len(sheet.ratings)/2)
+	}
 	sheet.ratings = append(sheet.ratings, added)
 	if rating.Author.Kind == domain.Person {
 		sheet.byPeople++

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -42,6 +43,37 @@ func (s *Study) Describer() func(key int64, facts TraceFacts) {
 			}
 		}
 	}
+}
+
+// SortByInput makes Overview and Agreement quick on a large study, since they group its items by input many times.
+// It follows Describer. The items are then no longer oldest first, as the lists of them need to be.
+func (s *Study) SortByInput() {
+	type placed struct {
+		input int64
+		place int
+	}
+	order := make([]placed, len(s.items))
+	for place := range order {
+		order[place] = placed{s.inputOf(place), place}
+	}
+	slices.SortFunc(order, func(a, b placed) int { return cmp.Compare(a.input, b.input) })
+	items := make([]item, len(s.items))
+	facts := make([]TraceFacts, len(s.items))
+	for i, each := range order {
+		items[i] = s.items[each.place]
+		facts[i] = s.facts[each.place]
+	}
+	s.items, s.facts = items, facts
+	marks := make([]mark, 0, len(s.marks))
+	for i := range items {
+		each := &items[i]
+		shift := int32(len(marks)) - each.start
+		marks = append(marks, s.marks[each.start:each.end]...)
+		each.start += shift
+		each.machines += shift
+		each.end += shift
+	}
+	s.marks = marks
 }
 
 func (s *Study) inputOf(place int) int64 {

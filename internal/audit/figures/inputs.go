@@ -15,9 +15,15 @@ type valued struct {
 	value float64
 }
 
-// meansByInput averages the items that have the same input. They come in order of input, and those with none first.
-func meansByInput(items []valued) (means []float64) {
-	slices.SortStableFunc(items, func(a, b valued) int { return cmp.Compare(a.input, b.input) })
+// meansByInput averages the items that have the same input.
+func meansByInput(items []valued) []float64 {
+	slices.SortFunc(items, func(a, b valued) int {
+		if a.input != b.input {
+			return cmp.Compare(a.input, b.input)
+		}
+		return cmp.Compare(a.value, b.value) // so that no digit depends on their order
+	})
+	means := make([]float64, 0, len(items))
 	for len(items) > 0 {
 		size := 1
 		for size < len(items) && items[0].input != 0 && items[size].input == items[0].input {

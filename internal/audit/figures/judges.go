@@ -39,7 +39,8 @@ func (s *Study) judges(tally *stats.Tally) []domain.Judge {
 // judge compares one machine author with the final label, on those of some items that have both.
 func (s *Study) judge(author int32, places []int, tally *stats.Tally) domain.Judge {
 	judge := domain.Judge{Author: *s.authors[author]}
-	var exact, fair []stats.Trial
+	exact := make([]stats.Trial, 0, len(places))
+	fair := make([]stats.Trial, 0, len(places))
 	for _, place := range places {
 		each := s.items[place]
 		marks := s.markBy(each, author)
@@ -119,6 +120,7 @@ func (s *Study) matching(all []stats.Trial, tally *stats.Tally) domain.Matching 
 	if matching.Kappa != nil && matching.Confusion != nil {
 		matching.KappaLow, matching.KappaHigh = trials.KappaInterval(tally.Labels(), matching.Confusion.Counts).Ends()
 	}
+	matching.TooFew = trials.IsRare()
 	matching.Classes = s.classes(trials, tally)
 	return matching
 }

@@ -111,20 +111,20 @@ func (s *Study) TrustMovements(ctx context.Context, previous, now Period) (movem
 	if err != nil {
 		return nil, err
 	}
-	movements = append(movements, alpha)
+	spreadBefore, spreadNow := earlier.alphaSpread(), later.alphaSpread()
+	alpha.Previous.TooFew = spreadBefore.IsRare()
+	alpha.Now.TooFew = spreadNow.IsRare()
+	movements = append(movements, withChange(alpha, stats.AlphaChange(spreadBefore, spreadNow)))
 
-	measure := domain.ByKappa
+	measure, changeOf := domain.ByKappa, stats.KappaChange
 	if s.subject.Level == domain.Interval {
-		measure = domain.ByMatches
+		measure, changeOf = domain.ByMatches, stats.Change
 	}
 	for _, author := range s.machineAuthors() {
 		judge := s.newMovement(measure, s.authors[author])
 		judge.Previous = earlier.matchOf(author, measure)
 		judge.Now = later.matchOf(author, measure)
-		movements = append(movements, judge)
-	}
-	for i := range movements {
-		compareFigures(&movements[i])
+		movements = append(movements, withChange(judge, changeOf(estimateOf(judge.Previous), estimateOf(judge.Now))))
 	}
 	return slices.DeleteFunc(movements, func(m domain.Movement) bool { return m.Now.Items+m.Previous.Items == 0 }), nil
 }
@@ -152,25 +152,42 @@ func (s *Study) alpha(ctx context.Context) (domain.PeriodFigure, error) {
 	return domain.PeriodFigure{Measured: figure, Items: reliability.Items}, err
 }
 
-func (s *Study) matchOf(author int32, measure string) domain.PeriodFigure {
-	matching := s.judge(author, s.allPlaces(), stats.NewTally(s.scale.size())).Fairly()
-	if measure == domain.ByKappa {
-		return domain.PeriodFigure{Measured: matching.MeasuredKappa(), Items: matching.Items}
+func (s *Study) alphaSpread() stats.AlphaSpread {
+	items := make([]stats.Rated, len(s.items))
+	for place, each := range s.items {
+		items[place].Input = s.inputOf(place)
+		for _, m := range s.people(each) {
+			if s.isInAlpha(m) {
+				items[place].Ratings = append(items[place].Ratings, m.code)
+			}
+		}
 	}
-	return domain.PeriodFigure{Measured: matching.MeasuredAgreement(), Items: matching.Items}
+	return stats.Jackknife(items, s.scale.points, metrics[s.subject.Level])
 }
 
-// compareFigures makes an interval for the difference from the two figures' own, as Newcombe does for shares.
-func compareFigures(movement *domain.Movement) {
-	before, after := movement.Previous, movement.Now
-	if before.Low == nil || after.Low == nil || min(before.Items, after.Items) < enoughItems {
-		return
+func (s *Study) matchOf(author int32, measure string) domain.PeriodFigure {
+	matching := s.judge(author, s.allPlaces(), stats.NewTally(s.scale.size())).Fairly()
+	figure := domain.PeriodFigure{Measured: matching.MeasuredAgreement(), Items: matching.Items}
+	if measure == domain.ByKappa {
+		figure.Measured = matching.MeasuredKappa()
 	}
-	difference := *after.Value - *before.Value
-	movement.Difference = domain.Measured{
-		Value: &difference,
-		Low:   new(difference - math.Hypot(*after.Value-*after.Low, *before.High-*before.Value)),
-		High:  new(difference + math.Hypot(*after.High-*after.Value, *before.Value-*before.Low)),
+	figure.TooFew = matching.TooFew || figure.Low == nil
+	return figure
+}
+
+func estimateOf(figure domain.PeriodFigure) stats.Estimate {
+	estimate := stats.Estimate{Value: domain.OrZero(figure.Value)}
+	if figure.Low != nil {
+		estimate.Interval = &stats.Bounds{Low: *figure.Low, High: *figure.High}
 	}
-	movement.Change = changeOfGood(direction(movement.Difference))
+	return estimate
+}
+
+// withChange says how a figure of trust has moved, if each period has enough items to tell.
+func withChange(movement domain.Movement, change stats.Estimate) domain.Movement {
+	if change.Interval != nil && min(movement.Previous.Items, movement.Now.Items) >= enoughItems {
+		movement.Difference = measured(change)
+		movement.Change = changeOfGood(direction(movement.Difference))
+	}
+	return movement
 }

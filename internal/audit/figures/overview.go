@@ -32,18 +32,26 @@ func (s *Study) Overview() domain.Overview {
 			Machines: s.summarise(places, s.machines, numbers),
 		})
 	}
-	for _, judge := range s.machineAuthors() {
+	judges := s.machineAuthors()
+	for _, judge := range judges {
 		marksOf := func(each item) []mark { return s.markBy(each, judge) }
+		// An only judge's figures are those of the machines, which are made already.
+		summarise := func(places []int, ofMachines domain.Summary) domain.Summary {
+			if len(judges) == 1 {
+				return ofMachines
+			}
+			return s.summarise(places, marksOf, numbers)
+		}
 		own := domain.JudgeOverview{
-			Author: *s.authors[judge], Summary: s.summarise(all, marksOf, numbers), Bins: make([]int, len(bins.bins)),
+			Author: *s.authors[judge], Summary: summarise(all, overview.Machines), Bins: make([]int, len(bins.bins)),
 		}
 		for _, each := range s.items {
 			for _, m := range marksOf(each) {
 				own.Bins[bins.ofCode[m.code]]++
 			}
 		}
-		for _, places := range periods {
-			own.Trend = append(own.Trend, s.summarise(places, marksOf, numbers))
+		for i, places := range periods {
+			own.Trend = append(own.Trend, summarise(places, overview.Trend[i].Machines))
 		}
 		overview.Judges = append(overview.Judges, own)
 	}
@@ -75,8 +83,8 @@ func (s *Study) splitByTime() (bounds []time.Time, periods [][]int) {
 
 // summarise sums up some marks of some items. numbers has the number for each code.
 func (s *Study) summarise(places []int, marksOf func(item) []mark, numbers []float64) domain.Summary {
-	var scores []float64
-	var items []valued
+	scores := make([]float64, 0, len(places))
+	items := make([]valued, 0, len(places))
 	for _, place := range places {
 		var ofItem runningMean
 		for _, m := range marksOf(s.items[place]) {

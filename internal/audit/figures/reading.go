@@ -106,7 +106,11 @@ func (s *Study) readJudge(judge domain.Judge, answers []stats.Answers, kappa *fl
 		return rankVerdicts[gradeOf(*judge.Spearman)] + readErrors(judge)
 	default:
 		verdict := fmt.Sprintf(labelVerdicts[gradeOf(domain.OrZero(kappa))], words.Percent(*judge.Fairly().Agreement, 0))
-		return verdict + readWeakestClass(judge.Fairly().Classes)
+		verdict += readWeakestClass(judge.Fairly().Classes)
+		if judge.TooFew {
+			verdict += " " + TooRare
+		}
+		return verdict
 	}
 }
 

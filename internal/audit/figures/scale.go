@@ -48,13 +48,18 @@ func (s *scale) addLabels(labels []domain.Value) {
 	}
 }
 
-// number gives codes to the points in use. It takes over the slice.
-func (s *scale) number(points []float64) {
-	slices.Sort(points)
-	s.points = slices.Compact(points)
-	if len(s.points) < len(points)/2 {
-		s.points = slices.Clone(s.points) // to let go of the rest
+// use notes that a point is in use. Most scales have a few, which are not listed again for every score.
+func (s *scale) use(point float64) {
+	const few = 32
+	if len(s.points) > few || !slices.Contains(s.points, point) {
+		s.points = append(s.points, point)
 	}
+}
+
+// number gives codes to the points in use.
+func (s *scale) number() {
+	slices.Sort(s.points)
+	s.points = slices.Clone(slices.Compact(s.points)) // to let go of the rest
 }
 
 func (s *scale) size() int { return len(s.points) }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"iter"
 	"math"
-	"runtime"
 	"slices"
 
 	"divergent/internal/domain"
 )
 
 // Study is the scores of one name and type, arranged for making figures. Its
-// methods, but for Describer, change nothing, so they may run at the same time.
+// methods, but for Describer and SortByInput, change nothing, so they may run at the same time.
 type Study struct {
 	firstAnswers bool // whether people's marks are their first answers in a queue
 	subject      domain.Subject
@@ -63,21 +62,10 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 	for _, entries := range [][]entry{sheet.ratings, sheet.rulings, sheet.standing} {
 		slices.SortFunc(entries, data.compareTargets)
 	}
-	collectGarbage(len(sheet.ratings))
 	study.listAuthors(data, sheet.ratings)
 	finals := study.listItems(data, sheet)
 	study.encode(data, sheet.ratings, finals)
-	collectGarbage(len(study.marks))
 	return study, nil
-}
-
-// collectGarbage frees the scratch space of one stage of a large study before the next. Go would
-// otherwise let the heap reach twice its highest use. With so few pointers, it takes milliseconds.
-func collectGarbage(scores int) {
-	const many = 200_000
-	if scores > many {
-		runtime.GC()
-	}
 }
 
 // Subject says what the figures are about.
@@ -182,18 +170,16 @@ func (s *Study) peopleFirst(ratings []entry) (people []entry) {
 // encode numbers the scale, and turns ratings and final labels into its codes.
 // That has to wait for the final labels, since a median may be a value that nobody gave.
 func (s *Study) encode(data *Data, ratings []entry, finals []float64) {
-	points := make([]float64, 0, len(ratings)+len(finals))
 	for i, rating := range ratings {
-		point := s.scale.point(data.value(s.subject.DataType, rating))
-		ratings[i].number = point
-		points = append(points, point)
+		ratings[i].number = s.scale.point(data.value(s.subject.DataType, rating))
+		s.scale.use(ratings[i].number)
 	}
 	for _, final := range finals {
 		if !math.IsNaN(final) {
-			points = append(points, final)
+			s.scale.use(final)
 		}
 	}
-	s.scale.number(points)
+	s.scale.number()
 
 	s.marks = make([]mark, len(ratings))
 	s.byPeople = make([]int32, s.scale.size())

@@ -39,7 +39,7 @@ func CorrectedMean(labels, judged, rest []float64, within Range) Estimate {
 	estimate := Estimate{Value: restMean + correction}
 	people := summarise(labels, within)
 	estimate.IsSparse = people.rarer < fewForMean || mistakes < fewMistakes
-	estimate.IsRare = people.rarer < fewToGoOn
+	estimate.IsRare = people.rarer < FewToGoOn
 	if !estimate.IsSparse && len(labels) >= fewLabels {
 		estimate.Interval = defined(around(estimate.Value, normalQuantile*math.Sqrt(restVariance+residualVariance/size)))
 		return estimate

@@ -11,8 +11,18 @@ const tail = 0.025
 
 var normalQuantile = distuv.UnitNormal.Quantile(1 - tail)
 
+// studentQuantile uses Fisher's series where that is right to seven places, since inverting the distribution is slow.
 func studentQuantile(freedom float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - tail)
+	if freedom < 28 {
+		return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - tail)
+	}
+	z := normalQuantile
+	zz := z * z
+	first := z * (zz + 1) / 4
+	second := z * ((5*zz+16)*zz + 3) / 96
+	third := z * (((3*zz+19)*zz+17)*zz - 15) / 384
+	fourth := z * ((((79*zz+776)*zz+1482)*zz-1920)*zz - 945) / 92160
+	return z + (first+(second+(third+fourth/freedom)/freedom)/freedom)/freedom
 }
 
 // Bounds is a 95% interval.

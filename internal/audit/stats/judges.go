@@ -25,7 +25,10 @@ type Trials struct {
 // GroupTrials takes over the list.
 func GroupTrials(all []Trial) Trials {
 	slices.SortFunc(all, func(a, b Trial) int {
-		return cmp.Or(cmp.Compare(a.Input, b.Input), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
+		if a.Input != b.Input {
+			return cmp.Compare(a.Input, b.Input)
+		}
+		return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
 	})
 	trials := Trials{all: all}
 	for i := range all {
@@ -36,6 +39,20 @@ func GroupTrials(all []Trial) Trials {
 
 func (t Trials) isRepeat(i int) bool {
 	return i > 0 && t.all[i].Input != 0 && t.all[i].Input == t.all[i-1].Input
+}
+
+// IsRare reports whether few inputs have a final label other than the commonest. The figures rest on those.
+func (t Trials) IsRare() bool {
+	inputsWith := map[int32]int{}
+	var all, most int
+	for i, trial := range t.all {
+		if !t.isRepeat(i) || trial.A != t.all[i-1].A {
+			inputsWith[trial.A]++
+			most = max(most, inputsWith[trial.A])
+			all++
+		}
+	}
+	return all-most < FewToGoOn
 }
 
 // typicalSquare is the squared pull of a trial that is as likely right as wrong.

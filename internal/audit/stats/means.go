@@ -14,9 +14,9 @@ const (
 	fewChanges     = 6 // with fewer, even changes that all go one way could be chance
 )
 
-// fewToGoOn is the count of the rarer outcome, or of pairs that changed, below which an estimate is rare.
+// FewToGoOn is the count of the rarer outcome, or of pairs that changed, below which an estimate is rare.
 // It is well over five, since a sample in which five are to be expected often has more.
-const fewToGoOn = 8
+const FewToGoOn = 8
 
 // Range is the least and the most that a value can be, as far as is known.
 type Range struct {
@@ -117,7 +117,7 @@ func EstimateMean(values []float64, within Range) Estimate {
 		Value:    s.mean,
 		Interval: defined(s.interval()),
 		IsSparse: s.rarer < fewForMean,
-		IsRare:   s.rarer < fewToGoOn,
+		IsRare:   s.rarer < FewToGoOn,
 	}
 }
 
@@ -139,7 +139,7 @@ func PairedDifference(a, b []float64, within Range) Estimate {
 	mean, variance := stat.MeanVariance(differences, nil)
 	areFew := changed < fewChanges && (within.IsShare || 2*changed < len(a))
 	estimate := Estimate{Value: mean, IsSparse: areFew || within.IsNothing(math.Sqrt(variance))}
-	estimate.IsRare = changed < fewToGoOn && (within.IsShare || 2*changed < len(a))
+	estimate.IsRare = changed < FewToGoOn && (within.IsShare || 2*changed < len(a))
 	if estimate.IsSparse {
 		squares := variance*(size-1) + size*mean*mean + within.width()*within.width()
 		mean *= size / (size + 1)
@@ -160,23 +160,26 @@ func UnpairedDifference(a, b []float64, within Range) Estimate {
 	first := summarise(a, within)
 	second := summarise(b, within)
 	estimate.IsSparse = min(first.rarer, second.rarer) < fewForUnpaired
-	estimate.IsRare = min(first.rarer, second.rarer) < fewToGoOn
+	estimate.IsRare = min(first.rarer, second.rarer) < FewToGoOn
 	if estimate.IsSparse {
-		ofFirst := first.interval()
-		ofSecond := second.interval()
-		estimate.Interval = defined(Bounds{
-			Low:  estimate.Value - math.Hypot(second.mean-ofSecond.Low, ofFirst.High-first.mean),
-			High: estimate.Value + math.Hypot(ofSecond.High-second.mean, first.mean-ofFirst.Low),
-		})
-		return estimate
+		before := Estimate{Value: first.mean, Interval: new(first.interval())}
+		after := Estimate{Value: second.mean, Interval: new(second.interval())}
+		estimate.Interval = Change(before, after).Interval
+	} else {
+		estimate.Interval = welch(first, second)
 	}
+	return estimate
+}
+
+// welch is the interval of the second mean less the first. It is nil if neither varies.
+func welch(first, second sample) *Bounds {
 	variance := first.variance + second.variance
 	weight := first.variance / variance
 	freedom := 1 / (weight*weight/(first.size-1) + (1-weight)*(1-weight)/(second.size-1))
-	if !math.IsNaN(freedom) {
-		estimate.Interval = defined(around(estimate.Value, studentQuantile(freedom)*math.Sqrt(variance)))
+	if math.IsNaN(freedom) {
+		return nil
 	}
-	return estimate
+	return defined(around(second.mean-first.mean, studentQuantile(freedom)*math.Sqrt(variance)))
 }
 
 // SizeToShow is about how many values would show a true distance four times in five, given an interval from size.

@@ -68,11 +68,12 @@ var wideByNature = []string{
 	"SELECT drawn, min(trace)",        // a queue's draws
 	"SELECT trace, part FROM queue_items WHERE project = ? AND queue = ? AND other_trace",
 	"SELECT author, count(", // a queue's progress
-	"SELECT s.trace, s.part, s.author, s.data_type, s.number, s.category FROM queue_answers", // a queue's figures
-	"SELECT submitted_at FROM queue_work",                                                    // its pace
-	"SELECT a.author, a.category, a.trace",                                                   // the sides that reviewers chose
-	"SELECT w.author, w.state, w.took",                                                       // reviewers' effort
-	"UPDATE queue_items SET done = (reviews >",                                               // a change to reviews_per_item
+	"SELECT s.trace, s.part, s.author, s.number FROM queue_answers", // a queue's figures
+	"SELECT s.trace, s.part, s.author, s.category FROM queue_answers",
+	"SELECT submitted_at FROM queue_work",      // its pace
+	"SELECT a.author, a.category, a.trace",     // the sides that reviewers chose
+	"SELECT w.author, w.state, w.took",         // reviewers' effort
+	"UPDATE queue_items SET done = (reviews >", // a change to reviews_per_item
 }
 
 func checkPlan(t *testing.T, database *sql.DB, statement string) {
