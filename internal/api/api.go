@@ -97,7 +97,7 @@ func config() huma.Config {
 				Schemas:         schemas,
 				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}},
 			},
-			OnAddOperation: []huma.AddOpFunc{allowNulls},
+			OnAddOperation: []huma.AddOpFunc{allowingNulls()},
 		},
 		OpenAPIPath:                  "/api/openapi",
 		Formats:                      map[string]huma.Format{"application/json": jsonFormat},

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,9 +24,12 @@ func Handler(api *client.Client, publicURL string) http.Handler {
 		}
 		return inProject.WithKey("")
 	}
-	server := newServer(func(request *mcp.CallToolRequest) *client.Client { return withKey(request.Extra.Header) })
+	// The tools' schemas take memory that a server with no agents can do without.
+	server := sync.OnceValue(func() *mcp.Server {
+		return newServer(func(request *mcp.CallToolRequest) *client.Client { return withKey(request.Extra.Header) })
+	})
 	transport := mcp.NewStreamableHTTPHandler(
-		func(*http.Request) *mcp.Server { return server },
+		func(*http.Request) *mcp.Server { return server() },
 		&mcp.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
 			// That check refuses a reverse proxy on this machine. A page that rebinds DNS has no key, and is refused anyway.

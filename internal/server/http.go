@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"time"
 )
 
@@ -40,6 +41,8 @@ func run(ctx context.Context, listener net.Listener, handler http.Handler) error
 	server := newHTTPServer(handler)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
+	// Starting leaves garbage, which an idle server would otherwise hold for minutes.
+	debug.FreeOSMemory()
 	slog.Info("listening", "addr", listener.Addr().String())
 	select {
 	case err := <-failed:
