@@ -17,8 +17,8 @@ var files embed.FS
 
 // The files that pages refer to.
 const (
-	Styles  = "styles.css" // every file in css, joined
-	Script  = "js/main.js"
+	Styles  = "styles.css"   // every file in css, joined
+	Script  = "js/joined.js" // main.js and all that it imports
 	Htmx    = "vendor/htmx/htmx-4.0.2.min.js"
 	Icons   = "vendor/lucide/icons-1.94.0.svg"
 	Favicon = "favicon.svg"
@@ -30,7 +30,6 @@ const Prefix = "/static/"
 type bundle struct {
 	version string
 	content map[string]string
-	modules []string
 }
 
 var load = sync.OnceValue(func() *bundle {
@@ -41,21 +40,17 @@ var load = sync.OnceValue(func() *bundle {
 		hash.Write(content)
 		if strings.HasPrefix(name, "css/") {
 			name = Styles
-		} else if strings.HasPrefix(name, "js/") {
-			b.modules = append(b.modules, name)
 		}
 		b.content[name] += string(content)
 		return nil
 	})
+	b.content[Script] = joinModules("main.js", func(name string) string { return b.content["js/"+name] })
 	b.version = hex.EncodeToString(hash.Sum(nil)[:6])
 	return b
 })
 
 // URL is where a file is served. It changes with the files, so browsers may keep them for good.
 func URL(name string) string { return Prefix + load().version + "/" + name }
-
-// Modules lists the scripts that Script imports, for a page to fetch all at once.
-func Modules() []string { return load().modules }
 
 // Serve answers requests under Prefix.
 func Serve(w http.ResponseWriter, r *http.Request) {

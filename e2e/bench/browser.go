@@ -126,7 +126,8 @@ func measureBrowser(b *bench) {
 	}
 	b.target("Chromium: CSS and JavaScript, compressed", "under 60 kB", fmt.Sprintf("%.1f kB", float64(size)/1000),
 		size < 60_000)
-	within("Chromium: list and trace pages usable, p95", max(list.p95(), trace.p95()), 150*time.Millisecond)
+	within("Chromium: the list usable, p95", list.p95(), 100*time.Millisecond)
+	within("Chromium: a trace usable, p95", trace.p95(), 150*time.Millisecond)
 	within("Chromium: a span switch and a saved score, p95", max(span.p95(), score.p95()), 50*time.Millisecond)
 	within("Chromium: a queue's next item, p95", next.p95(), 100*time.Millisecond)
 	within("Chromium: a huge trace shows, p95", huge.p95(), time.Second)
@@ -147,7 +148,7 @@ func (d *dataset) sendOutsized() (hugeID, longID string) {
 func (d *dataset) assetBytes() (total int) {
 	_, rest, _ := bytes.Cut(d.get("/signin"), []byte(static.Prefix))
 	version, _, _ := strings.Cut(string(rest), "/")
-	for _, name := range append([]string{static.Styles, static.Htmx}, static.Modules()...) {
+	for _, name := range []string{static.Styles, static.Htmx, static.Script} {
 		total += len(call(d.Site, http.MethodGet, static.Prefix+version+"/"+name, "", nil, "Accept-Encoding", "gzip"))
 	}
 	return total

@@ -149,7 +149,7 @@ onContent(() => {
   htmx.ajax("GET", address(`/notes/threads?${query}`), { source: list, target: list, swap: "beforeend" });
 });
 
-const offer = create("button", "button note-offer", icon("pencil"), "Note", create("kbd", "", "w"));
+const offer = create("button", "button note-offer", "Note", create("kbd", "", "w"));
 offer.dataset.startNote = "";
 offer.addEventListener("mousedown", (event) => event.preventDefault()); // which would end the selection
 
@@ -157,6 +157,8 @@ function placeOffer() {
   const boxes = composer() && selectedTarget() ? getSelection()?.getRangeAt(0).getClientRects() : undefined;
   const end = Array.from(boxes ?? []).findLast((box) => box.width > 0);
   if (!end) return offer.remove();
+  // Making an icon fetches the file of icons, which most pages can do without.
+  if (!one(".icon", offer)) offer.prepend(icon("pencil"));
   if (!offer.isConnected) one("main")?.append(offer);
   const left = Math.min(end.right - offer.offsetWidth / 2, innerWidth - offer.offsetWidth - 8);
   offer.style.left = `${Math.max(left, 8)}px`;

@@ -84,12 +84,13 @@ onContent(() => {
 
 /** Keeps the selected row's mark true to the scores beside it. */
 function markScored() {
-  const row = tree?.rows[tree.indexOf(shownSpan())];
-  if (!row || !isTracePage()) return;
+  if (!tree || !isTracePage()) return;
+  const index = tree.indexOf(shownSpan());
+  const row = tree.rows[index];
   const scores = all("#side form.score.stored, #side [data-score] .value").length;
   if (Boolean(scores) === Boolean(row[8])) return;
   row[8] = scores;
-  tree?.draw();
+  tree.redraw(index);
 }
 
 on("drawn", "#side form.score", markScored);

@@ -11,14 +11,15 @@ document.cookie = `${zoneCookie}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`
 if (wasServedForAnotherZone && serverKnowsZone() && one("[data-zoned]")) location.reload();
 
 // Swedish writes 2027-01-31 14:30:05, which is what Since and Until take.
-const exactTime = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium" });
+/** @param {string} moment */
+const exactTime = (moment) => new Date(moment).toLocaleString("sv", { dateStyle: "short", timeStyle: "medium" });
 
 on("pointerover", "time[datetime]", (time) => {
-  time.title = exactTime.format(new Date(time.getAttribute("datetime") ?? ""));
+  time.title = exactTime(time.getAttribute("datetime") ?? "");
 });
 
 on("pointerover", "[data-href]", (mark) => {
   const title = one("[data-after-time]", mark);
-  title?.prepend(`From ${exactTime.format(new Date(title.dataset.afterTime ?? ""))}\n`);
+  title?.prepend(`From ${exactTime(title.dataset.afterTime ?? "")}\n`);
   title?.removeAttribute("data-after-time");
 });

@@ -70,6 +70,12 @@ export class Tree {
     this.markSelected();
   }
 
+  /** Draws one row again, if it is in view. @param {number} index */
+  redraw(index) {
+    this.canvas.querySelector(`#span-row-${index}`)?.replaceWith(this.rowElement(index));
+    this.markSelected();
+  }
+
   markSelected() {
     this.element.removeAttribute("aria-activedescendant");
     for (const row of this.canvas.children) {
