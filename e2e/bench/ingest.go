@@ -103,7 +103,4 @@ func (b *bench) judgeIngest(s *shape, loads map[string]load) {
 		b.target(of("PostgreSQL's ingest against SQLite's"), "at least 0.5x", share, share >= 0.5)
 	}
 	b.target(of("peak memory"), "under 150 MB", ours.peak, ours.peak < 150*megabyte)
-	if s == whole {
-		b.target("Idle memory", "under 50 MB", ours.idle, ours.idle < 50*megabyte)
-	}
 }

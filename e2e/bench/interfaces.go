@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -90,13 +91,12 @@ func measureCLI(b *bench) {
 type object = map[string]any
 
 func (s *server) tool(name string, arguments object) []byte {
-	request := must(
-		json.Marshal(
-			object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": name, "arguments": arguments}},
-		),
-	)
-	return postJSON(s.Site, "/mcp", s.key, string(request), "Accept", "application/json, text/event-stream",
+	params := object{"name": name, "arguments": arguments}
+	request := must(json.Marshal(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}))
+	reply := postJSON(s.Site, "/mcp", s.key, string(request), "Accept", "application/json, text/event-stream",
 		"MCP-Protocol-Version", "2025-06-18")
+	expect(!bytes.Contains(reply, []byte(`"isError":true`)), "the tool %s failed: %.300s", name, reply)
+	return reply
 }
 
 func measureMCP(b *bench) {

@@ -29,7 +29,9 @@ type section struct {
 	run  func(b *bench)
 }
 
+// They run in this order, since the later ones add to the data that the earlier ones check.
 var sections = []section{
+	{"start", measureStart},
 	{"ingest", measureIngest},
 	{"everyday", measureEveryday},
 	{"words", measureWords},
@@ -43,6 +45,7 @@ var sections = []section{
 	{"import", measureImport},
 	{"huge", measureHugeTraces},
 	{"queues", measureQueues},
+	{"features", measureFeatures},
 	{"busy", measureBusy},
 }
 
@@ -79,7 +82,10 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	var failures error
-	for _, section := range b.sections {
+	for _, section := range sections {
+		if !b.runs(section.name) {
+			continue
+		}
 		log.Print("measuring ", section.name)
 		if err := attempt(func() { section.run(b) }); ctx.Err() != nil {
 			return ctx.Err()

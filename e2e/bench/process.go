@@ -20,11 +20,12 @@ import (
 // process is a server under measurement, with a folder of its own.
 type process struct {
 	testkit.Site
-	dir    string
-	output testkit.Output
-	pid    int
-	exited chan struct{}
-	stop   func() // also deletes the folder
+	dir       string
+	output    testkit.Output
+	pid       int
+	exited    chan struct{}
+	startedIn time.Duration
+	stop      func() // also deletes the folder
 }
 
 func freeAddr() string { return fmt.Sprintf("127.0.0.1:%d", must(testkit.FreePort())) }
@@ -54,6 +55,7 @@ func (b *bench) start(command *exec.Cmd, addr, readyPath string) *process {
 	p := &process{Site: testkit.NewSite("http://" + addr), dir: command.Dir, exited: make(chan struct{})}
 	command.Stdout, command.Stderr = &p.output, &p.output
 	command.Cancel = func() error { return kill(command.Process.Pid) }
+	started := time.Now()
 	check(command.Start())
 	p.pid = command.Process.Pid
 	go func() {
@@ -79,6 +81,7 @@ func (b *bench) start(command *exec.Cmd, addr, readyPath string) *process {
 		reply, err := p.Try(http.MethodGet, readyPath, "", nil)
 		return err == nil && reply.Status == http.StatusOK
 	})
+	p.startedIn = time.Since(started)
 	return p
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -164,9 +165,15 @@ func (b *bench) scored(engine testkit.Engine, spans int) *dataset {
 			authors[author] = d.Client(d.addKey(authorName(author), "Reviewer"))
 		}
 		authors[workload.Machine] = d.Client(d.addKey(authorName(workload.Machine), "Evaluator"))
-		share(b.senders, len(d.sent.all), func(_, number int) {
-			for _, score := range d.sent.all[number].scores {
-				must(authors[score.Author].SetScore(b.ctx, d.sent.all[number].id, score.Judgement))
+		given := make([][]domain.NewScore, len(authors))
+		for _, t := range d.sent.all {
+			for _, score := range t.scores {
+				given[score.Author] = append(given[score.Author], domain.NewScore{TraceID: t.id, Judgement: score.Judgement})
+			}
+		}
+		share(b.senders, len(authors), func(_, author int) {
+			for scores := range slices.Chunk(given[author], domain.MaxScoresPerCall) {
+				must(authors[author].SetScores(b.ctx, scores))
 			}
 		})
 		return d

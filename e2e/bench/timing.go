@@ -32,13 +32,13 @@ func record[T any](into *timings, work func() T) (result T) {
 func (b *bench) samples() int { return 5 * b.repeats }
 
 // turns counts up to samples, but stops early once slow work has had its share of the run.
-func (b *bench) turns() iter.Seq[int] {
-	const leastTurns = 3
+func (b *bench) turns() iter.Seq[int] { return turnsWithin(b.samples(), b.patience) }
+
+func turnsWithin(most int, patience time.Duration) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		deadline := time.Now().Add(b.patience)
-		for turn := range b.samples() {
-			isOver := turn >= leastTurns && time.Now().After(deadline)
-			if isOver || !yield(turn) {
+		deadline := time.Now().Add(patience)
+		for turn := range most {
+			if !yield(turn) || time.Now().After(deadline) {
 				return
 			}
 		}
