@@ -112,11 +112,12 @@ func (s Service) Modes(ctx context.Context, caller domain.Caller, query domain.M
 // reviewedTraces lists the traces in which someone could have found a mode. A review that found none counts too.
 func reviewedTraces(tx *store.Tx) []int64 {
 	noted := tx.Visible()
-	judged := tx.InTheOpen().And(`s.reason = ?`, string(traces.Judged))
+	// The reason is written out, since a partial index can't serve a parameter.
+	judged := tx.InTheOpen().And(`s.reason = '` + string(traces.Judged) + `'`)
 	submitted := tx.InTheOpen().And(`s.reviews > 0`)
 	return db.Column[int64](tx, `SELECT s.trace FROM notes s WHERE `+noted.SQL()+`
-		UNION SELECT s.trace FROM holds s WHERE `+judged.SQL()+`
-		UNION SELECT s.trace FROM queue_items s WHERE `+submitted.SQL(),
+		UNION SELECT s.trace FROM holds s `+tx.UsingIndex("holds_by_lot")+` WHERE `+judged.SQL()+`
+		UNION SELECT s.trace FROM queue_items s `+tx.UsingIndex("queue_items_reviewed")+` WHERE `+submitted.SQL(),
 		slices.Concat(noted.Args, judged.Args, submitted.Args)...)
 }
 
