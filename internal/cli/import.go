@@ -120,8 +120,10 @@ type fileImport struct {
 
 // importFrom fails only if no other file would fare better.
 func (f *fileImport) importFrom(ctx context.Context, path string) (importer.Result, error) {
+	baseName := filepath.Base(path)
 	if path == "-" {
 		f.name = "stdin"
+		baseName = ""
 	}
 	file, err := openInput(path)
 	if err != nil {
@@ -136,7 +138,7 @@ func (f *fileImport) importFrom(ctx context.Context, path string) (importer.Resu
 	f.bar = newProgress(f.notes, filepath.Base(f.name), size)
 	defer f.bar.clear()
 	return importer.Run(ctx, f.api, io.TeeReader(file, f.bar), importer.Options{
-		Name:      filepath.Base(f.name),
+		Name:      baseName,
 		Mapping:   f.mapping,
 		DryRun:    f.dryRun,
 		OnPreview: f.showPreview,

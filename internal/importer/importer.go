@@ -4,20 +4,23 @@ package importer
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
+	"strings"
 
 	"divergent/internal/client"
+	"divergent/internal/domain"
 	"divergent/internal/importer/format"
 	"divergent/internal/importer/records"
 )
 
 // Options say how to import a file.
 type Options struct {
-	Name    string          // the file's name
+	Name    string          // the file's, if it has one
 	Mapping records.Mapping // for records
 	IsCut   bool            // only the start of the file is given, so a cut at its end is no problem
 	DryRun  bool            // count what would be made, and store nothing
@@ -78,8 +81,7 @@ func open(file io.Reader, asRecords records.Options) (source, error) {
 		return source{}, err
 	}
 	head, _ := content.Peek(format.HeadBytes) // the format meets any failure again, and knows its place
-	hash := sha256.Sum256(head)
-	opened := source{content: content, mark: hex.EncodeToString(hash[:5])}
+	opened := source{content: content, mark: markOf(asRecords.Name, head)}
 	for _, candidate := range formats {
 		if candidate.Recognises(head) {
 			opened.format = candidate
@@ -88,6 +90,13 @@ func open(file io.Reader, asRecords records.Options) (source, error) {
 	}
 	opened.format = records.Format(head, asRecords)
 	return opened, nil
+}
+
+// markOf goes by the file's name, so that the rows of a file that was mended and imported again are found together.
+func markOf(name string, head []byte) string {
+	hash := sha256.Sum256(head)
+	name = strings.TrimSpace(domain.Clip(domain.Label(strings.ToValidUTF8(name, "")), domain.MaxTraitLength))
+	return cmp.Or(name, hex.EncodeToString(hash[:5]))
 }
 
 // countingReader counts the bytes read, and fails once the import has stopped.

@@ -20,6 +20,7 @@ func heldBytes(r record) int { return 2*r.size() + 500 }
 type chatLog struct {
 	open    map[string]*openTurn // by session
 	ended   map[uint64]digest    // the last turn of each session that is no longer open
+	unnamed string               // the session of messages that name none
 	size    int
 	started int // turns so far
 }
@@ -42,7 +43,10 @@ func (c *converter) takeMessage(r record) error {
 	if err != nil {
 		return err
 	}
-	known.session = cmp.Or(known.session, c.name)
+	if c.log.unnamed == "" {
+		c.log.unnamed = "chat-" + known.digest.with(encodeMessages([]domain.Message{message})).traceID()[:12]
+	}
+	known.session = cmp.Or(known.session, c.log.unnamed)
 	turn := c.log.turnOf(known.session)
 	if !turn.wasAsked && len(turn.rows) == 0 {
 		c.onSession()

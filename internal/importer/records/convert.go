@@ -124,23 +124,6 @@ func (c *converter) startOf(known facts, spans int) time.Time {
 	return known.start
 }
 
-// identify tells apart records that say the same. Those with an id are one record, and the others are numbered.
-// Rows that differ in whose label they hold are one record either way. It gives the number of earlier copies.
-func (c *converter) identify(r record, content digest, hasID bool) (copies int, _ error) {
-	key := content.with(c.voices(r)...).short()
-	if !hasID {
-		c.seen[key]++
-		return int(c.seen[key]) - 1, nil
-	}
-	verdicts := uint32(digest{}.with(c.verdicts(r)...).short())
-	if earlier, isRepeat := c.seen[key]; isRepeat && earlier != verdicts {
-		return 0, errors.New("an earlier record is the same but for its labels; if they are another author's, " +
-			"name the field that says whose they are")
-	}
-	c.seen[key] = verdicts
-	return 0, nil
-}
-
 // contentOf is one field's value, or several as an object.
 func contentOf(fields []field, r record) value {
 	if len(fields) == 1 {
@@ -180,17 +163,19 @@ func (c *converter) takeExchange(r record) error {
 		return err
 	}
 	content := known.digest.with(canonical(input), canonical(output))
-	copies, err := c.identify(r, content, known.id != "")
+	same, err := c.identify(r, content, known.id != "")
 	if err != nil {
 		return err
 	}
-	trace := content.with(strconv.Itoa(copies))
+	trace := content.with(strconv.Itoa(same.number))
 	values := known.attributes.
 		withContent("input", input).
 		withContent("output", output).
 		with("session.id", known.session).
 		with(IDKey, known.id)
-	c.out.Spans(r.place, grouped(newSpan(trace, 1, c.name, c.startOf(known, 1), values)))
+	if same.isNew {
+		c.out.Spans(r.place, grouped(newSpan(trace, 1, c.name, c.startOf(known, 1), values)))
+	}
 	c.label(r, target{traceID: trace.traceID()})
 	return nil
 }
@@ -208,20 +193,22 @@ func (c *converter) takeConversation(r record) error {
 		return err
 	}
 	content := known.digest.with(encodeMessages(messages))
-	copies, err := c.identify(r, content, known.id != "")
+	same, err := c.identify(r, content, known.id != "")
 	if err != nil {
 		return err
 	}
 	// A conversation that names its session can grow: in a later file, its earlier turns are the same traces.
-	trace := known.digest.with(strconv.Itoa(copies))
+	trace := known.digest.with(strconv.Itoa(same.number))
 	session := known.session
 	if session == "" {
-		trace = content.with(strconv.Itoa(copies))
-		session = domain.Clip(cmp.Or(known.id, c.name), 100) + "-" + trace.traceID()[:12]
+		trace = content.with(strconv.Itoa(same.number))
+		session = domain.Clip(cmp.Or(known.id, "chat"), 100) + "-" + trace.traceID()[:12]
 	}
 	start := c.startOf(known, 2*len(messages))
 	turns := splitTurns(messages)
-	c.onSession()
+	if same.isNew {
+		c.onSession()
+	}
 	for i, next := range turns {
 		shared := slices.Clip(known.attributes).with("session.id", session)
 		if i == len(turns)-1 {
@@ -230,7 +217,9 @@ func (c *converter) takeConversation(r record) error {
 		trace = next.after(trace)
 		spans := next.spans(trace, c.name, start, shared)
 		start = start.Add(time.Duration(len(spans)) * step)
-		c.out.Spans(r.place, grouped(spans...))
+		if same.isNew {
+			c.out.Spans(r.place, grouped(spans...))
+		}
 	}
 	c.label(r, target{traceID: trace.traceID(), session: session})
 	return nil

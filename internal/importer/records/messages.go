@@ -42,7 +42,7 @@ func isMessageList(found value) bool {
 	}
 	first := found.Get("0")
 	speaker := cmp.Or(memberOf(first, roleNames).Str, first.Get("type").Str, first.Get("0").Str)
-	return roles[fold(speaker)] != ""
+	return roles[fold(speaker)] != "" && speaker != "function" // which is also the type of a tool, and of a call
 }
 
 // readMessages reads a conversation in any provider's format, as ShareGPT has it, or as text. It is nil for anything else.

@@ -1,0 +1,9 @@
+package importer_test
+
+import (
+	"testing"
+
+	"divergent/internal/testkit/apitest"
+)
+
+func TestMain(m *testing.M) { apitest.Run(m) }

@@ -1,0 +1,114 @@
+package importer_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"divergent/internal/domain"
+	"divergent/internal/importer"
+	"divergent/internal/importer/records"
+	. "divergent/internal/testkit"
+	"divergent/internal/testkit/apitest"
+)
+
+func importRecords(w *apitest.World, name, file string, labels ...records.Label) importer.Result {
+	w.T.Helper()
+	options := importer.Options{Name: name, Mapping: records.Mapping{Labels: labels}}
+	return Must(importer.Run(w.T.Context(), w.Lead.Client, strings.NewReader(file), options))(w.T)
+}
+
+const reviewSheet = "\ufeffid;question;answer;date;model;Answer Relevance;rater;note;rated\r\n" +
+	"1;Open?;Yes;17.06.2026;small;0,5;Reviewer A;Vague;2026-07-01\r\n" +
+	"1;Open?;Yes;17.06.2026;small;1;Reviewer B;;2026-07-02\r\n" +
+	"2;Where?;Here;18.06.2026;large;1;Reviewer A;;2026-07-01\r\n"
+
+var relevance = records.Label{Field: "Answer Relevance", AuthorField: "rater", CommentField: "note", TimeField: "rated"}
+
+func TestASheetOfLabelsGoesInOnce(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		w.Chats(1, 1)
+		result := importRecords(w, "week 3.csv", reviewSheet, relevance)
+		Equal(t, "the result", result.Describe(), "2 spans in 2 traces and 3 scores")
+		Equal(t, "the file's traces", len(w.List(w.Lead, result.Filter)), 2)
+
+		scores := w.AllScores(domain.ScoreQuery{Name: "answer_relevance"})
+		first := scores[0]
+		Equal(t, "the first score",
+			[]any{first.Value.Number, first.Author.Name, *first.Comment, first.CreatedAt.Format(time.DateOnly)},
+			[]any{0.5, "Reviewer A", "Vague", "2026-07-01"})
+		for _, filter := range []domain.Filter{
+			{Disputed: true}, {Model: "small"}, {StartedSince: "2026-06-17", StartedUntil: "2026-06-17"},
+		} {
+			Equal(t, fmt.Sprint(filter), w.List(w.Lead, filter), []string{first.TraceID})
+		}
+		criterion := Must(w.Lead.Criteria(t.Context()))(t).Criteria[0]
+		Equal(t, "the criterion", []string{criterion.Name, criterion.Label()}, []string{first.Name, "Answer Relevance"})
+
+		history := Must(w.Lead.History(t.Context(), domain.HistoryQuery{}))(t)
+		w.Pass(time.Hour)
+		again := importRecords(w, "week 3 (1).csv", reviewSheet, relevance)
+		Equal(t, "the scores that were known", again.KnownScores, 3)
+		Equal(t, "the traces", len(w.List(w.Lead, domain.Filter{})), 3)
+		Equal(t, "the scores", w.AllScores(domain.ScoreQuery{}), scores)
+		Equal(t, "the history", Must(w.Lead.History(t.Context(), domain.HistoryQuery{}))(t), history)
+	})
+}
+
+func TestLabelsMayFollowInAFileOfTheirOwn(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		traced := w.Chats(1, 1)[0]
+		importRecords(w, "a.csv", "id,input\n1,One\ntwice,Two\ntwice,Three\n")
+		importRecords(w, "b.json", `{"id": "talk", "transcript": "User: a\nBot: b\nUser: c\nBot: d"}`)
+		result := importRecords(w, "verdicts.csv", "id,ok\n1.0,yes\ntalk,no\n"+traced+",yes\ntwice,no\n9,no\n",
+			records.Label{Field: "ok", Author: "Checker", IsJudge: true})
+		Contains(t, fmt.Sprint(result.Problems), `row 5 the score ok was left out: id "twice" is shared`,
+			`row 6 the score ok was left out: no record with the id "9"`)
+		scores := w.AllScores(domain.ScoreQuery{})
+		Equal(t, "the scores", []any{len(scores), scores[0].TraceID, (*scores[1].SessionID)[:5], scores[2].TraceID},
+			[]any{3, w.List(w.Lead, domain.Filter{Q: "One"})[0], "talk-", traced})
+		Equal(t, "their source", scores[0].Source, "api")
+	})
+}
+
+func TestLabelsAreHeldToTheProjectsCriteria(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		categories := []domain.CriterionCategory{{Value: "good"}, {Value: "bad"}}
+		Must(w.Lead.SetCriterion(t.Context(), "verdict",
+			domain.CriterionRule{DataType: domain.Categorical, Title: new("How was it?"), Categories: categories}))(t)
+		Must(w.Lead.SetCriterion(t.Context(), "safe", domain.CriterionRule{DataType: domain.Boolean}))(t)
+		result := importRecords(w, "a.csv", "input,How was it?,safe,when\na,Good,1,2026-01-01\nb,meh,0,2199-01-01\n",
+			records.Label{Field: "How was it?"}, records.Label{Field: "safe", TimeField: "when"})
+		Contains(t, fmt.Sprint(result.Problems), "row 3 the score verdict was left out: value for verdict must be one of",
+			"row 3 the score safe was left out: created_at must be between")
+		scores := w.AllScores(domain.ScoreQuery{})
+		Equal(t, "the values", []any{len(scores), scores[0].Value, scores[1].Value},
+			[]any{2, domain.Category("good"), domain.Bool(true)})
+	})
+}
+
+func TestNothingIsStoredByADryRunOrWithoutAdmin(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		options := importer.Options{Mapping: records.Mapping{Labels: []records.Label{relevance}}}
+		_, err := importer.Run(t.Context(), w.Writer("Script").Client, strings.NewReader(reviewSheet), options)
+		Equal(t, "being forbidden", domain.HasCode(err, domain.Forbidden), true)
+		options.DryRun = true
+		result := Must(importer.Run(t.Context(), w.Lead.Client, strings.NewReader(reviewSheet), options))(t)
+		Equal(t, "the result", result.Describe(), "2 spans in 2 traces and 3 scores")
+		Equal(t, "what is stored",
+			len(w.List(w.Lead, domain.Filter{}))+len(Must(w.Lead.Criteria(t.Context()))(t).Criteria), 0)
+	})
+}
+
+func TestAPreviewOfAFilesStartLeavesOutTheCutRow(t *testing.T) {
+	options := importer.Options{Mapping: records.Mapping{Labels: []records.Label{relevance}}, IsCut: true}
+	whole := Gzip([]byte(reviewSheet))
+	for _, start := range [][]byte{[]byte(reviewSheet[:len(reviewSheet)-25]), whole[:len(whole)-20]} {
+		preview := importer.Look(t.Context(), bytes.NewReader(start), options)
+		row := preview.Rows[0]
+		Equal(t, "the preview", []any{len(preview.Problems), len(preview.Rows), row.Input, row.Output, len(row.Scores)},
+			[]any{0, 1, "Open?", "Yes", 2})
+	}
+}
