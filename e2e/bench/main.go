@@ -43,6 +43,7 @@ var sections = []section{
 	{"mcp", measureMCP},
 	{"formats", measureFormats},
 	{"import", measureImport},
+	{"records", measureRecords},
 	{"huge", measureHugeTraces},
 	{"queues", measureQueues},
 	{"features", measureFeatures},

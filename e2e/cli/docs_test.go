@@ -101,6 +101,12 @@ func TestTheCommandLinePage(t *testing.T) {
 	testkit.Contains(t, s.lead.read("reviews.csv"), "Looked up the wrong order")
 }
 
+func TestTheImportPage(t *testing.T) {
+	s := newSite(t)
+	testkit.Contains(t, s.followPage("import.md", s.lead), "2 spans in 2 traces and 2 scores", "judge.jsonl: 1 score")
+	testkit.Contains(t, s.lead.run("scores", "--name", "answer_relevance"), "Ignores the question", "Off the topic")
+}
+
 func TestTheMCPPage(t *testing.T) {
 	s := newSite(t)
 	s.send(failedRun(1)...)
