@@ -76,7 +76,7 @@ func (r *reviewer) disguise(item domain.Item) domain.Item {
 
 // tellsOfScores reports whether knowing that a filter kept a trace tells how it was scored or noted.
 func tellsOfScores(tx *store.Tx, filter domain.Filter) bool {
-	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 || traces.MatchesANote(tx, filter.Q) {
+	if len(filter.Score) > 0 || filter.Disputed || len(filter.Mode) > 0 || traces.MatchesARemark(tx, filter) {
 		return true
 	}
 	return hasTellingItems(tx, filter.Queue) || hasTellingItems(tx, filter.NotInQueue)

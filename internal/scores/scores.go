@@ -145,6 +145,9 @@ func Put(tx *store.Tx, target store.Target, score domain.Score, old *domain.Scor
 	}
 	if !target.Part.IsPair() {
 		Publish(tx, domain.ScoreUpserted, target.Trace, score)
+		if score.Comment != nil || domain.OrZero(old).Comment != nil {
+			traces.RemarksChanged(tx, target.Trace)
+		}
 	}
 	if !IsUnchanged(old, score.Value, domain.OrZero(score.Comment)) {
 		history.Record(tx, scoreEvent(old, &score))
@@ -182,6 +185,7 @@ func moveToTurn(tx *store.Tx, scoreID string, target store.Target) {
 	from := tx.Int(`SELECT trace FROM scores WHERE project = ? AND id = ?`, tx.Project, scoreID)
 	tx.Exec(`UPDATE scores SET trace = ?, trace_id = ? WHERE project = ? AND id = ?`,
 		target.Trace, target.TraceID, tx.Project, scoreID)
+	traces.RemarksChanged(tx, from)
 	ReleaseUnlessJudged(tx, from)
 	RefreshDisputed(tx, []int64{from})
 }
@@ -227,6 +231,9 @@ func Delete(tx *store.Tx, score *domain.Score) {
 	target.Trace = tx.Int(`DELETE FROM `+table+` WHERE project = ? AND id = ? RETURNING trace`, tx.Project, score.ID)
 	if !target.Part.IsPair() {
 		Publish(tx, domain.ScoreDeleted, target.Trace, domain.Score{ID: score.ID, TraceID: score.TraceID})
+		if score.Comment != nil {
+			traces.RemarksChanged(tx, target.Trace)
+		}
 	}
 	history.Record(tx, scoreEvent(score, nil))
 	releaseTarget(tx, target)

@@ -21,6 +21,7 @@ import (
 	"divergent/internal/mcp"
 	"divergent/internal/queues"
 	"divergent/internal/store"
+	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
 	"divergent/web"
 )
@@ -98,6 +99,9 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	})
 	upkeep.Go(func() {
 		every(ctx, time.Second, "queue rules", metrics.timed("rules", queues.Service{Store: data}.RunRules))
+	})
+	upkeep.Go(func() {
+		every(ctx, time.Second, "indexing remarks", metrics.timed("remarks", traces.Service{Store: data}.IndexRemarks))
 	})
 	upkeep.Go(func() {
 		rereader := &writer.Service{Store: data}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -18,6 +16,10 @@ type Selection struct {
 	After, Before int64
 	sources       []source
 	isRechecked   bool // the caller keeps only traces that it knows to be the project's
+
+	// With a search, a trace must also have its words in one of these.
+	words   *source       // in its spans
+	remarks *remarkSearch // in a note or a comment; nil if none can have them
 }
 
 // source is a set of traces: the rows of a table, aliased s, that pass some conditions.
@@ -29,78 +31,43 @@ type source struct {
 	sparse string // an index that finds the rows directly, though not in order
 	terms  bool
 
-	// instead, if any, are sources that a trace may be in, all of them, in place of this one.
-	instead []source
-
 	excluded bool    // a trace must not be in it
 	rows     float64 // an estimate
 	isFew    bool    // so few that the sparse index is used
 }
 
+// Select checks a filter, and readies it.
 func Select(tx *store.Tx, filter domain.Filter) (*Selection, error) {
 	selected := &Selection{After: math.MinInt64, Before: math.MaxInt64}
-	if err := selected.narrowByTime(tx, filter.Since, filter.Until); err != nil {
+	err := cmp.Or(
+		selected.narrowByTime(tx, filter.Since, filter.Until),
+		selected.narrowByStart(tx, filter),
+		selected.narrowBySize(tx, filter),
+		selected.narrowByValues(tx, filter),
+		selected.narrowByWords(tx, filter),
+		selected.narrowByScores(tx, filter),
+		selected.narrowByQueue(tx, filter.Queue, false),
+		selected.narrowByQueue(tx, filter.NotInQueue, true),
+	)
+	if err != nil {
 		return nil, err
-	}
-	if err := cmp.Or(selected.narrowByStart(tx, filter), selected.narrowBySize(tx, filter)); err != nil {
-		return nil, err
-	}
-	if err := checkTraits(filter); err != nil {
-		return nil, err
-	}
-	if filter.QIn != "" && filter.QIn != domain.OwnText {
-		return nil, domain.Invalid("q_in", "must be own, or left out to search the whole trace")
-	}
-	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
-		return nil, domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
-	}
-	if terms := termsOfFilter(tx.Project, filter); len(terms) > 0 {
-		matching := termSource(tx, terms)
-		matching.instead = throughNotes(tx, filter)
-		selected.sources = append(selected.sources, matching)
 	}
 	if filter.Mode != "" {
 		selected.sources = append(selected.sources, modeSource(tx, filter.Mode, filter.ModeBy))
-	}
-	if len(filter.Score) > domain.MaxScoreFilters {
-		return nil, domain.Invalid("score", "can be given up to %d times", domain.MaxScoreFilters)
-	}
-	for _, text := range filter.Score {
-		test, err := readScoreTest(tx, text)
-		if err != nil {
-			return nil, err
-		}
-		selected.sources = append(selected.sources, scoreSource(tx, test, filter.ScoreBy))
-	}
-	if filter.ScoredBy != "" {
-		selected.sources = append(selected.sources, scoredBy(tx, filter.ScoredBy))
-	}
-	if filter.UnscoredBy != "" {
-		scored := scoredBy(tx, filter.UnscoredBy)
-		scored.excluded = true
-		selected.sources = append(selected.sources, scored)
 	}
 	if filter.Disputed {
 		disputed := source{table: "disputed_traces s", trace: "s.trace", where: tx.InTheOpen()}
 		selected.sources = append(selected.sources, disputed)
 	}
-	if err := selected.narrowByQueue(tx, filter.Queue, false); err != nil {
-		return nil, err
-	}
-	if err := selected.narrowByQueue(tx, filter.NotInQueue, true); err != nil {
-		return nil, err
-	}
 	return selected, nil
 }
 
-func termSource(tx *store.Tx, terms []int64) source {
-	column, condition, args := tx.MatchTerms(tx.Project, terms)
-	return source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true}
-}
-
-func termsOfFilter(project int64, filter domain.Filter) []int64 {
-	terms := search.For(project)
-	terms.AddQuery(filter.Q)
+// narrowByValues keeps the traces that have the filter's name, model, tags and the like.
+func (s *Selection) narrowByValues(tx *store.Tx, filter domain.Filter) error {
+	if err := checkTraits(filter); err != nil {
+		return err
+	}
+	terms := search.For(tx.Project)
 	for field, value := range map[search.Field]string{
 		search.Name: filter.Name, search.Session: filter.Session, search.User: filter.User,
 		search.Environment: filter.Environment, search.Service: filter.Service, search.Model: filter.Model,
@@ -111,51 +78,27 @@ func termsOfFilter(project int64, filter domain.Filter) []int64 {
 	if filter.Errors {
 		terms.Add(search.Errors, "true")
 	}
-	return terms.List()
+	if wanted := terms.List(); len(wanted) > 0 {
+		s.sources = append(s.sources, termSource(tx, wanted))
+	}
+	return nil
 }
 
-func scoredBy(tx *store.Tx, who string) source {
-	return source{table: "scores s", index: "scores_by_author", trace: "s.trace", where: tx.Visible().And(`s.author = ?`,
-		tx.AuthorID(who))}
+func termSource(tx *store.Tx, terms []int64) source {
+	column, condition, args := tx.MatchTerms(tx.Project, terms)
+	return source{table: "trace_terms", trace: column, where: store.Where(condition, args...), terms: true}
 }
 
-// readScoreTest takes a bare yes or no for a boolean, as the dashboard shows one, unless the name has categories.
-func readScoreTest(tx *store.Tx, text string) (domain.ScoreTest, error) {
-	test, err := domain.ParseScoreTest(text)
-	if err != nil || test.Value.Type != domain.Categorical || strings.ContainsAny(text, `"'`) {
-		return test, err
-	}
-	truth, notBoolean := domain.ParseValue(test.Value.Text, domain.Boolean)
-	categories := tx.Visible().And(`s.name = ? AND s.data_type = ?`, test.Name, string(domain.Categorical))
-	if notBoolean == nil && !tx.Exists(`SELECT 1 FROM scores s `+tx.UsingIndex("scores_by_value")+`
-		WHERE `+categories.SQL(), categories.Args...) {
-		test.Value = truth
-	}
-	return test, nil
-}
+// isOnlyARange reports whether the selection keeps every trace between its bounds.
+func (s *Selection) isOnlyARange() bool { return len(s.sources) == 0 && s.words == nil }
 
-func scoreSource(tx *store.Tx, test domain.ScoreTest, by string) source {
-	value := test.Value
-	passing := source{
-		table: "scores s", index: "scores_by_name", sparse: "scores_by_value", trace: "s.trace",
-		where: tx.Visible().And(`s.name = ? AND s.data_type = ?`, test.Name, string(value.Type)),
+// startAfter narrows the range to the keys that follow one, in some direction.
+func (s *Selection) startAfter(key int64, order Direction) {
+	if order == OldestFirst {
+		s.After = max(s.After, key)
+	} else {
+		s.Before = min(s.Before, key)
 	}
-	switch {
-	case test.Op == domain.OpType:
-	case test.Op == "==":
-		passing.where.And(`s.category = ? AND s.number = ?`, value.Text, value.Number)
-		passing.index, passing.sparse = "scores_by_value", ""
-	case test.Op == domain.OpRange:
-		passing.where.And(`s.category = '' AND s.number >= ? AND s.number < ?`, value.Number, test.Below)
-	case value.Type == domain.Categorical:
-		passing.where.And(`s.category <> ?`, value.Text)
-	case value.Type == domain.Boolean:
-		return scoreSource(tx, domain.ScoreTest{Name: test.Name, Op: "==", Value: domain.Bool(value.Number == 0)}, by)
-	default:
-		passing.where.And(`s.category = '' AND s.number `+test.Op+` ?`, value.Number)
-	}
-	passing.where = ByAuthors(tx, passing.where, by)
-	return passing
 }
 
 // Keeps returns those of some of the project's traces that the selection keeps, newest first.
@@ -166,12 +109,11 @@ func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
 	if len(arrivals) > db.MaxList {
 		return keepsOfMany(tx, *selected, arrivals)
 	}
-	among := allTraces(tx)
-	among.where.And(`s.trace IN (?)`, db.In(arrivals))
-	return Keys(tx, &Selection{
-		After: max(selected.After, slices.Min(arrivals)-1), Before: min(selected.Before, slices.Max(arrivals)+1),
-		sources: append([]source{among}, selected.sources...),
-	}, NewestFirst, len(arrivals))
+	rows := store.Where(`s.project = ? AND s.trace IN (?)`, tx.Project, db.In(arrivals))
+	among := selected.Among("traces s", "traces_by_arrival", rows)
+	among.After = max(among.After, slices.Min(arrivals)-1)
+	among.Before = min(among.Before, slices.Max(arrivals)+1)
+	return Keys(tx, among, NewestFirst, len(arrivals))
 }
 
 // keepsOfMany lists all that is kept from the first of some traces to the last, and drops the others.

@@ -18,6 +18,24 @@ const (
 	OldestFirst Direction = "ASC"
 )
 
+func (d Direction) reversed() Direction {
+	if d == NewestFirst {
+		return OldestFirst
+	}
+	return NewestFirst
+}
+
+// merge lists the keys that are in either list, in this direction, up to a limit.
+func (d Direction) merge(some, others []int64, limit int) []int64 {
+	keys := slices.Concat(some, others)
+	slices.Sort(keys)
+	if d == NewestFirst {
+		slices.Reverse(keys)
+	}
+	keys, _ = store.Page(slices.Compact(keys), limit)
+	return keys
+}
+
 const noLimit = math.MaxInt32
 
 func allTraces(tx *store.Tx) source {
@@ -33,19 +51,24 @@ func isIncluded(s source) bool { return !s.excluded }
 
 // Keys lists the traces that a selection keeps, up to a limit.
 func Keys(tx *store.Tx, selected *Selection, order Direction, limit int) []int64 {
-	keys := keysInAll(tx, slices.Clone(selected.sources), selected, order, limit)
-	at := slices.IndexFunc(selected.sources, func(s source) bool { return s.instead != nil })
-	if at < 0 {
+	keys := keysInSpans(tx, selected, order, limit)
+	if selected.remarks == nil {
 		return keys
 	}
-	otherWay := slices.Concat(selected.sources[:at], selected.sources[at].instead, selected.sources[at+1:])
-	keys = append(keys, keysInAll(tx, otherWay, selected, order, limit)...)
-	slices.Sort(keys)
-	if order == NewestFirst {
-		slices.Reverse(keys)
+	rest := *selected
+	if limit > 0 && len(keys) == limit { // so only what comes before the last can matter
+		rest.startAfter(keys[limit-1], order.reversed())
 	}
-	keys, _ = store.Page(slices.Compact(keys), limit)
-	return keys
+	return order.merge(keys, selected.remarks.keys(tx, rest, order, limit), limit)
+}
+
+// keysInSpans is Keys without the traces that only a remark would keep.
+func keysInSpans(tx *store.Tx, selected *Selection, order Direction, limit int) []int64 {
+	sources := slices.Clone(selected.sources)
+	if selected.words != nil {
+		sources = append(sources, *selected.words)
+	}
+	return keysInAll(tx, sources, selected, order, limit)
 }
 
 // keysInAll walks the sparsest source in order, checks each trace against the others, and stops at the limit.
@@ -66,7 +89,7 @@ func keysInAll(tx *store.Tx, sources []source, selected *Selection, order Direct
 
 // Membership returns a test of whether a selection keeps a trace that exists. The test runs no statements.
 func Membership(tx *store.Tx, selected *Selection) func(key int64) bool {
-	if len(selected.sources) == 0 {
+	if selected.isOnlyARange() {
 		return func(key int64) bool { return selected.After < key && key < selected.Before }
 	}
 	kept := Keys(tx, selected, OldestFirst, noLimit)
@@ -92,8 +115,7 @@ func (s *source) costToWalk() float64 {
 // few rows is counted instead, and switched to its sparse index.
 func (s *source) estimate(tx *store.Tx, selected *Selection) {
 	if s.sparse != "" {
-		someRows := `SELECT 1 FROM ` + s.table + ` ` + tx.UsingIndex(s.sparse) + ` WHERE ` + s.where.SQL() + ` LIMIT ?`
-		count := tx.Int(`SELECT count(*) FROM (`+someRows+`) probe`, s.where.With(sparseRows)...)
+		count := s.countUpTo(tx, s.sparse, sparseRows)
 		if count < sparseRows {
 			s.isFew = true
 			s.rows = float64(count)
@@ -110,6 +132,11 @@ func (s *source) estimate(tx *store.Tx, selected *Selection) {
 	// Suppose that the source is as dense in the whole range as in the stretch that was probed.
 	first, last := keyRange(tx, selected)
 	s.rows *= float64(last-first+1) / float64(max(last-oldestProbed, 0)+1)
+}
+
+func (s *source) countUpTo(tx *store.Tx, index string, limit int) int64 {
+	someRows := `SELECT 1 FROM ` + s.table + ` ` + tx.UsingIndex(index) + ` WHERE ` + s.where.SQL() + ` LIMIT ?`
+	return tx.Int(`SELECT count(*) FROM (`+someRows+`) probe`, s.where.With(limit)...)
 }
 
 // keyRange finds the first and last traces within a selection's bounds.

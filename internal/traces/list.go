@@ -30,13 +30,13 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 		if err != nil {
 			return page, err
 		}
-		page.Traces = s.listed(tx, keys, query)
+		page.Traces = s.listed(tx, selected, keys, query.Scores)
 		return page, nil
 	})
 }
 
 // listed gives some traces as a list shows them, in the same order.
-func (s Service) listed(tx *store.Tx, keys []int64, query domain.TraceQuery) (listed []domain.ListedTrace) {
+func (s Service) listed(tx *store.Tx, selected *Selection, keys []int64, withScores bool) (listed []domain.ListedTrace) {
 	loaded := ByKey(tx, keys)
 	var rows []*Row
 	for _, key := range keys {
@@ -44,10 +44,11 @@ func (s Service) listed(tx *store.Tx, keys []int64, query domain.TraceQuery) (li
 			rows = append(rows, row)
 		}
 	}
-	for _, trace := range Present(tx, rows...) {
-		listed = append(listed, domain.ListedTrace{Trace: trace})
+	matches := selected.matchIn(tx, rows)
+	for i, trace := range Present(tx, rows...) {
+		listed = append(listed, domain.ListedTrace{Trace: trace, Match: matches[rows[i].Key]})
 	}
-	if query.Scores {
+	if withScores {
 		scores := s.ScoresOf(tx, keys)
 		for i := range listed {
 			listed[i].Scores = append([]domain.Score{}, scores[listed[i].ID]...)
@@ -159,10 +160,6 @@ func nextTo(tx *store.Tx, trace *Row, selected Selection, sort domain.Sort, orde
 		by := measures[sort]
 		return keysOf(ranking{by, &selected, order}.next(tx, by.rankOf(tx, trace), 1))
 	}
-	if order == OldestFirst {
-		selected.After = max(selected.After, trace.Key)
-	} else {
-		selected.Before = min(selected.Before, trace.Key)
-	}
+	selected.startAfter(trace.Key, order)
 	return Keys(tx, &selected, order, 1)
 }

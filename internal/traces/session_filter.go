@@ -167,6 +167,12 @@ func (s *SessionSelection) Keeps(tx *store.Tx, ids []string) (kept []*Session) {
 
 // hasTurnIn returns a test of whether a selection keeps any turn of one of some sessions.
 func hasTurnIn(tx *store.Tx, selected *Selection, sessions []*Session) func(*Session) bool {
+	isKept := keptTurns(tx, selected, sessions)
+	return func(session *Session) bool { return slices.ContainsFunc(session.Turns, isKept) }
+}
+
+// keptTurns returns a test of whether a selection keeps a turn of one of some sessions.
+func keptTurns(tx *store.Tx, selected *Selection, sessions []*Session) func(Turn) bool {
 	var keys []int64
 	for _, session := range sessions {
 		keys = append(keys, session.Keys()...)
@@ -178,7 +184,5 @@ func hasTurnIn(tx *store.Tx, selected *Selection, sessions []*Session) func(*Ses
 			kept[key] = true
 		}
 	}
-	return func(session *Session) bool {
-		return slices.ContainsFunc(session.Turns, func(turn Turn) bool { return kept[turn.Key] })
-	}
+	return func(turn Turn) bool { return kept[turn.Key] }
 }

@@ -72,7 +72,7 @@ const (
 // next lists the traces that come after a rank, up to a limit. It walks the measure's index, and asks the selection
 // about each stretch. If so few are kept that the walk would be long, it lists all the selection's traces instead.
 func (r ranking) next(tx *store.Tx, from rank, limit int) []rank {
-	if len(r.selected.sources) == 0 {
+	if r.selected.isOnlyARange() {
 		return r.walk(tx, from, limit)
 	}
 	var found []rank

@@ -73,3 +73,23 @@ func TestADeletedTraceIsNotSaidToBeOnItsWay(t *testing.T) {
 		}
 	})
 }
+
+func TestACategoryIsFoundInAnyLetterCase(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.Chats(1, 4)
+		for i, category := range []string{"Good", "GOOD", "Très bien", "bad"} {
+			judgement := domain.Judgement{Name: "verdict", Value: domain.Category(category)}
+			Must(w.Lead.SetScore(ctx, TraceID(uint64(i+1)), judgement))(t)
+		}
+		for test, want := range map[string][]string{
+			"verdict==good":      TraceIDs(2, 1),
+			"verdict!=good":      TraceIDs(4, 3),
+			"verdict==TRÈS BIEN": TraceIDs(3),
+			"verdict!=Bad":       TraceIDs(3, 2, 1),
+			"verdict==Good":      TraceIDs(1), // as the audit counts it
+			"verdict==fine":      nil,
+		} {
+			Equal(t, test, w.List(w.Lead, domain.Filter{Score: []string{test}}), want)
+		}
+	})
+}

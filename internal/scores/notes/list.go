@@ -27,9 +27,20 @@ func (s Service) Notes(ctx context.Context, caller domain.Caller, query domain.N
 		if err != nil {
 			return domain.NotePage{}, err
 		}
-		return page(tx, wanted, selected, query.NotePaging)
+		hasWords := anyText
+		if strings.TrimSpace(query.Text) != "" {
+			wording, err := traces.ReadWording(tx.Project, "text", query.Text)
+			if err != nil {
+				return domain.NotePage{}, err
+			}
+			wording.Narrow(wanted)
+			hasWords = wording.IsIn
+		}
+		return page(tx, wanted, hasWords, selected, query.NotePaging)
 	})
 }
+
+func anyText(string) bool { return true }
 
 func noteConditions(tx *store.Tx, query domain.NoteQuery) (*store.Conditions, error) {
 	wanted := tx.Visible()
@@ -40,10 +51,6 @@ func noteConditions(tx *store.Tx, query domain.NoteQuery) (*store.Conditions, er
 	}
 	if query.Mode != "" {
 		wanted.And(store.Exists(tagsOfNote+` AND m.mode = ?`), traces.ModeKey(query.Mode))
-	}
-	if words := traces.QueryTerms(tx.Project, query.Text); len(words) > 0 {
-		hasWords, args := traces.NoteHasTerms(tx, "s.trace", "s.id", words)
-		wanted.And(hasWords, args...)
 	}
 	if query.Trace != "" {
 		trace, err := traces.Find(tx, query.Trace)
@@ -64,18 +71,18 @@ func (s Service) Replies(ctx context.Context, caller domain.Caller, paging domai
 		}
 		me := caller.Author.ID
 		wanted := tx.VisibleNotes().And(`s.reply_to <> '' AND s.author <> ?`, me).And(store.FollowsNoteBy, me)
-		return page(tx, wanted, everyTrace, paging)
+		return page(tx, wanted, anyText, everyTrace, paging)
 	})
 }
 
-// place is where a note is.
+// place is where a note is, with its text.
 type place struct {
-	trace int64
-	id    string
+	trace    int64
+	id, text string
 }
 
 func scanPlace(scanned db.Row) (at place, err error) {
-	err = scanned.Scan(&at.trace, &at.id)
+	err = scanned.Scan(&at.trace, &at.id, &at.text)
 	return at, err
 }
 
@@ -97,6 +104,7 @@ const (
 func page(
 	tx *store.Tx,
 	wanted *store.Conditions,
+	isWantedText func(string) bool,
 	selected *traces.Selection,
 	paging domain.NotePaging,
 ) (result domain.NotePage, _ error) {
@@ -109,11 +117,11 @@ func page(
 	}
 	var found []place
 	for len(found) <= paging.Limit {
-		batch := db.All(tx, scanPlace, `SELECT s.trace, s.id FROM notes s WHERE `+wanted.SQL()+` AND s.id < ?
+		batch := db.All(tx, scanPlace, `SELECT s.trace, s.id, s.body FROM notes s WHERE `+wanted.SQL()+` AND s.id < ?
 			ORDER BY s.id DESC LIMIT ?`, wanted.With(before, placesAtOnce)...)
 		kept := traces.Keeps(tx, selected, tracesOf(batch))
 		for _, at := range batch {
-			if slices.Contains(kept, at.trace) {
+			if slices.Contains(kept, at.trace) && isWantedText(at.text) {
 				found = append(found, at)
 			}
 			before = at.id

@@ -7,7 +7,6 @@ import (
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
 	"divergent/internal/traces"
-	"divergent/internal/traces/search"
 )
 
 // row is a stored note.
@@ -122,20 +121,13 @@ func index(tx *store.Tx, note *row) {
 		tags = append(tags, tx.Project, note.trace, note.ID, traces.ModeKey(name), name, int64(place), note.Author.ID)
 	}
 	tx.Insert("note_modes", []string{"project", "trace", "note", "mode", "name", "place", "author"}, tags)
-
-	terms := search.For(tx.Project)
-	terms.AddText(note.Text)
-	var words []any
-	for _, term := range terms.List() {
-		words = append(words, tx.Project, note.trace, note.ID, term, note.Author.ID)
-	}
-	tx.Insert("note_terms", []string{"project", "trace", "note", "term", "author"}, words)
+	traces.RemarksChanged(tx, note.trace)
 	traces.Touch(tx, note.trace)
 }
 
 func unindex(tx *store.Tx, note *row) {
 	tx.Exec(`DELETE FROM note_modes WHERE project = ? AND trace = ? AND note = ?`, tx.Project, note.trace, note.ID)
-	tx.Exec(`DELETE FROM note_terms WHERE project = ? AND trace = ? AND note = ?`, tx.Project, note.trace, note.ID)
+	traces.RemarksChanged(tx, note.trace)
 }
 
 // details is all of a note that can change but its text, as the history has it.

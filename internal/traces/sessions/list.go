@@ -24,7 +24,12 @@ func (s Service) Sessions(
 		if err != nil {
 			return page, err
 		}
-		return domain.SessionPage{Sessions: present(tx, sessions, query.Scores), Older: older}, nil
+		page = domain.SessionPage{Sessions: present(tx, sessions, query.Scores), Older: older}
+		matches := selected.Matches(tx, sessions)
+		for i, listed := range page.Sessions {
+			page.Sessions[i].Match = matches[listed.ID]
+		}
+		return page, nil
 	})
 }
 

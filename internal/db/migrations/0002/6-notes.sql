@@ -40,14 +40,3 @@ CREATE TABLE modes (
   description TEXT NOT NULL,
   PRIMARY KEY (project, mode)
 ) {{.Clustered}};
-
--- The search terms of each note. They are apart from its trace's, since not everyone may see the note.
-CREATE TABLE note_terms (
-  project BIGINT NOT NULL,
-  trace   BIGINT NOT NULL,
-  note    TEXT NOT NULL,
-  term    BIGINT NOT NULL,
-  author  TEXT NOT NULL,
-  PRIMARY KEY (project, trace, note, term)
-) {{.Clustered}};
-CREATE INDEX note_terms_by_term ON note_terms (project, term, trace, author);
