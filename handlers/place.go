@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"net/url"
+	"strings"
 	"time"
 	_ "time/tzdata" // for servers that have no zone files
 
@@ -53,7 +54,10 @@ func WithFixedTimes(handle func(*Visit) error) func(*Visit) error {
 
 // place is where the visitor opened a trace from.
 func (v *Visit) place() layout.Place {
-	place := layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}
+	place := layout.Place{Filter: v.filter(), View: v.QueryParam("view"), Before: v.QueryParam("before")}
+	if sort := domain.Sort(strings.ToLower(strings.TrimSpace(v.QueryParam("sort")))); !sort.IsByReceived() {
+		place.Sort = sort
+	}
 	if from := v.QueryParam("from"); from != "" {
 		place.From = localPath(from)
 	}

@@ -19,13 +19,14 @@ func (v *Visit) Sessions() error {
 	if v.QueryParam("id") != "" {
 		return v.session()
 	}
-	listing, err := v.listing(traces.SessionsPath)
+	listing, err := v.listing(domain.SessionList)
 	if err != nil {
 		return err
 	}
 	list := traces.SessionList{Listing: listing}
-	list.Page, err = v.api.Sessions(v.ctx, domain.SessionQuery{Filter: list.Filter, Before: list.Before, Scores: true})
-	list.Problem = inputError(err)
+	query := domain.SessionQuery{Filter: list.Filter, Sort: list.Sort, Before: list.Before, Scores: true}
+	list.Page, err = v.api.Sessions(v.ctx, query)
+	list.Problem = listProblem(listing, err)
 	if list.Problem != nil {
 		return v.renderStatus(list.Problem.Code.Status(), traces.Sessions(list))
 	}

@@ -3,25 +3,24 @@ package handlers
 import (
 	"net/http"
 	"slices"
-	"strings"
-	"unicode"
 
 	"divergent/internal/domain"
 	"divergent/views/filters"
-	"divergent/views/layout"
 	"divergent/views/settings"
 	"divergent/views/traces"
 )
 
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
-	listing, err := v.listing(traces.TracesPath)
+	listing, err := v.listing(domain.TraceList)
 	if err != nil {
 		return err
 	}
 	list := traces.TraceList{Listing: listing}
-	list.Page, err = v.api.Traces(v.ctx, domain.TraceQuery{Filter: list.Filter, Before: list.Before, Scores: true})
-	list.Problem = inputError(err)
+	query := list.Query()
+	query.Scores = true
+	list.Page, err = v.api.Traces(v.ctx, query)
+	list.Problem = listProblem(listing, err)
 	if list.Problem != nil {
 		return v.renderStatus(list.Problem.Code.Status(), traces.List(list))
 	}
@@ -31,37 +30,37 @@ func (v *Visit) Traces() error {
 	if len(list.Page.Traces) == 0 && list.Filter.IsEmpty() && list.Before == "" {
 		return v.render(settings.FirstRun())
 	}
-	list.Noted, err = v.notesFoundBy(list.Filter)
-	if err != nil {
-		return err
-	}
 	return v.render(traces.List(list))
 }
 
-func isInAWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
-// notesFoundBy gives the latest notes that have a filter's words, since a row shows no other sign of them.
-func (v *Visit) notesFoundBy(filter domain.Filter) ([]domain.ListedNote, error) {
-	if !strings.ContainsFunc(filter.Q, isInAWord) {
-		return nil, nil
+// listing reads the filter, the sort and the page that a list is asked for.
+func (v *Visit) listing(kind domain.ListKind) (list traces.Listing, _ error) {
+	list = traces.Listing{Kind: kind, Place: v.place()}
+	list.From = ""
+	saved, err := v.api.Views(v.ctx)
+	if err != nil {
+		return list, err
 	}
-	page, err := v.api.Notes(v.ctx, domain.NoteQuery{Text: filter.Q, NotePaging: domain.NotePaging{Limit: 200}})
-	if domain.HasCode(err, domain.InvalidRequest) {
-		return nil, nil // words that notes can't be searched for are in none
-	}
-	return page.Notes, err
-}
-
-// listing reads the filter and the page that a list is asked for.
-func (v *Visit) listing(path string) (list traces.Listing, err error) {
-	list = traces.Listing{Path: path, Place: layout.Place{Filter: v.filter(), Before: v.QueryParam("before")}}
+	list.Views = saved.Views
 	list.Score, err = v.withSampleNames(list.Score)
 	if err != nil || list.Queue == "" {
 		return list, err
 	}
 	queue, err := v.api.Queue(v.ctx, list.Queue)
 	list.QueueName = queue.Name
+	if listProblem(list, err) != nil {
+		return list, nil // and the list itself will say so
+	}
 	return list, err
+}
+
+// listProblem returns err if the list can show it under its filter bar. That includes
+// a view whose queue has gone, since the bar is where the view is put right.
+func listProblem(list traces.Listing, err error) *domain.Error {
+	if _, isView := list.OpenView(); isView && domain.HasCode(err, domain.NotFound) {
+		return &domain.Error{Code: domain.NotFound, Field: "queue", Message: "this view’s queue has been deleted"}
+	}
+	return inputError(err)
 }
 
 // withSampleNames lets helpfulness>=4 find the sample data's sample.helpfulness, until the name has scores of its own.
@@ -91,7 +90,7 @@ func (v *Visit) Activity() error {
 	if err != nil {
 		return err
 	}
-	return v.render(traces.Activity(activity, v.filter()))
+	return v.render(traces.Activity(activity, traces.Listing{Place: v.place()}))
 }
 
 // Suggestions are the values that the filter fields offer.
@@ -127,7 +126,7 @@ func (v *Visit) NewTraces() error {
 	if err != nil {
 		return err
 	}
-	return v.render(traces.NewTraces(len(page.Traces), page.Older != nil, query.Filter))
+	return v.render(traces.NewTraces(len(page.Traces), page.Older != nil, traces.Listing{Place: v.place()}))
 }
 
 // LoadSample loads the generated sample data.

@@ -39,6 +39,8 @@ func argumentsFor(t *testing.T, tool *mcp.Tool, required, optional arguments) ar
 func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 	allowed := map[string]string{
 		"list_traces":        "traces:read review",
+		"list_views":         "traces:read review",
+		"create_view":        "traces:write review",
 		"get_trace":          "traces:read review",
 		"get_span":           "traces:read review",
 		"get_media":          "traces:read review",

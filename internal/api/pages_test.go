@@ -49,6 +49,10 @@ var pages = []page{
 	{"GET /traces/activity", readers, ""},
 	{"GET /traces/suggestions", readers, ""},
 	{"GET /traces/new", readers, ""},
+	{"POST /views", "traces:write review", "view_name=Slow"},
+	{"POST /views/:view", writers, ""}, // the scene's view is the lead's
+	{"POST /views/:view/rename", writers, "view_name=Slower"},
+	{"POST /views/:view/delete", writers, ""},
 	{"POST /sample", leads, ""},
 	{"POST /sample/remove", leads, ""},
 	{"GET /import", writers, ""},

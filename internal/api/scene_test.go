@@ -69,6 +69,7 @@ func newScene(w *World) scene {
 	s.ids["{judge}"] = w.Judge("First judge").ID
 	s.ids["{other judge}"] = w.Judge("Second judge").ID
 	s.ids["{snapshot}"] = Must(w.Lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "Frozen"}))(t).ID
+	s.ids["{view}"] = Must(w.Lead.CreateView(ctx, domain.ViewSettings{Name: "Everything"}))(t).ID
 	s.addWaysIn()
 	return s
 }

@@ -39,6 +39,7 @@ Commands use $DIVERGENT_API_KEY and $DIVERGENT_API_URL, or else what div login s
 		}
 	}
 	group("traces", "Traces and scores:", tracesCommand(), traceCommand(), sessionsCommand(), sessionCommand(),
+		viewsCommand(),
 		scoreCommand(), scoresCommand(), preferCommand(), preferencesCommand(), noteCommand(), notesCommand(),
 		importCommand())
 	group("review", "Review and audit:",

@@ -70,6 +70,7 @@ func (s *ScoreFilters) UnmarshalJSON(data []byte) error {
 // TraceQuery selects a page of traces.
 type TraceQuery struct {
 	Filter
+	View   string `query:"view" json:"view,omitzero" doc:"A saved view's name or id, for its filters and sort. Others that are given go on top."`
 	Sort   Sort   `query:"sort" json:"sort,omitzero" enum:"received,started,duration,tokens" doc:"The order, largest first: received (the default), started, duration or tokens."`
 	Limit  int    `query:"limit" json:"limit,omitzero" minimum:"1" maximum:"200" default:"50" doc:"A whole number from 1 to 200."`
 	Before string `query:"before" json:"before,omitzero" doc:"The older of the page before, or a trace id."`

@@ -1,5 +1,7 @@
 package domain
 
+import "strings"
+
 // MatchPlace says what kind of text a search found its words in.
 type MatchPlace string
 
@@ -23,4 +25,17 @@ type Match struct {
 	Before string     `json:"before"`
 	Text   string     `json:"text" doc:"The words that matched, as they were written."`
 	After  string     `json:"after"`
+}
+
+// Lead is the end of Before, from the start of a word, in up to so many characters and an ellipsis.
+func (m Match) Lead(limit int) string {
+	before := []rune(m.Before)
+	if len(before) <= limit {
+		return m.Before
+	}
+	end := string(before[len(before)-limit:])
+	if _, whole, found := strings.Cut(end, " "); found && whole != "" {
+		end = whole
+	}
+	return "…" + end
 }

@@ -21,6 +21,7 @@ type Session struct {
 // SessionQuery selects a page of sessions.
 type SessionQuery struct {
 	Filter
+	View   string `query:"view" json:"view,omitzero" doc:"A saved view's name or id, for its filters and sort. Others that are given go on top."`
 	Sort   Sort   `query:"sort" json:"sort,omitzero" enum:"received,started,duration,tokens" doc:"The order, largest first: received (the default), or the whole session's started, duration or tokens."`
 	Limit  int    `query:"limit" json:"limit,omitzero" minimum:"1" maximum:"200" default:"50" doc:"A whole number from 1 to 200."`
 	Before string `query:"before" json:"before,omitzero" doc:"The older of the page before."`

@@ -16,6 +16,11 @@ const (
 // IsByReceived reports whether this is the default order.
 func (s Sort) IsByReceived() bool { return s == "" || s == ByReceived }
 
+// IsKnown reports whether this is one of the orders.
+func (s Sort) IsKnown() bool {
+	return s.IsByReceived() || s == ByStarted || s == ByDuration || s == ByTokens
+}
+
 // Compare is negative if a is listed before b.
 func (s Sort) Compare(a, b Trace) int {
 	return cmp.Or(cmp.Compare(s.valueOf(b), s.valueOf(a)), b.ReceivedAt.Compare(a.ReceivedAt))

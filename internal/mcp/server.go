@@ -38,7 +38,7 @@ func newServer(callers clientOf) *mcp.Server {
 		},
 	)
 	groups := [][]tool{
-		traceTools(), sessionTools(), scoreTools(), preferenceTools(), noteTools(), reviewTools(), decisionTools(),
+		traceTools(), viewTools(), sessionTools(), scoreTools(), preferenceTools(), noteTools(), reviewTools(), decisionTools(),
 		auditTools(),
 	}
 	for _, tools := range groups {

@@ -11,6 +11,11 @@ import (
 // Traces lists one page of traces.
 func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.TraceQuery) (domain.TracePage, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (page domain.TracePage, _ error) {
+		view, err := FindView(tx, query.View)
+		if err != nil {
+			return page, err
+		}
+		query.Filter, query.Sort = view.Under(query.Filter, query.Sort)
 		selected, err := Select(tx, query.Filter)
 		if err != nil {
 			return page, err

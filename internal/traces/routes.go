@@ -62,6 +62,7 @@ func (s Service) Routes(a *api.API) {
 	})
 	s.mediaRoute(a)
 	s.pairRoute(a)
+	s.viewRoutes(a)
 
 	type ownContent struct {
 		api.InTrace

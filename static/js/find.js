@@ -1,10 +1,11 @@
 // Find in trace: the server says which spans hold the text, and it is highlighted in the one on show.
 import { address } from "./address.js";
 import { on, onContent, one } from "./dom.js";
+import { indexOfPassage, matchedInSpan } from "./passage.js";
 import { activeTree } from "./selection.js";
 import { holderOf, showRange } from "./show-range.js";
+import { rangesOf } from "./text-ranges.js";
 
-const MOST_HIGHLIGHTS = 500;
 const PAUSE_MS = 150;
 
 let timer = 0;
@@ -55,37 +56,6 @@ function find() {
 
 const isSelectedFound = () => Boolean(activeTree()?.found.has(reading()?.dataset.span ?? ""));
 
-/**
- * Finds text in an element, also where it runs across bold words, coloured code or lines.
- * @param {Element} element
- * @param {string} text
- */
-function rangesOf(element, text) {
-  /** @type {{node: Node, start: number}[]} */
-  const pieces = [];
-  let whole = "";
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    if (walker.currentNode.parentElement?.closest(".added")) continue; // our own labels
-    pieces.push({ node: walker.currentNode, start: whole.length });
-    whole += walker.currentNode.nodeValue;
-  }
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "giu");
-  const ranges = [];
-  let at = 0;
-  for (const match of whole.matchAll(pattern)) {
-    const range = new Range();
-    const end = match.index + match[0].length;
-    while (pieces[at + 1]?.start <= match.index) at++;
-    range.setStart(pieces[at].node, match.index - pieces[at].start);
-    while (pieces[at + 1]?.start < end) at++;
-    range.setEnd(pieces[at].node, end - pieces[at].start);
-    ranges.push(range);
-    if (ranges.length === MOST_HIGHLIGHTS) break;
-  }
-  return ranges;
-}
-
 function highlight() {
   const content = reading();
   matches = content && wanted() ? rangesOf(content, wanted()) : [];
@@ -101,7 +71,8 @@ function showMatch(index) {
 function showFirstMatch() {
   current = -1;
   const firstInText = matches.findIndex((match) => !holderOf(match).closest(".syntax, .tex"));
-  if (matches.length > 0) showMatch(Math.max(firstInText, 0));
+  const passage = indexOfPassage(matches, reading() ?? document.body);
+  if (matches.length > 0) showMatch(passage >= 0 ? passage : Math.max(firstInText, 0));
   else if (isSelectedFound()) setTimeout(loadTheRest); // once htmx has made the new buttons work
 }
 
@@ -140,6 +111,13 @@ on("keydown", "#find", async (_, event) => {
   await find();
   goOn(event.shiftKey ? -1 : 1);
 });
+
+// A page that was opened from a search starts by finding what matched. The delay lets the tree be drawn.
+const findField = /** @type {HTMLInputElement | null} */ (one("#find"));
+if (findField && matchedInSpan) {
+  findField.value = matchedInSpan;
+  setTimeout(find);
+}
 
 /** @type {Element | null} */
 let lastReading = null;

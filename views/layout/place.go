@@ -11,6 +11,7 @@ import (
 type Place struct {
 	domain.Filter
 	Sort   domain.Sort `query:"sort"`
+	View   string      `query:"view"`   // the id of the saved view that the filter and the sort began as
 	Before string      `query:"before"` // the page of the list
 	From   string      `query:"from"`   // the address of a screen other than the list
 }
@@ -24,7 +25,7 @@ func (p Place) Query() domain.TraceQuery {
 }
 
 // ListURL is the place's page of the list.
-func (p Place) ListURL() string { return URL("/traces", domain.EncodeQuery(p.Query())) }
+func (p Place) ListURL() string { return URL("/traces", domain.EncodeQuery(p), "from", "") }
 
 // TraceURL is a trace, or something under it, reached from this place.
 func (p Place) TraceURL(traceID, rest string) string {

@@ -2,6 +2,7 @@ package traces
 
 import (
 	"cmp"
+	"net/url"
 
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
@@ -36,9 +37,23 @@ type SessionList struct {
 	Page domain.SessionPage
 }
 
-func (l SessionList) sessionURL(id string) string {
-	here := l.with("before", l.Before)
-	return layout.URL("/sessions", nil, "id", id, "q", l.Filter.Q, "from", layout.Pick(here == l.Path, "", here))
+// sessionURL opens a session at the turn that matched or, failing that, the first that has the words.
+func (l SessionList) sessionURL(session domain.ListedSession) string {
+	query := url.Values{"id": {session.ID}}
+	if here := l.with("before", l.Before); here != l.path() {
+		query.Set("from", here)
+	}
+	if session.Match == nil {
+		return layout.URL(l.path(), query, "q", l.Filter.Q)
+	}
+	return layout.URL(l.path(), withMatch(query, matchOf(session)), "turn", session.Match.TraceID)
+}
+
+func matchOf(session domain.ListedSession) *domain.Match {
+	if session.Match == nil {
+		return nil
+	}
+	return &session.Match.Match
 }
 
 func sessionDuration(session domain.Session) string {

@@ -2,50 +2,50 @@
 package traces
 
 import (
+	"cmp"
+	"net/url"
 	"slices"
 
 	"divergent/internal/domain"
 	"divergent/views/layout"
 )
 
-// The two lists.
-const (
-	TracesPath   = "/traces"
-	SessionsPath = "/sessions"
-)
-
-// Listing is what the list of traces and the list of sessions share: a filter, and a page.
+// Listing is what the list of traces and the list of sessions share: a filter, a sort, and a page.
 type Listing struct {
 	layout.Place
-	Path      string
+	Kind      domain.ListKind
+	Views     []domain.View
 	QueueName string
 	Problem   *domain.Error
 }
 
+func pathOf(kind domain.ListKind) string { return "/" + string(cmp.Or(kind, domain.TraceList)) }
+
+func (l Listing) path() string { return pathOf(l.Kind) }
+
+// query is the address of the list's first page.
+func (l Listing) query() url.Values {
+	return domain.EncodeQuery(layout.Place{Filter: l.Filter, Sort: l.Sort, View: l.View})
+}
+
 // with is the list's first page, with some parts of its address changed.
-func (l Listing) with(changes ...string) string {
-	return layout.URL(l.Path, domain.EncodeQuery(l.Filter), changes...)
+func (l Listing) with(changes ...string) string { return layout.URL(l.path(), l.query(), changes...) }
+
+// withFilter is the list's first page under another filter.
+func (l Listing) withFilter(filter domain.Filter) string {
+	l.Filter = filter
+	return l.with()
 }
 
 // queueKind is the kind of queue that takes the list's rows, if it isn't the usual one.
 func (l Listing) queueKind() string {
-	return layout.Pick(l.Path == SessionsPath, string(domain.SessionQueue), "")
+	return layout.Pick(l.Kind == domain.SessionList, string(domain.SessionQueue), "")
 }
 
 // TraceList is the trace list's page.
 type TraceList struct {
 	Listing
-	Page  domain.TracePage
-	Noted []domain.ListedNote // the latest notes that have the words searched for
-}
-
-func (l TraceList) matchingNote(traceID string) (_ domain.Note, found bool) {
-	for _, note := range l.Noted {
-		if note.TraceID == traceID {
-			return note.Note, true
-		}
-	}
-	return domain.Note{}, false
+	Page domain.TracePage
 }
 
 func (l TraceList) hasSample() bool {

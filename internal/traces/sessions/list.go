@@ -16,6 +16,11 @@ func (s Service) Sessions(
 	query domain.SessionQuery,
 ) (domain.SessionPage, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (page domain.SessionPage, _ error) {
+		view, err := traces.FindView(tx, query.View)
+		if err != nil {
+			return page, err
+		}
+		query.Filter, query.Sort = view.Under(query.Filter, query.Sort)
 		selected, err := traces.SelectSessions(tx, query.Filter)
 		if err != nil {
 			return page, err
