@@ -24,10 +24,10 @@ func (b *exportBatch) addArchive(trace *traces.Row, rows []*domain.ExportRow) {
 		row.TraceFacts = facts
 		row.Damaged = row.Damaged || damaged
 		row.Criteria = b.criteriaOf(row)
-		row.GoldAnswers = b.goldAnswersOf(row)
-		if b.export.NoSpans {
+		if b.export.NoSpans { // as for a snapshot, which isn't only a lead's to read
 			continue
 		}
+		row.GoldAnswers = b.goldAnswersOf(row)
 		if b.export.isOfEverything() && !b.export.hasGivenCriteria {
 			row.Criteria = b.criteria // also those that nothing was scored by yet
 			b.export.hasGivenCriteria = true

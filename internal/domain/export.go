@@ -37,7 +37,7 @@ type ExportRow struct {
 
 	TraceFacts
 	Criteria    []Criterion `json:"criteria,omitzero" doc:"Those of the names in this row. The first row of a whole export has all."`
-	GoldAnswers []string    `json:"gold_answers,omitzero" doc:"For a lead: the ids of the scores that figures leave out."`
+	GoldAnswers []string    `json:"gold_answers,omitzero" doc:"For a lead, and only with otlp: the ids of the scores that figures leave out."`
 
 	// OTLP gives export requests in OTLP's JSON, which JSON Lines has as otlp. They hold the spans
 	// of the traces that this row is about, unless an earlier row is sure to have had them.

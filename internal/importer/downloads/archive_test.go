@@ -178,6 +178,19 @@ func sorted(value any) any {
 	return value
 }
 
+func TestLogRecordsSurviveTheRoundTrip(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendSpans(Span{Trace: 1, ID: 1, Name: "chat"})
+		logs := `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":"` + TraceID(1) + `","spanId":"` + SpanID(1) +
+			`","eventName":"gen_ai.user.message","body":{"kvlistValue":{"values":[` +
+			`{"key":"content","value":{"stringValue":"Is the pool open?"}}]}}}]}]}]}`
+		importWhole(t, w, []byte(logs))
+		other := w.NewOrg("other")
+		Equal(t, "log events", importWhole(t, other, export(w, "")).LogEvents, 1)
+		CheckContent(t, other.Span(1, 1).Input, []string{"user"}, []string{"Is the pool open?"})
+	})
+}
+
 func TestAnExportImportsAsTheSameProject(t *testing.T) {
 	InWorlds(t, func(t *testing.T, server *World) {
 		rapid.Check(t, func(t *rapid.T) {
@@ -270,6 +283,7 @@ func TestAnswersToGoldItemsStayOutOfTheFigures(t *testing.T) {
 		other := w.NewOrg("other")
 		importWhole(t, other, onGold)
 		Contains(t, string(export(other, "")), `"gold_answers":["`+score.ID+`"]`)
+		Lacks(t, string(export(other, "no_spans=true")), "gold_answers")
 		Lacks(t, string(other.Call(other.Judge("Judge"), "GET /api/export", "").Body), "gold_answers")
 	})
 }

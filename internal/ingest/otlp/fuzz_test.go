@@ -40,6 +40,7 @@ func checkRecords(t *testing.T, request []byte) error {
 		if again, redacted, err := otlp.CleanSpan(cleaned); !bytes.Equal(again, cleaned) || redacted > 0 || err != nil {
 			t.Errorf("cleaning twice made %q of %q: %v", again, cleaned, err)
 		}
+		checkWrittenAsJSON(t, cleaned)
 		span := otlp.DecodeSpan(cleaned, nil)
 		if span.Start < 0 || span.End < span.Start || !utf8.ValidString(span.Name) ||
 			!utf8.ValidString(span.StatusMessage) {
@@ -50,6 +51,17 @@ func checkRecords(t *testing.T, request []byte) error {
 			checkJSON(t, event.Attributes.AppendJSON(nil))
 		}
 	})
+}
+
+// checkWrittenAsJSON checks that a stored span can be exported, and read back.
+func checkWrittenAsJSON(t *testing.T, span []byte) {
+	writer := otlp.NewTraceJSON()
+	writer.Add(&otlp.Origin{}, span)
+	written := writer.Finish()
+	checkJSON(t, written)
+	if _, err := otlp.TracesFromJSON(written); err != nil {
+		t.Errorf("%q can't be read back: %v", written, err)
+	}
 }
 
 func checkJSON(t *testing.T, encoded []byte) {
