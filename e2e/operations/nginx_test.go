@@ -14,7 +14,7 @@ import (
 	"divergent/internal/testkit"
 )
 
-// The headers are those of Debian's proxy_params, and the buffers are nginx's defaults.
+// nginxConfig keeps nginx in the foreground, and its files in one folder.
 const nginxConfig = `daemon off;
 master_process off;
 pid nginx.pid;
@@ -26,33 +26,46 @@ http {
   fastcgi_temp_path fastcgi;
   uwsgi_temp_path uwsgi;
   scgi_temp_path scgi;
-  server {
-    listen %s;
-    location / {
-      proxy_pass %s;
-      proxy_set_header Host $host;
-      proxy_set_header X-Real-IP $remote_addr;
-      proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-      proxy_set_header X-Forwarded-Proto $scheme;
-    }
-  }
+  %s
 }
 `
 
-func behindNginx(t *testing.T, server *testkit.Process) testkit.Site {
-	program, err := exec.LookPath("nginx")
+// The headers are those of Debian's proxy_params, and the buffers are nginx's defaults.
+const stockNginxServer = `server {
+  listen %s;
+  location / {
+    proxy_pass %s;
+    proxy_set_header Host $host;
+    proxy_set_header X-Real-IP $remote_addr;
+    proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+    proxy_set_header X-Forwarded-Proto $scheme;
+  }
+}`
+
+// installed finds a program on PATH, or where make setup unpacks it.
+func installed(t *testing.T, name, unpacked string) string {
+	program, err := exec.LookPath(name)
 	if err != nil {
-		program, err = exec.LookPath("../../.tools/nginx/usr/sbin/nginx")
+		program, err = exec.LookPath(filepath.Join("../../.tools", name, unpacked))
 	}
 	if err != nil {
-		t.Fatalf("nginx is not installed; run make setup: %v", err)
+		t.Fatalf("%s is not installed; run make setup: %v", name, err)
 	}
+	return program
+}
+
+// startNginx runs one server block, which listens on addr.
+func startNginx(t *testing.T, addr, serverBlock string) {
 	dir := t.TempDir()
-	addr := freeAddr(t)
 	config := filepath.Join(dir, "nginx.conf")
-	testkit.Check(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, addr, server.URL), 0o600))
-	background(t, exec.Command(program, "-p", dir, "-c", config, "-e", "stderr"))
+	testkit.Check(t, os.WriteFile(config, fmt.Appendf(nil, nginxConfig, serverBlock), 0o600))
+	background(t, exec.Command(installed(t, "nginx", "usr/sbin/nginx"), "-p", dir, "-c", config, "-e", "stderr"))
 	testkit.Eventually(t, "nginx listens", func() bool { return listens(addr) })
+}
+
+func behindNginx(t *testing.T, server *testkit.Process) testkit.Site {
+	addr := freeAddr(t)
+	startNginx(t, addr, fmt.Sprintf(stockNginxServer, addr, server.URL))
 	return testkit.NewSite("http://" + addr)
 }
 

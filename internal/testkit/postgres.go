@@ -9,14 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/prometheus/procfs"
 )
 
 // Postgres is a throwaway PostgreSQL server on loopback.
@@ -26,13 +23,20 @@ type Postgres struct {
 	databases atomic.Int64
 }
 
-// StartPostgres makes and starts a server. Settings are name=value.
-func StartPostgres(settings ...string) (*Postgres, error) {
-	initdb, err := exec.LookPath("initdb")
-	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
-		initdb = slices.Max(debian)
-		err = nil
+// findInitdb takes the PostgreSQL that $POSTGRES_BIN names, or else Debian's newest, or else the one on PATH.
+func findInitdb() (string, error) {
+	if named := os.Getenv("POSTGRES_BIN"); named != "" {
+		return exec.LookPath(filepath.Join(named, "initdb"))
 	}
+	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
+		return slices.Max(debian), nil
+	}
+	return exec.LookPath("initdb")
+}
+
+// newPostgres finds a port and an empty folder for a server.
+func newPostgres() (*Postgres, error) {
+	initdb, err := findInitdb()
 	if err != nil {
 		return nil, fmt.Errorf("PostgreSQL is not installed; run make setup: %w", err)
 	}
@@ -42,6 +46,12 @@ func StartPostgres(settings ...string) (*Postgres, error) {
 		return nil, err
 	}
 	p.dir, err = UnprivilegedDir()
+	return p, err
+}
+
+// StartPostgres makes and starts a server. Settings are name=value.
+func StartPostgres(settings ...string) (*Postgres, error) {
+	p, err := newPostgres()
 	if err != nil {
 		return nil, err
 	}
@@ -80,27 +90,6 @@ func (p *Postgres) Start() error { return p.run("pg_ctl", "start", "-w", "-l", p
 
 // Crash stops the server without a checkpoint, so that it must recover when it starts again.
 func (p *Postgres) Crash() error { return p.run("pg_ctl", "stop", "-w", "-m", "immediate") }
-
-// Freeze stops the server's processes where they are, with their connections open, until thaw is called.
-func (p *Postgres) Freeze(t testing.TB) (thaw func()) {
-	pidFile := Must(os.ReadFile(filepath.Join(p.dir, "data", "postmaster.pid")))(t)
-	parent := Must(strconv.Atoi(strings.Fields(string(pidFile))[0]))(t)
-	Check(t, syscall.Kill(parent, syscall.SIGSTOP)) // first, so that it starts no more children
-	frozen := []int{parent}
-	thaw = sync.OnceFunc(func() {
-		for _, pid := range frozen {
-			_ = syscall.Kill(pid, syscall.SIGCONT)
-		}
-	})
-	t.Cleanup(thaw)
-	for _, process := range Must(procfs.AllProcs())(t) {
-		if stat, err := process.Stat(); err == nil && stat.PPID == parent {
-			frozen = append(frozen, process.PID)
-			_ = syscall.Kill(process.PID, syscall.SIGSTOP) // it may just have ended
-		}
-	}
-	return thaw
-}
 
 // LogPath is the server's log file.
 func (p *Postgres) LogPath() string { return filepath.Join(p.dir, "log") }
