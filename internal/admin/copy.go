@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"divergent/internal/db"
-	"divergent/internal/ingest/writer"
 	"divergent/internal/store"
 	"divergent/internal/traces"
 )
@@ -40,13 +39,13 @@ func Copy(ctx context.Context, from, to string, progress db.Progress) error {
 		out.Exec(`SET LOCAL idle_in_transaction_session_timeout = 0`)
 		out.Exec(`DELETE FROM settings`)
 		return source.DB.Read(ctx, func(in *db.Tx) error {
-			copyAll(ctx, source, in, out, progress)
+			copyAll(ctx, in, out, progress)
 			return nil
 		})
 	})
 }
 
-func copyAll(ctx context.Context, source *store.Store, in, out *db.Tx, progress db.Progress) {
+func copyAll(ctx context.Context, in, out *db.Tx, progress db.Progress) {
 	tables := in.Tables()
 	done := int64(0)
 	total := in.Int(`SELECT count(*) FROM traces`) // each is also indexed
@@ -61,14 +60,13 @@ func copyAll(ctx context.Context, source *store.Store, in, out *db.Tx, progress 
 	for _, table := range tables {
 		db.CopyTable(in, out, table, advance)
 	}
-	// The engines index terms differently, so those are made again.
+	// The engines index filter values differently, so those are made again.
 	for _, project := range db.Column[int64](in, `SELECT id FROM projects`) {
-		tx := source.Begin(in, store.Server(project), store.NoLocks)
 		for after := int64(0); ; {
 			var terms []db.TraceTerms
 			for _, trace := range db.All(in, traces.Scan, traces.SelectRows+`WHERE project = ? AND trace > ?
 				ORDER BY trace LIMIT ?`, project, after, store.BatchRows) {
-				terms = append(terms, writer.TermsOf(tx, trace, nil))
+				terms = append(terms, db.TraceTerms{Trace: trace.Key, Terms: trace.Terms(project)})
 				after = trace.Key
 			}
 			if len(terms) == 0 {

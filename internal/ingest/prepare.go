@@ -11,63 +11,76 @@ import (
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/traces/search"
 )
 
 // Trace is the spans of one trace in one request, ready to write.
 type Trace struct {
 	Sent
 	Rows    []rollup.Row // one for each record
-	Blocks  []Block
 	Summary rollup.Summary
-	Text    rollup.Text
-	Terms   []int64 // right if these are the trace's first spans
+	Words   []uint64 // their terms
+	Content
+
+	project int64
+	memory  *Memory
 }
 
-// Block holds the records from First up to the next block's.
-type Block struct {
-	First int
-	Data  []byte
-}
+// workers has one for each core, which keeps a flood of requests from crowding out the goroutines that serve reviewers.
+var workers = func() chan *worker {
+	idle := make(chan *worker, runtime.GOMAXPROCS(0))
+	for range cap(idle) {
+		idle <- &worker{}
+	}
+	return idle
+}()
 
-// cores keeps a flood of requests from crowding out the goroutines that serve reviewers.
-var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+// worker is the scratch space for preparing one trace after another.
+type worker struct {
+	words   search.Gatherer
+	plain   []byte
+	sources sourceCache
+}
 
 // tracesPerCore is the fewest traces that are worth another goroutine.
 const tracesPerCore = 8
 
 // PrepareAll prepares a batch, on as many cores as are free. A panic on any of
 // them is raised on the caller's goroutine, where it fails one request and not the process.
-func PrepareAll(project int64, batch []Sent) []*Trace {
+func (m *Memory) PrepareAll(project int64, batch []Sent) []*Trace {
 	prepared := make([]*Trace, len(batch))
 	var next atomic.Int64
 	var panicked atomic.Pointer[string]
-	work := func() {
+	work := func(w *worker) {
 		defer func() {
-			<-cores
 			if cause := recover(); cause != nil {
 				panicked.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+				*w = worker{}
 			}
+			w.sources = sourceCache{} // or it would keep the request in memory
+			workers <- w
 		}()
-		var sources sourceCache
 		for {
 			i := int(next.Add(1)) - 1
 			if i >= len(batch) {
 				return
 			}
-			prepared[i] = prepare(project, batch[i], &sources)
+			prepared[i] = &Trace{Sent: batch[i], project: project, memory: m}
+			w.read(prepared[i])
+			w.compress(prepared[i], m.Base(project, batch[i].ID))
 			runtime.Gosched()
 		}
 	}
-	cores <- struct{}{}
+	first := <-workers
 	var helpers sync.WaitGroup
-	for range min(cap(cores), len(batch)/tracesPerCore) - 1 {
+	for range min(cap(workers), len(batch)/tracesPerCore) - 1 {
 		select {
-		case cores <- struct{}{}:
-			helpers.Go(work)
+		case w := <-workers:
+			helpers.Go(func() { work(w) })
 		default:
 		}
 	}
-	work()
+	work(first)
 	helpers.Wait()
 	if report := panicked.Load(); report != nil {
 		panic(*report)
@@ -76,45 +89,49 @@ func PrepareAll(project int64, batch []Sent) []*Trace {
 }
 
 // Only prepares the trace again with some of its spans, given by their places.
-func (t *Trace) Only(project int64, places []int) *Trace {
-	sent := Sent{ID: t.ID, Records: make([]block.Record, len(places))}
+func (t *Trace) Only(places []int) *Trace {
+	some := &Trace{Sent: Sent{ID: t.ID, Records: make([]block.Record, len(places))}, project: t.project, memory: t.memory}
 	for i, place := range places {
-		sent.Records[i] = t.Records[place]
+		some.Records[i] = t.Records[place]
 	}
-	return prepare(project, sent, &sourceCache{})
+	var w worker
+	w.read(some)
+	w.compress(some, t.Base)
+	return some
 }
 
-func prepare(project int64, sent Sent, sources *sourceCache) *Trace {
-	trace := &Trace{Sent: sent, Rows: make([]rollup.Row, len(sent.Records))}
+// read finds the trace's rows, summary and words.
+func (w *worker) read(trace *Trace) {
+	trace.Rows = make([]rollup.Row, len(trace.Records))
 	var span otlp.Span
 	decoded := -1
 	load := func(i int) *otlp.Span {
 		if i != decoded {
-			span = otlp.DecodeSpan(sent.Records[i].Data, sources.decode(sent.Records[i].Origin))
+			span = otlp.DecodeSpan(trace.Records[i].Data, w.sources.decode(trace.Records[i].Origin))
 			decoded = i
 		}
 		return &span
 	}
 	var gatherer rollup.TraitGatherer
-	first, size := 0, 0
-	for i, record := range sent.Records {
+	for i := range trace.Records {
 		facts := genai.Read(load(i))
 		trace.Rows[i] = rollup.NewRow(&span, facts)
 		trace.Summary.Add(&trace.Rows[i], facts)
 		gatherer.Add(&span)
-		// A huge span gets a block to itself, so that reading its neighbours stays cheap.
-		size += len(record.Data)
-		isLast := i == len(sent.Records)-1
-		if isLast || size+len(sent.Records[i+1].Data) > block.TargetBytes {
-			trace.Blocks = append(trace.Blocks, Block{first, block.Encode(sent.Records[first : i+1])})
-			first = i + 1
-			size = 0
-		}
 	}
 	trace.Summary.Traits = gatherer.Traits
-	trace.Text = trace.Summary.PickContent(trace.Rows, load)
-	trace.Terms = trace.Summary.Terms(project, trace.Text)
-	return trace
+	trace.Words = ReadContent(&trace.Summary, &w.words, trace.Rows, load)
+}
+
+// ReadContent picks a summary's input and output from among some spans, and returns the terms of all their words.
+func ReadContent(summary *rollup.Summary, words *search.Gatherer, rows []rollup.Row, load func(int) *otlp.Span) []uint64 {
+	own := summary.PickContent(rows, load)
+	words.AddOwn(own.Input)
+	words.AddOwn(own.Output)
+	for i := range rows {
+		words.AddSpan(load(i))
+	}
+	return words.Take()
 }
 
 // sourceCache remembers the last origin decoded, which the next span usually shares.

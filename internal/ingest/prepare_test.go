@@ -23,12 +23,13 @@ func BenchmarkPrepare(b *testing.B) {
 			size += len(body)
 		}
 	}
+	var memory ingest.Memory
 	b.SetBytes(int64(size))
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, request := range requests {
 			traces := testkit.Must(ingest.ReadTraces(request, ingest.Refusals{}))(b)
-			ingest.PrepareAll(1, traces)
+			memory.PrepareAll(1, traces)
 		}
 	}
 }

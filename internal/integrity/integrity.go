@@ -102,21 +102,22 @@ func projectColumn(tx *db.Tx) string {
 
 // isDamaged reads all of a trace's spans and blocks. Each block carries a checksum.
 func isDamaged(tx *db.Tx, project string, trace traceKey) (damaged bool) {
-	decode := func(row db.Row) error {
-		var data []byte
-		if err := row.Scan(&data); err != nil {
-			return err
-		}
-		if _, err := block.Decode(data); err != nil {
-			damaged = true
-		}
-		return nil
+	blocks := block.Reader{Source: block.InDatabase{Tx: tx, Project: trace.project, Trace: trace.trace}}
+	check := func(data []byte) {
+		damaged = damaged || blocks.EachWhole(data, func(block.Record) {}) != nil
 	}
-	inProject := ` WHERE ` + project + ` = ? AND `
+	ofTrace := ` WHERE ` + project + ` = ? AND trace = ?`
 	pageErr := tx.SurviveDamage(func() {
-		tx.Int(`SELECT count(name) FROM spans`+inProject+`trace = ?`, trace.project, trace.trace)
-		tx.Each(`SELECT data FROM span_blocks`+inProject+`trace = ?`, db.Args(trace.project, trace.trace), decode)
-		tx.Each(`SELECT data FROM span_logs`+inProject+`trace_id = ?`, db.Args(trace.project, trace.id), decode)
+		tx.Int(`SELECT count(name) FROM spans`+ofTrace, trace.project, trace.trace)
+		for _, number := range db.Column[int64](tx, `SELECT block FROM span_blocks`+ofTrace, trace.project, trace.trace) {
+			var data []byte
+			tx.Get(`SELECT data FROM span_blocks`+ofTrace+` AND block = ?`, db.Args(trace.project, trace.trace, number), &data)
+			check(data)
+		}
+		logs := `SELECT data FROM span_logs WHERE ` + project + ` = ? AND trace_id = ?`
+		for _, data := range db.Column[[]byte](tx, logs, trace.project, trace.id) {
+			check(data)
+		}
 	})
 	return damaged || pageErr != nil
 }

@@ -41,12 +41,17 @@ func (s Service) LoadSample(ctx context.Context, caller domain.Caller, set Set) 
 		sent = append(sent, read[0])
 		arrivals[string(read[0].ID[:])] = trace.ReceivedAt.UnixMicro()
 	}
-	prepared := ingest.PrepareAll(caller.Project.ID, sent)
+	var memory ingest.Memory
+	batch := writer.Batch{
+		Traces:         memory.PrepareAll(caller.Project.ID, sent),
+		Refused:        ingest.Refusals{},
+		SampleArrivals: arrivals,
+	}
 	return store.Write(ctx, s.Store, caller, store.LockTracesAndReviews, func(tx *store.Tx) (domain.SampleStatus, error) {
 		if status := status(tx); status.Traces > 0 {
 			return status, nil
 		}
-		writer.AddSpans(tx, prepared, ingest.Refusals{}, arrivals)
+		writer.AddSpans(tx, &memory, batch)
 		for _, criterion := range set.Criteria {
 			scores.SetCriterion(tx, criterion)
 		}

@@ -23,6 +23,7 @@ import (
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/expiry"
+	"divergent/internal/traces/wordindex"
 	"divergent/web"
 )
 
@@ -106,6 +107,10 @@ func Serve(ctx context.Context, options Options, out io.Writer) error {
 	upkeep.Go(func() {
 		rereader := &writer.Service{Store: data}
 		every(ctx, time.Minute, "reading again", metrics.timed("reread", rereader.Reread))
+	})
+	upkeep.Go(func() {
+		words := wordindex.Keeper{Store: data}
+		every(ctx, time.Second, "the search index", metrics.timed("index", words.SealQuiet))
 	})
 	return run(ctx, listener, handler)
 }

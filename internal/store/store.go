@@ -14,6 +14,7 @@ import (
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
+	"divergent/internal/traces/search/postings"
 )
 
 // Options say how long data is kept. Zero is for good.
@@ -31,6 +32,9 @@ type Store struct {
 	TraceColumns map[string][]string
 	// PartTables lists the tables that say what is judged of a trace.
 	PartTables []string
+
+	// RecentWords has the search terms that this process has yet to put in the index.
+	RecentWords postings.Recent
 
 	DB         *db.DB
 	Options    Options
@@ -100,7 +104,7 @@ const (
 	tracesLock = iota + 1
 	reviewsLock
 	InstanceLock // for what belongs to no project
-	PurgeLock
+	WordIndexLock
 )
 
 // Server is the caller for what the server does by itself.

@@ -18,7 +18,7 @@ type Selection struct {
 	isRechecked   bool // the caller keeps only traces that it knows to be the project's
 
 	// With a search, a trace must also have its words in one of these.
-	words   *source       // in its spans
+	words   *wordSearch   // in its spans
 	remarks *remarkSearch // in a note or a comment; nil if none can have them
 }
 
@@ -109,8 +109,7 @@ func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
 	if len(arrivals) > db.MaxList {
 		return keepsOfMany(tx, *selected, arrivals)
 	}
-	rows := store.Where(`s.project = ? AND s.trace IN (?)`, tx.Project, db.In(arrivals))
-	among := selected.Among("traces s", "traces_by_arrival", rows)
+	among := selected.amongKeys(tx, arrivals)
 	among.After = max(among.After, slices.Min(arrivals)-1)
 	among.Before = min(among.Before, slices.Max(arrivals)+1)
 	return Keys(tx, among, NewestFirst, len(arrivals))
@@ -132,6 +131,11 @@ func keepsOfMany(tx *store.Tx, selected Selection, arrivals []int64) []int64 {
 	})
 	slices.Reverse(kept)
 	return kept
+}
+
+func (s Selection) amongKeys(tx *store.Tx, keys []int64) *Selection {
+	rows := store.Where(`s.project = ? AND s.trace IN (?)`, tx.Project, db.In(keys))
+	return s.Among("traces s", "traces_by_arrival", rows)
 }
 
 // Among narrows a copy of the selection to the traces of some rows, aliased s.

@@ -64,11 +64,15 @@ func Keys(tx *store.Tx, selected *Selection, order Direction, limit int) []int64
 
 // keysInSpans is Keys without the traces that only a remark would keep.
 func keysInSpans(tx *store.Tx, selected *Selection, order Direction, limit int) []int64 {
-	sources := slices.Clone(selected.sources)
-	if selected.words != nil {
-		sources = append(sources, *selected.words)
+	if selected.words == nil {
+		return keysInAll(tx, slices.Clone(selected.sources), selected, order, limit)
 	}
-	return keysInAll(tx, sources, selected, order, limit)
+	keys := selected.words.keys(tx, selected, order, limit)
+	if selected.words.byID == nil {
+		return keys
+	}
+	withID := append([]source{*selected.words.byID}, selected.sources...)
+	return order.merge(keys, keysInAll(tx, withID, selected, order, limit), limit)
 }
 
 // keysInAll walks the sparsest source in order, checks each trace against the others, and stops at the limit.

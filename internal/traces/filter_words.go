@@ -1,15 +1,20 @@
 package traces
 
 import (
+	"encoding/hex"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
 	"divergent/internal/traces/search"
+	"divergent/internal/traces/wordindex"
 )
 
-// narrowByWords keeps the traces that have the words of q in their spans, or in a remark.
+// narrowByWords keeps the traces that have the words of q in their spans or in a remark, or whose id it starts.
 func (s *Selection) narrowByWords(tx *store.Tx, filter domain.Filter) error {
 	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
 		return domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
@@ -20,15 +25,114 @@ func (s *Selection) narrowByWords(tx *store.Tx, filter domain.Filter) error {
 	if strings.TrimSpace(filter.Q) == "" {
 		return nil
 	}
-	wording, err := ReadWording(tx.Project, "q", filter.Q)
+	wording, err := ReadWording("q", filter.Q)
 	if err != nil {
 		return err
 	}
-	terms := search.For(tx.Project)
-	terms.AddQuery(filter.Q)
-	s.words = new(termSource(tx, terms.List()))
-	if filter.QIn != domain.OwnText {
+	s.words = &wordSearch{query: wording.Query, onlyOwn: filter.QIn == domain.OwnText, read: map[int64]*domain.Match{}}
+	if !s.words.onlyOwn {
+		s.words.byID = idSource(tx, filter.Q)
 		s.remarks = searchRemarks(tx, wording)
 	}
 	return nil
+}
+
+var startOfID = regexp.MustCompile(`^[0-9a-f]{8,32}$`)
+
+// idSource is the traces whose ids start with some text, or nil if no id could. Some tools write ids with dashes.
+func idSource(tx *store.Tx, typed string) *source {
+	digits := strings.ToLower(strings.ReplaceAll(strings.Trim(typed, " \t\r\n\"'#…."), "-", ""))
+	digits = strings.TrimPrefix(digits, "0x")
+	if !startOfID.MatchString(digits) {
+		return nil
+	}
+	padded := func(digit string) []byte {
+		id, _ := hex.DecodeString(digits + strings.Repeat(digit, 32-len(digits)))
+		return id
+	}
+	starting := allTraces(tx)
+	starting.sparse = "traces_by_id"
+	starting.where.And(`s.trace_id >= ? AND s.trace_id <= ?`, padded("0"), padded("f"))
+	return &starting
+}
+
+// wordSearch finds the traces that have some words in their spans. It remembers what it has looked up and read.
+type wordSearch struct {
+	query   search.Query
+	onlyOwn bool
+	byID    *source
+
+	index  *wordindex.Lookup
+	isSure bool                    // whether the index alone settles it
+	read   map[int64]*domain.Match // nil for a trace that turned out not to match
+}
+
+// keys lists the traces that have the words and are in the selection's other sources, up to a limit.
+func (w *wordSearch) keys(tx *store.Tx, selected *Selection, order Direction, limit int) (found []int64) {
+	if w.query.IsEmpty() {
+		return nil
+	}
+	if w.index == nil {
+		var needs []search.Need
+		needs, w.isSure = w.query.Needs(w.onlyOwn)
+		w.index = wordindex.Find(tx, needs, ReadTerms)
+	}
+	sieve := sieve{sources: selected.sources, order: order, step: min(max(limit, firstSieveStep), db.MaxList)}
+	for sieve.candidates = range w.index.Stretches(tx, selected.After, selected.Before, order == NewestFirst) {
+		for len(sieve.candidates) > 0 {
+			found = append(found, w.confirm(tx, sieve.next(tx), limit-len(found))...)
+			if len(found) >= limit {
+				return found
+			}
+		}
+	}
+	return found
+}
+
+// confirm leaves those of some traces that do match, up to a limit.
+func (w *wordSearch) confirm(tx *store.Tx, keys []int64, limit int) (matching []int64) {
+	const fewestAtOnce, mostAtOnce = 16, 128
+	if w.isSure {
+		return keys[:min(len(keys), limit)]
+	}
+	for len(keys) > 0 && len(matching) < limit {
+		some := keys[:min(len(keys), max(limit-len(matching), fewestAtOnce), mostAtOnce)]
+		keys = keys[len(some):]
+		unread := slices.DeleteFunc(slices.Clone(some), w.hasRead)
+		w.readAll(tx, WithKeys(tx, unread))
+		for _, key := range some {
+			if w.read[key] != nil {
+				matching = append(matching, key)
+			}
+		}
+	}
+	return matching[:min(len(matching), limit)]
+}
+
+func (w *wordSearch) hasRead(key int64) bool {
+	_, wasRead := w.read[key]
+	return wasRead
+}
+
+// readAll looks for the words in some traces. The small ones are fetched together.
+func (w *wordSearch) readAll(tx *store.Tx, rows []*Row) {
+	packed := slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return !row.Packed })
+	readers := readAhead(tx, packed, func(wanted []*Row) map[int64]*heldContent { return holdSpans(tx, wanted) })
+	for _, row := range rows {
+		reader := readers[row.Key]
+		if reader == nil {
+			reader = SpansOf(tx, row)
+		}
+		passage, isMatch := reader.match(w.query, reading{onlyOwn: w.onlyOwn, onlyForPassage: w.isSure})
+		if !isMatch && !w.isSure {
+			passage = nil
+		}
+		w.read[row.Key] = passage
+	}
+}
+
+// matchesIn gives the passage in each of some traces' spans, where there is one.
+func (w *wordSearch) matchesIn(tx *store.Tx, rows []*Row) map[int64]*domain.Match {
+	w.readAll(tx, slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return w.hasRead(row.Key) }))
+	return w.read
 }

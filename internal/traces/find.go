@@ -4,11 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/ingest/block"
-	"divergent/internal/ingest/otlp"
-	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces/search"
 )
@@ -45,55 +41,18 @@ func (s Service) FindInTrace(ctx context.Context, caller domain.Caller, traceID,
 
 // takesLongToRead is true from about a megabyte of content, as far as can be told without reading it.
 func takesLongToRead(tx *store.Tx, trace *Row) bool {
-	const manySpans, manyBlocks, manyStoredBytes = 1000, 4, 256 << 10
-	var blocks, bytes int64
-	tx.SurviveDamage(trace.HexID(), func() {
-		tx.Get(`SELECT count(*), COALESCE(sum(length(data)), 0) FROM span_blocks WHERE project = ? AND trace = ?`,
-			db.Args(tx.Project, trace.Key), &blocks, &bytes)
-	})
-	return trace.Spans > manySpans || blocks > manyBlocks || bytes > manyStoredBytes
+	const manySpans, manyStoredBytes = 1000, 256 << 10
+	return trace.Spans > manySpans || StoredBytes(tx, []int64{trace.Key})[trace.Key] > manyStoredBytes
 }
 
 func findText(tx *store.Tx, trace *Row, wanted string) (found domain.Found) {
-	seen := map[rollup.SpanID]bool{}
-	note := func(id rollup.SpanID, matches bool) {
-		if matches && !seen[id] {
-			seen[id] = true
-			found.Spans = append(found.Spans, id.String())
+	spans := SpansOf(tx, trace)
+	_, found.Damaged = spans.SurvivingRows()
+	for span := range spans.SpansFrom(0) {
+		if id := span.row.ID.String(); id == wanted || search.SpanHolds(&span.Span, wanted) {
+			found.Spans = append(found.Spans, id)
 		}
+		found.Damaged = found.Damaged || span.Damaged
 	}
-	const spans = `SELECT 0, data FROM span_blocks WHERE project = ? AND trace = ? ORDER BY block`
-	spansDamaged := eachRecord(tx, trace, spans, trace.Key, func(_ rollup.SpanID, record []byte) {
-		span := otlp.DecodeSpan(record, nil)
-		id := rollup.IDOf(span.ID)
-		note(id, id.String() == wanted || search.SpanHolds(&span, wanted))
-	})
-	const logs = `SELECT span_id, data FROM span_logs WHERE project = ? AND trace_id = ?`
-	logsDamaged := eachRecord(tx, trace, logs, trace.ID, func(id rollup.SpanID, record []byte) {
-		note(id, search.EventHolds(otlp.DecodeLog(record), wanted))
-	})
-	found.Damaged = spansDamaged || logsDamaged
 	return found
-}
-
-// eachRecord visits the records in the blocks that a query gives, and reports whether some couldn't be read.
-func eachRecord(tx *store.Tx, trace *Row, query string, key any, visit func(rollup.SpanID, []byte)) (damaged bool) {
-	readBlock := func(row db.Row) error {
-		var id int64
-		var data []byte
-		if err := row.Scan(&id, &data); err != nil {
-			return err
-		}
-		records, err := block.Decode(data)
-		if err != nil {
-			damaged = true
-			tx.Store.ReportDamage(trace.HexID(), err)
-		}
-		for _, record := range records {
-			visit(rollup.SpanID(id), record.Data)
-		}
-		return nil
-	}
-	onDamagedPage := tx.SurviveDamage(trace.HexID(), func() { tx.Each(query, db.Args(tx.Project, key), readBlock) })
-	return damaged || onDamagedPage
 }

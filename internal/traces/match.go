@@ -1,6 +1,7 @@
 package traces
 
 import (
+	"cmp"
 	"slices"
 
 	"divergent/internal/domain"
@@ -9,14 +10,24 @@ import (
 
 // matchIn gives, by key, the passage that the selection's search found in each of some traces that it keeps.
 func (s *Selection) matchIn(tx *store.Tx, rows []*Row) map[int64]*domain.Match {
-	if s.remarks == nil {
+	if s.words == nil {
 		return nil
 	}
-	var keys []int64
-	for _, row := range rows {
-		keys = append(keys, row.Key)
+	matches := s.words.matchesIn(tx, rows)
+	if s.remarks == nil {
+		return matches
 	}
-	return s.remarks.matchesIn(tx, keys)
+	var unmatched []int64
+	for _, row := range rows {
+		if matches[row.Key] == nil {
+			unmatched = append(unmatched, row.Key)
+		}
+	}
+	inRemarks := s.remarks.matchesIn(tx, unmatched)
+	for _, row := range rows {
+		inRemarks[row.Key] = cmp.Or(matches[row.Key], inRemarks[row.Key])
+	}
+	return inRemarks
 }
 
 // Matches gives, by session id, the passage that the search found in the first turn that has one.

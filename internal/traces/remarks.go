@@ -10,6 +10,7 @@ import (
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
+	"divergent/internal/traces/search"
 )
 
 // unindexed is the one term of a trace whose remarks have changed since they were indexed. Any search reads them.
@@ -86,7 +87,7 @@ func indexSomeRemarks(tx *store.Tx) (more bool, _ error) {
 	var values []any
 	done := 0
 	for ; done < len(keys) && len(values) < mostTerms*len(columns); done++ {
-		for _, term := range termsOf(tx.Project, strings.Join(texts[keys[done]], "\n")) {
+		for _, term := range search.WordTerms(strings.Join(texts[keys[done]], "\n")) {
 			values = append(values, tx.Project, keys[done], term)
 		}
 	}

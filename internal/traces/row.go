@@ -18,6 +18,7 @@ type Row struct {
 	ReceivedAt   int64
 	RetainedFrom *int64 // nil while a queue holds the trace
 	Sample       bool
+	Packed       bool // its spans' rows are in its blocks' outlines, and not in the table of spans
 	Tokens       rollup.Usage
 	rollup.Summary
 }
@@ -26,7 +27,7 @@ type Row struct {
 var summaryColumns = []string{
 	"start_ns", "end_ns", "span_count", "error_count", "input_tokens", "output_tokens",
 	"name", "session_id", "user_id", "environment", "input_preview", "output_preview", "rollup",
-	"input_hash", "traits",
+	"input_hash", "traits", "packed",
 }
 
 // SummaryValues are the values of the columns that change as spans arrive.
@@ -34,7 +35,7 @@ func (t *Row) SummaryValues() []any {
 	return []any{
 		t.Start, t.End, int64(t.Spans), int64(t.Errors), t.Tokens.Input, t.Tokens.Output,
 		t.Name.Value, t.Session.Value, t.User.Value, t.Environment.Value, t.Input.Value, t.Output.Value, t.AppendState(nil),
-		t.Input.Hash, t.Traits.Encode(),
+		t.Input.Hash, t.Traits.Encode(), t.Packed,
 	}
 }
 
@@ -60,7 +61,7 @@ func Scan(row db.Row) (*Row, error) {
 	err := row.Scan(&t.Key, &t.ID, &t.ReceivedAt, &t.RetainedFrom, &t.Sample,
 		&t.Start, &t.End, &spans, &errors, &t.Tokens.Input, &t.Tokens.Output,
 		&t.Name.Value, &t.Session.Value, &t.User.Value, &t.Environment.Value, &t.Input.Value, &t.Output.Value, &state,
-		&t.Input.Hash, &traits)
+		&t.Input.Hash, &traits, &t.Packed)
 	if err != nil {
 		return nil, err
 	}
@@ -143,12 +144,13 @@ func errNoTrace(tx *store.Tx, id string) error {
 // FindTarget finds a trace, and checks that it has the span, if one is named.
 func FindTarget(tx *store.Tx, traceID, spanID string) (*Row, error) {
 	trace, err := Find(tx, traceID)
-	if err == nil && spanID != "" && !tx.Exists(`SELECT 1
-		FROM spans `+tx.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`,
-		tx.Project, trace.Key, int64(rollup.ParseID(spanID))) {
+	if err != nil || spanID == "" {
+		return trace, err
+	}
+	if _, found := SpansOf(tx, trace).Row(rollup.ParseID(spanID)); !found {
 		return nil, errNoSpan(spanID)
 	}
-	return trace, err
+	return trace, nil
 }
 
 func errNoSpan(id string) error {

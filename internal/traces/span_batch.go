@@ -9,40 +9,43 @@ import (
 	"strings"
 
 	"divergent/internal/db"
-	"divergent/internal/domain"
 	"divergent/internal/ingest/block"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 )
 
-// heldSpans is all that is stored of one trace's spans. Their content is still compressed.
-type heldSpans struct {
-	rows   []SpanRow // in order of start
-	places map[rollup.SpanID]int
+// heldContent is all that is stored of one trace's spans, still compressed. It is a block.Source.
+type heldContent struct {
+	rows   []SpanRow
 	blocks map[int64][]byte
 	logs   map[rollup.SpanID][][]byte
+	pieces func([]block.PieceID) map[block.PieceID][]byte
+	bytes  int
 }
 
-func (h *heldSpans) row(id rollup.SpanID) (SpanRow, bool) {
-	place, found := h.places[id]
-	if !found {
-		return SpanRow{}, false
+func (h *heldContent) FirstBlocks(count int) (first [][]byte) {
+	for _, number := range slices.Sorted(maps.Keys(h.blocks)) {
+		first = append(first, h.blocks[number])
 	}
-	return h.rows[place], true
+	return first[:min(count, len(first))]
 }
 
-// StoredBytes gives the size of each trace's content, as it is compressed, by key.
+func (h *heldContent) Pieces(ids []block.PieceID) map[block.PieceID][]byte { return h.pieces(ids) }
+
+// StoredBytes gives about the size of each trace's content as it is stored, by key.
 func StoredBytes(tx *store.Tx, keys []int64) map[int64]int64 {
 	sizes := map[int64]int64{}
-	_ = tx.Tx.SurviveDamage(func() { // ReadAhead meets the damage again, and reports it
-		tx.Each(`SELECT trace, length(data) FROM span_blocks WHERE project = ? AND trace IN (?)`,
-			db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
-				var key, size int64
-				err := row.Scan(&key, &size)
-				sizes[key] += size
-				return err
-			})
+	addUp := func(row db.Row) error {
+		var key, size int64
+		err := row.Scan(&key, &size)
+		sizes[key] += size
+		return err
+	}
+	_ = tx.Tx.SurviveDamage(func() { // whatever reads the content meets the damage again, and reports it
+		const ofTraces = ` WHERE project = ? AND trace IN (?)`
+		tx.Each(`SELECT trace, length(data) FROM span_blocks`+ofTraces, db.Args(tx.Project, db.In(keys)), addUp)
+		tx.Each(`SELECT trace, bytes FROM piece_uses`+ofTraces, db.Args(tx.Project, db.In(keys)), addUp)
 	})
 	return sizes
 }
@@ -50,44 +53,58 @@ func StoredBytes(tx *store.Tx, keys []int64) map[int64]int64 {
 // ReadAhead gives a reader for each of some traces, by key, that needs no further query.
 // The reader of a trace on a damaged page is an ordinary one, which reads what it can.
 func ReadAhead(tx *store.Tx, wanted []*Row) map[int64]*SpanReader {
+	return readAhead(tx, wanted, func(wanted []*Row) map[int64]*heldContent {
+		held := holdSpans(tx, wanted)
+		holdPieces(tx, held)
+		return held
+	})
+}
+
+func readAhead(tx *store.Tx, wanted []*Row, hold func([]*Row) map[int64]*heldContent) map[int64]*SpanReader {
 	readers := map[int64]*SpanReader{}
-	var held map[int64]*heldSpans
-	damage := tx.Tx.SurviveDamage(func() { held = holdSpans(tx, wanted) })
+	var all map[int64]*heldContent
+	damage := tx.Tx.SurviveDamage(func() { all = hold(wanted) })
 	for _, trace := range wanted {
+		held := all[trace.Key]
+		if damage != nil && tx.SurviveDamage(trace.HexID(), func() { held = hold([]*Row{trace})[trace.Key] }) {
+			held = nil
+		}
 		reader := SpansOf(tx, trace)
-		if damage == nil {
-			reader.held = held[trace.Key]
-		} else {
-			tx.SurviveDamage(trace.HexID(), func() { reader.held = holdSpans(tx, []*Row{trace})[trace.Key] })
+		if held != nil {
+			reader.held, reader.rows, reader.blocks.Source = held, held.rows, held
 		}
 		readers[trace.Key] = reader
 	}
 	return readers
 }
 
-// holdSpans gives nil if a query fails.
-func holdSpans(tx *store.Tx, wanted []*Row) map[int64]*heldSpans {
-	byKey := map[int64]*heldSpans{}
-	byID := map[string]*heldSpans{}
-	var keys []int64
-	var ids [][]byte
+// holdSpans leaves pieces to be read as they are needed.
+func holdSpans(tx *store.Tx, wanted []*Row) map[int64]*heldContent {
+	byKey := map[int64]*heldContent{}
+	listedByID := map[string]*heldContent{}
+	var packed, listed []int64
 	for _, trace := range wanted {
-		held := &heldSpans{
-			places: map[rollup.SpanID]int{},
+		held := &heldContent{
 			blocks: map[int64][]byte{},
 			logs:   map[rollup.SpanID][][]byte{},
+			pieces: block.InDatabase{Tx: tx, Project: tx.Project}.Pieces,
 		}
 		byKey[trace.Key] = held
-		byID[string(trace.ID)] = held
-		keys = append(keys, trace.Key)
-		ids = append(ids, trace.ID)
+		if trace.Packed {
+			packed = append(packed, trace.Key)
+		} else {
+			listed = append(listed, trace.Key)
+			listedByID[string(trace.ID)] = held
+		}
 	}
-	holdRows(tx, keys, byKey)
-	holdBlocks(tx, keys, byKey)
-	holdLogs(tx, ids, byID)
-	if tx.Failed() {
-		return nil
+	for key, outlines := range OutlinesOf(tx, packed) {
+		byKey[key].rows = outlines.Rows
 	}
+	if len(listed) > 0 {
+		holdRows(tx, listed, byKey)
+		holdLogs(tx, listedByID)
+	}
+	holdBlocks(tx, byKey)
 	return byKey
 }
 
@@ -99,7 +116,7 @@ type keyedRow struct {
 
 func (r keyedRow) Scan(columns ...any) error { return r.Row.Scan(append([]any{r.key}, columns...)...) }
 
-func holdRows(tx *store.Tx, keys []int64, byKey map[int64]*heldSpans) {
+func holdRows(tx *store.Tx, keys []int64, byKey map[int64]*heldContent) {
 	query := strings.Replace(selectSpans, `SELECT`, `SELECT trace,`, 1) +
 		`WHERE project = ? AND trace IN (?) ORDER BY trace, start_ns, span_id`
 	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
@@ -108,29 +125,53 @@ func holdRows(tx *store.Tx, keys []int64, byKey map[int64]*heldSpans) {
 		if err != nil {
 			return err
 		}
-		held := byKey[key]
-		held.places[span.ID] = len(held.rows)
-		held.rows = append(held.rows, span)
+		byKey[key].rows = append(byKey[key].rows, span)
 		return nil
 	})
 }
 
-func holdBlocks(tx *store.Tx, keys []int64, byKey map[int64]*heldSpans) {
+func inKeys(byKey map[int64]*heldContent) any { return db.In(slices.Sorted(maps.Keys(byKey))) }
+
+func holdBlocks(tx *store.Tx, byKey map[int64]*heldContent) {
 	const query = `SELECT trace, block, data FROM span_blocks WHERE project = ? AND trace IN (?)`
-	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
+	tx.Each(query, db.Args(tx.Project, inKeys(byKey)), func(row db.Row) error {
 		var key, number int64
 		var data []byte
 		if err := row.Scan(&key, &number, &data); err != nil {
 			return err
 		}
 		byKey[key].blocks[number] = data
+		byKey[key].bytes += len(data)
 		return nil
 	})
 }
 
-func holdLogs(tx *store.Tx, ids [][]byte, byID map[string]*heldSpans) {
+func holdPieces(tx *store.Tx, byKey map[int64]*heldContent) {
+	used := map[block.PieceID]bool{}
+	const query = `SELECT trace, piece, bytes FROM piece_uses WHERE project = ? AND trace IN (?)`
+	tx.Each(query, db.Args(tx.Project, inKeys(byKey)), func(row db.Row) error {
+		var key, size int64
+		var id []byte
+		if err := row.Scan(&key, &id, &size); err != nil {
+			return err
+		}
+		used[block.PieceIDOf(id)] = true
+		byKey[key].bytes += int(size)
+		return nil
+	})
+	pieces := block.InDatabase{Tx: tx, Project: tx.Project}.Pieces(slices.Collect(maps.Keys(used)))
+	for _, held := range byKey {
+		held.pieces = func([]block.PieceID) map[block.PieceID][]byte { return pieces }
+	}
+}
+
+func holdLogs(tx *store.Tx, byID map[string]*heldContent) {
 	if !tx.Exists(`SELECT 1 FROM span_logs WHERE project = ?`, tx.Project) {
 		return // as for most projects
+	}
+	var ids [][]byte
+	for id := range byID {
+		ids = append(ids, []byte(id))
 	}
 	const query = `SELECT trace_id, span_id, data FROM span_logs WHERE project = ? AND trace_id IN (?)
 		ORDER BY received_at`
@@ -147,11 +188,11 @@ func holdLogs(tx *store.Tx, ids [][]byte, byID map[string]*heldSpans) {
 }
 
 // HeldBytes is the size of the content that was read ahead.
-func (r *SpanReader) HeldBytes() (size int) {
-	for _, data := range domain.OrZero(r.held).blocks {
-		size += len(data)
+func (r *SpanReader) HeldBytes() int {
+	if r.held == nil {
+		return 0
 	}
-	return size
+	return r.held.bytes
 }
 
 // damagedRequest stands for spans or log records that can't be read.
@@ -165,13 +206,10 @@ func (r *SpanReader) OTLP() iter.Seq[[]byte] {
 	reports := r.Store
 	asRequest := func(request *otlp.JSONWriter, blocks ...[]byte) []byte {
 		for _, data := range blocks {
-			records, err := block.Decode(data)
+			err := r.blocks.EachWhole(data, func(record block.Record) { request.Add(record.Origin, record.Data) })
 			if err != nil {
 				reports.ReportDamage(traceID, err)
 				return []byte(damagedRequest)
-			}
-			for _, record := range records {
-				request.Add(record.Origin, record.Data)
 			}
 		}
 		return request.Finish()

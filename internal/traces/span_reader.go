@@ -3,6 +3,7 @@ package traces
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 
 	"divergent/internal/db"
@@ -11,25 +12,6 @@ import (
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 )
-
-const selectSpans = `SELECT span_id, parent_id, start_ns, duration_ns, name, model, class, input_tokens, output_tokens,
-	block FROM spans `
-
-type SpanRow struct {
-	rollup.Row
-	block int64
-}
-
-func scanSpan(row db.Row) (span SpanRow, err error) {
-	var id, parent, duration, class int64
-	err = row.Scan(&id, &parent, &span.Start, &duration, &span.Name, &span.Model, &class, &span.Usage.Input,
-		&span.Usage.Output, &span.block)
-	span.ID = rollup.SpanID(id)
-	span.Parent = rollup.SpanID(parent)
-	span.End = span.Start + duration
-	span.SetClass(class)
-	return span, err
-}
 
 // StoredSpan is a span with its content, and its log records among its events.
 type StoredSpan struct {
@@ -43,29 +25,28 @@ type StoredSpan struct {
 // SpanReader loads a trace's spans. It keeps the last span and block, which are often wanted again.
 type SpanReader struct {
 	*store.Tx
-	trace   *Row
+	trace  *Row
+	rows   []SpanRow // all of them, in order of start, or nil
+	places map[rollup.SpanID]int
+
+	blocks  block.Reader
 	last    *StoredSpan
 	block   int64
-	records []block.Record
+	records map[rollup.SpanID]block.Record
 
-	HasNoLogs bool // where that is known, and saves looking
+	hasNoLogs bool // where that is known, and saves looking
 
-	held *heldSpans // nil unless ReadAhead has read all of the trace
+	held *heldContent // nil unless the trace was read ahead
 }
 
-func SpansOf(tx *store.Tx, trace *Row) *SpanReader { return &SpanReader{Tx: tx, trace: trace} }
-
-func (r *SpanReader) Row(id rollup.SpanID) (SpanRow, bool) {
-	if r.held != nil {
-		return r.held.row(id)
+// SpansOf makes a reader.
+func SpansOf(tx *store.Tx, trace *Row) *SpanReader {
+	return &SpanReader{
+		Tx:        tx,
+		trace:     trace,
+		blocks:    block.Reader{Source: block.InDatabase{Tx: tx, Project: tx.Project, Trace: trace.Key}},
+		hasNoLogs: trace.Packed, // log records unpack a trace
 	}
-	rows := db.All(r, scanSpan,
-		selectSpans+r.UsingIndex("spans_by_id")+` WHERE project = ? AND trace = ? AND span_id = ?`, r.Project,
-		r.trace.Key, int64(id))
-	if len(rows) == 0 {
-		return SpanRow{}, false
-	}
-	return rows[0], true
 }
 
 // Load returns nil if the trace has no such span. A span that is damaged comes with what is left of it.
@@ -85,8 +66,8 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 			return
 		}
 		span.row = row.Row
-		r.addContent(span, row.block)
-		if !r.HasNoLogs {
+		r.addContent(span, row.Block)
+		if !r.hasNoLogs {
 			r.addLogs(span)
 		}
 	})
@@ -98,31 +79,69 @@ func (r *SpanReader) Load(id rollup.SpanID) *StoredSpan {
 	return span
 }
 
+// SpansFrom loads every span in the blocks from one on, a block at a time.
+func (r *SpanReader) SpansFrom(firstBlock int64) iter.Seq[*StoredSpan] {
+	return func(yield func(*StoredSpan) bool) {
+		rows, _ := r.SurvivingRows()
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row SpanRow) bool { return row.Block < firstBlock })
+		slices.SortStableFunc(rows, func(a, b SpanRow) int { return cmp.Compare(a.Block, b.Block) })
+		if !r.hasNoLogs && r.held == nil {
+			r.hasNoLogs = len(WithLogs(r.Tx, [][]byte{r.trace.ID})) == 0
+		}
+		for _, row := range rows {
+			span := r.Load(row.ID)
+			if r.Failed() || !yield(span) {
+				return
+			}
+		}
+	}
+}
+
 var errNotInBlock = errors.New("a span is missing from its stored block")
 
 func (r *SpanReader) addContent(span *StoredSpan, number int64) {
-	if r.records == nil || r.block != number {
-		data := r.blockData(number)
-		if r.Failed() {
-			return
-		}
-		r.block = number
-		r.records = r.decode(span, data)
+	err := r.openBlock(number)
+	record, found := r.records[span.row.ID]
+	if err == nil && !found {
+		err = errNotInBlock
 	}
-	for _, record := range r.records {
-		if _, recordID, _, _ := otlp.SpanIDs(record.Data); rollup.IDOf(recordID) == span.row.ID {
-			span.Span = otlp.DecodeSpan(record.Data, record.Origin.Decode())
-			span.redacted = record.Redacted
-			return
-		}
+	var data []byte
+	if err == nil {
+		data, err = r.blocks.Whole(record)
 	}
-	r.markDamaged(span, errNotInBlock)
+	if err != nil {
+		r.markDamaged(span, err)
+		return
+	}
+	span.Span = otlp.DecodeSpan(data, record.Origin.Decode())
+	span.redacted = record.Redacted
+}
+
+func (r *SpanReader) openBlock(number int64) error {
+	if r.records != nil && r.block == number {
+		return nil
+	}
+	r.records = nil
+	records, err := r.blocks.Decode(r.blockData(number))
+	if err != nil {
+		return err
+	}
+	r.block = number
+	r.records = make(map[rollup.SpanID]block.Record, len(records))
+	for _, record := range records {
+		r.records[rollup.IDOf(record.SpanID())] = record
+	}
+	return nil
 }
 
 func (r *SpanReader) addLogs(span *StoredSpan) {
 	own := len(span.Events)
 	for _, data := range r.logData(span.row.ID) {
-		for _, record := range r.decode(span, data) {
+		records, err := block.Decode(data)
+		if err != nil {
+			r.markDamaged(span, err)
+		}
+		for _, record := range records {
 			span.Events = append(span.Events, otlp.DecodeLog(record.Data))
 			span.redacted += record.Redacted
 		}
@@ -157,15 +176,9 @@ func (r *SpanReader) surviveDamage(reads func()) (damaged bool) {
 	return r.SurviveDamage(r.trace.HexID(), reads)
 }
 
-func (r *SpanReader) decode(span *StoredSpan, data []byte) []block.Record {
-	records, err := block.Decode(data)
-	if err != nil {
-		r.markDamaged(span, err)
-	}
-	return records
-}
-
 func (r *SpanReader) markDamaged(span *StoredSpan, cause error) {
-	span.Damaged = true
-	r.Store.ReportDamage(r.trace.HexID(), cause)
+	if !r.Failed() { // or it is a query that found nothing, and no fault of the trace's
+		span.Damaged = true
+		r.Store.ReportDamage(r.trace.HexID(), cause)
+	}
 }

@@ -2,10 +2,8 @@ package traces
 
 import (
 	"context"
-	"math"
 	"time"
 
-	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
@@ -20,10 +18,9 @@ func (s Service) Trace(
 	id string,
 	query domain.SpanQuery,
 ) (domain.TraceDetail, error) {
-	afterStart := int64(-1)
-	afterID := int64(math.MinInt64)
+	after := beforeAllRows
 	if query.After != "" {
-		if err := store.ParseCursor("after", "p", query.After, &afterStart, &afterID); err != nil {
+		if err := store.ParseCursor("after", "p", query.After, &after.Start, (*int64)(&after.ID)); err != nil {
 			return domain.TraceDetail{}, err
 		}
 	}
@@ -36,10 +33,7 @@ func (s Service) Trace(
 			return maskedDetail(trace), nil
 		}
 		var rows []SpanRow
-		detail.Damaged = tx.SurviveDamage(trace.HexID(), func() {
-			rows = db.All(tx, scanSpan, selectSpans+`WHERE project = ? AND trace = ? AND (start_ns, span_id) > (?, ?)
-				ORDER BY start_ns, span_id LIMIT ?`, tx.Project, trace.Key, afterStart, afterID, query.Limit+1)
-		})
+		detail.Damaged = tx.SurviveDamage(trace.HexID(), func() { rows = SpansOf(tx, trace).rowsAfter(after, query.Limit+1) })
 		rows, more := store.Page(rows, query.Limit)
 		detail.Trace = Present(tx, trace)[0]
 		detail.Spans = make([]domain.SpanRow, len(rows))

@@ -16,12 +16,10 @@ import (
 // Story reads the trace's question and answer, and the steps between them.
 func (r *SpanReader) Story(query domain.ContentQuery) (domain.Story, error) {
 	var spans []domain.SpanRow
-	rowsAreDamaged := r.SurviveDamage(r.trace.HexID(), func() {
-		query := selectSpans + `WHERE project = ? AND trace = ? ORDER BY start_ns, span_id`
-		for _, row := range db.All(r, scanSpan, query, r.Project, r.trace.Key) {
-			spans = append(spans, row.Present(r.trace.Start))
-		}
-	})
+	rows, rowsAreDamaged := r.SurvivingRows()
+	for _, row := range rows {
+		spans = append(spans, row.Present(r.trace.Start))
+	}
 	conversation := r.Conversation(r.trace.Input.Span, r.trace.Output.Span, query)
 	conversation.Damaged = conversation.Damaged || rowsAreDamaged
 	return chat.StoryOf(conversation, spans, func(id string) (domain.Span, error) {

@@ -159,8 +159,8 @@ func TestSearchInManyScripts(t *testing.T) {
 		for q, want := range map[string]uint64{
 			"order today": 1, "a-17": 1, "STRASSE": 1, `"order" (today)* -`: 1, "order tomorrow": 0, "ord": 0,
 			"заказ": 2, "οδος": 2, "istanbul": 2, "订单": 3, "单": 3, "東京 タワー": 3, "单订": 0,
-			"طلبي": 4, "ऑर्डर": 4, "주문": 4, "สวัสดี": 4, "👍": 4, "café wide": 5, "AND OR NOT NEAR": 5, "beyond": 0,
-			"inner": 0,
+			"طلبي": 4, "ऑर्डर": 4, "주문": 4, "สวัสดี": 4, "👍": 4, "café wide": 5, "AND OR NOT NEAR": 5, "beyond": 5,
+			"inner": 5,
 		} {
 			var ids []string
 			if want != 0 {

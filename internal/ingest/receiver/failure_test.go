@@ -18,7 +18,7 @@ func TestAPanicWhilePreparingFailsOnlyThatRequest(t *testing.T) {
 	}
 	for range 20 { // more often than there are cores, so that one that wasn't given back would show
 		err := survive(t.Context(), func() error {
-			ingest.PrepareAll(1, batch)
+			new(ingest.Memory).PrepareAll(1, batch)
 			return nil
 		})
 		if err == nil {

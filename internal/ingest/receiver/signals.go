@@ -44,7 +44,7 @@ func (r *Receiver) storeTraces(ctx context.Context, caller domain.Caller, reques
 	}
 	spans := refused.Total()
 	for batch := range ingest.Batches(traces) {
-		if err := r.writer.AddSpans(ctx, project, ingest.PrepareAll(project, batch), refused); err != nil {
+		if err := r.writer.AddSpans(ctx, project, batch, refused); err != nil {
 			return err
 		}
 		ids := make([][]byte, len(batch))

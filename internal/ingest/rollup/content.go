@@ -12,12 +12,9 @@ import (
 	"divergent/internal/ingest/otlp"
 )
 
-const (
-	searchedBytes = 8 << 10
-	previewLength = 200
-)
+const previewLength = 200
 
-// Text is the searched part of what a trace was asked, and of its final answer.
+// Text is what a trace was asked, and its final answer.
 type Text struct {
 	Input, Output string
 }
@@ -44,7 +41,7 @@ func contentRank(row *Row) int64 {
 }
 
 // PickContent chooses the trace's own input and output from among rows, and
-// returns their text. Parsing messages is the costly part of ingest, so spans
+// returns their text. Parsing messages is costly, so spans
 // are loaded in order of claim, and usually only the root is.
 func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text Text) {
 	s.Input, text.Input = pickContent(rows, earliest, func(i int) content {
@@ -109,7 +106,7 @@ func pickContent(rows []Row, claimOf func(int64, *Row) Claim, read func(int) con
 // content is a span's input or output.
 type content struct {
 	exists bool
-	text   string // the part that is searched
+	text   string
 	hash   int64
 }
 
@@ -122,24 +119,19 @@ func inputOf(span *otlp.Span) content {
 		_, _ = hash.WriteString("\x00")
 	}
 	_, _ = hash.WriteString(strings.TrimSpace(question))
-	return content{exists: input != nil, text: searched(question), hash: int64(hash.Sum64())}
+	return content{exists: input != nil, text: strings.TrimSpace(question), hash: int64(hash.Sum64())}
 }
 
 func outputOf(span *otlp.Span) content {
 	output := genai.Output(span)
-	return content{exists: output != nil, text: searched(genai.Answer(output))}
+	return content{exists: output != nil, text: strings.TrimSpace(genai.Answer(output))}
 }
 
-// InputText is the searched part of what a span was asked.
+// InputText is what a span was asked.
 func InputText(span *otlp.Span) string { return inputOf(span).text }
 
-// OutputText is the searched part of a span's answer.
+// OutputText is a span's answer.
 func OutputText(span *otlp.Span) string { return outputOf(span).text }
-
-func searched(text string) string {
-	text = strings.TrimSpace(text)
-	return strings.ToValidUTF8(text[:min(len(text), searchedBytes)], "")
-}
 
 // preview puts the start of a text on one line.
 func preview(text string) string {

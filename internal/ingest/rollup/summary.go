@@ -131,11 +131,9 @@ func withLabel(set []string, label string) []string {
 	return set[:min(len(set), maxLabels)]
 }
 
-// Terms are what the trace can be found by, given the text of its input and output.
-func (s *Summary) Terms(project int64, text Text) []int64 {
+// Terms are the values that the trace can be filtered by.
+func (s *Summary) Terms(project int64) []int64 {
 	terms := search.For(project)
-	terms.AddText(text.Input)
-	terms.AddText(text.Output)
 	terms.Add(search.Name, s.Name.Value)
 	terms.Add(search.Session, s.Session.Value)
 	terms.Add(search.User, s.User.Value)
@@ -151,9 +149,4 @@ func (s *Summary) Terms(project int64, text Text) []int64 {
 		terms.Add(search.Errors, "true")
 	}
 	return terms.List()
-}
-
-// SameTerms reports whether two summaries of a trace give the same terms.
-func (s *Summary) SameTerms(other *Summary) bool {
-	return s.Input == other.Input && s.Output == other.Output && slices.Equal(s.Terms(0, Text{}), other.Terms(0, Text{}))
 }

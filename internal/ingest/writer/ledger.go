@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"maps"
 	"slices"
 
 	"divergent/internal/db"
@@ -9,42 +10,19 @@ import (
 	"divergent/internal/traces"
 )
 
-// A trace with no more spans than this is cheaper to load whole, with the rest of its batch, than to ask about.
-const smallTrace = 48
-
-// nodesOfSmall loads every span of the small traces in a batch.
-func nodesOfSmall(tx *store.Tx, stored map[string]*traces.Row) map[int64]map[rollup.SpanID]*rollup.Node {
-	nodes := map[int64]map[rollup.SpanID]*rollup.Node{}
-	var small []int64
-	for _, trace := range stored {
-		if trace.Spans <= smallTrace {
-			small = append(small, trace.Key)
-			nodes[trace.Key] = map[rollup.SpanID]*rollup.Node{}
-		}
+// listedLedger is the ledger of a trace whose rows are in the table of spans. It loads them as they are reached.
+func listedLedger(tx *store.Tx, trace *traces.Row) *rollup.Ledger {
+	ledger := newLedger()
+	ledger.Total = trace.Tokens
+	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
+		eachNode(tx, trace, []int64{int64(id)}, func(_ rollup.SpanID, node rollup.Node) { loaded = node })
+		return loaded
 	}
-	if len(small) == 0 {
-		return nodes
-	}
-	wanted := store.Where(`project = ? AND trace IN (?)`, tx.Project, db.In(small))
-	eachNode(tx, "", wanted, func(trace int64, id rollup.SpanID, node rollup.Node) { nodes[trace][id] = &node })
-	return nodes
+	return ledger
 }
 
-// loadLedger gives a ledger that knows of some spans of a stored trace.
-func (w *spanWriter) loadLedger(trace *traces.Row, rows []rollup.Row) *rollup.Ledger {
-	if nodes, small := w.nodes[trace.Key]; small {
-		return &rollup.Ledger{Total: trace.Tokens, Nodes: nodes}
-	}
-	return ledgerAround(w.Tx, trace, rows)
-}
-
-// ledgerAround loads some spans and their parents, and further ancestors as they are reached.
-func ledgerAround(tx *store.Tx, trace *traces.Row, rows []rollup.Row) *rollup.Ledger {
-	ledger := &rollup.Ledger{Total: trace.Tokens, Nodes: make(map[rollup.SpanID]*rollup.Node, len(rows)+1)}
-	load := func(ids []int64, visit func(int64, rollup.SpanID, rollup.Node)) {
-		wanted := store.Where(`project = ? AND trace = ? AND span_id IN (?)`, tx.Project, trace.Key, db.In(ids))
-		eachNode(tx, tx.UsingIndex("spans_by_id"), wanted, visit)
-	}
+// loadAround loads some spans and their parents all at once.
+func loadAround(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger, rows []rollup.Row) {
 	var ids []int64
 	for _, row := range rows {
 		for _, id := range [...]rollup.SpanID{row.ID, row.Parent} {
@@ -55,35 +33,26 @@ func ledgerAround(tx *store.Tx, trace *traces.Row, rows []rollup.Row) *rollup.Le
 		}
 	}
 	for chunk := range slices.Chunk(ids, db.MaxList) {
-		load(chunk, func(_ int64, id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
+		eachNode(tx, trace, chunk, func(id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
 	}
-	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
-		load([]int64{int64(id)}, func(_ int64, _ rollup.SpanID, node rollup.Node) { loaded = node })
-		return loaded
-	}
-	return ledger
 }
 
-// eachNode visits the spans that pass a condition, both those that have arrived and those awaited.
-func eachNode(
-	tx *store.Tx,
-	index string,
-	wanted *store.Conditions,
-	visit func(trace int64, id rollup.SpanID, node rollup.Node),
-) {
-	query := `SELECT trace, span_id, TRUE, parent_id, class, input_tokens, output_tokens, usage_below
-		FROM spans ` + index + ` WHERE ` + wanted.SQL() + `
-		UNION ALL SELECT trace, span_id, FALSE, 0, 0, 0, 0, usage_below FROM awaited_spans WHERE ` + wanted.SQL()
+// eachNode visits some spans, both those that have arrived and those awaited.
+func eachNode(tx *store.Tx, trace *traces.Row, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
+	wanted := store.Where(`project = ? AND trace = ? AND span_id IN (?)`, tx.Project, trace.Key, db.In(ids))
+	query := `SELECT span_id, TRUE, parent_id, class, input_tokens, output_tokens, usage_below
+		FROM spans ` + tx.UsingIndex("spans_by_id") + ` WHERE ` + wanted.SQL() + `
+		UNION ALL SELECT span_id, FALSE, 0, 0, 0, 0, usage_below FROM awaited_spans WHERE ` + wanted.SQL()
 	tx.Each(query, wanted.With(wanted.Args...), func(row db.Row) error {
-		var trace, id, parent, class int64
+		var id, parent, class int64
 		var node rollup.Node
-		err := row.Scan(&trace, &id, &node.Arrived, &parent, &class, &node.Usage.Input, &node.Usage.Output, &node.Below)
+		err := row.Scan(&id, &node.Arrived, &parent, &class, &node.Usage.Input, &node.Usage.Output, &node.Below)
 		if err != nil {
 			return err
 		}
 		node.Parent = rollup.SpanID(parent)
 		node.Kind = rollup.KindOf(class)
-		visit(trace, rollup.SpanID(id), node)
+		visit(rollup.SpanID(id), node)
 		return nil
 	})
 }
@@ -102,7 +71,8 @@ func saveMark(tx *store.Tx, trace *traces.Row, id rollup.SpanID, node *rollup.No
 
 // recount stores the usage that some spans have gained from log records, and counts it in the trace's totals.
 func recount(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
-	ledger := ledgerAround(tx, trace, rows)
+	ledger := listedLedger(tx, trace)
+	loadAround(tx, trace, ledger, rows)
 	for _, row := range rows {
 		ledger.Add(&row)
 		tx.Exec(`UPDATE spans `+tx.UsingIndex("spans_by_id")+` SET input_tokens = ?, output_tokens = ?
@@ -115,4 +85,24 @@ func recount(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
 		}
 	}
 	trace.Tokens = ledger.Total
+}
+
+// hasMarksOf reports whether a listed trace's stored marks are those of a ledger.
+func hasMarksOf(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger) bool {
+	wanted := map[int64]int64{}
+	for id, node := range ledger.Nodes {
+		if node.Below != nil {
+			wanted[int64(id)] = *node.Below
+		}
+	}
+	stored := map[int64]int64{}
+	const ofTrace = ` WHERE project = ? AND trace = ? AND usage_below IS NOT NULL`
+	tx.Each(`SELECT span_id, usage_below FROM spans`+ofTrace+` UNION ALL SELECT span_id, usage_below FROM awaited_spans`+ofTrace,
+		db.Args(tx.Project, trace.Key, tx.Project, trace.Key), func(row db.Row) error {
+			var id, mark int64
+			err := row.Scan(&id, &mark)
+			stored[id] = mark
+			return err
+		})
+	return maps.Equal(stored, wanted)
 }

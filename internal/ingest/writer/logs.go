@@ -2,6 +2,7 @@ package writer
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"divergent/internal/db"
@@ -10,6 +11,9 @@ import (
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces"
+	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
+	"divergent/internal/traces/wordindex"
 )
 
 // AddLogs stores GenAI log records, for their spans to take up whichever comes first.
@@ -22,6 +26,7 @@ func (s *Service) AddLogs(ctx context.Context, project int64, logs []ingest.Log,
 		if err != nil {
 			return err
 		}
+		s.index().KeepUp(ctx)
 	}
 	return nil
 }
@@ -52,31 +57,33 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 		}
 	}
 	clock.save()
-	var stale []staleTerms
+	var words []wordindex.Owed
 	for trace, spans := range touched {
-		readAgain(tx, trace, spans)
-		stale = append(stale, staleTerms{trace: trace})
+		unpack(tx, trace)
+		words = append(words, readAgain(tx, trace, spans)...)
 	}
-	reindex(tx, stale)
+	wordindex.Add(tx, words)
 }
 
 // joinLogs lets newly stored spans take up the log records that came before them.
-func joinLogs(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
+func joinLogs(tx *store.Tx, trace *traces.Row, rows []traces.SpanRow) (words []wordindex.Owed) {
 	tx.Exec(`UPDATE span_logs SET joined = TRUE WHERE project = ? AND trace_id = ? AND NOT joined`, tx.Project, trace.ID)
 	for chunk := range slices.Chunk(rows, db.MaxList) {
 		ids := make([]int64, len(chunk))
 		for i, row := range chunk {
 			ids[i] = int64(row.ID)
 		}
-		readAgain(tx, trace, db.Column[rollup.SpanID](tx,
-			`SELECT DISTINCT span_id FROM span_logs
-				WHERE project = ? AND trace_id = ? AND span_id IN (?)`, tx.Project, trace.ID, db.In(ids)))
+		withLogs := db.Column[rollup.SpanID](tx, `SELECT DISTINCT span_id FROM span_logs
+			WHERE project = ? AND trace_id = ? AND span_id IN (?)`, tx.Project, trace.ID, db.In(ids))
+		words = append(words, readAgain(tx, trace, withLogs)...)
 	}
+	return words
 }
 
-// readAgain offers the trace the content and usage of spans that have gained log records. Its terms are then stale.
-func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
+// readAgain offers the trace the content and usage of spans that have gained log records. It returns their words.
+func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) []wordindex.Owed {
 	reader := traces.SpansOf(tx, trace)
+	owed := wordindex.Owed{Entry: postings.Entry{Trace: trace.Key}, FromBlock: math.MaxInt64}
 	var rows, recounted []rollup.Row
 	for _, id := range ids {
 		stored, found := reader.Row(id)
@@ -91,13 +98,16 @@ func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) {
 			recounted = append(recounted, row)
 		}
 		rows = append(rows, row)
+		owed.FromBlock = min(owed.FromBlock, stored.Block)
 	}
 	if len(rows) == 0 {
-		return
+		return nil
 	}
+	before := trace.Summary
 	recount(tx, trace, recounted)
 	var reread rollup.Summary
-	reread.PickContent(rows, contentOf(reader, rows))
+	owed.Terms = ingest.ReadContent(&reread, new(search.Gatherer), rows, contentOf(reader, rows))
 	trace.Merge(&reread)
-	saveSummary(tx, trace)
+	saveSummary(tx, trace, &before)
+	return []wordindex.Owed{owed}
 }

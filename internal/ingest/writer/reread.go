@@ -5,13 +5,15 @@ import (
 	"log/slog"
 	"math"
 	"reflect"
-	"slices"
 	"time"
 
 	"divergent/internal/db"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces"
+	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
+	"divergent/internal/traces/wordindex"
 )
 
 // One step reads up to so many traces, and stops early at a batch of spans.
@@ -60,6 +62,7 @@ func (s *Service) rereadProject(ctx context.Context, project int64) error {
 		if _, err := store.Write(ctx, s.Store, server, store.LockTraces, step.save); err != nil {
 			return err
 		}
+		s.index().KeepUp(ctx)
 		left = max(left-int64(len(step.readings)), 0)
 	}
 	if anyToDo {
@@ -89,6 +92,7 @@ func readStep(tx *store.Tx) (rereadStep, error) {
 	step := rereadStep{isDone: below == 0}
 	stale := db.All(tx, traces.Scan, traces.SelectRows+whereStale+` ORDER BY trace DESC LIMIT ?`,
 		tx.Project, below, rollup.Version, rereadTraces)
+	var words search.Gatherer
 	spans := 0
 	for _, trace := range stale {
 		if spans >= store.BatchRows {
@@ -97,7 +101,7 @@ func readStep(tx *store.Tx) (rereadStep, error) {
 		spans += trace.Spans
 		step.below = trace.Key
 		var fresh *reading
-		damaged := tx.SurviveDamage(trace.HexID(), func() { fresh = readAfresh(tx, trace) })
+		damaged := tx.SurviveDamage(trace.HexID(), func() { fresh = readAfresh(tx, trace, &words) })
 		if tx.Failed() { // as when the server is shutting down
 			break
 		}
@@ -116,25 +120,24 @@ func (step rereadStep) save(tx *store.Tx) (struct{}, error) {
 		keys[i] = fresh.old.Key
 	}
 	current := traces.ByKey(tx, keys)
-	var saved []int64
-	var terms []db.TraceTerms
-	for _, fresh := range slices.Backward(step.readings) { // the index takes them oldest first
+	var values valueTerms
+	var words []wordindex.Owed
+	for _, fresh := range step.readings {
 		trace := current[fresh.old.Key]
 		if trace == nil {
 			continue // it has gone meanwhile
 		}
 		if !reflect.DeepEqual(trace, fresh.old) {
 			// It has changed since it was read. Under the lock, it can't again.
-			fresh = readAfresh(tx, trace)
+			fresh = readAfresh(tx, trace, new(search.Gatherer))
 		}
 		if fresh != nil {
-			fresh.save(tx)
-			saved = append(saved, trace.Key)
-			terms = append(terms, db.TraceTerms{Trace: trace.Key, Terms: fresh.terms})
+			values.replace(trace.Key, fresh.save(tx).Terms(tx.Project))
+			words = append(words, wordindex.Owed{Entry: postings.Entry{Trace: trace.Key, Terms: fresh.words}})
 		}
 	}
-	tx.DeleteTerms(tx.Project, saved)
-	tx.AddTerms(tx.Project, terms)
+	values.save(tx)
+	wordindex.Add(tx, words)
 	tx.Exec(`INSERT INTO rereads (project, reader, below) VALUES (?, ?, ?)
 		ON CONFLICT (project) DO UPDATE SET reader = excluded.reader, below = excluded.below`,
 		tx.Project, rollup.Version, step.below)

@@ -22,6 +22,7 @@ func misread(w *World) {
 			tx.Exec(`DELETE FROM awaited_spans`+ofTrace, key)
 			tx.DeleteTerms(1, []int64{key})
 		}
+		tx.Exec(`DELETE FROM word_debts WHERE project = 1`)
 		return nil
 	}))
 }

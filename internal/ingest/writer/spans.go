@@ -6,170 +6,181 @@ import (
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
+	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces"
+	"divergent/internal/traces/search/postings"
+	"divergent/internal/traces/wordindex"
 )
 
-var (
-	spanColumns = []string{
-		"project", "trace", "start_ns", "span_id", "parent_id", "duration_ns", "name", "model",
-		"class", "input_tokens", "output_tokens", "usage_below", "block",
-	}
-	blockColumns   = []string{"project", "trace", "block", "data"}
-	awaitedColumns = []string{"project", "trace", "span_id", "usage_below"}
+// A trace stays packed while listing its spans, or adding to it, reads little.
+const (
+	maxPackedSpans      = 64
+	maxPackedBlockBytes = 64 << 10
 )
 
-// spanWriter gathers a batch's new rows, to insert them table by table.
+var blockColumns = []string{"project", "trace", "block", "data", "outline"}
+
+// Batch is prepared spans, and the count of those that are refused.
+type Batch struct {
+	Traces  []*ingest.Trace
+	Refused ingest.Refusals
+
+	// SampleArrivals says when each trace was received, by its id. Only sample data has it.
+	SampleArrivals map[string]int64
+}
+
+// spanWriter gathers the new rows of some batches, to insert them table by table.
 type spanWriter struct {
 	*store.Tx
-	refused                        ingest.Refusals
-	traces, spans, blocks, awaited []any
-	terms                          []db.TraceTerms
-	nodes                          map[int64]map[rollup.SpanID]*rollup.Node // of each small stored trace
+	memory  *ingest.Memory
+	clock   *clock
+	deleted map[string]bool
+	logged  map[string]bool
+
+	byID    map[string]*growingTrace
+	changed []*growingTrace // in the order that they first gained spans
+	blocks  []any
+	pieces  pieceUses
+	words   []wordindex.Owed
 }
 
-// AddSpans writes one batch. Only sample data has arrivals of its own, by trace id.
-func AddSpans(tx *store.Tx, batch []*ingest.Trace, refused ingest.Refusals, sampleArrivals map[string]int64) {
-	ids := make([][]byte, len(batch))
-	for i, trace := range batch {
-		ids[i] = trace.ID[:]
-	}
-	stored := traces.ByID(tx, ids)
-	deleted := recentlyDeleted(tx, ids)
-	logged := traces.WithLogs(tx, ids)
-	clock := readClock(tx)
-
-	w := spanWriter{Tx: tx, refused: refused, nodes: nodesOfSmall(tx, stored)}
-	var finishing []func()
-	var stale []staleTerms
-	for _, sent := range batch {
-		id := sent.ID[:]
-		trace := stored[string(id)]
-		switch {
-		case deleted[string(id)]:
-			refused[ingest.ReasonDeleted] += len(sent.Rows)
-			continue
-		case trace != nil:
-			before := trace.Summary
-			sent = w.extend(trace, sent)
-			if sent == nil {
-				continue
-			}
-			saveSummary(tx, trace)
-			if trace.Session.Value != before.Session.Value || (trace.Session.Value != "" && trace.Start != before.Start) {
-				traces.MoveHolds(tx, trace)
-			}
-			if !trace.SameTerms(&before) && !logged[string(id)] {
-				stale = append(stale, staleTerms{trace, sent})
-			}
-		case sampleArrivals != nil:
-			arrival := sampleArrivals[string(id)]
-			trace = &traces.Row{Key: arrival, ID: id, ReceivedAt: arrival, Sample: true}
-			w.create(trace, sent)
-		default:
-			trace = &traces.Row{ID: id}
-			trace.Key, trace.ReceivedAt = clock.next()
-			w.create(trace, sent)
-		}
-		if logged[string(id)] {
-			finishing = append(finishing, func() { joinLogs(tx, trace, sent.Rows) })
-			stale = append(stale, staleTerms{trace: trace})
+// AddSpans writes some batches.
+func AddSpans(tx *store.Tx, memory *ingest.Memory, batches ...Batch) {
+	var ids [][]byte
+	for _, batch := range batches {
+		for _, sent := range batch.Traces {
+			ids = append(ids, sent.ID[:])
 		}
 	}
-	clock.save()
-	tx.Insert("traces", traces.Columns, w.traces)
-	tx.Insert("spans", spanColumns, w.spans)
-	tx.Insert("span_blocks", blockColumns, w.blocks)
-	tx.Insert("awaited_spans", awaitedColumns, w.awaited)
-	tx.AddTerms(tx.Project, w.terms)
-	for _, finish := range finishing { // these read the spans just inserted
-		finish()
+	w := spanWriter{
+		Tx:      tx,
+		memory:  memory,
+		byID:    openStored(tx, traces.ByID(tx, ids)),
+		deleted: recentlyDeleted(tx, ids),
+		logged:  traces.WithLogs(tx, ids),
+		clock:   readClock(tx),
 	}
-	reindex(tx, stale)
+	for _, batch := range batches {
+		for _, sent := range batch.Traces {
+			w.add(sent, batch)
+		}
+	}
+	w.save()
 }
 
-func (w *spanWriter) create(trace *traces.Row, sent *ingest.Trace) {
-	w.addRows(trace, sent, &rollup.Ledger{Nodes: make(map[rollup.SpanID]*rollup.Node, len(sent.Rows))})
-	retainedFrom := max(trace.ReceivedAt, w.Now)
-	w.traces = append(w.traces, trace.Key, w.Project, trace.ID, trace.ReceivedAt, retainedFrom, trace.Sample,
-		rollup.Version)
-	w.traces = append(w.traces, trace.SummaryValues()...)
-	w.terms = append(w.terms, db.TraceTerms{Trace: trace.Key, Terms: sent.Terms})
-}
-
-// extend adds to a stored trace the spans that are new and have room. It returns those, or nil.
-func (w *spanWriter) extend(trace *traces.Row, sent *ingest.Trace) *ingest.Trace {
-	ledger := w.loadLedger(trace, sent.Rows)
-	var fresh []int
-	var awaited []int64
-	for i, row := range sent.Rows {
-		switch node := ledger.Node(row.ID); {
-		case node.Arrived:
-		case trace.Spans+len(fresh) >= domain.MaxSpansPerTrace:
-			w.refused[ingest.ReasonTraceFull]++
-		default:
-			fresh = append(fresh, i)
-			if node.Below != nil {
-				awaited = append(awaited, int64(row.ID))
-			}
-		}
+func (w *spanWriter) add(sent *ingest.Trace, batch Batch) {
+	if w.deleted[string(sent.ID[:])] {
+		batch.Refused[ingest.ReasonDeleted] += len(sent.Rows)
+		return
 	}
+	trace := w.byID[string(sent.ID[:])]
+	if trace == nil {
+		trace = w.create(sent.ID, batch.SampleArrivals)
+	}
+	fresh := trace.placesOfFresh(w.Tx, sent.Rows, batch.Refused)
 	if len(fresh) == 0 {
-		return nil
+		return
 	}
 	if len(fresh) < len(sent.Rows) {
-		sent = sent.Only(w.Project, fresh)
+		sent = sent.Only(fresh)
 	}
-	for ids := range slices.Chunk(awaited, db.MaxList) {
-		w.Exec(`DELETE FROM awaited_spans WHERE project = ? AND trace = ? AND span_id IN (?)`, w.Project, trace.Key,
-			db.In(ids))
+	if len(trace.added) == 0 {
+		w.changed = append(w.changed, trace)
 	}
-	w.addRows(trace, sent, ledger)
-	return sent
-}
-
-func (w *spanWriter) addRows(trace *traces.Row, sent *ingest.Trace, ledger *rollup.Ledger) {
-	for i := range sent.Rows {
-		ledger.Add(&sent.Rows[i])
-	}
-	// A block is numbered by how many spans the trace had before it.
-	project := any(w.Project)
-	arrival := any(trace.Key)
-	blocks := sent.Blocks
-	var block any
-	for i, row := range sent.Rows {
-		if len(blocks) > 0 && blocks[0].First == i {
-			block = int64(trace.Spans + i)
-			w.blocks = append(w.blocks, project, arrival, block, blocks[0].Data)
-			blocks = blocks[1:]
-		}
-		node := ledger.Nodes[row.ID]
-		var below any
-		node.Changed = false // it is inserted as it stands
-		if node.Below != nil {
-			below = *node.Below
-		}
-		w.spans = append(w.spans, project, arrival, row.Start, int64(row.ID), int64(row.Parent), row.End-row.Start,
-			row.Name, row.Model, row.Class(), row.Usage.Input, row.Usage.Output, below, block)
-	}
-	for id, node := range ledger.Nodes {
-		switch {
-		case !node.Changed:
-		case trace.Spans == 0:
-			w.awaited = append(w.awaited, project, arrival, int64(id), *node.Below)
-		default:
-			saveMark(w.Tx, trace, id, node)
-		}
-	}
-	trace.Tokens = ledger.Total
+	w.addContent(trace, sent)
+	trace.Tokens = trace.ledger.Total
 	trace.Merge(&sent.Summary)
 }
 
+func (w *spanWriter) create(id otlp.TraceID, sampleArrivals map[string]int64) *growingTrace {
+	row := &traces.Row{ID: id[:], Packed: true, Sample: sampleArrivals != nil}
+	if row.Sample {
+		row.Key = sampleArrivals[string(row.ID)]
+		row.ReceivedAt = row.Key
+	} else {
+		row.Key, row.ReceivedAt = w.clock.next()
+	}
+	trace := &growingTrace{Row: row, ledger: newLedger()}
+	w.byID[string(row.ID)] = trace
+	return trace
+}
+
+func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
+	// Parts that were prepared side by side didn't know of each other.
+	base := w.memory.Base(w.Project, sent.ID)
+	if !trace.startsWith(base) {
+		base = noBase
+	}
+	if !trace.startsWith(sent.Base) || len(base.Sums) > len(sent.Base.Sums) {
+		sent.BuildOn(base)
+	}
+	baseIsWhole := trace.Packed && len(base.Sums) == len(trace.sums)
+	if sent.Next == nil {
+		base = noBase
+	} else if baseIsWhole {
+		base = base.With(sent.Next)
+	}
+	w.memory.Remember(w.Project, sent.ID, base)
+
+	isLarge := func(block ingest.Block) bool { return len(block.Data) > maxPackedBlockBytes }
+	outgrows := trace.Spans+len(sent.Rows) > maxPackedSpans || slices.ContainsFunc(sent.Blocks, isLarge)
+	if outgrows || w.logged[string(trace.ID)] {
+		trace.Packed = false
+	}
+	for _, block := range sent.Blocks {
+		number := int64(trace.Spans + block.First) // how many spans the trace had before it
+		rows := sent.Rows[block.First:block.End]
+		var outline any
+		if trace.Packed {
+			outline = rollup.Outline{Sum: block.Sum, Rows: rows}.Encode()
+			trace.sums = append(trace.sums, block.Sum)
+		}
+		w.blocks = append(w.blocks, w.Project, trace.Key, number, block.Data, outline)
+		trace.addRows(rows, number)
+	}
+	w.pieces.add(trace.Key, sent.Pieces)
+	entry := postings.Entry{Trace: trace.Key, Terms: sent.Words}
+	w.words = append(w.words, wordindex.Owed{Entry: entry, FromBlock: int64(trace.Spans)})
+}
+
+func (w *spanWriter) save() {
+	w.clock.save()
+	var created []any
+	var rows spanRows
+	var values valueTerms
+	for _, trace := range w.changed {
+		if trace.before == nil {
+			created = append(created, trace.Key, w.Project, trace.ID, trace.ReceivedAt, max(trace.ReceivedAt, w.Now),
+				trace.Sample, rollup.Version)
+			created = append(created, trace.SummaryValues()...)
+		} else {
+			saveSummary(w.Tx, trace.Row, trace.before)
+		}
+		rows.add(w.Tx, trace)
+		values.add(w.Tx, trace.Row, trace.before)
+	}
+	w.Insert("traces", traces.Columns, created)
+	w.Insert("span_blocks", blockColumns, w.blocks)
+	rows.save(w.Tx)
+	w.pieces.save(w.Tx)
+	values.save(w.Tx)
+	for _, trace := range w.changed { // this reads the spans just inserted
+		if w.logged[string(trace.ID)] {
+			w.words = append(w.words, joinLogs(w.Tx, trace.Row, trace.added)...)
+		}
+	}
+	wordindex.Add(w.Tx, w.words)
+}
+
 // saveSummary stores a trace's changed summary.
-func saveSummary(tx *store.Tx, trace *traces.Row) {
+func saveSummary(tx *store.Tx, trace *traces.Row, before *rollup.Summary) {
 	tx.Exec(`UPDATE traces SET `+traces.SetSummary+`, touched_at = ? WHERE project = ? AND trace = ?`,
 		append(trace.SummaryValues(), tx.Now, tx.Project, trace.Key)...)
+	if trace.Session.Value != before.Session.Value || (trace.Session.Value != "" && trace.Start != before.Start) {
+		traces.MoveHolds(tx, trace)
+	}
 }
 
 func recentlyDeleted(tx *store.Tx, ids [][]byte) map[string]bool {

@@ -8,11 +8,13 @@ import (
 
 	"divergent/internal/ingest"
 	"divergent/internal/store"
+	"divergent/internal/traces/wordindex"
 )
 
 // Service is the feature's API. Each method owns its transaction.
 type Service struct {
 	Store   *store.Store
+	memory  ingest.Memory
 	pending pendingSpans
 }
 
@@ -20,35 +22,42 @@ type Service struct {
 // returns nil the rest are on disk and readable. Sending a span again changes nothing.
 //
 // Batches that queue up behind a write share the next one, and its sync.
-func (s *Service) AddSpans(ctx context.Context, project int64, traces []*ingest.Trace, refused ingest.Refusals) error {
-	mine := &spanBatch{traces: traces, refused: ingest.Refusals{}, wake: make(chan struct{})}
+func (s *Service) AddSpans(ctx context.Context, project int64, sent []ingest.Sent, refused ingest.Refusals) error {
+	mine := &spanBatch{
+		Batch: Batch{Traces: s.memory.PrepareAll(project, sent), Refused: ingest.Refusals{}},
+		wake:  make(chan struct{}),
+	}
 	if !s.pending.join(project, mine) {
 		<-mine.wake
 	}
 	if !mine.written {
 		s.writeGroup(context.WithoutCancel(ctx), project) // others depend on it, so the caller can't cancel it
 	}
-	for reason, count := range mine.refused {
+	for reason, count := range mine.Refused {
 		refused[reason] += count
 	}
+	s.index().KeepUp(ctx)
 	return mine.err
 }
 
+func (s *Service) index() wordindex.Keeper { return wordindex.Keeper{Store: s.Store} }
+
 func (s *Service) writeGroup(ctx context.Context, project int64) {
 	group := s.pending.next(project)
+	batches := make([]Batch, len(group))
+	for i, batch := range group {
+		batches[i] = batch.Batch
+	}
 	err := errors.New("the write was cut short")
 	defer func() { s.pending.finish(project, group, err) }()
 	_, err = store.Write(ctx, s.Store, store.Server(project), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
-		for _, batch := range group {
-			AddSpans(tx, batch.traces, batch.refused, nil)
-		}
+		AddSpans(tx, &s.memory, batches...)
 		return struct{}{}, nil
 	})
 }
 
 type spanBatch struct {
-	traces  []*ingest.Trace
-	refused ingest.Refusals
+	Batch
 	wake    chan struct{} // closed once it is written, or is first in line
 	written bool
 	err     error
@@ -75,7 +84,7 @@ func (p *pendingSpans) next(project int64) []*spanBatch {
 	defer p.mu.Unlock()
 	line, spans := p.lines[project], 0
 	for i, batch := range line {
-		for _, trace := range batch.traces {
+		for _, trace := range batch.Traces {
 			spans += len(trace.Rows)
 		}
 		if spans > ingest.BatchSpans && i > 0 {

@@ -29,7 +29,7 @@ func (s Service) Notes(ctx context.Context, caller domain.Caller, query domain.N
 		}
 		hasWords := anyText
 		if strings.TrimSpace(query.Text) != "" {
-			wording, err := traces.ReadWording(tx.Project, "text", query.Text)
+			wording, err := traces.ReadWording("text", query.Text)
 			if err != nil {
 				return domain.NotePage{}, err
 			}

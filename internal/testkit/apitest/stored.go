@@ -41,20 +41,36 @@ func (w *World) Tables() map[string]string {
 		}, catalogue) {
 			var text []byte
 			for _, value := range db.Column[any](tx, `SELECT `+column[1]+` FROM `+column[0]) {
-				if column[1] != "data" {
-					text = fmt.Appendf(text, "%s\n", value)
-					continue
-				}
-				for _, record := range Must(block.Decode(value.([]byte)))(w.T) {
-					text = fmt.Appendf(text, "%s%s%s\n", record.Data, record.Origin.Resource, record.Origin.Scope)
-				}
+				text = fmt.Appendf(text, "%s\n", value)
 			}
 			if len(text) > 0 {
 				tables[column[0]] += string(text)
 			}
 		}
+		w.addUnpacked(tx, tables)
 	})
 	return tables
+}
+
+func (w *World) addUnpacked(tx *db.Tx, tables map[string]string) {
+	type stored struct {
+		project, trace int64
+		data           []byte
+	}
+	scan := func(row db.Row) (each stored, err error) {
+		err = row.Scan(&each.project, &each.trace, &each.data)
+		return each, err
+	}
+	for table, trace := range map[string]string{"span_blocks": "trace", "span_logs": "0"} {
+		for _, each := range db.All(tx, scan, `SELECT project, `+trace+`, data FROM `+table) {
+			blocks := block.Reader{Source: block.InDatabase{Tx: tx, Project: each.project, Trace: each.trace}}
+			var text []byte
+			Check(w.T, blocks.EachWhole(each.data, func(record block.Record) {
+				text = fmt.Appendf(text, "%s%s%s\n", record.Data, record.Origin.Resource, record.Origin.Scope)
+			}))
+			tables[table] += string(text)
+		}
+	}
 }
 
 // Files is all that SQLite has on disk. Closing a descriptor of the main file would

@@ -20,6 +20,7 @@ import (
 	"divergent/internal/store"
 	. "divergent/internal/testkit"
 	"divergent/internal/traces/expiry"
+	"divergent/internal/traces/wordindex"
 )
 
 // Run is the TestMain of a package that has API tests.
@@ -151,6 +152,7 @@ func (w *World) Pass(duration time.Duration) {
 	w.Elapsed.Add(int64(duration))
 	Check(w.T, expiry.Service{Store: w.Store}.Sweep(ctx))
 	Check(w.T, queues.Service{Store: w.Store}.RunRules(ctx))
+	Check(w.T, wordindex.Keeper{Store: w.Store}.SealAll(context.Background()))
 }
 
 // SendSpans sends spans as the lead.

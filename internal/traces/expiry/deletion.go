@@ -15,6 +15,7 @@ import (
 	"divergent/internal/scores/history"
 	"divergent/internal/store"
 	"divergent/internal/traces"
+	"divergent/internal/traces/wordindex"
 )
 
 // Service is the feature's API. Each method owns its transaction.
@@ -57,6 +58,7 @@ func (s Service) DeleteTrace(ctx context.Context, caller domain.Caller, id strin
 	if spansAreLeft {
 		_ = s.purge(ctx, caller, removedTrace{trace.Key, trace.HexID()})
 	}
+	_ = wordindex.Keeper{Store: s.Store}.Erase(ctx, caller.Project.ID, trace.Key, trace.Key)
 	s.Store.NoteDeletion()
 	_ = s.Store.Scrub(ctx)
 	return domain.Deleted{Deleted: trace.HexID()}, nil
@@ -78,13 +80,16 @@ func removeFromSnapshots(tx *store.Tx, id string, notFound error) (*traces.Row, 
 func Remove(tx *store.Tx, doomed []*traces.Row) {
 	gently := mustGoGently(tx)
 	keys := traces.KeysOf(doomed)
+	usesPieces := piecesUsed(tx, keys)
+	piecesAtOnce := db.MaxList
 	var small []int64
 	var ids [][]byte
 	var hexIDs []string
 	for _, trace := range doomed {
 		ids = append(ids, trace.ID)
 		hexIDs = append(hexIDs, trace.HexID())
-		if trace.Spans <= store.BatchRows && !gently {
+		if trace.Spans <= store.BatchRows && usesPieces[trace.Key] <= piecesAtOnce && !gently {
+			piecesAtOnce -= usesPieces[trace.Key]
 			small = append(small, trace.Key)
 		} else {
 			tx.Exec(`INSERT INTO purges (project, trace, trace_id) VALUES (?, ?, ?)`, tx.Project, trace.Key, trace.HexID())
@@ -103,6 +108,7 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 			case "purges", "deleted_traces", "score_changes": // these say that the trace has gone
 			case "queue_items", "queue_answers": // gone already, with the queues' counts put right
 			case "trace_terms": // which each engine keeps in its own way
+			case "piece_uses": // with the pieces, below
 			case "spans", "span_blocks", "awaited_spans":
 				tx.Exec(statement, tx.Project, db.In(small))
 			default:
@@ -110,11 +116,17 @@ func Remove(tx *store.Tx, doomed []*traces.Row) {
 			}
 		}
 	}
+	for _, key := range small {
+		if usesPieces[key] > 0 {
+			releasePieces(tx, key, db.MaxList)
+		}
+	}
 	scores.RefreshDisputed(tx, fellowTurns)
 	for _, partner := range partners {
 		scores.ReleaseUnlessJudged(tx, partner)
 	}
 	tx.DeleteTerms(tx.Project, keys)
+	wordindex.NoteGone(tx, keys)
 	tx.Exec(`DELETE FROM span_logs WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(ids))
 	tx.Exec(`DELETE FROM waiting_scores WHERE project = ? AND trace_id IN (?)`, tx.Project, db.In(hexIDs))
 	tx.Exec(`DELETE FROM history `+tx.UsingIndex("history_by_trace")+` WHERE project = ? AND trace_id IN (?) AND op <> ?`,

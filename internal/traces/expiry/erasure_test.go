@@ -38,7 +38,10 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 			},
 		)
 	}
-	w.SendSpans(spans...)
+	resent := Attributes{"input.value": strings.Repeat(word+" ", 3000)}
+	w.SendSpans(append(spans, Span{Trace: trace, ID: 1 << 30, Parent: 1, Attributes: resent},
+		Span{Trace: trace, ID: 1 << 31, Parent: 1, Attributes: resent})...)
+	w.Pass(0) // which puts its words in the index
 	w.SendLogs(LogRecord{Trace: trace, Span: 1, Event: "gen_ai.user.message", Content: word},
 		LogRecord{Trace: trace, Span: 1 << 41, Event: "gen_ai.user.message", Content: word})
 	id := TraceID(trace)
@@ -82,6 +85,7 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 			Equal(t, "places with its text", w.PlacesHolding(word), nil)
 			Equal(t, "its block in the files", bytes.Contains(w.Files(), blocks[0][:100]), false)
 			Equal(t, "search", w.List(w.Lead, domain.Filter{Q: word}), nil)
+			Equal(t, "what traces share", tablesWithRows(w, []string{"pieces", "word_pages"}), nil)
 		}
 		w.SendLogs(LogRecord{Trace: 9, Span: 1, Event: "gen_ai.user.message", Content: word}) // of a trace that never comes
 		w.Pass(FeedRetention)
@@ -93,7 +97,8 @@ func TestDeletionAndExpiryLeaveNothingBehind(t *testing.T) {
 func tablesOfTraces(w *World) (tables []string) {
 	w.InDatabase(func(tx *db.Tx) {
 		tables = slices.Concat(tx.TablesWith("trace"), tx.TablesWith("other_trace"), tx.TablesWith("trace_id"))
-		tables = append(tables, "trace_terms", "queue_work") // these go by a rowid, and by an item
+		// These go by a rowid, by an item, by content and by terms.
+		tables = append(tables, "trace_terms", "queue_work", "pieces", "word_segments", "word_pages")
 	})
 	slices.Sort(tables)
 	return slices.Compact(tables)

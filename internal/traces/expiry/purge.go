@@ -37,7 +37,7 @@ func (s Service) purgeAll(ctx context.Context, caller domain.Caller) error {
 
 func (s Service) purge(ctx context.Context, caller domain.Caller, trace removedTrace) error {
 	defer s.Store.NoteDeletion()
-	err := s.Store.Repeat(ctx, caller, store.NoLocksInBulk, func(tx *store.Tx) (bool, error) {
+	err := s.Store.Repeat(ctx, caller, store.LockTraces, func(tx *store.Tx) (bool, error) {
 		return purgeBatch(tx, trace.key), nil
 	})
 	if errors.Is(err, db.ErrDamaged) {
@@ -48,7 +48,6 @@ func (s Service) purge(ctx context.Context, caller domain.Caller, trace removedT
 
 // purgeBatch deletes some of a removed trace's spans, and reports whether there may be more.
 func purgeBatch(tx *store.Tx, trace int64) (more bool) {
-	tx.Lock(store.PurgeLock, tx.Project)
 	blocksAtOnce := 8
 	if mustGoGently(tx) {
 		blocksAtOnce = 1
@@ -65,6 +64,9 @@ func purgeBatch(tx *store.Tx, trace int64) (more bool) {
 		return true
 	}
 	if deleteSome("span_blocks", "block", blocksAtOnce) {
+		return true
+	}
+	if releasePieces(tx, trace, 8*blocksAtOnce) {
 		return true
 	}
 	tx.Exec(`DELETE FROM purges WHERE project = ? AND trace = ?`, tx.Project, trace)

@@ -9,6 +9,8 @@ import (
 	"divergent/internal/domain"
 	"divergent/internal/scores"
 	"divergent/internal/store"
+	"divergent/internal/traces"
+	"divergent/internal/traces/wordindex"
 )
 
 // chore is upkeep that is done a batch at a time. Looking first, on a reader,
@@ -54,7 +56,8 @@ func (s Service) sweepProject(ctx context.Context, project int64) error {
 			return err
 		}
 	}
-	return errors.Join(damage, s.purgeAll(ctx, server))
+	words := wordindex.Keeper{Store: s.Store}
+	return errors.Join(damage, s.purgeAll(ctx, server), words.Sweep(ctx, project, traces.ReadTerms))
 }
 
 func (s Service) do(ctx context.Context, server domain.Caller, chore chore) error {

@@ -12,11 +12,10 @@ import (
 // SpanHolds reports whether a span's own text has folded in it.
 func SpanHolds(span *otlp.Span, folded string) bool {
 	return holds(span.Name, folded) || holds(span.StatusMessage, folded) || attributesHold(span.Attributes, folded) ||
-		slices.ContainsFunc(span.Events, func(event otlp.Event) bool { return EventHolds(event, folded) })
+		slices.ContainsFunc(span.Events, func(event otlp.Event) bool { return eventHolds(event, folded) })
 }
 
-// EventHolds reports whether an event's text has folded in it.
-func EventHolds(event otlp.Event, folded string) bool {
+func eventHolds(event otlp.Event, folded string) bool {
 	return holds(event.Name, folded) || attributesHold(event.Attributes, folded) || holds(event.Body.Text(), folded)
 }
 

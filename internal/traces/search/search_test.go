@@ -7,54 +7,112 @@ import (
 
 	"pgregory.net/rapid"
 
+	"divergent/internal/domain"
 	"divergent/internal/testkit"
 	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-func finds(query, text string) bool {
-	wanted := search.For(1)
-	held := search.For(1)
-	wanted.AddQuery(query)
-	held.AddText(text)
-	return len(wanted.List()) > 0 &&
-		!slices.ContainsFunc(wanted.List(), func(term int64) bool { return !slices.Contains(held.List(), term) })
+// finds also checks that the index and the text agree.
+func finds(t testkit.Failer, typed, text string) bool {
+	t.Helper()
+	query, err := search.Parse(typed)
+	if err != nil || query.IsEmpty() {
+		return false
+	}
+	var words search.Gatherer
+	words.Add(text)
+	entry := postings.Entry{Terms: words.Take()}
+	needs, isSure := query.Needs(false)
+	isUnmet := func(need search.Need) bool { return !slices.ContainsFunc(need, entry.HasTermIn) }
+	inIndex := !slices.ContainsFunc(needs, isUnmet)
+	_, inText := query.Find(text)
+	if inText && !inIndex {
+		t.Fatalf("the index misses %q in %q", typed, text)
+	}
+	if isSure && inIndex && !inText {
+		t.Fatalf("the index is sure of %q in %q", typed, text)
+	}
+	return inText
 }
 
-func TestAnyWordOfATextFindsItInEitherCase(t *testing.T) {
-	word := rapid.StringMatching(`[a-zA-Z0-9ßäİıα-ωА-я]{1,6}|[一-龥ぁ-ゖ가-힣]{1,6}`)
+func TestWhatAQueryFinds(t *testing.T) {
+	const text = "My refunds for INV20931A never came; getOrderStatus threw HTTPTimeoutError on order 88-1042 " +
+		"(trace 9f3a404c77). Two policies, three boxes. Meine Rechnungsnummer, Straße. أين طلبي بالبريد ﾊﾟｽﾜｰﾄﾞ 🎉"
+	for _, typed := range []string{
+		"refund", "REFUNDS", "refun*", "Rechnung*", "20931", "inv20931a", "Timeout", "timeouterror", "OrderStatus",
+		"http", "88-1042", "#88-1042.", "policy box", `"never came"`, `“never came”`, `"never came`, `"never cam*"`,
+		"came never", "strasse", "البريد", "パスワード", "🎉", "**refunds**", "9f3a404c77",
+	} {
+		if !finds(t, typed, text) {
+			t.Errorf("%s finds nothing", typed)
+		}
+	}
+	for _, typed := range []string{
+		"refun", `"refund"`, "fund", "1042-88", "88-104", `"came never"`, `"my never"`, "404", "ord", "refund absent",
+		"refus*", "?!", `""`, "**refun**",
+	} {
+		if finds(t, typed, text) {
+			t.Errorf("%s finds the text", typed)
+		}
+	}
+}
+
+func TestAShortPrefixIsRefused(t *testing.T) {
+	_, err := search.Parse("order re*")
+	testkit.Equal(t, "error", err, search.ErrShortPrefix)
+}
+
+func TestAPassageIsTheTextAsItWasWritten(t *testing.T) {
+	query := testkit.Must(search.Parse(`"file two"`))(t)
+	passage, _ := query.Find("x² … the ﬁle\n\ttwo, ½ done")
+	testkit.Equal(t, "passage", passage, domain.Match{Before: "x² … the ", Text: "ﬁle two", After: ", ½ done"})
+}
+
+func TestAnyWordOrPhraseOfATextFindsItInEitherCase(t *testing.T) {
+	word := rapid.StringMatching(`[a-zA-Z0-9ßäİıα-ωА-я]{1,12}|[一-龥ぁ-ゖ가-힣]{1,6}`)
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(word, 1, 20).Draw(t, "words")
-		text := strings.Join(words,
-			rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between"))
-		for _, word := range words {
-			if !finds(strings.ToUpper(word), text) || !finds(strings.ToLower(word), text) {
-				t.Fatalf("%q doesn't find %q", word, text)
+		between := rapid.SampledFrom([]string{" ", ", ", "\n", "—", "。", "\x00", "\xff"}).Draw(t, "between")
+		text := strings.Join(words, between)
+		for i, word := range words {
+			phrase := `"` + strings.Join(words[i:min(i+3, len(words))], " ") + `"`
+			for _, typed := range []string{strings.ToUpper(word), strings.ToLower(word), phrase} {
+				if !finds(t, typed, text) {
+					t.Fatalf("%q doesn't find %q", typed, text)
+				}
 			}
 		}
 	})
+}
+
+func FuzzTheIndexAgreesWithTheText(f *testing.F) {
+	f.Add(`"a b" ab* Ab1`, "a b abc xAb1 ﬁ 東京")
+	f.Fuzz(func(t *testing.T, typed, text string) { finds(t, typed, text) })
 }
 
 func TestAnyPartOfAnUnspacedTextFindsIt(t *testing.T) {
 	text := []rune("明日の東京タワーは晴れ")
 	for start := range text {
 		for end := start + 1; end <= len(text); end++ {
-			if !finds(string(text[start:end]), "GPT"+string(text)+"4") {
+			if !finds(t, string(text[start:end]), "GPT"+string(text)+"4") {
 				t.Errorf("%q is not found", string(text[start:end]))
 			}
 		}
 	}
-	if finds("京東", string(text)) {
-		t.Error("characters in another order are found")
+	for _, typed := range []string{"京東", "明日東京"} {
+		if finds(t, typed, string(text)) {
+			t.Errorf("%s is found", typed)
+		}
 	}
 }
 
-func TestOrgsAndFieldsShareNoTerms(t *testing.T) {
+func TestProjectsAndFieldsShareNoTerms(t *testing.T) {
 	seen := map[int64]bool{}
-	for org := range int64(50) {
-		terms := search.For(org)
-		terms.AddText("same")
+	for project := range int64(50) {
+		terms := search.For(project)
 		for field := search.Name; field <= search.Errors; field++ {
 			terms.Add(field, "same")
 		}
@@ -62,7 +120,5 @@ func TestOrgsAndFieldsShareNoTerms(t *testing.T) {
 			seen[term] = true
 		}
 	}
-	if len(seen) != 50*8 {
-		t.Fatalf("%d distinct terms, want %d", len(seen), 50*8)
-	}
+	testkit.Equal(t, "distinct terms", len(seen), 50*7)
 }
