@@ -189,3 +189,16 @@ func TestSessionsAreComparedByTheAttributesOfAnyTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestSessionsThatEndAlikeAreNotOneInput(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		for n := range uint64(3) {
+			session := fmt.Sprint("s", n)
+			thanks := happened(10+n, "Thanks", time.Minute)
+			thanks.Attributes["session.id"] = session
+			w.SendSpans(turnOf(session, n+1), thanks)
+			Must(w.Lead.SetSessionScore(ctx, domain.SessionJudgement{Session: session, Name: "ok", Value: domain.Bool(true)}))(t)
+		}
+		Equal(t, "inputs", Must(w.Lead.Overview(ctx, named("ok")))(t).People.Inputs, 3)
+	})
+}

@@ -122,6 +122,7 @@ func (r *homeReader) study(from said, name string) *figures.Study {
 	for _, key := range keys {
 		describe(key, r.facts[key])
 	}
+	study.DescribeSessions(openingInputs(r.Tx))
 	return study
 }
 

@@ -45,6 +45,15 @@ func (s *Study) Describer() func(key int64, facts TraceFacts) {
 	}
 }
 
+// DescribeSessions follows Describer. It gives each session an input of its own, in place of its judged turn's.
+func (s *Study) DescribeSessions(inputOf func(session string) int64) {
+	for place, each := range s.items {
+		if part := partAt(s.parts, each.part); part.IsSession() {
+			s.facts[place].Input = inputOf(*part.SessionID())
+		}
+	}
+}
+
 // SortByInput makes Overview and Agreement quick on a large study, since they group its items by input many times.
 // It follows Describer. The items are then no longer oldest first, as the lists of them need to be.
 func (s *Study) SortByInput() {

@@ -10,7 +10,7 @@ import (
 )
 
 // Study is the scores of one name and type, arranged for making figures. Its
-// methods, but for Describer and SortByInput, change nothing, so they may run at the same time.
+// methods, but for those that describe or sort it, change nothing, so they may run at the same time.
 type Study struct {
 	firstAnswers bool // whether people's marks are their first answers in a queue
 	subject      domain.Subject
