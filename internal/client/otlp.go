@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	collectorpb "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	statuspb "google.golang.org/genproto/googleapis/rpc/status"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"divergent/internal/domain"
@@ -52,11 +52,41 @@ func (c *Client) SendOTLP(ctx context.Context, signal Signal, request []byte) (R
 	if err != nil {
 		return Refused{}, c.unreachable(err)
 	}
-	var reply collectorpb.ExportTraceServiceResponse // a reply about logs has the same fields
-	if response.StatusCode != http.StatusOK || proto.Unmarshal(body, &reply) != nil {
+	refused, isReply := readRefused(body)
+	if response.StatusCode != http.StatusOK || !isReply {
 		return Refused{}, c.otlpFailure(response, body)
 	}
-	return Refused{int(reply.GetPartialSuccess().GetRejectedSpans()), reply.GetPartialSuccess().GetErrorMessage()}, nil
+	return refused, nil
+}
+
+// readRefused reads a reply about traces or logs. Its generated type would link
+// a gRPC server and gateway into the binary, and cost every start time and memory.
+func readRefused(body []byte) (_ Refused, isReply bool) {
+	const partialSuccess, rejectedCount, errorMessage = 1, 1, 2
+	reply, isReply := fieldsOf(body)
+	if !isReply {
+		return Refused{}, false
+	}
+	message, _ := protowire.ConsumeBytes(reply[partialSuccess])
+	partial, isReply := fieldsOf(message)
+	count, _ := protowire.ConsumeVarint(partial[rejectedCount])
+	reason, _ := protowire.ConsumeString(partial[errorMessage])
+	return Refused{int(count), reason}, isReply
+}
+
+// fieldsOf gives the encoded value of each field of a protobuf message.
+func fieldsOf(message []byte) (_ map[protowire.Number][]byte, isValid bool) {
+	fields := map[protowire.Number][]byte{}
+	for len(message) > 0 {
+		number, _, length := protowire.ConsumeField(message)
+		if length < 0 {
+			return nil, false
+		}
+		_, _, tagLength := protowire.ConsumeTag(message)
+		fields[number] = message[tagLength:length]
+		message = message[length:]
+	}
+	return fields, true
 }
 
 func (c *Client) otlpFailure(response *http.Response, body []byte) error {
