@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"divergent/internal/testkit"
@@ -26,7 +29,20 @@ func (b *bench) prepare() {
 	if b.div == "" {
 		b.div = must(testkit.BuildBinary())
 	}
+	b.div = b.install(b.div)
 	b.describeRun()
+}
+
+// install copies a program, as unpacking an archive would. Linux maps more of a
+// file that the linker has just written, which adds 5 MB to its resident size.
+func (b *bench) install(program string) string {
+	installed := filepath.Join(b.newDir(), "div")
+	from := must(os.Open(must(exec.LookPath(program))))
+	defer from.Close()
+	to := must(os.OpenFile(installed, os.O_WRONLY|os.O_CREATE, 0o700))
+	must(io.Copy(to, from))
+	check(to.Close())
+	return installed
 }
 
 func (b *bench) atEnd(cleanup func()) { b.cleanups = append(b.cleanups, cleanup) }

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"errors"
-	"time"
 
 	"divergent/internal/testkit"
 )
