@@ -22,6 +22,9 @@ func TestEverySectionRunsAtATinySize(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}
+	if strings.Contains(out.String(), "a wrong answer") {
+		t.Errorf("a search for words went wrong:\n%s", &out)
+	}
 	_, targets, _ := strings.Cut(out.String(), "## Targets")
 	for _, target := range []string{"Whole traces: peak memory", "Streamed traces: disk over", "Streamed traces: PostgreSQL's ingest", "Search for", "Slowest filter", "Agreement", "Adding spans", "Claim or submit", "Eight reviewers"} {
 		if !strings.Contains(targets, "| "+target) {

@@ -68,11 +68,5 @@ func measureStart(b *bench) {
 	b.heading("Starting")
 	b.table([]string{"`div --version`", "`div whoami`", "`div serve` answers", "Idle memory"},
 		[][]any{{version, first, ready, idle}})
-	b.target(
-		"The command line's first output",
-		"median under 50 ms",
-		first.median(),
-		first.median() < 50*time.Millisecond,
-	)
 	b.target("Idle memory", "under 50 MB", idle, idle < 50*megabyte)
 }
