@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"divergent/internal/domain"
@@ -26,7 +27,7 @@ type upload struct {
 // upload reads a form as far as the start of its file.
 func (v *Visit) upload() (upload, error) {
 	request := v.Request()
-	request.Body = patientBody{request.Body, http.NewResponseController(v.Response())}
+	request.Body = &patientBody{ReadCloser: request.Body, connection: http.NewResponseController(v.Response())}
 	sent := upload{fields: url.Values{}, body: request.Body}
 	parts, err := request.MultipartReader()
 	if err != nil {
@@ -67,9 +68,18 @@ func (u upload) skipRest() { _, _ = io.Copy(io.Discard, u.body) }
 type patientBody struct {
 	io.ReadCloser
 	connection *http.ResponseController
+
+	// An import that has failed may still be reading. Once the body has ended, that mustn't touch the connection.
+	mu    sync.Mutex
+	ended error
 }
 
-func (b patientBody) Read(buffer []byte) (int, error) {
-	_ = b.connection.SetReadDeadline(time.Now().Add(longestStall)) // without it, the server's limit stands
-	return b.ReadCloser.Read(buffer)
+func (b *patientBody) Read(buffer []byte) (n int, _ error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.ended == nil {
+		_ = b.connection.SetReadDeadline(time.Now().Add(longestStall)) // without it, the server's limit stands
+		n, b.ended = b.ReadCloser.Read(buffer)
+	}
+	return n, b.ended
 }

@@ -101,6 +101,9 @@ func TestFromASpreadsheetToAQueue(t *testing.T) {
 	b.click("[data-start-import]")
 	b.sees("#import-outcome", "Imported 3 traces", "2 of the scores were here already")
 	testkit.Equal(t, "traces", len(m.allTraces(domain.Filter{})), 4)
+	b.click("text=Open the traces")
+	b.sees(".chips", "Imported from", "answers.csv")
+	b.counts("tr[data-row]", 3)
 }
 
 func TestAnImportSurvivesALostConnectionAndTheWrongFile(t *testing.T) {

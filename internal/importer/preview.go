@@ -6,7 +6,10 @@ import (
 	"encoding/hex"
 	"io"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
@@ -106,7 +109,8 @@ func (p *Preview) addSpan(at format.Place, origin *otlp.Origin, record []byte) {
 	if row.Started.IsZero() || started.Before(row.Started) {
 		row.Started = started
 	}
-	input, output := genai.Question(genai.Prompt(&span)), genai.Answer(genai.Output(&span))
+	input := inFull(genai.Prompt(&span), genai.Question)
+	output := inFull(genai.Output(&span), genai.Answer)
 	switch {
 	case span.ParentID == otlp.SpanID{}:
 		row.Name = span.Name
@@ -116,6 +120,20 @@ func (p *Preview) addSpan(at format.Place, origin *otlp.Origin, record []byte) {
 		row.Input = cmp.Or(row.Input, input)
 		row.Output = cmp.Or(row.Output, output)
 	}
+}
+
+// inFull gives each field of an object a line, where the gist would show only the likeliest.
+func inFull(content *domain.Content, gist func(*domain.Content) string) string {
+	value := gjson.ParseBytes(domain.OrZero(content).Value)
+	if !value.IsObject() {
+		return gist(content)
+	}
+	var lines []string
+	value.ForEach(func(name, field gjson.Result) bool {
+		lines = append(lines, name.Str+": "+field.String())
+		return true
+	})
+	return strings.Join(lines, "\n")
 }
 
 func (p *Preview) addScore(score format.PlacedScore) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
+	"divergent/internal/importer"
 	"divergent/views/layout"
 )
 
@@ -88,7 +89,12 @@ func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []C
 			} else if field.Name == "queue" && queueName != "" {
 				value = queueName
 			}
-			all = append(all, Chip{field.Label, value, domain.DecodeFilter(rest)})
+			chip := Chip{field.Label, value, domain.DecodeFilter(rest)}
+			if file, isImport := strings.CutPrefix(value, importer.MarkKey+"="); isImport && field.Name == "attr" {
+				chip.Label = "Imported from"
+				chip.Value = file
+			}
+			all = append(all, chip)
 		}
 	}
 	return all
