@@ -169,7 +169,7 @@ async function startImport() {
   part("#import-outcome").replaceChildren();
   showControls();
   showProgress(0, file);
-  part("#import-progress").focus();
+  part("#import-progress").focus({ preventScroll: true });
 
   const onProgress = (/** @type {number} */ share) => showProgress(share, file);
   const { html, failure } = await upload(address("/import"), fields, file, { signal, onProgress });
@@ -180,11 +180,14 @@ async function startImport() {
   const cause = signal.aborted ? "the import was stopped" : failure.message;
   const canGoOn = signal.aborted || failure.code === "unavailable";
   showProblem(form, { message: canGoOn ? `${cause}. ${GO_ON}` : cause });
-  part("[data-start-import]").focus();
+  part("[data-start-import]").focus({ preventScroll: true });
 }
 
-/** The server stores a file as it arrives, so how much has been sent is how far the import has got.
- * @param {number} share @param {File} file */
+/**
+ * The server stores a file as it arrives, so how much has been sent is how far the import has got.
+ * @param {number} share
+ * @param {File} file
+ */
 function showProgress(share, file) {
   const bar = /** @type {HTMLProgressElement} */ (one("#import-progress progress"));
   bar.value = share;

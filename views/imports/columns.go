@@ -22,7 +22,7 @@ const (
 )
 
 var uses = []layout.Option{
-	{Value: "", Label: "Not used"},
+	{Value: "", Label: "None"},
 	{Value: asInput, Label: "Input"},
 	{Value: asOutput, Label: "Output"},
 	{Value: asMessages, Label: "Messages"},
