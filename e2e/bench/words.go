@@ -35,12 +35,17 @@ var wordSearches = []wordSearch{
 func (b *bench) searchWords(sent *catalogue, find func(wordSearch) []byte) []timings {
 	took := make([]timings, len(wordSearches))
 	for i, search := range wordSearches {
-		if err := attempt(func() { search.checkReply(sent, find(search)) }); err != nil {
+		err := attempt(func() {
+			for turn := range b.turns() {
+				reply := record(&took[i], func() []byte { return find(search) })
+				if turn == 0 {
+					search.checkReply(sent, reply)
+				}
+			}
+		})
+		if err != nil {
 			log.Print(err)
-			continue
-		}
-		for range b.turns() {
-			record(&took[i], func() []byte { return find(search) })
+			took[i] = nil
 		}
 	}
 	return took

@@ -38,11 +38,11 @@ func newHTTPServer(handler http.Handler) *http.Server {
 
 // run serves until ctx ends, then lets the requests in hand finish.
 func run(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	// Starting leaves garbage, which an idle server would otherwise hold for minutes.
+	debug.FreeOSMemory()
 	server := newHTTPServer(handler)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	// Starting leaves garbage, which an idle server would otherwise hold for minutes.
-	debug.FreeOSMemory()
 	slog.Info("listening", "addr", listener.Addr().String())
 	select {
 	case err := <-failed:
