@@ -24,7 +24,7 @@ func measureFormats(b *bench) {
 		spool := b.spool(way.spans, way.format)
 		for _, engine := range b.engines {
 			s := b.serve(engine)
-			took, _ := s.ingest(spool)
+			took := s.ingest(spool)
 			_, peak := s.memory()
 			rows = append(rows, []any{way.name, engine, perSecond(spool.spans, took), spool.bytes, peak, s.stored()})
 			s.stop()

@@ -21,7 +21,7 @@ func measureHugeTraces(b *bench) {
 	var rows [][]any
 	for _, engine := range b.engines {
 		s := b.serve(engine)
-		took, _ := s.ingest(spool)
+		took := s.ingest(spool)
 		var toHuge, toSmall, firstPage, everyPage timings
 		add := func(into *timings, to *workload.Facts, first int) {
 			spans := make([]workload.Span, addedSpans)

@@ -46,7 +46,8 @@ func (p *poster) post(request spooled) {
 	must(p.file.Seek(request.offset, io.SeekStart))
 	must(io.CopyN(p.conn, p.file, request.length))
 
-	reply := must(http.ReadResponse(p.replies, nil))
+	reply, err := http.ReadResponse(p.replies, nil)
+	check(err)
 	body := must(io.ReadAll(reply.Body))
 	check(reply.Body.Close())
 	expect(reply.StatusCode == http.StatusOK, "an export answered %d %.300q", reply.StatusCode, body)

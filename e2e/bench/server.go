@@ -105,9 +105,10 @@ func (s *server) addKey(name, role string) string {
 }
 
 // ingest times a spool. An export is readable once it is answered, which listAll confirms at once.
-func (s *server) ingest(from *spool) (took time.Duration, listed []listing) {
-	took = timed(func() { from.sendAll(s.senders, func(body []byte) { from.send(s.Site, s.key, body) }) })
-	return took, s.listAll(from.spans)
+func (s *server) ingest(from *spool) time.Duration {
+	took := timed(func() { from.sendAll(s.senders, func(body []byte) { from.send(s.Site, s.key, body) }) })
+	s.listAll(from.spans)
+	return took
 }
 
 type listing struct {
