@@ -46,3 +46,12 @@ func TestImportOfRecordsSaysWhatItWouldDoAndWhatItLeftOut(t *testing.T) {
 		"stdin: row 4: it has no input and no output", "1 fault")
 	testkit.Equal(t, "the traces", len(s.lead.traceIDs()), 2)
 }
+
+func TestImportedHistoryShowsWhenItHappened(t *testing.T) {
+	s := newSite(t)
+	s.lead.piping("input,date\nOld question,17.06.2020\n").run("import", "-")
+	const started = "2020-06-17T00:00:00Z"
+	testkit.Contains(t, s.lead.run("traces", "--sort", "started", "--started-until", "2020-07-01"), "STARTED", started)
+	testkit.Contains(t, s.lead.run("trace", s.lead.traceIDs()[0]), "started "+started)
+	testkit.Contains(t, s.lead.run("export", "--format", "csv"), "started_at", started)
+}

@@ -182,6 +182,7 @@ func newRow(trace *traces.Row, span *string) *domain.ExportRow {
 		SessionID:   domain.Optional(trace.Session.Value),
 		UserID:      domain.Optional(trace.User.Value),
 		Environment: domain.Optional(trace.Environment.Value),
+		TraceFacts:  domain.TraceFacts{StartedAt: trace.StartedAt()},
 	}
 }
 

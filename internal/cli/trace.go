@@ -87,6 +87,7 @@ func printSummary(out *screen.Screen, trace domain.Trace) {
 		screen.Plain.Of(words.Count(trace.SpanCount, "span")),
 		errorCount(trace.ErrorCount),
 		prefixed("tokens", tokens(trace.InputTokens, trace.OutputTokens)),
+		prefixed("started", startedLongBefore(out, trace)),
 		prefixed("received", out.When(trace.ReceivedAt)),
 	))
 	out.Line()
@@ -132,4 +133,12 @@ func printAnnotations(out *screen.Screen, said domain.Annotations) {
 		out.Line()
 		out.Line(screen.Dim.Of("This is in a blind review, so only your own scores are shown."))
 	}
+}
+
+// startedLongBefore says when a trace happened, unless that is about when it was received, or isn't known.
+func startedLongBefore(out *screen.Screen, trace domain.Trace) string {
+	if !trace.WasDelayed() || trace.StartedAt.Unix() <= 0 {
+		return ""
+	}
+	return out.When(trace.StartedAt)
 }

@@ -93,7 +93,7 @@ func Happened(trace domain.Trace) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if wasDelayed(trace) {
+		if trace.WasDelayed() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<span class=\"received\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -155,13 +155,6 @@ func Started(moment time.Time) templ.Component {
 		}
 		return nil
 	})
-}
-
-// usualDelay allows for an exporter's batching and retries, and for clocks that differ a little.
-const usualDelay = 5 * time.Minute
-
-func wasDelayed(trace domain.Trace) bool {
-	return trace.ReceivedAt.Sub(trace.StartedAt).Abs() > usualDelay
 }
 
 var _ = templruntime.GeneratedTemplate

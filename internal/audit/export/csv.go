@@ -41,6 +41,7 @@ var csvHeader = []string{
 	"session_turns",
 	"other_trace_id",
 	"other_output",
+	"started_at",
 }
 
 // writeCSV ends each record with CRLF. The library's UseCRLF would also rewrite the line breaks inside cells.
@@ -131,6 +132,7 @@ func csvLines(row *domain.ExportRow, pair domain.ExportedPair) (records [][]stri
 			turnsCell(row),
 			pair.OtherTraceID,
 			textCell(genai.Answer(pair.OtherOutput)),
+			row.StartedAt.Format(time.RFC3339),
 		}))
 	}
 	add := func(score domain.Score) { addLine(score, domain.Note{}) }

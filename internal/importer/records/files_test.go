@@ -43,6 +43,7 @@ func TestEveryWayOfSavingAFileReadsTheSame(t *testing.T) {
 
 		"JSON Lines":       firstJSON + "\r\n\r\n" + secondJSON,
 		"a list":           "[" + firstJSON + "," + secondJSON + "]",
+		"a comment above":  "// Exported on Monday\n[" + firstJSON + "," + secondJSON + "]",
 		"a list, by line":  "[\n" + firstJSON + ",\n" + secondJSON + ",\n]\n",
 		"pretty objects":   strings.ReplaceAll(firstJSON+"\n"+secondJSON, `, "`, ",\n  \""),
 		"a wrapper":        `{"name": "x", "tags": [{"a": 1}], "rows": [` + firstJSON + "," + secondJSON + `], "next": null}`,

@@ -19,9 +19,12 @@ import (
 // startsJSON doesn't match a table whose title is in brackets.
 var startsJSON = regexp.MustCompile(`^\s*(\[\s*)*(\{\s*["'}]|\[\s*["\]])`)
 
+// preamble is the comments, or the Markdown fence, above JSON.
+var preamble = regexp.MustCompile("^(\\s*(//|#|```).*\n)*")
+
 // isJSON also knows JSON Lines whose first line is something else.
 func isJSON(head []byte) bool {
-	if startsJSON.Match(head) {
+	if startsJSON.Match(head[len(preamble.Find(head)):]) {
 		return true
 	}
 	_, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
@@ -36,8 +39,11 @@ type jsonRecords struct {
 }
 
 func openJSON(in *bufio.Reader, head string, mapping Mapping) (source, error) {
+	above := preamble.FindString(head)
+	_, _ = in.Discard(len(above))
+	head = head[len(above):]
 	if isJSONLines(head) {
-		return &jsonRecords{nextText: eachLine(in)}, nil
+		return &jsonRecords{nextText: eachLine(in, strings.Count(above, "\n"))}, nil
 	}
 	values := &valueReader{in: in}
 	top := gjson.Parse(head) // as far as it goes
@@ -73,9 +79,9 @@ func isJSONLines(head string) bool {
 	return isWhole(lines[0]) || !opensList && strings.HasPrefix(lines[1], "{") && isWhole(lines[1])
 }
 
-func eachLine(in *bufio.Reader) func() (string, format.Place, error) {
+// eachLine reads on from the line with a number.
+func eachLine(in *bufio.Reader, number int) func() (string, format.Place, error) {
 	lines := lineReader{in: in}
-	number := 0
 	return func() (string, format.Place, error) {
 		for {
 			line, err := lines.next()

@@ -34,7 +34,7 @@ func structured(found value) value {
 
 var pythonWords = map[string]string{
 	"True": "true", "False": "false", "None": "null",
-	"NaN": "null", "nan": "null", "Infinity": "null", "-Infinity": "null",
+	"NaN": "null", "nan": "null", "Infinity": `"Infinity"`, "-Infinity": `"-Infinity"`,
 }
 
 // relax rewrites as JSON what Python writes in its place: NaN, and a list's repr. It also drops a comma at an end.

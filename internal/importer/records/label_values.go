@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"divergent/internal/domain"
 )
 
@@ -25,6 +27,11 @@ func isMissing(text string) bool {
 	}
 }
 
+// isFormulaError knows #DIV/0!, #NAME? and their like.
+func isFormulaError(text string) bool {
+	return strings.HasPrefix(text, "#") && (strings.HasSuffix(text, "!") || strings.HasSuffix(text, "?"))
+}
+
 var (
 	anyNumber     = regexp.MustCompile(`^[+-]?([\d.,]*\d[.]?)([eE][+-]?\d+)?$`)
 	groupedDigits = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([.,]\d{3})+$`)
@@ -37,7 +44,8 @@ type labelReader struct {
 	decimalMark string          // none if nothing has shown it
 }
 
-// newLabelReader learns from a name's first values. A few words among many numbers are mistakes, unless one repeats.
+// newLabelReader learns from a name's first values. Words among many numbers are mistakes, unless one is
+// common enough to be a category, as in 1, 2 or tie.
 func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 	numbers, booleans, bits := 0, 0, 0
 	words := map[string]int{}
@@ -46,7 +54,7 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 		_, isTruth := truths[strings.ToLower(text)]
 		digits, _, isNumber := digitsOf(text)
 		switch {
-		case isMissing(text):
+		case isMissing(text), isFormulaError(text):
 		case isTruth:
 			booleans++
 		case isNumber:
@@ -69,7 +77,7 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 	case numbers+booleans+len(words) == 0:
 	case booleans > 0 && numbers == bits && len(words) == 0:
 		reader.dataType = domain.Boolean
-	case numbers > booleans+len(words) && commonest < 2:
+	case numbers > booleans+len(words) && (commonest < 2 || commonest*20 < numbers):
 		reader.dataType = domain.Numeric
 	default:
 		reader.dataType = domain.Categorical
@@ -79,7 +87,7 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 
 // digitsOf strips a number of its spaces and its percent sign.
 func digitsOf(text string) (digits string, isPercent, isNumber bool) {
-	digits, isPercent = strings.CutSuffix(numberSpaces.Replace(text), "%")
+	digits, isPercent = strings.CutSuffix(numberSpaces.Replace(width.Narrow.String(text)), "%")
 	return digits, isPercent, anyNumber.MatchString(digits)
 }
 
@@ -105,6 +113,8 @@ func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) 
 	truth, isTruth := truths[strings.ToLower(text)]
 	digits, isPercent, isNumber := digitsOf(text)
 	switch {
+	case isFormulaError(text):
+		return domain.Value{}, fmt.Errorf("its formula gave %s", domain.Clip(text, 40))
 	case l.dataType == domain.Categorical, l.dataType == "" && !isTruth && !isNumber:
 		return domain.Category(text), nil
 	case l.dataType != domain.Numeric && isTruth:

@@ -128,7 +128,7 @@ func open(file io.Reader, mapping Mapping) (source, error) {
 		return nil, errors.New("this is a workbook or a zip archive: save the sheet as CSV, or unpack the archive")
 	case bytes.HasPrefix(head, []byte("PAR1")):
 		return nil, errors.New("this is a Parquet file: save it as JSON Lines or CSV")
-	case bytes.IndexByte(head[:min(len(head), 64)], 0) >= 0:
+	case bytes.IndexByte(head[:min(len(head), 2)], 0) >= 0:
 		return nil, errors.New("this is not UTF-8 text: save the file as UTF-8, or name its encoding, like utf-16le")
 	case isJSON(head):
 		return openJSON(in, string(head), mapping)

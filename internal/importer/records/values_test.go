@@ -57,6 +57,7 @@ func TestALabelsValuesAreReadAsOneType(t *testing.T) {
 		"Pass|none|yes|NaN":       `"Pass" "none" "yes"`,
 		"1|2|tie|1|tie":           `"1" "2" "tie" "1" "tie"`,
 		"1|2|4?|3":                `1 2 3 row 4: the score in v was left out: "4?" is not a number, as the others are`,
+		"４|#DIV/0!":               "4 row 3: the score in v was left out: its formula gave #DIV/0!",
 		"1|1,234": "1 row 3: the score in v was left out: " +
 			"in 1,234 the comma could mark decimals or thousands: write 1.234 or 1234",
 	} {
@@ -64,4 +65,9 @@ func TestALabelsValuesAreReadAsOneType(t *testing.T) {
 		shown := strings.NewReplacer("v=", "", "@v", "").Replace(strings.Join(append(got.scores, got.problems...), " "))
 		Equal(t, cells, shown, want)
 	}
+}
+
+func TestARareWordDoesNotMakeNumbersCategories(t *testing.T) {
+	got := read(t, column("v", strings.Fields(strings.Repeat("4 ", 100)+"skip skip")...), labelled("v"))
+	Equal(t, "the result", []any{got.scores[0], len(got.problems)}, []any{"v=4@v", 2})
 }
