@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,8 +18,64 @@ type condition struct {
 func none(*trace) bool { return false }
 
 // conditions gives every filter, with a common, a rare and an absent value where it takes values.
-func (d *dataset) conditions() []condition {
-	return slices.Concat(fieldConditions(), d.timeConditions(), scoreConditions(), d.reviewConditions())
+func (d *dataset) conditions(summaries map[string]domain.Trace) []condition {
+	return slices.Concat(fieldConditions(), d.timeConditions(), scoreConditions(), d.reviewConditions(), d.measureConditions(summaries))
+}
+
+// summaries lists every trace as the API sums it up, by id.
+func (d *dataset) summaries() map[string]domain.Trace {
+	all := map[string]domain.Trace{}
+	for query := (domain.TraceQuery{Limit: 200}); ; {
+		page := must(d.api.Traces(d.ctx, query))
+		for _, listed := range page.Traces {
+			all[listed.ID] = listed.Trace
+		}
+		if page.Older == nil {
+			return all
+		}
+		query.Before = *page.Older
+	}
+}
+
+// measureConditions keep half the traces, one in fifty, five and none, by each value that lists are sorted by.
+func (d *dataset) measureConditions(summaries map[string]domain.Trace) (all []condition) {
+	for _, measure := range []struct {
+		parameter string
+		of        func(domain.Trace) int64
+		spell     func(int64) string
+	}{
+		{
+			"min_duration",
+			func(t domain.Trace) int64 { return t.DurationUS },
+			func(least int64) string { return fmt.Sprint(least, "us") },
+		},
+		{
+			"min_tokens",
+			func(t domain.Trace) int64 { return t.InputTokens + t.OutputTokens },
+			func(least int64) string { return fmt.Sprint(least) },
+		},
+		{
+			"started_since",
+			func(t domain.Trace) int64 { return t.StartedAt.UnixNano() },
+			func(least int64) string { return time.Unix(0, least).UTC().Format(time.RFC3339Nano) },
+		},
+	} {
+		var values []int64
+		for _, summary := range summaries {
+			values = append(values, measure.of(summary))
+		}
+		slices.Sort(values)
+		atLeast := func(name string, least int64) {
+			keeps := func(t *trace) bool { return measure.of(summaries[t.id]) >= least }
+			all = append(all, condition{measure.parameter + "=(" + name + ")", measure.parameter, measure.spell(least), keeps})
+		}
+		count := len(values)
+		atLeast("half", values[count/2])
+		atLeast("1 in 50", values[count-1-count/50])
+		atLeast("top 5", values[count-5])
+		atLeast("none", values[count-1]+1)
+	}
+	return all
 }
 
 func named(parameter, value string, keeps func(*trace) bool) condition {
@@ -45,7 +102,17 @@ func fieldConditions() []condition {
 		}
 	}
 	// The commonest word of all is in nearly every trace, which is a search index's worst case.
-	return append(all, named("q", "what", everydayFilters[newest].keeps))
+	all = append(all, named("q", "what", everydayFilters[newest].keeps))
+
+	hasRareTopic := func(t *trace) bool { return t.Topic == workload.Topics.Rare }
+	return append(all,
+		named("q", workload.Topics.Rare[:5]+"*", hasRareTopic),
+		named("q", "what "+workload.Topics.Rare, hasRareTopic),
+		named("q", `"what nonexistent"`, none),
+		named("version", "nonexistent", none),
+		named("tag", "nonexistent", none),
+		named("attr", "tenant=nonexistent", none),
+	)
 }
 
 func (d *dataset) timeConditions() (all []condition) {

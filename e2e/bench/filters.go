@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"divergent/internal/domain"
 	"divergent/internal/testkit"
 )
 
@@ -17,20 +18,44 @@ import (
 type search struct {
 	conditions []int
 	depth      int // percent
+	sort       domain.Sort
 }
 
-// searches pairs every two conditions that can go together, and takes each alone to deep pages.
+var sorts = []domain.Sort{domain.ByReceived, domain.ByStarted, domain.ByDuration, domain.ByTokens}
+
+// inEachSort gives the positions in a list that is newest first, in the order of each sort.
+func inEachSort(newestFirst []*trace, summaries map[string]domain.Trace) map[domain.Sort][]int {
+	listed := make([]domain.Trace, len(newestFirst))
+	positions := make([]int, len(newestFirst))
+	for position, t := range newestFirst {
+		listed[position] = summaries[t.id]
+		positions[position] = position
+	}
+	orders := map[domain.Sort][]int{}
+	for _, sort := range sorts {
+		orders[sort] = slices.SortedStableFunc(slices.Values(positions), func(a, b int) int {
+			return sort.Compare(listed[a], listed[b])
+		})
+	}
+	return orders
+}
+
+// searches pairs every two conditions that can go together, and takes each alone to deep pages and in each sort.
 func searches(conditions []condition) (all []search) {
 	for _, depth := range []int{0, 50, 99} {
-		all = append(all, search{nil, depth})
-		for i := range conditions {
-			all = append(all, search{[]int{i}, depth})
+		for _, sort := range sorts {
+			all = append(all, search{nil, depth, sort})
+			for i := range conditions {
+				if sort == domain.ByReceived || depth == 0 {
+					all = append(all, search{[]int{i}, depth, sort})
+				}
+			}
 		}
 	}
 	for i, first := range conditions {
 		for j, second := range conditions[:i] {
 			if first.parameter != second.parameter || first.parameter == "score" {
-				all = append(all, search{[]int{j, i}, 0})
+				all = append(all, search{[]int{j, i}, 0, domain.ByReceived})
 			}
 		}
 	}
@@ -39,7 +64,8 @@ func searches(conditions []condition) (all []search) {
 
 // timeSearches times each search by name, having checked that it answers exactly as it should.
 func (d *dataset) timeSearches() map[string]timings {
-	conditions := d.conditions()
+	summaries := d.summaries()
+	conditions := d.conditions(summaries)
 	listed := make([]*trace, len(d.newestFirst))
 	kept := make([][]bool, len(conditions))
 	for position, listing := range d.newestFirst {
@@ -48,6 +74,7 @@ func (d *dataset) timeSearches() map[string]timings {
 			kept[i] = append(kept[i], condition.keeps(listed[position]))
 		}
 	}
+	orders := inEachSort(listed, summaries)
 	paths := map[string]string{}
 	for _, s := range searches(conditions) {
 		query := url.Values{}
@@ -58,12 +85,20 @@ func (d *dataset) timeSearches() map[string]timings {
 			names = append(names, "`"+conditions[i].name+"`")
 		}
 		name := cmp.Or(strings.Join(names, " and "), "no filter")
+		order := orders[s.sort]
+		if s.sort != domain.ByReceived {
+			query.Set("sort", string(s.sort))
+			name += ", by " + string(s.sort)
+		}
 		if s.depth > 0 {
-			query.Set("before", listed[start-1].id)
+			query.Set("before", listed[order[start-1]].id)
 			name += fmt.Sprintf(", %d%% deep", s.depth)
 		}
 		var want []*trace
-		for position := start; position < len(listed) && len(want) < pageSize; position++ {
+		for _, position := range order[start:] {
+			if len(want) == pageSize {
+				break
+			}
 			if !slices.ContainsFunc(s.conditions, func(i int) bool { return !kept[i][position] }) {
 				want = append(want, listed[position])
 			}
@@ -131,7 +166,7 @@ func measureFilters(b *bench) {
 		}
 		b.heading("Filters on " + string(engine))
 		b.text(
-			"%s searches, timed %d times each: every filter, every pair and deep pages, with common, rare and absent values. "+
+			"%s searches, timed %d times each: every filter, every pair, sorts and deep pages, with common, rare and absent values. "+
 				"The middle one's p95 is %s; %d take 20 ms or more. At the larger size the p95 of %d doubles, and the median of %d.",
 			show(len(large)),
 			b.repeats,

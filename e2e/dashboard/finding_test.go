@@ -38,7 +38,9 @@ func TestASortedListIsSavedAsAViewAndKeptUpToDate(t *testing.T) {
 		b.click(".views summary")
 		b.click(`.views button:has-text("` + label + `")`)
 	}
-	stored := func() domain.ViewSettings { return testkit.Must(m.Client(m.LeadKey).Views(t.Context()))(t).Views[0].ViewSettings }
+	stored := func() domain.ViewSettings {
+		return testkit.Must(m.Client(m.LeadKey).Views(t.Context()))(t).Views[0].ViewSettings
+	}
 	act("Save as")
 	b.write("Slow")
 	b.press("Enter")
@@ -93,7 +95,7 @@ func TestAResultOpensOnItsPassage(t *testing.T) {
 	turn := testkit.Chat(1, "Where is my parcel?", "It is on its way.")
 	turn.Attributes["session.id"] = "chat"
 	filler := strings.Repeat("Nothing to report.\n\n", 300)
-	m.send(turn, toolCall(2, `{"order": 3}`, filler+"The parcel was impounded at customs.\n\n"+filler))
+	m.send(turn, toolCall(1, `{"order": 3}`, filler+"The parcel was impounded at customs.\n\n"+filler))
 	note := domain.NewNote{Text: "It hides the seizure."}
 	testkit.Must(m.Client(m.LeadKey).AddNote(t.Context(), testkit.TraceID(1), note))(t)
 	b := m.leadTab()
@@ -110,7 +112,10 @@ func TestAResultOpensOnItsPassage(t *testing.T) {
 	b.click("[data-row-link]")
 	b.highlighted("passage", "hides the ", "seizure")
 
-	b.open(tracePath(1) + "?span=" + testkit.SpanID(2) + "&match=impounded&where=output")
+	b.open("/traces?q=impounded")
+	b.sees(rows, "in an output", "was impounded at customs")
+	b.click("[data-row-link]")
+	b.at("span=" + testkit.SpanID(2))
 	b.holds("#find", "impounded")
 	b.highlighted("found", "The parcel was ", "impounded")
 }

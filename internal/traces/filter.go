@@ -24,12 +24,14 @@ type Selection struct {
 
 // source is a set of traces: the rows of a table, aliased s, that pass some conditions.
 type source struct {
-	table  string
-	index  string // on SQLite, the index that yields the rows by trace
-	trace  string // the column that holds the trace
-	where  *store.Conditions
-	sparse string // an index that finds the rows directly, though not in order
-	terms  bool
+	table   string
+	index   string // on SQLite, the index that yields the rows by trace
+	trace   string // the column that holds the trace
+	where   *store.Conditions
+	sparse  string // an index that finds the rows directly, though not in order
+	terms   bool
+	isWide  bool // reading it in order means reading whole rows of traces
+	isGiven bool // it is a list of keys, which the caller asks about
 
 	excluded bool    // a trace must not be in it
 	rows     float64 // an estimate
@@ -110,6 +112,7 @@ func Keeps(tx *store.Tx, selected *Selection, arrivals []int64) []int64 {
 		return keepsOfMany(tx, *selected, arrivals)
 	}
 	among := selected.amongKeys(tx, arrivals)
+	among.sources[0].isGiven = true
 	among.After = max(among.After, slices.Min(arrivals)-1)
 	among.Before = min(among.Before, slices.Max(arrivals)+1)
 	return Keys(tx, among, NewestFirst, len(arrivals))

@@ -49,6 +49,8 @@ func allTraces(tx *store.Tx) source {
 
 func isIncluded(s source) bool { return !s.excluded }
 
+func isGiven(s source) bool { return s.isGiven }
+
 // Keys lists the traces that a selection keeps, up to a limit.
 func Keys(tx *store.Tx, selected *Selection, order Direction, limit int) []int64 {
 	keys := keysInSpans(tx, selected, order, limit)
@@ -80,6 +82,11 @@ func keysInAll(tx *store.Tx, sources []source, selected *Selection, order Direct
 	if !slices.ContainsFunc(sources, isIncluded) {
 		sources = append(sources, allTraces(tx))
 	}
+	if at := slices.IndexFunc(sources, isGiven); at >= 0 {
+		// Looking up a few keys costs less than finding out whether anything else is sparser.
+		driver := sources[at]
+		return walk(tx, driver, slices.Delete(sources, at, at+1), selected, order, limit)
+	}
 	// With a single source, PostgreSQL chooses the index by itself.
 	hasChoiceOfIndex := sources[0].sparse != "" && !tx.Postgres()
 	if len(sources) > 1 || hasChoiceOfIndex {
@@ -104,8 +111,9 @@ func Membership(tx *store.Tx, selected *Selection) func(key int64) bool {
 }
 
 const (
-	probeRows  = 400  // looked at to judge how dense a source is
-	sparseRows = 2000 // few enough to fetch out of order and sort
+	probeRows      = 400    // looked at to judge how dense a source is
+	sparseRows     = 2000   // few enough to fetch out of order and sort
+	sparseWideRows = 12_000 // the same, where walking in order costs far more
 )
 
 func (s *source) costToWalk() float64 {
@@ -118,13 +126,21 @@ func (s *source) costToWalk() float64 {
 // estimate guesses how many rows walking the source would visit. A source with
 // few rows is counted instead, and switched to its sparse index.
 func (s *source) estimate(tx *store.Tx, selected *Selection) {
+	few := sparseRows
+	if s.isWide {
+		few = sparseWideRows
+	}
 	if s.sparse != "" {
-		count := s.countUpTo(tx, s.sparse, sparseRows)
-		if count < sparseRows {
+		count := s.countUpTo(tx, s.sparse, few)
+		if count < int64(few) {
 			s.isFew = true
 			s.rows = float64(count)
 			return
 		}
+	}
+	if s.isWide {
+		s.rows = noLimit // a probe could read every row, so it is walked only if nothing else can be
+		return
 	}
 	var count, oldestProbed int64
 	tx.Get(`SELECT count(*), COALESCE(min(trace), 0) FROM (`+s.inRange(tx)+` ORDER BY 1 DESC LIMIT ?) probe`,

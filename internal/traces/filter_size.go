@@ -26,6 +26,7 @@ func (s *Selection) narrowToAtLeast(tx *store.Tx, by measure, least int64) {
 	}
 	large := allTraces(tx)
 	large.sparse = by.index
+	large.isWide = true
 	large.where.And(by.ofTrace+` >= ?`, least)
 	s.sources = append(s.sources, large)
 }

@@ -49,11 +49,17 @@ const (
 )
 
 func (s *source) isCheaperInOrder(tx *store.Tx, driver source) bool {
+	if tx.Postgres() || (s.isWide && !s.isFew) {
+		return false
+	}
+	if driver.isGiven { // and so nothing was estimated
+		return s.terms
+	}
 	lookupRows := float64(indexLookupRows)
 	if s.terms {
 		lookupRows = termLookupRows
 	}
-	return !tx.Postgres() && s.rows < lookupRows*driver.rows
+	return s.rows < lookupRows*driver.rows
 }
 
 // lookUp is the SQL for whether the source has the driver's trace.

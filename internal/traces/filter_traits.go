@@ -54,6 +54,7 @@ func (s *Selection) narrowByStart(tx *store.Tx, filter domain.Filter) error {
 	}
 	started := allTraces(tx)
 	started.sparse = "traces_by_start"
+	started.isWide = true
 	if !from.IsZero() {
 		started.where.And(`s.start_ns >= ?`, nanoseconds(from))
 	}
