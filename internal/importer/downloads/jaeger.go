@@ -26,14 +26,14 @@ var jaeger = tool{
 				if fields.has("processID") {
 					process = objectOf(processes[fields.text("processID")])
 				}
-				out.span(jaegerSpan(fields, process))
+				out.span(jaegerSpan(fields, process), nil)
 			}
 			return nil
 		}
 	},
 }
 
-func jaegerSpan(fields, process object) (*span, error) {
+func jaegerSpan(fields, process object) *span {
 	s := &span{
 		trace: withLeadingZeros(fields.text("traceID"), 32),
 		id:    withLeadingZeros(fields.text("spanID"), 16),
@@ -54,7 +54,7 @@ func jaegerSpan(fields, process object) (*span, error) {
 	for _, tag := range process.objects("tags") {
 		s.resource.setJaegerTag(tag)
 	}
-	return s, nil
+	return s
 }
 
 // withLeadingZeros puts back those that Jaeger leaves off an id. One of nothing but zeros means none.

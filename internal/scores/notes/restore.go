@@ -20,7 +20,8 @@ func Restore(r scores.Restorer, label domain.ArchivedLabel) (isStored bool, _ er
 		return loadOne(r.Tx, store.Where(`s.project = ? AND s.id = ?`, r.Project, id), trace.Key)
 	}
 	old := withID(label.ID)
-	if old != nil && !(isImported(r.Tx, old.Author) && label.UpdatedAt.After(old.UpdatedAt)) {
+	isNewer := old != nil && isImported(r.Tx, old.Author) && label.UpdatedAt.After(old.UpdatedAt)
+	if old != nil && !isNewer {
 		return false, nil
 	}
 	tx, err := r.AsAuthor(label)
