@@ -23,7 +23,7 @@ func ReadLogs(request []byte, refused Refusals) (logs []Log, err error) {
 	// A conversation may hold the same message twice, with the same timestamp. Both count.
 	occurrences := map[uint64]uint64{}
 	records := signal{otlp.LogIDs, otlp.CleanLog, ReasonNotGenAI}
-	err = records.eachRecord(request, refused, func(trace otlp.TraceID, span otlp.SpanID, record block.Record) {
+	err = records.eachRecord(request, refused, func(trace otlp.TraceID, record block.Record) {
 		name := otlp.DecodeLog(record.Data).Name
 		if !genai.IsEvent(name) && !domain.IsException(name) && name != otlp.UploadEvent {
 			refused[ReasonNotGenAI]++
@@ -33,7 +33,7 @@ func ReadLogs(request []byte, refused Refusals) (logs []Log, err error) {
 		occurrences[hash]++
 		record.Origin = &otlp.Origin{} // the span has its own
 		logs = append(logs,
-			Log{trace, rollup.IDOf(span), int64(hash + occurrences[hash]), block.Encode([]block.Record{record})})
+			Log{trace, rollup.IDOf(record.Span), int64(hash + occurrences[hash]), block.Encode([]block.Record{record})})
 	})
 	return logs, err
 }

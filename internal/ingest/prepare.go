@@ -103,24 +103,34 @@ func (t *Trace) Only(places []int) *Trace {
 // read finds the trace's rows, summary and words.
 func (w *worker) read(trace *Trace) {
 	trace.Rows = make([]rollup.Row, len(trace.Records))
-	var span otlp.Span
-	decoded := -1
-	load := func(i int) *otlp.Span {
-		if i != decoded {
-			span = otlp.DecodeSpan(trace.Records[i].Data, w.sources.decode(trace.Records[i].Origin))
-			decoded = i
-		}
-		return &span
-	}
+	load := w.loaderOf(trace.Records)
 	var gatherer rollup.TraitGatherer
 	for i := range trace.Records {
-		facts := genai.Read(load(i))
-		trace.Rows[i] = rollup.NewRow(&span, facts)
+		span := load(i)
+		facts := genai.Read(span)
+		trace.Rows[i] = rollup.NewRow(span, facts)
 		trace.Summary.Add(&trace.Rows[i], facts)
-		gatherer.Add(&span)
+		gatherer.Add(span)
 	}
 	trace.Summary.Traits = gatherer.Traits
 	trace.Words = ReadContent(&trace.Summary, &w.words, trace.Rows, load)
+}
+
+// loaderOf decodes records as they are asked for. It keeps those of a small trace, which are each wanted again.
+func (w *worker) loaderOf(records []block.Record) func(int) *otlp.Span {
+	const keptSpans, keptAttributes = 64, 1000
+	kept := make([]otlp.Span, min(len(records), keptSpans))
+	return func(i int) *otlp.Span {
+		if i < len(kept) && kept[i].Source != nil {
+			return &kept[i]
+		}
+		span := otlp.DecodeSpan(records[i].Data, w.sources.decode(records[i].Origin))
+		if i >= len(kept) || len(span.Attributes)+len(span.Events) > keptAttributes {
+			return new(span)
+		}
+		kept[i] = span
+		return &kept[i]
+	}
 }
 
 // ReadContent picks a summary's input and output from among some spans, and returns the terms of all their words.

@@ -64,7 +64,7 @@ type signal struct {
 func (s signal) eachRecord(
 	request []byte,
 	refused Refusals,
-	visit func(otlp.TraceID, otlp.SpanID, block.Record),
+	visit func(otlp.TraceID, block.Record),
 ) error {
 	var sent, cleaned *otlp.Origin
 	var redactedInOrigin, repeated int
@@ -97,7 +97,7 @@ func (s signal) eachRecord(
 		if err != nil {
 			return err
 		}
-		visit(trace, span, block.Record{Origin: cleaned, Data: data, Redacted: redacted + redactedInOrigin})
+		visit(trace, block.Record{Span: span, Origin: cleaned, Data: data, Redacted: redacted + redactedInOrigin})
 		return nil
 	}
 	err := otlp.Each(request, func(origin *otlp.Origin, data []byte) {

@@ -25,7 +25,7 @@ type Sent struct {
 func ReadTraces(request []byte, refused Refusals) (traces []Sent, err error) {
 	places := map[otlp.TraceID]int{}
 	spans := signal{otlp.SpanIDs, otlp.CleanSpan, ReasonInvalidID}
-	err = spans.eachRecord(request, refused, func(trace otlp.TraceID, _ otlp.SpanID, record block.Record) {
+	err = spans.eachRecord(request, refused, func(trace otlp.TraceID, record block.Record) {
 		place, known := places[trace]
 		if !known {
 			place = len(traces)
@@ -45,15 +45,14 @@ func (s *Sent) dropRepeats(refused Refusals) {
 	seen := make(map[otlp.SpanID]bool, min(len(s.Records), domain.MaxSpansPerTrace))
 	kept := s.Records[:0]
 	for _, record := range s.Records {
-		_, id, _, _ := otlp.SpanIDs(record.Data) // they were checked when the record was cleaned
-		if seen[id] {
+		if seen[record.Span] {
 			continue
 		}
 		if len(kept) == domain.MaxSpansPerTrace {
 			refused[ReasonTraceFull]++
 			continue
 		}
-		seen[id] = true
+		seen[record.Span] = true
 		kept = append(kept, record)
 	}
 	s.Records = kept

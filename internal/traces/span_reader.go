@@ -129,7 +129,7 @@ func (r *SpanReader) openBlock(number int64) error {
 	r.block = number
 	r.records = make(map[rollup.SpanID]block.Record, len(records))
 	for _, record := range records {
-		r.records[rollup.IDOf(record.SpanID())] = record
+		r.records[rollup.IDOf(record.Span)] = record
 	}
 	return nil
 }

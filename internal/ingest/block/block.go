@@ -35,21 +35,12 @@ const (
 
 // Record is a cleaned span or log record.
 type Record struct {
+	Span     otlp.SpanID // its own id, or for a log record that is yet to be stored, its span's
 	Origin   *otlp.Origin
 	Data     []byte // of a record that was read from a block, only the end: see Reader.Whole
 	Redacted int
 
-	span  otlp.SpanID
 	parts []part // those before Data
-}
-
-// SpanID is the id of a record that is a span.
-func (r Record) SpanID() otlp.SpanID {
-	if r.parts != nil {
-		return r.span
-	}
-	_, id, _, _ := otlp.SpanIDs(r.Data) // they were checked when the record was cleaned
-	return id
 }
 
 // Packer lays records out for compression, a block at a time.
@@ -86,8 +77,7 @@ func (p *Packer) Add(record Record) {
 
 	parts, rest := p.Cutter.cut(record.Data)
 	if len(parts) > 0 {
-		id := record.SpanID()
-		p.put(spanField, id[:])
+		p.put(spanField, record.Span[:])
 	}
 	for _, part := range parts {
 		if part.bytes != nil {
@@ -146,7 +136,7 @@ func unpack(plain []byte) (records []Record, _ error) {
 			count, _ := protowire.ConsumeVarint(value)
 			current.Redacted = int(count)
 		case spanField:
-			copy(current.span[:], value)
+			copy(current.Span[:], value)
 		case bytesField:
 			current.parts = append(current.parts, part{bytes: value})
 		case pieceField:
@@ -155,6 +145,9 @@ func unpack(plain []byte) (records []Record, _ error) {
 			current.parts = append(current.parts, shared)
 		case recordField:
 			current.Data = value
+			if current.parts == nil {
+				_, current.Span, _, _ = otlp.SpanIDs(value)
+			}
 			records = append(records, current)
 			current.parts = nil
 		}

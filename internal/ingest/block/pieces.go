@@ -127,17 +127,25 @@ var gears = func() (numbers [256]uint64) {
 	return numbers
 }()
 
-// cutPoint is the length of the stretch that data starts with, about 1<<bits on average.
+// cutPoint is the length of the stretch that data starts with, about 1<<bits. It ends
+// at the first hash that is low enough or, so that none runs long, at the lowest.
 func cutPoint(data []byte, bits int) int {
-	shortest, longest := 1<<bits/4, 1<<bits*8
-	data = data[:min(len(data), longest)]
-	threshold := uint64(1) << (64 - bits)
+	shortest, longest := 1<<(bits-2), 1<<(bits+1)
+	lowEnough := uint64(1) << (64 - bits)
 	var hash uint64
-	for at := shortest; at < len(data); at++ {
+	lowest, lowestAt := ^hash, longest
+	for at := shortest; at < min(len(data), longest); at++ {
 		hash = hash<<1 + gears[data[at]]
-		if hash < threshold {
+		if hash >= lowest {
+			continue
+		}
+		if hash < lowEnough {
 			return at
 		}
+		lowest, lowestAt = hash, at
 	}
-	return len(data)
+	if len(data) <= longest {
+		return len(data)
+	}
+	return lowestAt
 }

@@ -151,7 +151,7 @@ func isEmpty(value node) bool {
 func items(value node) iter.Seq[node] {
 	return func(yield func(node) bool) {
 		if value.IsArray() {
-			value.ForEach(func(_, item node) bool { return yield(item) })
+			eachMember(value.Raw, func(_ string, item node) bool { return yield(item) })
 		} else if !isNull(value) {
 			yield(value)
 		}
@@ -174,8 +174,8 @@ func fieldsOf(value node) object {
 		return nil
 	}
 	fields := make(object, 0, 4)
-	value.ForEach(func(key, value node) bool {
-		fields = append(fields, field{key: key.Str, value: value})
+	eachMember(value.Raw, func(key string, value node) bool {
+		fields = append(fields, field{key: key, value: value})
 		return true
 	})
 	return fields

@@ -72,7 +72,12 @@ func keptPart(value node) domain.Part {
 // valuePart shows any value as text.
 func valuePart(value node) domain.Part { return textPart(value).done() }
 
-func nodeOf(raw []byte) node { return gjson.Parse(asString(raw)) }
+func nodeOf(raw []byte) node {
+	if len(raw) > 0 && raw[0] == '"' {
+		return valueAt(asString(raw), 0)
+	}
+	return gjson.Parse(asString(raw))
+}
 
 func partType(part domain.Part) string { return gjson.Get(asString(part), "type").Str }
 

@@ -102,7 +102,7 @@ func joinParts(parts []domain.Part, kind string, render func(part node) string) 
 }
 
 func messageText(parts []domain.Part) string {
-	return joinParts(parts, domain.PartText, func(part node) string { return part.Get("content").Str })
+	return joinParts(parts, domain.PartText, func(part node) string { return fieldsOf(part).get("content").Str })
 }
 
 // finalText passes over what was said on the way, in a message that holds an agent's whole run.

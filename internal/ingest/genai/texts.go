@@ -3,8 +3,6 @@ package genai
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"divergent/internal/domain"
 	"divergent/internal/ingest/otlp"
 )
@@ -14,10 +12,13 @@ import (
 func EachText(span *otlp.Span, visit func(where domain.MatchPlace, text string) bool) {
 	texts := textVisitor{visit: visit, where: domain.InError}
 	texts.errors(span)
-	texts.where = domain.InInput
-	texts.content(span, Prompt)
-	texts.where = domain.InOutput
-	texts.content(span, Output)
+	standard, kind := isStandard(span)
+	for i := range sides {
+		texts.where = sides[i].where
+		if !standard || !texts.standardSide(span.Attributes, kind, &sides[i]) {
+			texts.content(span, sides[i].read)
+		}
+	}
 	texts.where = domain.InName
 	texts.offer(span.Name)
 }
@@ -74,14 +75,21 @@ func (v *textVisitor) part(part node) {
 		v.value(part)
 		return
 	}
-	part.ForEach(func(key, field node) bool {
-		switch key.Str {
-		case "type", "modality", "mime_type", "encrypted", "is_error":
-		default:
+	eachMember(part.Raw, func(key string, field node) bool {
+		if !isLabel(key) {
 			v.value(field)
 		}
 		return !v.isStopped
 	})
+}
+
+// isLabel reports whether a field of a message or of a part describes it, and isn't what it says.
+func isLabel(field string) bool {
+	switch field {
+	case "role", "type", "modality", "mime_type", "encrypted", "encrypted_content", "is_error", "score":
+		return true
+	}
+	return false
 }
 
 func (v *textVisitor) value(value node) {
@@ -114,7 +122,7 @@ func readable(json string, depth int) string {
 		}
 		out.WriteString(json[done:start])
 		done = end
-		switch unescaped := gjson.Parse(`"` + inside + `"`).Str; {
+		switch unescaped := unquoted(inside); {
 		case isFile(unescaped):
 		case startsAsJSON(unescaped) && depth < maxWrappers:
 			out.WriteString(readable(unescaped, depth+1))
@@ -135,15 +143,5 @@ func nextString(json string, from int) (start, end int) {
 		return len(json), len(json)
 	}
 	start = from + opening + 1
-	for end = start; ; end++ {
-		closing := strings.IndexByte(json[end:], '"')
-		if closing < 0 {
-			return start, len(json)
-		}
-		end += closing
-		backslashes := end - start - len(strings.TrimRight(json[start:end], `\`))
-		if backslashes%2 == 0 {
-			return start, end
-		}
-	}
+	return start, closingQuote(json, start)
 }

@@ -31,6 +31,25 @@ type fieldReader struct {
 func readFields(message []byte) fieldReader { return fieldReader{rest: message} }
 
 func (r *fieldReader) next() bool {
+	// Nearly every field is a string or a message with a small number, whose length takes a byte or two.
+	const moreBit, typeBits = 0x80, 7
+	rest := r.rest
+	if len(rest) < 3 || rest[0] >= moreBit || rest[0] <= typeBits || protowire.Type(rest[0]&typeBits) != protowire.BytesType {
+		return r.nextOfAnyKind()
+	}
+	start, size := 2, int(rest[1])
+	if size >= moreBit {
+		start, size = 3, size&^moreBit|int(rest[2])<<7
+	}
+	if size >= moreBit<<7 || start+size > len(rest) {
+		return r.nextOfAnyKind()
+	}
+	r.number, r.wireType, r.scalar = protowire.Number(rest[0]>>3), protowire.BytesType, 0
+	r.bytes, r.rest = rest[start:start+size], rest[start+size:]
+	return true
+}
+
+func (r *fieldReader) nextOfAnyKind() bool {
 	if len(r.rest) == 0 {
 		return false
 	}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/bits"
 	"net/http"
 	"strings"
+	"sync"
 
 	"divergent/internal/ingest"
 )
@@ -64,7 +66,7 @@ func (r *reservation) readAll(ctx context.Context, in io.Reader, size, most int6
 			if err := r.grow(ctx, heldBefore+size); err != nil {
 				return nil, err
 			}
-			data = append(make([]byte, 0, size), data...)
+			data = moved(data, size)
 			size *= 2
 		}
 		n, err := in.Read(data[len(data):cap(data)])
@@ -79,3 +81,24 @@ func (r *reservation) readAll(ctx context.Context, in io.Reader, size, most int6
 		}
 	}
 }
+
+// outgrown keeps buffers that nothing points into any more, by the bit length of their size.
+var outgrown [32]sync.Pool
+
+// moved copies data to a buffer of a larger size.
+func moved(data []byte, size int64) []byte {
+	var spare *[]byte
+	if isPowerOfTwo(int(size)) {
+		spare, _ = outgrown[bits.Len(uint(size))].Get().(*[]byte)
+	}
+	if spare == nil {
+		spare = new(make([]byte, 0, size))
+	}
+	larger := append((*spare)[:0], data...)
+	if isPowerOfTwo(cap(data)) {
+		outgrown[bits.Len(uint(cap(data)))].Put(&data)
+	}
+	return larger
+}
+
+func isPowerOfTwo(size int) bool { return bits.OnesCount(uint(size)) == 1 }

@@ -3,7 +3,6 @@ package rollup
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -135,8 +134,7 @@ func OutputText(span *otlp.Span) string { return outputOf(span).text }
 
 // preview puts the start of a text on one line.
 func preview(text string) string {
-	words := strings.FieldsFunc(domain.Clip(text, 2*previewLength), unicode.IsSpace)
-	line := domain.Label(strings.Join(words, " "))
+	line := domain.Label(strings.Join(strings.Fields(domain.Clip(text, 2*previewLength)), " "))
 	if clipped := domain.Clip(line, previewLength); clipped != line {
 		return clipped + "…"
 	}

@@ -78,6 +78,7 @@ func (t *growingTrace) startsWith(base block.Base) bool {
 }
 
 func (t *growingTrace) addRows(rows []rollup.Row, block int64) {
+	t.added = slices.Grow(t.added, len(rows))
 	for i := range rows {
 		if t.wasListed && t.ledger.Node(rows[i].ID).Below != nil {
 			t.awaited = append(t.awaited, int64(rows[i].ID))

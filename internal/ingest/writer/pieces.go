@@ -43,7 +43,7 @@ func (p pieceUses) save(tx *store.Tx) {
 	for id, piece := range needed {
 		rows = append(rows, tx.Project, id[:], piece.Data())
 	}
-	tx.Insert("pieces", []string{"project", "piece", "data"}, rows)
+	tx.InsertToFit("pieces", []string{"project", "piece", "data"}, rows)
 }
 
 // leaveMissing takes out of some pieces those that have a row.

@@ -162,7 +162,7 @@ func (w *spanWriter) save() {
 		values.add(w.Tx, trace.Row, trace.before)
 	}
 	w.Insert("traces", traces.Columns, created)
-	w.Insert("span_blocks", blockColumns, w.blocks)
+	w.InsertToFit("span_blocks", blockColumns, w.blocks)
 	rows.save(w.Tx)
 	w.pieces.save(w.Tx)
 	values.save(w.Tx)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sealTerms = 1 << 19 // 4 MB in memory, and some 600 traces
+	sealTerms = 400_000 // 3 MB in memory, and some 450 traces
 	sealAfter = time.Second
 )
 
@@ -27,7 +27,7 @@ type Keeper struct {
 func (k Keeper) KeepUp(ctx context.Context) {
 	recent := &k.Store.RecentWords
 	switch waiting := recent.Terms(); {
-	case waiting > 3*sealTerms:
+	case waiting > 2*sealTerms:
 		recent.Sealing.Lock()
 	case waiting < sealTerms || !recent.Sealing.TryLock():
 		return
