@@ -23,7 +23,7 @@ const (
 
 	// FULL syncs every commit. secure_delete zeroes what is deleted.
 	writerPragmas = `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
-		PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;
+		PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000;
 		PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432`
 	readerPragmas = `PRAGMA query_only = ON; PRAGMA cache_size = -2000`
 

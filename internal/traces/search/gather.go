@@ -16,6 +16,7 @@ type Gatherer struct {
 	words scanner
 	known postings.Table // of terms, without OwnBit
 	texts postings.Table // of hashes
+	pairs [1 << sharedPairBits / 64]uint64 // a bit for each shared term
 	terms []uint64
 }
 
@@ -39,6 +40,7 @@ func (g *Gatherer) Take() []uint64 {
 	g.terms = g.terms[:0]
 	g.known.Reset()
 	g.texts.Reset()
+	clear(g.pairs[:])
 	g.words.reset("")
 	return terms
 }
@@ -50,13 +52,13 @@ func (g *Gatherer) add(text string, flag uint64) {
 	words := &g.words
 	var previous neighbour
 	for words.reset(normal(text)); words.next(); {
-		g.addTerm(termOf(words.word), flag)
+		current := neighbour{termOf(words.word), words.classes == unspaced}
+		g.addTerm(current.term, flag)
 		if words.mayBeCompound() {
 			words.eachPart(func(from, to int) { g.addTerm(termOf(words.word[from:to]), flag) })
 		}
-		current := neighbourOf(words.word, words.classes)
 		if pair := pairTerm(previous, current); pair != 0 {
-			g.addTerm(pair, 0)
+			g.addPair(pair)
 		}
 		previous = current
 	}
@@ -65,6 +67,18 @@ func (g *Gatherer) add(text string, flag uint64) {
 func (g *Gatherer) addTerm(term, flag uint64) {
 	if _, isNew := g.known.Add(term); isNew {
 		g.terms = append(g.terms, term|flag)
+	}
+}
+
+func (g *Gatherer) addPair(term uint64) {
+	if isShared := term<<(64-sharedPairShift) == 0; !isShared {
+		g.addTerm(term, 0)
+		return
+	}
+	number := term &^ pairBit >> sharedPairShift
+	if bit := uint64(1) << (number % 64); g.pairs[number/64]&bit == 0 {
+		g.pairs[number/64] |= bit
+		g.terms = append(g.terms, term)
 	}
 }
 

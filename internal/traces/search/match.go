@@ -6,13 +6,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
+
 	"divergent/internal/domain"
+	"divergent/internal/traces/search/postings"
 )
 
 // Matcher reads texts one after another, until each clause of a query has been found in one of them.
 type Matcher struct {
 	waiting []progress
 	words   scanner
+	read    postings.Table // the hashes of the texts, which an agent's history repeats
 }
 
 // progress is a clause that is yet to be found, with the places where its phrase may have begun.
@@ -44,6 +48,9 @@ func (m *Matcher) IsDone() bool { return len(m.waiting) == 0 }
 
 // Read looks in a text for the clauses that are left, and returns the first that it finds.
 func (m *Matcher) Read(text string) (first domain.Match, found bool) {
+	if _, isNew := m.read.Add(xxhash.Sum64String(text)); !isNew {
+		return first, false
+	}
 	for i := range m.waiting {
 		m.waiting[i].begun = m.waiting[i].begun[:0] // a phrase lies within one text
 	}

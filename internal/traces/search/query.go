@@ -118,7 +118,7 @@ func (c clause) needs() (needs []Need) {
 		if c.isPrefix && i == len(c.words)-1 {
 			return append(needs, Need{rangeOfPrefix(word.text)})
 		}
-		current := neighbourOf([]byte(word.text), word.classes)
+		current := neighbour{termOf([]byte(word.text)), word.classes == unspaced}
 		if pair := pairTerm(previous, current); pair != 0 {
 			needs = append(needs, Need{{Low: pair, High: pair}})
 		}

@@ -22,7 +22,7 @@ const (
 )
 
 // bitsBelowPrefix is how many low bits of a term are left after the hash of so many bytes.
-var bitsBelowPrefix = [maxPrefixBytes + 1]int{3: 49, 4: 43, 5: 37, 6: 32, 7: 27}
+var bitsBelowPrefix = [maxPrefixBytes + 1]int{3: 44, 4: 38, 5: 33, 6: 29, 7: 25}
 
 func termOf(word []byte) uint64 {
 	head := headOf(word)
@@ -30,8 +30,8 @@ func termOf(word []byte) uint64 {
 	if len(word) > 8 {
 		whole = xxhash.Sum64(word)
 	}
-	return mix(head<<40, 14)<<49 | mix(head<<32, 6)<<43 | mix(head<<24, 6)<<37 | mix(head<<16, 5)<<32 |
-		mix(head<<8, 5)<<27 | mix(whole, 26)<<1
+	return mix(head<<40, 19)<<44 | mix(head<<32, 6)<<38 | mix(head<<24, 5)<<33 | mix(head<<16, 4)<<29 |
+		mix(head<<8, 4)<<25 | mix(whole, 24)<<1
 }
 
 // headOf is a word's first eight bytes, with the first lowest and zeros after the last.
@@ -57,33 +57,28 @@ func rangeOfPrefix(prefix string) postings.Range {
 	return postings.Range{Low: term &^ rest, High: term | rest}
 }
 
-// maxPairedBytes says which words are indexed in pairs too. The words that nearly every trace has are
-// short, and say nothing of where a phrase might be. Pairing all words would double the index.
-const maxPairedBytes = 4
-
-// neighbour is what a pair's term needs of the word before. The zero value pairs with nothing.
+// neighbour is what a pair's term needs of each word. The zero value pairs with nothing.
 type neighbour struct {
-	head       uint64
+	term       uint64
 	isUnspaced bool
 }
 
-func neighbourOf(word []byte, classes class) neighbour {
-	if len(word) > maxPairedBytes {
-		return neighbour{}
-	}
-	return neighbour{head: headOf(word), isUnspaced: classes == unspaced}
-}
-
-// pairTerm is 0 for words that aren't paired. Pairs share few terms, since a phrase is checked
-// against the text anyway. In an unspaced script they are the words, and get terms of their own.
+// pairTerm is the term of two words that stand together, or 0 at the start of a text. Most pairs are rare, so terms
+// of their own would triple the index. They share 65,536 instead, which rules out some 98 in 100 traces that have
+// both words apart, and the text settles the rest. In an unspaced script pairs are the words, so they get their own.
 func pairTerm(first, second neighbour) uint64 {
-	both := first.head<<32 | second.head
+	both := first.term*odd + second.term
 	switch {
-	case first.head == 0 || second.head == 0:
+	case first.term == 0:
 		return 0
 	case first.isUnspaced && second.isUnspaced:
 		return pairBit | mix(both, 39)<<24
 	default:
-		return pairBit | mix(both, 15)<<48
+		return pairBit | mix(both, sharedPairBits)<<sharedPairShift
 	}
 }
+
+const (
+	sharedPairBits  = 16
+	sharedPairShift = 63 - sharedPairBits
+)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sealTerms = 400_000 // 3 MB in memory, and some 450 traces
+	sealTerms = 500_000 // 4 MB in memory, and some 350 traces
 	sealAfter = time.Second
 )
 
