@@ -38,7 +38,14 @@ func newServer(callers clientOf) *mcp.Server {
 		},
 	)
 	groups := [][]tool{
-		traceTools(), viewTools(), sessionTools(), scoreTools(), preferenceTools(), noteTools(), reviewTools(), decisionTools(),
+		traceTools(),
+		viewTools(),
+		sessionTools(),
+		scoreTools(),
+		preferenceTools(),
+		noteTools(),
+		reviewTools(),
+		decisionTools(),
 		auditTools(),
 	}
 	for _, tools := range groups {

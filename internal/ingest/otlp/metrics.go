@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,16 +18,16 @@ var (
 // CountDataPoints counts what a metrics request holds.
 func CountDataPoints(request []byte) (points int, err error) {
 	const dataPoints = 1
-	count := func([]byte) error {
-		points++
-		return nil
-	}
 	var inMetrics error
 	err = Each(request, func(_ *Origin, metric []byte) {
 		for _, kind := range metricKinds {
-			if err := eachField(lastField(metric, kind), dataPoints, count); err != nil {
-				inMetrics = err
+			fields := readFields(lastField(metric, kind))
+			for fields.next() {
+				if fields.number == dataPoints {
+					points++
+				}
 			}
+			inMetrics = cmp.Or(inMetrics, fields.err)
 		}
 	})
 	return points, errors.Join(err, inMetrics)

@@ -46,7 +46,7 @@ func (c compressor) pack(data []byte) []byte {
 var (
 	snappyFrames = compressor{"snappy", func(w io.Writer) io.WriteCloser { return snappy.NewBufferedWriter(w) }}
 	withZlib     = compressor{"deflate", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }}
-	bareDeflate  = compressor{"deflate", func(w io.Writer) io.WriteCloser { return flate.NewStatelessWriter(w) }}
+	bareDeflate  = compressor{"deflate", flate.NewStatelessWriter}
 )
 
 func init() {

@@ -45,6 +45,14 @@ func spreadWord(w *World, trace uint64, children int) (queue string) {
 	w.SendLogs(LogRecord{Trace: trace, Span: 1, Event: "gen_ai.user.message", Content: word},
 		LogRecord{Trace: trace, Span: 1 << 41, Event: "gen_ai.user.message", Content: word})
 	id := TraceID(trace)
+	ofAbsentSpan := Attributes{
+		"traceId":       id,
+		"observationId": SpanID(1 << 41),
+		"name":          "good",
+		"value":         1,
+		"comment":       word,
+	}
+	Equal(w.T, "a score that waits", w.Call(w.Lead, "POST /api/public/scores", AsJSON(ofAbsentSpan)).Status, 200)
 	judgement := domain.Judgement{Name: "correct", Value: domain.Bool(false), Comment: word}
 	Must(w.Lead.DeleteScore(ctx, id, Must(w.Lead.SetScore(ctx, id, judgement))(w.T).ID))(w.T)
 	Must(w.Lead.SetRuling(ctx, id, judgement))(w.T)
