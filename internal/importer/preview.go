@@ -105,7 +105,7 @@ func (p *Preview) addSpan(at format.Place, origin *otlp.Origin, record []byte) {
 	facts := genai.Read(&span)
 	row.Spans++
 	row.Session = cmp.Or(row.Session, facts.SessionID)
-	started := time.Unix(0, int64(span.Start)).UTC()
+	started := time.Unix(0, span.Start).UTC()
 	if row.Started.IsZero() || started.Before(row.Started) {
 		row.Started = started
 	}

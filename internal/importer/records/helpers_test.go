@@ -62,7 +62,7 @@ func (r *reading) addSpan(origin *otlp.Origin, record []byte) {
 // started lists when each span did.
 func (r reading) started() (times []string) {
 	for _, span := range r.spans {
-		times = append(times, time.Unix(0, int64(span.Start)).UTC().Format(time.RFC3339Nano))
+		times = append(times, time.Unix(0, span.Start).UTC().Format(time.RFC3339Nano))
 	}
 	return times
 }

@@ -42,10 +42,10 @@ func relax(text string) string {
 	var out strings.Builder
 	for text != "" {
 		size := 1
-		switch letter := text[0]; {
-		case letter == '"' || letter == '\'':
+		switch letter := text[0]; letter {
+		case '"', '\'':
 			size = relaxString(text, &out)
-		case letter == ',':
+		case ',':
 			next := strings.TrimLeft(text[1:], " \t\r\n")
 			if next != "" && next[0] != '}' && next[0] != ']' {
 				out.WriteByte(letter)
