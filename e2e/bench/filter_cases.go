@@ -19,7 +19,13 @@ func none(*trace) bool { return false }
 
 // conditions gives every filter, with a common, a rare and an absent value where it takes values.
 func (d *dataset) conditions(summaries map[string]domain.Trace) []condition {
-	return slices.Concat(fieldConditions(), d.timeConditions(), scoreConditions(), d.reviewConditions(), d.measureConditions(summaries))
+	return slices.Concat(
+		fieldConditions(),
+		d.timeConditions(),
+		scoreConditions(),
+		d.reviewConditions(),
+		d.measureConditions(summaries),
+	)
 }
 
 // summaries lists every trace as the API sums it up, by id.
@@ -67,7 +73,10 @@ func (d *dataset) measureConditions(summaries map[string]domain.Trace) (all []co
 		slices.Sort(values)
 		atLeast := func(name string, least int64) {
 			keeps := func(t *trace) bool { return measure.of(summaries[t.id]) >= least }
-			all = append(all, condition{measure.parameter + "=(" + name + ")", measure.parameter, measure.spell(least), keeps})
+			all = append(
+				all,
+				condition{measure.parameter + "=(" + name + ")", measure.parameter, measure.spell(least), keeps},
+			)
 		}
 		count := len(values)
 		atLeast("half", values[count/2])

@@ -116,6 +116,9 @@ func TestEveryToolRefusesAKeyWithoutItsScope(t *testing.T) {
 						"queue":   queue,
 						"score":   s.score(scorer, trace, "correct", domain.Bool(false)).ID,
 					}
+					if tool.Name == "create_view" {
+						known["name"] = id
+					}
 					if tool.Name == "get_media" {
 						known["media"] = testkit.Must(s.api.LinkedSpan(t.Context(), id, testkit.SpanID(3)))(t).Media[0].ID
 					}

@@ -17,6 +17,8 @@ type Selection struct {
 	sources       []source
 	isRechecked   bool // the caller keeps only traces that it knows to be the project's
 
+	startsBefore *int64 // the end of started_until, from which a list that is sorted by start can begin
+
 	// With a search, a trace must also have its words in one of these.
 	words   *wordSearch   // in its spans
 	remarks *remarkSearch // in a note or a comment; nil if none can have them

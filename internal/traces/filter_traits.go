@@ -59,7 +59,8 @@ func (s *Selection) narrowByStart(tx *store.Tx, filter domain.Filter) error {
 		started.where.And(`s.start_ns >= ?`, nanoseconds(from))
 	}
 	if !to.IsZero() {
-		started.where.And(`s.start_ns < ?`, nanoseconds(to))
+		s.startsBefore = new(nanoseconds(to))
+		started.where.And(`s.start_ns < ?`, *s.startsBefore)
 	}
 	s.sources = append(s.sources, started)
 	return nil

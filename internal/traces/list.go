@@ -41,7 +41,12 @@ func (s Service) Traces(ctx context.Context, caller domain.Caller, query domain.
 }
 
 // listed gives some traces as a list shows them, in the same order.
-func (s Service) listed(tx *store.Tx, selected *Selection, keys []int64, withScores bool) (listed []domain.ListedTrace) {
+func (s Service) listed(
+	tx *store.Tx,
+	selected *Selection,
+	keys []int64,
+	withScores bool,
+) (listed []domain.ListedTrace) {
 	loaded := ByKey(tx, keys)
 	var rows []*Row
 	for _, key := range keys {

@@ -72,6 +72,7 @@ const (
 // next lists the traces that come after a rank, up to a limit. It walks the measure's index, and asks the selection
 // about each stretch. If so few are kept that the walk would be long, it lists all the selection's traces instead.
 func (r ranking) next(tx *store.Tx, from rank, limit int) []rank {
+	from = r.skipLaterStarts(from)
 	if r.selected.isOnlyARange() {
 		return r.walk(tx, from, limit)
 	}
@@ -94,6 +95,16 @@ func (r ranking) next(tx *store.Tx, from rank, limit int) []rank {
 			return append(found, r.among(tx, listed, from, limit-len(found))...)
 		}
 	}
+}
+
+// skipLaterStarts moves a rank past the traces that started_until leaves out, which may be most of them.
+func (r ranking) skipLaterStarts(from rank) rank {
+	until := r.selected.startsBefore
+	isByLatestStart := r.measure == measures[domain.ByStarted] && r.order == NewestFirst
+	if isByLatestStart && until != nil && from.value >= *until {
+		return rank{*until, math.MinInt64}
+	}
+	return from
 }
 
 // keep leaves those of some ranks that the selection keeps. listed is all its keys in order, if they are known.

@@ -62,6 +62,7 @@ func TestASortedListIsTheFilteredListInOrder(t *testing.T) {
 
 		for _, filter := range []domain.Filter{
 			{Since: "30m"}, {User: "small"}, {User: "large0"}, {User: "large4", Until: "30m"}, {User: "nobody"},
+			{StartedSince: "2027-01-02T12:10:00Z", StartedUntil: "2027-01-02T12:13:00Z"},
 			{MinDuration: "16s"}, {MinTokens: "1.5k", MinDuration: "10 sec"},
 		} {
 			want := allPages(w, domain.TraceQuery{Filter: filter, Limit: 200})

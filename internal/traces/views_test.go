@@ -17,7 +17,11 @@ func TestAViewIsSharedAndOpensByItsName(t *testing.T) {
 			w.SendSpans(sized(uint64(trace+1), 0, seconds*time.Second, 0, who))
 		}
 		a, b := w.Reviewer("Reviewer A"), w.Reviewer("Reviewer B")
-		slow := domain.ViewSettings{Name: " Slow /  ones ", Filter: domain.Filter{MinDuration: "2s"}, Sort: domain.ByDuration}
+		slow := domain.ViewSettings{
+			Name:   " Slow /  ones ",
+			Filter: domain.Filter{MinDuration: "2s"},
+			Sort:   domain.ByDuration,
+		}
 		view := Must(a.CreateView(ctx, slow))(t)
 		Equal(t, "what is saved", []any{view.Name, view.List, view.Author.Name},
 			[]any{"Slow / ones", domain.TraceList, "Reviewer A"})
