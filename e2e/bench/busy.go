@@ -50,8 +50,9 @@ func measureBusy(b *bench) {
 			b.target("Eight reviewers during ingest and expiry: the slowest of list, trace and score", "p95 under 50 ms",
 				worst, worst < 50*time.Millisecond)
 			b.target("Peak memory during that", "under 190 MB", peak, peak < 190*megabyte)
-			b.target("Disk's growth over the second half of that", "level, within 1.1x", growth, growth <= level)
 		}
+		b.target("Disk's growth over the second half of steady expiry, on "+string(engine), "level, within 1.1x",
+			growth, growth <= level)
 	}
 	b.heading("Eight reviewers during full-rate ingest and expiry")
 	b.table(

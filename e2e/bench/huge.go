@@ -3,7 +3,6 @@ package main
 import (
 	"divergent/e2e/bench/workload"
 	"divergent/internal/domain"
-	"divergent/internal/testkit"
 )
 
 const (
@@ -46,9 +45,8 @@ func measureHugeTraces(b *bench) {
 			rows,
 			[]any{engine, perSecond(spool.spans, took), toHuge, toSmall, cost, firstPage, everyPage.median()},
 		)
-		if engine == testkit.SQLite {
-			b.target("Adding spans to a "+show(b.hugeSpans)+"-span trace against a small one", "within 2x", cost, cost <= 2)
-		}
+		b.target("Adding spans to a "+show(b.hugeSpans)+"-span trace against a small one, on "+string(engine),
+			"within 2x", cost, cost <= 2)
 		s.stop()
 	}
 	b.heading("Traces of " + show(b.hugeSpans) + " spans")

@@ -33,6 +33,7 @@ type section struct {
 var sections = []section{
 	{"start", measureStart},
 	{"ingest", measureIngest},
+	{"distance", measureDistance},
 	{"everyday", measureEveryday},
 	{"words", measureWords},
 	{"filters", measureFilters},

@@ -33,17 +33,28 @@ type server struct {
 
 func (b *bench) serve(engine testkit.Engine, flags ...string) *server {
 	dir := b.newDir()
-	addr := freeAddr()
-	s := &server{bench: b, engine: engine, database: filepath.Join(dir, "divergent.db")}
+	database := filepath.Join(dir, "divergent.db")
 	if engine == testkit.PostgreSQL {
-		s.database = must(once(b, b.startPostgres, "postgres").NewDatabase(b.ctx))
+		database = b.newPostgresDatabase()
 	}
-	key := outputOf(
-		b.command(dir, b.div, "admin", "create-key", "--db", s.database, "--name", "Lead", "--scopes", "admin"),
-	)
+	return b.serveOn(engine, database, dir, b.newLead(database), flags...)
+}
+
+// newLead makes the database if it is new, and returns a key.
+func (b *bench) newLead(database string) string {
+	command := b.command(b.dir, b.div, "admin", "create-key", "--db", database, "--name", "Lead", "--scopes", "admin")
+	return strings.TrimSpace(string(outputOf(command)))
+}
+
+func (b *bench) newPostgresDatabase() string {
+	return must(once(b, b.startPostgres, "postgres").NewDatabase(b.ctx))
+}
+
+func (b *bench) serveOn(engine testkit.Engine, database, dir, key string, flags ...string) *server {
+	addr := freeAddr()
+	s := &server{bench: b, engine: engine, database: database, key: key}
 	s.process = b.start(b.command(dir, b.div, append([]string{"serve", "--db", s.database, "--addr", addr}, flags...)...),
 		addr, "/healthz")
-	s.key = strings.TrimSpace(string(key))
 	s.api = s.Client(s.key)
 	return s
 }

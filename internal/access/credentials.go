@@ -24,17 +24,22 @@ func hashOf(secret string) []byte {
 
 // Authenticate finds whose key a secret is. Nothing is cached, so a revoked key fails at once on every server.
 func (s Service) Authenticate(ctx context.Context, secret string) (domain.Caller, error) {
-	return store.Read(ctx, s.Store, anyone, func(tx *store.Tx) (domain.Caller, error) {
-		var author, signInID string
+	return store.Glance(ctx, s.Store, anyone, func(tx *store.Tx) (domain.Caller, error) {
+		const credential = ` FROM credentials WHERE hash = ? AND kind <> 'link' AND (expires_at IS NULL OR expires_at > ?)`
+		args := db.Args(hashOf(secret), tx.Now)
+		var signInID string
 		var home int64
 		var method domain.SignInMethod
-		tx.Get(`SELECT author, project, id, method FROM credentials
-			WHERE hash = ? AND kind <> 'link' AND (expires_at IS NULL OR expires_at > ?)`,
-			db.Args(hashOf(secret), tx.Now), &author, &home, &signInID, &method)
-		caller, isActive := findCaller(tx, author, home)
+		var isKnown bool
+		tx.Ask(`SELECT project, id, method`+credential, args, func(row db.Row) error {
+			isKnown = true
+			return row.Scan(&home, &signInID, &method)
+		})
+		caller, isActive := loadAuthor(tx, `(SELECT author`+credential+`)`, args...)
+		caller = atWorkIn(caller, home)
 		isSession := signInID != ""
 		isShutOut := isSession && s.Company.Only && method != domain.ByProvider
-		if !isActive || isShutOut {
+		if !isKnown || !isActive || isShutOut {
 			return anyone, domain.Errorf(domain.Unauthorized, "this key is unknown, or was rotated or revoked")
 		}
 		caller.SignInID = signInID
@@ -48,20 +53,35 @@ func (s Service) Authenticate(ctx context.Context, secret string) (domain.Caller
 
 // findCaller loads an active author, at work in a project. If they have no role there, they are in none.
 func findCaller(tx *store.Tx, author string, project int64) (caller domain.Caller, isActive bool) {
+	caller, isActive = loadAuthor(tx, `?`, domain.Label(author))
+	return atWorkIn(caller, project), isActive
+}
+
+// loadAuthor loads the active author whose id some SQL gives, and their projects, in one trip.
+func loadAuthor(tx *store.Tx, id string, args ...any) (caller domain.Caller, isActive bool) {
+	roles := `SELECT p.id, p.slug, p.name, r.scopes
+		FROM roles r JOIN projects p ON p.id = r.project WHERE r.author = ` + id + ` AND r.scopes <> '' ORDER BY p.id`
+	tx.Ask(roles, args, func(row db.Row) error {
+		membership, err := scanMembership(row)
+		caller.Projects = append(caller.Projects, membership)
+		return err
+	})
 	isActive = tx.Get(`SELECT k.id, k.name, k.kind, k.owner, o.id, o.name
-		FROM authors k JOIN orgs o ON o.id = k.org WHERE k.id = ? AND NOT k.revoked`, db.Args(domain.Label(author)),
+		FROM authors k JOIN orgs o ON o.id = k.org WHERE k.id = `+id+` AND NOT k.revoked`, args,
 		&caller.Author.ID, &caller.Author.Name, &caller.Author.Kind, &caller.Owner, &caller.Org.ID, &caller.Org.Name)
 	if !isActive {
 		return anyone, false
 	}
-	caller.Projects = db.All(tx, scanMembership, `SELECT p.id, p.slug, p.name, r.scopes
-		FROM roles r JOIN projects p ON p.id = r.project WHERE r.author = ? AND r.scopes <> '' ORDER BY p.id`, author)
+	return caller, true
+}
+
+func atWorkIn(caller domain.Caller, project int64) domain.Caller {
 	for _, each := range caller.Projects {
 		if each.ID == project {
 			caller.Project, caller.Scopes = each.Project, each.Scopes
 		}
 	}
-	return caller, true
+	return caller
 }
 
 func scanMembership(row db.Row) (membership domain.Membership, err error) {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,8 @@ type postgresEngine struct {
 	pool    *pgxpool.Pool
 	probes  singleflight.Group
 	answers atomic.Int64 // counts the batches of statements that went well
+
+	columnTypes sync.Map // by table
 }
 
 func openPostgres(ctx context.Context, location string) (engine, error) {
@@ -44,13 +47,19 @@ func openPostgres(ctx context.Context, location string) (engine, error) {
 	return &postgresEngine{pool: pool}, err
 }
 
-// begin waits for a connection until ctx ends. Its statements end with caller.
-func (e *postgresEngine) begin(ctx, caller context.Context, statements ...string) (connection, error) {
+// acquire waits for a connection until ctx ends. Its statements end with caller.
+func (e *postgresEngine) acquire(ctx, caller context.Context) (*postgresConn, error) {
 	tx := &postgresConn{engine: e, caller: caller}
 	err := e.watched(ctx, func(ctx context.Context) (err error) {
 		tx.conn, err = e.pool.Acquire(ctx)
 		return err
 	})
+	return tx, err
+}
+
+func (e *postgresEngine) begin(ctx, caller context.Context, statements ...string) (connection, error) {
+	tx, err := e.acquire(ctx, caller)
+	tx.hasBegun = true
 	for _, statement := range statements {
 		tx.pending.Queue(statement)
 	}

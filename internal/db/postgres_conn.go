@@ -17,6 +17,10 @@ type postgresConn struct {
 	conn    *pgxpool.Conn
 	caller  context.Context
 	pending pgx.Batch
+
+	hasBegun    bool // false in a Glance
+	hasAsked    bool // whether a pending statement is a query
+	afterCommit []func()
 }
 
 const maxPending = 1000
@@ -36,7 +40,7 @@ func (c *postgresConn) send() error {
 // afterPending sends the pending statements, and then does what can't travel with them.
 func (c *postgresConn) afterPending(next func(context.Context) error) error {
 	batch := c.pending
-	c.pending = pgx.Batch{}
+	c.pending, c.hasAsked = pgx.Batch{}, false
 	return c.engine.watched(c.caller, func(ctx context.Context) error {
 		if batch.Len() > 0 {
 			if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
@@ -62,6 +66,12 @@ func (c *postgresConn) script(statements string) error {
 }
 
 func (c *postgresConn) query(query string, args []any, each func(Row) error) error {
+	c.ask(query, args, each)
+	return c.send()
+}
+
+func (c *postgresConn) ask(query string, args []any, each func(Row) error) {
+	c.hasAsked = true
 	c.pending.Queue(numberParameters(query), args...).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
 			if err := each(rows); err != nil {
@@ -70,23 +80,16 @@ func (c *postgresConn) query(query string, args []any, each func(Row) error) err
 		}
 		return rows.Err()
 	})
-	return c.send()
-}
-
-func (c *postgresConn) insert(table string, columns []string, values []any) error {
-	width := len(columns)
-	rows := pgx.CopyFromSlice(len(values)/width, func(i int) ([]any, error) { return values[i*width : (i+1)*width], nil })
-	return c.afterPending(func(ctx context.Context) error {
-		_, err := c.conn.CopyFrom(ctx, pgx.Identifier{table}, columns, rows)
-		return err
-	})
 }
 
 func (c *postgresConn) end(commit bool) (err error) {
 	defer c.conn.Release() // which closes a connection that is still in a transaction
 	c.caller = context.Background()
-	if commit {
+	if commit && c.hasBegun {
 		c.pending.Queue("COMMIT")
+		for _, ask := range c.afterCommit {
+			ask()
+		}
 		err = c.send()
 		if err == nil {
 			return nil

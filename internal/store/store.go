@@ -80,33 +80,6 @@ type Tx struct {
 	hasSessionItems *bool  // nil until queuesSessions has looked
 }
 
-// Locks says which of a project's two locks a write takes. Ingest and reviewing
-// don't wait for each other; the locks are always taken in this order, so
-// nothing deadlocks; and the second puts the feed in commit order.
-type Locks struct {
-	traces, reviews bool
-	priority        db.Priority
-}
-
-// The locks that writes take. One that is in bulk lets a reviewer's write go first.
-var (
-	NoLocks                    = Locks{}
-	LockReviewsInBulk          = Locks{reviews: true, priority: db.Bulk}
-	LockTraces                 = Locks{traces: true, priority: db.Bulk}
-	LockReviews                = Locks{reviews: true, priority: db.Interactive}
-	LockTracesAndReviews       = Locks{traces: true, reviews: true, priority: db.Interactive}
-	LockTracesAndReviewsInBulk = Locks{traces: true, reviews: true, priority: db.Bulk}
-	NoLocksInBulk              = Locks{priority: db.Bulk}
-)
-
-// The kinds of lock.
-const (
-	tracesLock = iota + 1
-	reviewsLock
-	InstanceLock // for what belongs to no project
-	WordIndexLock
-)
-
 // Server is the caller for what the server does by itself.
 func Server(project int64) domain.Caller {
 	return domain.Caller{Project: domain.Project{ID: project}, Scopes: domain.ToAdminister}
@@ -134,6 +107,16 @@ func (tx *Tx) As(caller domain.Caller) *Tx {
 // Read runs work on one snapshot of the database.
 func Read[T any](ctx context.Context, s *Store, caller domain.Caller, work func(*Tx) (T, error)) (result T, err error) {
 	err = s.DB.Read(ctx, func(inner *db.Tx) (err error) {
+		result, err = work(s.Begin(inner, caller, Locks{}))
+		return err
+	})
+	return result, err
+}
+
+// Glance is Read for a few look-ups that need no common snapshot.
+func Glance[T any](ctx context.Context, s *Store, caller domain.Caller, work func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := s.DB.Glance(ctx, func(inner *db.Tx) (err error) {
 		result, err = work(s.Begin(inner, caller, Locks{}))
 		return err
 	})

@@ -59,9 +59,6 @@ func (a *arrivals) add(e Evaluation) {
 // Settle scores what was waiting for spans of these traces, which have just been stored.
 func (s Service) Settle(ctx context.Context, project int64, traceIDs [][]byte) error {
 	return s.settleIfDue(ctx, project, func(tx *store.Tx) (arrived arrivals) {
-		if !tx.Exists(`SELECT 1 FROM waiting_scores WHERE project = ?`, tx.Project) {
-			return arrived
-		}
 		for _, trace := range traces.ByID(tx, traceIDs) {
 			arrived.traces = append(arrived.traces, trace.HexID())
 			if trace.Session.Value != "" {

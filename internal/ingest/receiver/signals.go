@@ -44,13 +44,17 @@ func (r *Receiver) storeTraces(ctx context.Context, caller domain.Caller, reques
 	}
 	spans := refused.Total()
 	for batch := range ingest.Batches(traces) {
-		if err := r.writer.AddSpans(ctx, project, batch, refused); err != nil {
+		scoresAreWaiting, err := r.writer.AddSpans(ctx, project, batch, refused)
+		if err != nil {
 			return err
 		}
 		ids := make([][]byte, len(batch))
 		for i := range batch {
 			ids[i] = batch[i].ID[:]
 			spans += len(batch[i].Records)
+		}
+		if !scoresAreWaiting {
+			continue
 		}
 		if err := r.evaluations.Settle(ctx, project, ids); err != nil {
 			return err

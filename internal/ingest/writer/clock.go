@@ -2,7 +2,7 @@ package writer
 
 import "divergent/internal/store"
 
-// clock gives new traces their keys, under the traces lock.
+// clock gives new traces their keys. Whoever has read it keeps others from it until they commit.
 type clock struct {
 	tx        *store.Tx
 	latest    int64
@@ -12,6 +12,7 @@ type clock struct {
 
 // readClock starts from the highest key of any project, since on SQLite a key is a rowid.
 func readClock(tx *store.Tx) *clock {
+	tx.LockArrivals()
 	return &clock{tx: tx, latest: tx.Int(`SELECT max(latest) FROM arrival_clocks`)}
 }
 

@@ -68,7 +68,7 @@ func TestServersCanTakeTurnsAtATraceThatExpires(t *testing.T) {
 		other := &writer.Service{Store: w.Store}
 		sendToOther := func(span Span) {
 			sent := Must(ingest.ReadTraces(Request(span), ingest.Refusals{}))(t)
-			Check(t, other.AddSpans(ctx, 1, sent, ingest.Refusals{}))
+			Must(other.AddSpans(ctx, 1, sent, ingest.Refusals{}))(t)
 		}
 		first, second := noise(1, 3000), noise(2, 3000)
 		w.SendSpans(step(1, 2, first))

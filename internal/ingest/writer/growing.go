@@ -56,10 +56,7 @@ func openStored(tx *store.Tx, stored map[string]*traces.Row) map[string]*growing
 }
 
 // placesOfFresh finds those of some spans that are new to the trace, and that it has room for.
-func (t *growingTrace) placesOfFresh(tx *store.Tx, rows []rollup.Row, refused ingest.Refusals) (fresh []int) {
-	if t.wasListed {
-		loadAround(tx, t.Row, t.ledger, rows)
-	}
+func (t *growingTrace) placesOfFresh(rows []rollup.Row, refused ingest.Refusals) (fresh []int) {
 	for i, row := range rows {
 		switch {
 		case t.ledger.Node(row.ID).Arrived:

@@ -15,14 +15,15 @@ func listedLedger(tx *store.Tx, trace *traces.Row) *rollup.Ledger {
 	ledger := newLedger()
 	ledger.Total = trace.Tokens
 	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
-		eachNode(tx, trace, []int64{int64(id)}, func(_ rollup.SpanID, node rollup.Node) { loaded = node })
+		askForNodes(tx, trace, []int64{int64(id)}, func(_ rollup.SpanID, node rollup.Node) { loaded = node })
+		tx.Wait()
 		return loaded
 	}
 	return ledger
 }
 
-// loadAround loads some spans and their parents all at once.
-func loadAround(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger, rows []rollup.Row) {
+// askAround asks for some spans and their parents all at once. The ledger has them after tx.Wait.
+func askAround(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger, rows []rollup.Row) {
 	var ids []int64
 	for _, row := range rows {
 		for _, id := range [...]rollup.SpanID{row.ID, row.Parent} {
@@ -33,17 +34,17 @@ func loadAround(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger, rows []r
 		}
 	}
 	for chunk := range slices.Chunk(ids, db.MaxList) {
-		eachNode(tx, trace, chunk, func(id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
+		askForNodes(tx, trace, chunk, func(id rollup.SpanID, node rollup.Node) { *ledger.Nodes[id] = node })
 	}
 }
 
-// eachNode visits some spans, both those that have arrived and those awaited.
-func eachNode(tx *store.Tx, trace *traces.Row, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
+// askForNodes asks for some spans, both those that have arrived and those awaited.
+func askForNodes(tx *store.Tx, trace *traces.Row, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
 	wanted := store.Where(`project = ? AND trace = ? AND span_id IN (?)`, tx.Project, trace.Key, db.In(ids))
 	query := `SELECT span_id, TRUE, parent_id, class, input_tokens, output_tokens, usage_below
 		FROM spans ` + tx.UsingIndex("spans_by_id") + ` WHERE ` + wanted.SQL() + `
 		UNION ALL SELECT span_id, FALSE, 0, 0, 0, 0, usage_below FROM awaited_spans WHERE ` + wanted.SQL()
-	tx.Each(query, wanted.With(wanted.Args...), func(row db.Row) error {
+	tx.Ask(query, wanted.With(wanted.Args...), func(row db.Row) error {
 		var id, parent, class int64
 		var node rollup.Node
 		err := row.Scan(&id, &node.Arrived, &parent, &class, &node.Usage.Input, &node.Usage.Output, &node.Below)
@@ -72,7 +73,8 @@ func saveMark(tx *store.Tx, trace *traces.Row, id rollup.SpanID, node *rollup.No
 // recount stores the usage that some spans have gained from log records, and counts it in the trace's totals.
 func recount(tx *store.Tx, trace *traces.Row, rows []rollup.Row) {
 	ledger := listedLedger(tx, trace)
-	loadAround(tx, trace, ledger, rows)
+	askAround(tx, trace, ledger, rows)
+	tx.Wait()
 	for _, row := range rows {
 		ledger.Add(&row)
 		tx.Exec(`UPDATE spans `+tx.UsingIndex("spans_by_id")+` SET input_tokens = ?, output_tokens = ?

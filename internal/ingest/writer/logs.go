@@ -19,7 +19,7 @@ import (
 // AddLogs stores GenAI log records, for their spans to take up whichever comes first.
 func (s *Service) AddLogs(ctx context.Context, project int64, logs []ingest.Log, refused ingest.Refusals) error {
 	for batch := range slices.Chunk(logs, ingest.BatchSpans) {
-		_, err := store.Write(ctx, s.Store, store.Server(project), store.LockTraces, func(tx *store.Tx) (struct{}, error) {
+		_, err := store.Write(ctx, s.Store, store.Server(project), store.NoLocksInBulk, func(tx *store.Tx) (struct{}, error) {
 			addLogs(tx, batch, refused)
 			return struct{}{}, nil
 		})
@@ -36,19 +36,19 @@ func addLogs(tx *store.Tx, logs []ingest.Log, refused ingest.Refusals) {
 	for i := range logs {
 		ids[i] = logs[i].Trace[:]
 	}
-	stored := traces.ByID(tx, ids)
-	deleted := recentlyDeleted(tx, ids)
+	found := lockAndLookUp(tx, ids)
+	tx.Wait()
 	// Times are made unique, to keep the order of records that share a timestamp.
 	clock := readClock(tx)
 	touched := map[*traces.Row][]rollup.SpanID{}
 	for _, log := range logs {
 		id := log.Trace[:]
-		if deleted[string(id)] {
+		if found.deleted[string(id)] {
 			refused[ingest.ReasonDeleted]++
 			continue
 		}
 		_, received := clock.next()
-		trace := stored[string(id)]
+		trace := found.stored[string(id)]
 		added := tx.Affected(`INSERT INTO span_logs (project, trace_id, span_id, fingerprint, received_at, joined, data)
 			VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
 			tx.Project, log.Trace[:], int64(log.Span), log.Fingerprint, received, trace != nil, log.Block)

@@ -25,20 +25,32 @@ func (p *pieceUses) add(trace int64, pieces map[block.PieceID]block.Piece) {
 	maps.Copy((*p)[trace], pieces)
 }
 
-// save stores the uses, and the pieces, that are new. The traces lock keeps a deletion from taking a piece meanwhile.
+// save stores the uses, and the pieces, that are new. A deletion
+// needs the traces lock to itself, and so can't take a piece meanwhile.
 func (p pieceUses) save(tx *store.Tx) {
+	if len(p) == 0 {
+		return
+	}
+	for trace, pieces := range p {
+		askWhichAreMissing(tx, pieces, `piece_uses WHERE project = ? AND trace = ?`, tx.Project, trace)
+	}
+	tx.Wait()
 	needed := map[block.PieceID]block.Piece{}
 	var uses []any
 	for trace, pieces := range p {
-		leaveMissing(tx, pieces, `piece_uses WHERE project = ? AND trace = ?`, tx.Project, trace)
 		for id, piece := range pieces {
 			uses = append(uses, tx.Project, trace, id[:], int64(len(piece.Plain)))
 			needed[id] = piece
 		}
 	}
+	if len(needed) == 0 {
+		return
+	}
 	tx.Insert("piece_uses", []string{"project", "trace", "piece", "bytes"}, uses)
 
-	leaveMissing(tx, needed, `pieces WHERE project = ?`, tx.Project)
+	tx.LockArrivals() // or two writers could both find a piece missing
+	askWhichAreMissing(tx, needed, `pieces WHERE project = ?`, tx.Project)
+	tx.Wait()
 	var rows []any
 	for id, piece := range needed {
 		rows = append(rows, tx.Project, id[:], piece.Data())
@@ -46,12 +58,15 @@ func (p pieceUses) save(tx *store.Tx) {
 	tx.InsertToFit("pieces", []string{"project", "piece", "data"}, rows)
 }
 
-// leaveMissing takes out of some pieces those that have a row.
-func leaveMissing(tx *store.Tx, pieces map[block.PieceID]block.Piece, tableAndCondition string, args ...any) {
+// askWhichAreMissing takes out of some pieces, by the next tx.Wait, those that have a row.
+func askWhichAreMissing(tx *store.Tx, pieces map[block.PieceID]block.Piece, tableAndCondition string, args ...any) {
+	query := `SELECT piece FROM ` + tableAndCondition + ` AND piece IN (?)`
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(pieces)), db.MaxList) {
-		query := `SELECT piece FROM ` + tableAndCondition + ` AND piece IN (?)`
-		for _, id := range db.Column[[]byte](tx, query, append(args, block.InPieces(ids))...) {
+		tx.Ask(query, append(args, block.InPieces(ids)), func(row db.Row) error {
+			var id []byte
+			err := row.Scan(&id)
 			delete(pieces, block.PieceIDOf(id))
-		}
+			return err
+		})
 	}
 }

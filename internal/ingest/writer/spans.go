@@ -3,8 +3,6 @@ package writer
 import (
 	"slices"
 
-	"divergent/internal/db"
-	"divergent/internal/domain"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
@@ -34,40 +32,45 @@ type Batch struct {
 // spanWriter gathers the new rows of some batches, to insert them table by table.
 type spanWriter struct {
 	*store.Tx
-	memory  *ingest.Memory
-	clock   *clock
-	deleted map[string]bool
-	logged  map[string]bool
+	known
+	memory *ingest.Memory
+	clock  *clock // nil until a trace needs a key
 
 	byID    map[string]*growingTrace
 	changed []*growingTrace // in the order that they first gained spans
+	created []any
 	blocks  []any
+	rows    spanRows
+	values  valueTerms
 	pieces  pieceUses
 	words   []wordindex.Owed
 }
 
-// AddSpans writes some batches.
+// AddSpans writes some batches, and takes the locks that it needs.
+//
+// Transactions that make new traces take turns, from the first key that they give until they commit.
+// So stored traces, which are most of the work, are seen to before that.
 func AddSpans(tx *store.Tx, memory *ingest.Memory, batches ...Batch) {
-	var ids [][]byte
-	for _, batch := range batches {
-		for _, sent := range batch.Traces {
-			ids = append(ids, sent.ID[:])
-		}
-	}
-	w := spanWriter{
-		Tx:      tx,
-		memory:  memory,
-		byID:    openStored(tx, traces.ByID(tx, ids)),
-		deleted: recentlyDeleted(tx, ids),
-		logged:  traces.WithLogs(tx, ids),
-		clock:   readClock(tx),
-	}
-	for _, batch := range batches {
-		for _, sent := range batch.Traces {
-			w.add(sent, batch)
-		}
-	}
+	w := spanWriter{Tx: tx, memory: memory}
+	w.known, w.byID = openAll(tx, batches)
+	w.addEach(batches, func(id string) bool { return w.stored[id] != nil })
+	w.addEach(batches, func(id string) bool { return w.stored[id] == nil })
 	w.save()
+}
+
+// addEach adds all the spans of the traces that are chosen.
+func (w *spanWriter) addEach(batches []Batch, isChosen func(id string) bool) {
+	changedBefore := len(w.changed)
+	for _, batch := range batches {
+		for _, sent := range batch.Traces {
+			if isChosen(string(sent.ID[:])) && !w.Failed() {
+				w.add(sent, batch)
+			}
+		}
+	}
+	for _, trace := range w.changed[changedBefore:] {
+		w.finish(trace)
+	}
 }
 
 func (w *spanWriter) add(sent *ingest.Trace, batch Batch) {
@@ -79,7 +82,7 @@ func (w *spanWriter) add(sent *ingest.Trace, batch Batch) {
 	if trace == nil {
 		trace = w.create(sent.ID, batch.SampleArrivals)
 	}
-	fresh := trace.placesOfFresh(w.Tx, sent.Rows, batch.Refused)
+	fresh := trace.placesOfFresh(sent.Rows, batch.Refused)
 	if len(fresh) == 0 {
 		return
 	}
@@ -100,6 +103,9 @@ func (w *spanWriter) create(id otlp.TraceID, sampleArrivals map[string]int64) *g
 		row.Key = sampleArrivals[string(row.ID)]
 		row.ReceivedAt = row.Key
 	} else {
+		if w.clock == nil {
+			w.clock = readClock(w.Tx)
+		}
 		row.Key, row.ReceivedAt = w.clock.next()
 	}
 	trace := &growingTrace{Row: row, ledger: newLedger()}
@@ -145,27 +151,29 @@ func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
 	w.words = append(w.words, wordindex.Owed{Entry: entry, FromBlock: int64(trace.Spans)})
 }
 
-func (w *spanWriter) save() {
-	w.clock.save()
-	var created []any
-	var rows spanRows
-	var values valueTerms
-	for _, trace := range w.changed {
-		if trace.before == nil {
-			created = append(created, trace.Key, w.Project, trace.ID, trace.ReceivedAt, max(trace.ReceivedAt, w.Now),
-				trace.Sample, rollup.Version)
-			created = append(created, trace.SummaryValues()...)
-		} else {
-			saveSummary(w.Tx, trace.Row, trace.before)
-		}
-		rows.add(w.Tx, trace)
-		values.add(w.Tx, trace.Row, trace.before)
+// finish saves or gathers the rows of a trace that has all its spans.
+func (w *spanWriter) finish(trace *growingTrace) {
+	if trace.before == nil {
+		retainedFrom := max(trace.ReceivedAt, w.Now)
+		w.created = append(w.created, trace.Key, w.Project, trace.ID, trace.ReceivedAt, retainedFrom, trace.Sample,
+			rollup.Version)
+		w.created = append(w.created, trace.SummaryValues()...)
+	} else {
+		saveSummary(w.Tx, trace.Row, trace.before)
 	}
-	w.Insert("traces", traces.Columns, created)
-	w.InsertToFit("span_blocks", blockColumns, w.blocks)
-	rows.save(w.Tx)
+	w.rows.add(w.Tx, trace)
+	w.values.add(w.Tx, trace.Row, trace.before)
+}
+
+func (w *spanWriter) save() {
 	w.pieces.save(w.Tx)
-	values.save(w.Tx)
+	if w.clock != nil {
+		w.clock.save()
+	}
+	w.Insert("traces", traces.Columns, w.created)
+	w.InsertToFit("span_blocks", blockColumns, w.blocks)
+	w.rows.save(w.Tx)
+	w.values.save(w.Tx)
 	for _, trace := range w.changed { // this reads the spans just inserted
 		if w.logged[string(trace.ID)] {
 			w.words = append(w.words, joinLogs(w.Tx, trace.Row, trace.added)...)
@@ -181,13 +189,4 @@ func saveSummary(tx *store.Tx, trace *traces.Row, before *rollup.Summary) {
 	if trace.Session.Value != before.Session.Value || (trace.Session.Value != "" && trace.Start != before.Start) {
 		traces.MoveHolds(tx, trace)
 	}
-}
-
-func recentlyDeleted(tx *store.Tx, ids [][]byte) map[string]bool {
-	since := tx.Now - domain.RefuseDeletedFor.Microseconds()
-	if !tx.Exists(`SELECT 1 FROM deleted_traces WHERE project = ? AND deleted_at > ?`, tx.Project, since) {
-		return nil
-	}
-	return traces.IDSet(tx, `SELECT trace_id FROM deleted_traces
-		WHERE project = ? AND trace_id IN (?) AND deleted_at + 0 > ?`, tx.Project, db.In(ids), since)
 }
