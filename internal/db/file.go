@@ -164,7 +164,7 @@ func Compact(ctx context.Context, path string) (before, after int64, err error) 
 		if _, err := conn.ExecContext(ctx, rewrite); err != nil {
 			return err
 		}
-		return truncateLog(ctx, conn)
+		return checkTruncated(conn.QueryRowContext(ctx, truncateLog))
 	})
 	switch {
 	case errors.Is(err, ErrBusy):

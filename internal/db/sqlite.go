@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -40,7 +42,10 @@ type sqliteEngine struct {
 	writer      *sqliteConn
 	idleReaders chan *sqliteConn
 	reserve     reserve
+	isClosed    atomic.Bool
 }
+
+var errClosed = errors.New("the database is closed")
 
 func sqliteURL(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
@@ -93,9 +98,15 @@ func newSQLiteEngine(path string) (*sqliteEngine, error) {
 		idleReaders: make(chan *sqliteConn, readers),
 		reserve:     reserve{database: path},
 	}
-	e.writer = &sqliteConn{pool: pool, gate: &e.gate, release: e.gate.leave, pragmas: writerPragmas}
+	open := func() (driver.Conn, error) {
+		if e.isClosed.Load() {
+			return nil, errClosed
+		}
+		return pool.Driver().Open(location)
+	}
+	e.writer = &sqliteConn{open: open, gate: &e.gate, release: e.gate.leave, pragmas: writerPragmas}
 	for range readers {
-		reader := &sqliteConn{pool: pool, pragmas: readerPragmas}
+		reader := &sqliteConn{open: open, pragmas: readerPragmas}
 		reader.release = func() { e.idleReaders <- reader }
 		e.idleReaders <- reader
 	}
@@ -158,13 +169,13 @@ func (e *sqliteEngine) limitGrowth(ctx context.Context) error {
 	}
 	disk := e.reserve.measure(pages * pageBytes)
 	if disk.needsEmptyLog() {
-		_ = e.emptyLog(ctx) // if a read is in the way, this write has less room
+		_ = e.emptyLog() // if a read is in the way, this write has less room
 		disk = e.reserve.measure(pages * pageBytes)
 	}
 	writer.lowOnDisk = e.reserve.adjust(disk)
 	switch {
 	case writer.lowOnDisk:
-		_ = e.emptyLog(ctx) // again, since that may have needed the reserve
+		_ = e.emptyLog() // again, since that may have needed the reserve
 		return writer.limitPages(pages)
 	case disk.room < ampleBytes:
 		return writer.limitPages(pages + disk.growth()/pageBytes)
@@ -206,27 +217,29 @@ func (e *sqliteEngine) scrub(ctx context.Context) error {
 		return err
 	}
 	defer e.gate.leave()
+	e.writer.caller = context.WithoutCancel(ctx)
 	if err := e.writer.connect(); err != nil {
 		return err
 	}
-	return e.emptyLog(context.WithoutCancel(ctx))
+	return e.emptyLog()
 }
 
 // emptyLog copies the log into the file and truncates it, without waiting long for readers. The caller holds the gate.
-func (e *sqliteEngine) emptyLog(ctx context.Context) error {
-	conn := e.writer.conn
-	if _, err := conn.ExecContext(ctx, `PRAGMA busy_timeout = 20`); err != nil {
+func (e *sqliteEngine) emptyLog() error {
+	writer := e.writer
+	if err := writer.pragma(`PRAGMA busy_timeout = 20`); err != nil {
 		return err
 	}
-	err := truncateLog(ctx, conn)
-	_, restoreErr := conn.ExecContext(ctx, fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds()))
-	return errors.Join(err, restoreErr)
+	err := writer.query(truncateLog, nil, checkTruncated)
+	return errors.Join(err, writer.pragma(fmt.Sprintf(`PRAGMA busy_timeout = %d`, busyTimeout.Milliseconds())))
 }
 
-func truncateLog(ctx context.Context, conn *sql.Conn) error {
+const truncateLog = `PRAGMA wal_checkpoint(TRUNCATE)`
+
+func checkTruncated(result Row) error {
 	var busy bool
 	var logged, copied int
-	err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &copied)
+	err := result.Scan(&busy, &logged, &copied)
 	if busy {
 		return ErrBusy
 	}
@@ -234,10 +247,11 @@ func truncateLog(ctx context.Context, conn *sql.Conn) error {
 }
 
 func (e *sqliteEngine) close() error {
+	e.isClosed.Store(true)
 	for range e.readers() {
 		reader := <-e.idleReaders
 		reader.disconnect()
-		defer reader.release() // a late caller gets an error from the closed pool, not an endless wait
+		defer reader.release() // a late caller gets an error, not an endless wait
 	}
 	_ = e.gate.enter(context.Background(), Bulk)
 	defer e.gate.leave()

@@ -2,17 +2,20 @@ package db
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 )
 
 // sqliteConn is a connection with its prepared statements. It opens when first needed.
 //
+// It works on the driver itself: database/sql's locks and conversions would double the cost of a row.
 // Statements run without the caller's context, which is checked between them and
 // between rows: watching one costs a goroutine for every statement.
 type sqliteConn struct {
-	pool    *sql.DB
+	open    func() (driver.Conn, error)
 	pragmas string
 	release func()
 
@@ -21,9 +24,16 @@ type sqliteConn struct {
 	lowOnDisk bool
 	pageLimit int64
 
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	conn       driver.Conn
+	statements map[string]statement
+	bound      []driver.NamedValue // scratch space
 	caller     context.Context
+}
+
+type statement interface {
+	driver.StmtExecContext
+	driver.StmtQueryContext
+	io.Closer
 }
 
 const maxStatements = 200
@@ -34,13 +44,13 @@ func (c *sqliteConn) connect() error {
 	if c.conn != nil {
 		return nil
 	}
-	conn, err := c.pool.Conn(context.Background())
+	conn, err := c.open()
 	if err != nil {
 		return err
 	}
 	c.conn = conn
-	c.statements = map[string]*sql.Stmt{}
-	_, err = conn.ExecContext(context.Background(), c.pragmas)
+	c.statements = map[string]statement{}
+	err = c.pragma(c.pragmas)
 	if err != nil {
 		c.disconnect()
 	}
@@ -53,7 +63,12 @@ func (c *sqliteConn) limitPages(pages int64) error {
 		return nil
 	}
 	c.pageLimit = pages
-	_, err := c.conn.ExecContext(context.Background(), fmt.Sprintf(`PRAGMA max_page_count = %d`, pages))
+	return c.pragma(fmt.Sprintf(`PRAGMA max_page_count = %d`, pages))
+}
+
+// pragma runs statements that take effect as they are compiled, so they can't be kept.
+func (c *sqliteConn) pragma(statements string) error {
+	_, err := c.conn.(driver.ExecerContext).ExecContext(context.Background(), statements, nil)
 	return err
 }
 
@@ -66,17 +81,17 @@ func (c *sqliteConn) disconnect() {
 }
 
 func (c *sqliteConn) forgetStatements() {
-	for _, statement := range c.statements {
-		_ = statement.Close()
+	for _, prepared := range c.statements {
+		_ = prepared.Close()
 	}
 	clear(c.statements)
 }
 
-func (c *sqliteConn) begin(ctx context.Context, statement string) error {
+func (c *sqliteConn) begin(ctx context.Context, query string) error {
 	c.caller = ctx
 	err := c.connect()
 	if err == nil {
-		_, err = c.exec(statement, nil)
+		_, err = c.exec(query, nil)
 	}
 	if err != nil {
 		c.release()
@@ -98,21 +113,30 @@ func (c *sqliteConn) end(commit bool) (err error) {
 	return err
 }
 
-func (c *sqliteConn) prepare(query string) (*sql.Stmt, error) {
+// prepare gives a statement and its parameters, which hold until the next call.
+func (c *sqliteConn) prepare(query string, args []any) (statement, []driver.NamedValue, error) {
 	if err := c.caller.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if statement := c.statements[query]; statement != nil {
-		return statement, nil
+	c.bound = c.bound[:0]
+	for i, arg := range args {
+		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
+		if err != nil {
+			return nil, nil, err
+		}
+		c.bound = append(c.bound, driver.NamedValue{Ordinal: i + 1, Value: value})
 	}
-	if len(c.statements) >= maxStatements {
-		c.forgetStatements()
+	if c.statements[query] == nil {
+		if len(c.statements) >= maxStatements {
+			c.forgetStatements()
+		}
+		prepared, err := c.conn.Prepare(query)
+		if err != nil {
+			return nil, nil, err
+		}
+		c.statements[query] = prepared.(statement)
 	}
-	statement, err := c.conn.PrepareContext(context.Background(), query)
-	if err == nil {
-		c.statements[query] = statement
-	}
-	return statement, err
+	return c.statements[query], c.bound, nil
 }
 
 func (c *sqliteConn) enqueue(query string, args []any) error {
@@ -123,11 +147,12 @@ func (c *sqliteConn) enqueue(query string, args []any) error {
 func (c *sqliteConn) script(statements string) error { return c.enqueue(statements, nil) }
 
 func (c *sqliteConn) exec(query string, args []any) (int64, error) {
-	statement, err := c.prepare(query)
+	prepared, bound, err := c.prepare(query, args)
 	if err != nil {
 		return 0, err
 	}
-	result, err := statement.Exec(args...)
+	result, err := prepared.ExecContext(context.Background(), bound)
+	clear(bound) // or it would keep content in memory
 	if err != nil {
 		return 0, err
 	}
@@ -135,24 +160,29 @@ func (c *sqliteConn) exec(query string, args []any) (int64, error) {
 }
 
 func (c *sqliteConn) query(query string, args []any, each func(Row) error) error {
-	statement, err := c.prepare(query)
+	prepared, bound, err := c.prepare(query, args)
 	if err != nil {
 		return err
 	}
-	rows, err := statement.Query(args...)
+	rows, err := prepared.QueryContext(context.Background(), bound)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	for rows.Next() {
-		if err := c.caller.Err(); err != nil {
-			return err
+	row := make(sqliteRow, len(rows.Columns()))
+	for err == nil {
+		err = rows.Next(row)
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
-		if err := each(rows); err != nil {
-			return err
+		if err == nil {
+			err = c.caller.Err()
+		}
+		if err == nil {
+			err = each(&row)
 		}
 	}
-	return rows.Err()
+	return err
 }
 
 func (c *sqliteConn) insert(table string, columns []string, values []any) error {
