@@ -145,13 +145,16 @@ func mustBeSound(t *testing.T, database string) {
 			t.Errorf("the file is damaged: %v", verdict)
 		}
 	}
-	for _, table := range []string{"spans", "span_blocks", "scores"} {
+	for _, table := range []string{"spans", "span_blocks", "piece_uses", "scores"} {
 		strays := column[int](t, database, `SELECT count(*) FROM `+table+` s WHERE NOT EXISTS (SELECT 1 FROM traces WHERE project = s.project AND trace = s.trace)
 			AND NOT EXISTS (SELECT 1 FROM purges WHERE project = s.project AND trace = s.trace)`)[0]
 		if strays > 0 {
 			t.Errorf("%d rows of %s belong to no trace", strays, table)
 		}
 	}
+	const unusedPieces = `SELECT count(*) FROM pieces p
+		WHERE NOT EXISTS (SELECT 1 FROM piece_uses WHERE project = p.project AND piece = p.piece)`
+	testkit.Equal(t, "pieces that nothing uses", column[int](t, database, unusedPieces)[0], 0)
 }
 
 var anyKey = regexp.MustCompile(domain.KeyPrefix + `[a-z2-7]{26}`)

@@ -133,3 +133,17 @@ func TestSearchIsExactThroughPartsSealsMergesCrashesAndDeletions(t *testing.T) {
 		})
 	})
 }
+
+func TestADamagedIndexIsRefusedAndThenMadeAgain(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendSpans(Chat(1, "a parcel", "lost"), Chat(2, "a letter", "lost"))
+		w.Pass(0)
+		Check(t, w.Store.DB.Write(ctx, db.Bulk, func(tx *db.Tx) error {
+			tx.Exec(`UPDATE word_pages SET data = ? WHERE project = 1 AND page >= 0 AND page % 2 = 0`, []byte("scribbled"))
+			return nil
+		}))
+		Refused(t, w.Call(w.Lead, "GET /api/traces?q=parcel", ""), 503, domain.Unavailable, "damaged")
+		w.Pass(time.Minute)
+		Equal(t, "found", w.List(w.Lead, domain.Filter{Q: "parcel lost"}), TraceIDs(1))
+	})
+}

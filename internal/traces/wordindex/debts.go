@@ -28,15 +28,22 @@ func Add(tx *store.Tx, owed []Owed) {
 	if len(owed) == 0 {
 		return
 	}
-	batch := &postings.Batch{Project: tx.Project, ID: rand.Int64()}
-	var spans []byte
+	batch := &postings.Batch{Project: tx.Project, ID: insertDebt(tx, owed, tx.Now)}
 	for _, each := range owed {
 		batch.Entries = append(batch.Entries, each.Entry)
+	}
+	tx.Store.RecentWords.Add(batch)
+}
+
+func insertDebt(tx *store.Tx, owed []Owed, createdAt int64) (id int64) {
+	var spans []byte
+	for _, each := range owed {
 		spans = binary.AppendVarint(binary.AppendVarint(spans, each.Trace), each.FromBlock)
 	}
+	id = rand.Int64()
 	tx.Exec(`INSERT INTO word_debts (project, debt, created_at, spans) VALUES (?, ?, ?, ?)`,
-		tx.Project, batch.ID, tx.Now, spans)
-	tx.Store.RecentWords.Add(batch)
+		tx.Project, id, createdAt, spans)
+	return id
 }
 
 // debtsUpTo gives the terms of the debts that were recorded by some time, and keeps them all in memory.

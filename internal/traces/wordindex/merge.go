@@ -36,6 +36,11 @@ func (k Keeper) mergeSmall(ctx context.Context, project int64) error {
 
 // Sweep takes up the debts of servers that have stopped, and writes segments again without their expired traces.
 func (k Keeper) Sweep(ctx context.Context, project int64, read ReadTerms) error {
+	if k.Store.DB.MetDamage() {
+		if err := k.repair(ctx, project); err != nil {
+			return err
+		}
+	}
 	_, err := store.Read(ctx, k.Store, store.Server(project), func(tx *store.Tx) ([]*postings.Batch, error) {
 		return debtsUpTo(tx, tx.Now-abandonedAfter.Microseconds(), read), nil
 	})

@@ -1,6 +1,7 @@
 package wordindex
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -79,7 +80,7 @@ func (s segment) read(tx *store.Tx) (whole postings.Segment) {
 	}
 	var err error
 	whole.Traces, err = postings.DecodeTraces(pages[s.listPage()])
-	failIfDamaged(tx, err)
+	failIfDamaged(tx, errors.Join(err, whole.Check()))
 	return whole
 }
 
@@ -111,8 +112,12 @@ func (s segment) remove(tx *store.Tx) (removed bool) {
 	if tx.Affected(unchanged, tx.Project, s.id, s.gone) == 0 {
 		return false
 	}
-	tx.Exec(`DELETE FROM word_pages WHERE project = ? AND page >= ? AND page <= ?`, tx.Project, s.id, s.listPage())
+	s.deletePages(tx)
 	return true
+}
+
+func (s segment) deletePages(tx *store.Tx) {
+	tx.Exec(`DELETE FROM word_pages WHERE project = ? AND page >= ? AND page <= ?`, tx.Project, s.id, s.listPage())
 }
 
 // stillStored leaves those of some keys whose traces exist, in order and each once.

@@ -29,3 +29,13 @@ func (s Segment) Bytes() (size int) {
 	}
 	return size
 }
+
+// Check returns ErrDamaged if a page isn't as it was written.
+func (s Segment) Check() error {
+	for _, page := range s.Pages {
+		if _, err := unseal(page); err != nil {
+			return err
+		}
+	}
+	return nil
+}
