@@ -21,12 +21,12 @@ var resentDocument = noise(1, 20_000)
 func (p streamedPart) word() string  { return fmt.Sprint("part", p.trace*10+p.span) }
 func (p streamedPart) input() string { return p.word() + " " + resentDocument + " " + p.word() }
 
-func (p streamedPart) request() []byte {
+func (p streamedPart) describe() testkit.Span {
 	span := testkit.Span{Trace: p.trace, ID: p.span, Attributes: testkit.Attributes{"input.value": p.input()}}
 	if p.span != 1 {
 		span.Parent = 1
 	}
-	return testkit.Request(span)
+	return span
 }
 
 func TestAKilledServerKeepsStreamedAndResentSpansReadableAndSearchable(t *testing.T) {
@@ -43,7 +43,7 @@ func TestAKilledServerKeepsStreamedAndResentSpansReadableAndSearchable(t *testin
 				for !isOver.Load() {
 					trace := traces.Add(1)
 					for span := uint64(3); span > 0; span-- {
-						if part := (streamedPart{trace, span}); export(site, key, part.request()) == nil {
+						if part := (streamedPart{trace, span}); export(site, key, testkit.Request(part.describe())) == nil {
 							acknowledged.Store(part, true)
 							sent.Add(1)
 						} else {

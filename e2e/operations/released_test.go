@@ -95,6 +95,10 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 	archive := testkit.Must(zip.OpenReader(file))(t)
 	defer archive.Close()
 	testkit.Check(t, json.Unmarshal(testkit.Must(fs.ReadFile(archive, "recording.json"))(t), &recorded))
+	if file == formatOne { // with the changelog's upgrade step
+		recorded.Answers["traces?q=the&q_in=own"] = recorded.Answers["traces?q=the"]
+		delete(recorded.Answers, "traces?q=the")
+	}
 	database = testkit.NewDatabase(t, engine)
 	stored := testkit.Must(fs.ReadFile(archive, string(engine)))(t)
 	if engine == testkit.SQLite {
@@ -148,7 +152,7 @@ func TestRecordingAFormat(t *testing.T) {
 	}
 	source.Stop()
 	for table, rows := range rowCounts(t, sqlite) {
-		if rows == 0 && table != "purges" { // whose rows last only as long as a deletion does
+		if rows == 0 && table != "purges" && table != "word_debts" { // whose rows last a moment
 			t.Errorf("withSample leaves %s empty, so no test would notice if it were lost", table)
 		}
 	}

@@ -29,11 +29,10 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 	server.Send(t, server.LeadKey, spansOf(3)...)
 	testkit.Must(lead.SetCorrection(ctx, testkit.TraceID(1), domain.NewCorrection{Text: "答えは42です"}))(t)
 	testkit.Must(lead.SetRuling(ctx, testkit.TraceID(1), domain.Judgement{Name: "whole", Value: domain.Number(3)}))(t)
-	testkit.Must(
-		lead.DescribeMode(ctx, domain.ModeDescription{Name: "Invented fact", Description: "No source has it"}),
-	)(
-		t,
-	)
+	mode := domain.ModeDescription{Name: "Invented fact", Description: "No source has it"}
+	testkit.Must(lead.DescribeMode(ctx, mode))(t)
+	testkit.Must(lead.CreateView(ctx, domain.ViewSettings{Name: "Failures", Filter: domain.Filter{Errors: true}}))(t)
+	sendEveryLayout(t, server)
 	testkit.Must(lead.CreateSnapshot(ctx, domain.NewSnapshot{Name: "Golden"}))(t)
 	testkit.Must(lead.DeleteTrace(ctx, testkit.TraceID(3)))(t)
 	cantJudgeThenRemove(t, lead, testkit.TraceID(1))
@@ -47,7 +46,28 @@ func withSample(t *testing.T, flags ...string) (server *testkit.Process, databas
 		testkit.SpanID(1),
 	)
 	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, logged, "Content-Type", "application/json"))(t)
+	testkit.Eventually(t, "the words are in the index", func() bool {
+		return column[int](t, database, `SELECT count(*) FROM word_debts`)[0] == 0
+	})
 	return server, database
+}
+
+// sendEveryLayout sends a trace whose parts build on each other and share pieces, and a large one that awaits its root.
+func sendEveryLayout(t *testing.T, server *testkit.Process) {
+	for span := uint64(3); span > 0; span-- {
+		server.Send(t, server.LeadKey, streamedPart{trace: 4, span: span}.describe())
+	}
+	var steps []testkit.Span
+	for span := range uint64(70) {
+		usage := testkit.Attributes{"gen_ai.usage.input_tokens": tokensPerCall}
+		steps = append(steps, testkit.Span{Trace: 5, ID: span + 2, Parent: 1, Name: "step", Attributes: usage})
+	}
+	server.Send(t, server.LeadKey, steps...)
+	evaluation := fmt.Appendf(nil, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":%q,"spanId":%q,
+		"eventName":"gen_ai.evaluation.result","attributes":[
+		{"key":"gen_ai.evaluation.name","value":{"stringValue":"early"}},
+		{"key":"gen_ai.evaluation.score.value","value":{"doubleValue":1}}]}]}]}]}`, testkit.TraceID(5), testkit.SpanID(1))
+	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, evaluation, "Content-Type", "application/json"))(t)
 }
 
 // cantJudgeThenRemove passes a trace through the sample's queue.
@@ -87,6 +107,9 @@ func readingPaths(t *testing.T, server *testkit.Process) []string {
 		"traces?limit=200&scores=true",
 		"traces?errors=true",
 		"traces?q=the",
+		"traces?q=%22of+the%22",
+		"traces?q=part4*&sort=tokens",
+		"views",
 		"traces?disputed=true",
 		"traces?model=small-model",
 		"traces?before=" + *traces.Older,

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 	"github.com/gorilla/securecookie"
 
 	"divergent/internal/domain"
+	"divergent/internal/server"
+	"divergent/internal/store"
 	"divergent/internal/testkit"
 )
 
@@ -128,4 +131,18 @@ func TestServersUpgradeTogetherBehindPgBouncer(t *testing.T) {
 		testkit.Must(server.Client(recorded.Key).Me(t.Context()))(t)
 	})
 	mustOpenWhole(t, database, recorded)
+}
+
+func TestOldTracesAreFoundBeforeTheBackgroundPassReachesThem(t *testing.T) {
+	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
+		database, recorded := restore(t, formatOne, engine)
+		data := testkit.Must(store.Open(t.Context(), database, store.Options{}))(t)
+		defer data.Close()
+		site := httptest.NewServer(server.Handler(data, server.Options{SessionSecret: strings.Repeat("s", 32)}))
+		defer site.Close()
+		const path = "traces?q=the&q_in=own"
+		var answer any
+		testkit.Check(t, json.Unmarshal(get(t, testkit.NewSite(site.URL), "/api/"+path, recorded.Key).Body, &answer))
+		testkit.Equal(t, "what is lost", lost(path, recorded.Answers[path], answer), "")
+	})
 }

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain/words"
 	"divergent/internal/ingest/block"
+	"divergent/internal/ingest/rollup"
 )
 
 const tracesAtOnce = 200
@@ -92,10 +94,12 @@ func (c *checker) checkNextTraces(tx *db.Tx) error {
 	return nil
 }
 
+const formatOneProject = "org"
+
 // projectColumn lets an old backup be checked without migrating it.
 func projectColumn(tx *db.Tx) string {
 	if tx.Int(`SELECT max(version) FROM schema_version`) == 1 {
-		return "org"
+		return formatOneProject
 	}
 	return "project"
 }
@@ -109,6 +113,7 @@ func isDamaged(tx *db.Tx, project string, trace traceKey) (damaged bool) {
 	ofTrace := ` WHERE ` + project + ` = ? AND trace = ?`
 	pageErr := tx.SurviveDamage(func() {
 		tx.Int(`SELECT count(name) FROM spans`+ofTrace, trace.project, trace.trace)
+		damaged = project != formatOneProject && hasDamagedOutline(tx, trace)
 		for _, number := range db.Column[int64](tx, `SELECT block FROM span_blocks`+ofTrace, trace.project, trace.trace) {
 			var data []byte
 			tx.Get(`SELECT data FROM span_blocks`+ofTrace+` AND block = ?`, db.Args(trace.project, trace.trace, number), &data)
@@ -120,4 +125,12 @@ func isDamaged(tx *db.Tx, project string, trace traceKey) (damaged bool) {
 		}
 	})
 	return damaged || pageErr != nil
+}
+
+func hasDamagedOutline(tx *db.Tx, trace traceKey) bool {
+	const query = `SELECT outline FROM span_outlines WHERE project = ? AND trace = ?`
+	return slices.ContainsFunc(db.Column[[]byte](tx, query, trace.project, trace.trace), func(encoded []byte) bool {
+		_, err := rollup.DecodeOutline(encoded)
+		return err != nil
+	})
 }

@@ -70,6 +70,7 @@ func keysInSpans(tx *store.Tx, selected *Selection, order Direction, limit int) 
 		return keysInAll(tx, slices.Clone(selected.sources), selected, order, limit)
 	}
 	keys := selected.words.keys(tx, selected, order, limit)
+	keys = order.merge(keys, selected.words.keysNotReadAgain(tx, *selected, order, limit), limit)
 	if selected.words.byID == nil {
 		return keys
 	}

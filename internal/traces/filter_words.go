@@ -116,8 +116,13 @@ func (w *wordSearch) hasRead(key int64) bool {
 
 // readAll looks for the words in some traces. The small ones are fetched together.
 func (w *wordSearch) readAll(tx *store.Tx, rows []*Row) {
-	packed := slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return !row.Packed })
-	readers := readAhead(tx, packed, func(wanted []*Row) map[int64]*heldContent { return holdSpans(tx, wanted) })
+	if len(rows) == 0 {
+		return
+	}
+	const mostBytesAhead = 64 << 10
+	sizes := StoredBytes(tx, KeysOf(rows))
+	small := slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return sizes[row.Key] > mostBytesAhead })
+	readers := readAhead(tx, small, func(wanted []*Row) map[int64]*heldContent { return holdSpans(tx, wanted) })
 	for _, row := range rows {
 		reader := readers[row.Key]
 		if reader == nil {

@@ -18,7 +18,7 @@ type Row struct {
 	ReceivedAt   int64
 	RetainedFrom *int64 // nil while a queue holds the trace
 	Sample       bool
-	Packed       bool // its spans' rows are in its blocks' outlines, and not in the table of spans
+	Packed       bool // its spans' rows are in outlines, and not in the table of spans
 	Tokens       rollup.Usage
 	rollup.Summary
 }

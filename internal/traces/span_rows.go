@@ -36,7 +36,7 @@ func scanSpan(row db.Row) (span SpanRow, err error) {
 	return span, err
 }
 
-// Outlines is what a packed trace's blocks say of its spans.
+// Outlines is what a packed trace's outlines say of its spans.
 type Outlines struct {
 	Rows []SpanRow // in order of start
 	Sums []uint32  // of its blocks, in order
@@ -48,7 +48,7 @@ func OutlinesOf(tx *store.Tx, keys []int64) map[int64]Outlines {
 		return nil
 	}
 	all := make(map[int64]Outlines, len(keys))
-	query := `SELECT trace, block, outline FROM span_blocks WHERE project = ? AND trace IN (?) ORDER BY trace, block`
+	query := `SELECT trace, block, outline FROM span_outlines WHERE project = ? AND trace IN (?) ORDER BY trace, block`
 	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
 		var key, block int64
 		var encoded []byte

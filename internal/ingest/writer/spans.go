@@ -1,8 +1,6 @@
 package writer
 
 import (
-	"slices"
-
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
@@ -12,13 +10,13 @@ import (
 	"divergent/internal/traces/wordindex"
 )
 
-// A trace stays packed while listing its spans, or adding to it, reads little.
-const (
-	maxPackedSpans      = 64
-	maxPackedBlockBytes = 64 << 10
-)
+// maxPackedSpans keeps what listing a packed trace's spans, or adding to it, has to read small.
+const maxPackedSpans = 64
 
-var blockColumns = []string{"project", "trace", "block", "data", "outline"}
+var (
+	blockColumns   = []string{"project", "trace", "block", "data"}
+	outlineColumns = []string{"project", "trace", "block", "outline"}
+)
 
 // Batch is prepared spans, and the count of those that are refused.
 type Batch struct {
@@ -36,14 +34,15 @@ type spanWriter struct {
 	memory *ingest.Memory
 	clock  *clock // nil until a trace needs a key
 
-	byID    map[string]*growingTrace
-	changed []*growingTrace // in the order that they first gained spans
-	created []any
-	blocks  []any
-	rows    spanRows
-	values  valueTerms
-	pieces  pieceUses
-	words   []wordindex.Owed
+	byID     map[string]*growingTrace
+	changed  []*growingTrace // in the order that they first gained spans
+	created  []any
+	blocks   []any
+	outlines []any
+	rows     spanRows
+	values   valueTerms
+	pieces   pieceUses
+	words    []wordindex.Owed
 }
 
 // AddSpans writes some batches, and takes the locks that it needs.
@@ -130,20 +129,18 @@ func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
 	}
 	w.memory.Remember(w.Project, sent.ID, base)
 
-	isLarge := func(block ingest.Block) bool { return len(block.Data) > maxPackedBlockBytes }
-	outgrows := trace.Spans+len(sent.Rows) > maxPackedSpans || slices.ContainsFunc(sent.Blocks, isLarge)
-	if outgrows || w.logged[string(trace.ID)] {
+	if trace.Spans+len(sent.Rows) > maxPackedSpans || w.logged[string(trace.ID)] {
 		trace.Packed = false
 	}
 	for _, block := range sent.Blocks {
 		number := int64(trace.Spans + block.First) // how many spans the trace had before it
 		rows := sent.Rows[block.First:block.End]
-		var outline any
 		if trace.Packed {
-			outline = rollup.Outline{Sum: block.Sum, Rows: rows}.Encode()
+			outline := rollup.Outline{Sum: block.Sum, Rows: rows}
+			w.outlines = append(w.outlines, w.Project, trace.Key, number, outline.Encode())
 			trace.sums = append(trace.sums, block.Sum)
 		}
-		w.blocks = append(w.blocks, w.Project, trace.Key, number, block.Data, outline)
+		w.blocks = append(w.blocks, w.Project, trace.Key, number, block.Data)
 		trace.addRows(rows, number)
 	}
 	w.pieces.add(trace.Key, sent.Pieces)
@@ -172,6 +169,7 @@ func (w *spanWriter) save() {
 	}
 	w.Insert("traces", traces.Columns, w.created)
 	w.InsertToFit("span_blocks", blockColumns, w.blocks)
+	w.Insert("span_outlines", outlineColumns, w.outlines)
 	w.rows.save(w.Tx)
 	w.values.save(w.Tx)
 	for _, trace := range w.changed { // this reads the spans just inserted

@@ -14,7 +14,8 @@ type Field uint64
 
 // The fields.
 const (
-	Name Field = iota + 2
+	formatOneWord Field = iota + 1
+	Name
 	Session
 	User
 	Environment
@@ -60,4 +61,18 @@ func (t *Terms) add(field Field, hash uint64) {
 func (t *Terms) List() []int64 {
 	slices.Sort(t.hashes)
 	return slices.Compact(t.hashes)
+}
+
+// FormatOneTerms are the terms that storage format 1 gave a trace with the query's words. It had none for a prefix.
+func (q Query) FormatOneTerms(project int64) []int64 {
+	terms := For(project)
+	for _, clause := range q.clauses {
+		if clause.isPrefix {
+			return nil
+		}
+		for _, word := range clause.words {
+			terms.Add(formatOneWord, word.text)
+		}
+	}
+	return terms.List()
 }

@@ -1,6 +1,12 @@
--- A small trace is packed: the rows of its spans are in its blocks' outlines, and not in spans. See package rollup.
+-- A small trace is packed: the rows of its spans are in an outline for each block, and not in spans.
 ALTER TABLE traces ADD COLUMN packed BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE span_blocks ADD COLUMN outline {{.Bytes}};
+CREATE TABLE span_outlines (
+  project BIGINT NOT NULL,
+  trace   BIGINT NOT NULL,
+  block   BIGINT NOT NULL,
+  outline {{.Bytes}} NOT NULL, -- see package rollup
+  PRIMARY KEY (project, trace, block)
+) {{.Clustered}};
 
 -- Stretches of large spans that were sent more than once: see package block.
 CREATE TABLE pieces (
