@@ -23,9 +23,11 @@ const (
 type postgresEngine struct {
 	pool    *pgxpool.Pool
 	probes  singleflight.Group
-	answers atomic.Int64 // counts the batches of statements that went well
+	answers atomic.Int64                 // counts the batches of statements that went well
+	host    atomic.Pointer[postgresHost] // where the newest connection leads
 
-	columnTypes sync.Map // by table
+	statementTimeout time.Duration
+	columnTypes      sync.Map // by table
 }
 
 func openPostgres(ctx context.Context, location string) (engine, error) {
@@ -43,8 +45,11 @@ func openPostgres(ctx context.Context, location string) (engine, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	return &postgresEngine{pool: pool}, err
+	e := &postgresEngine{statementTimeout: statementTimeout}
+	e.host.Store(&postgresHost{})
+	config.AfterConnect = e.noteHost
+	e.pool, err = pgxpool.NewWithConfig(ctx, config)
+	return e, err
 }
 
 // acquire waits for a connection until ctx ends. Its statements end with caller.

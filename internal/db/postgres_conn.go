@@ -39,17 +39,25 @@ func (c *postgresConn) send() error {
 
 // afterPending sends the pending statements, and then does what can't travel with them.
 func (c *postgresConn) afterPending(next func(context.Context) error) error {
-	batch := c.pending
-	c.pending, c.hasAsked = pgx.Batch{}, false
 	return c.engine.watched(c.caller, func(ctx context.Context) error {
-		if batch.Len() > 0 {
-			if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
-				return err
-			}
-			c.engine.answers.Add(1)
+		if err := c.sendPending(ctx); err != nil {
+			return err
 		}
 		return next(ctx)
 	})
+}
+
+func (c *postgresConn) sendPending(ctx context.Context) error {
+	batch := c.pending
+	c.pending, c.hasAsked = pgx.Batch{}, false
+	if batch.Len() == 0 {
+		return nil
+	}
+	if err := c.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	c.engine.answers.Add(1)
+	return nil
 }
 
 func (c *postgresConn) exec(query string, args []any) (affected int64, err error) {
@@ -90,7 +98,9 @@ func (c *postgresConn) end(commit bool) (err error) {
 		for _, ask := range c.afterCommit {
 			ask()
 		}
-		err = c.send()
+		// Cancelling a commit that waits for a standby would show its rows although the standby
+		// lacks them. A retry would then find nothing to write, and be acknowledged.
+		err = c.engine.untilSilent(c.caller, c.sendPending)
 		if err == nil {
 			return nil
 		}
