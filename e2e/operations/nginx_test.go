@@ -42,11 +42,11 @@ const stockNginxServer = `server {
   }
 }`
 
-// installed finds a program on PATH, or where make setup unpacks it.
-func installed(t *testing.T, name, unpacked string) string {
-	program, err := exec.LookPath(name)
+// installed finds a program where make setup puts it, or else on PATH.
+func installed(t *testing.T, name, inItsFolder string) string {
+	program, err := exec.LookPath(filepath.Join("../../.tools", name, inItsFolder))
 	if err != nil {
-		program, err = exec.LookPath(filepath.Join("../../.tools", name, unpacked))
+		program, err = exec.LookPath(name)
 	}
 	if err != nil {
 		t.Fatalf("%s is not installed; run make setup: %v", name, err)
