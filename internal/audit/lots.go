@@ -9,8 +9,13 @@ import (
 // Home must not read every score. So each trace is in one of domain.Lots lots, by its key, and a few indexes are in
 // order of lot. Their first lots are then an even sample of the traces, which any later request can find again.
 
-// lotSQL must be spelled as it is in those indexes. Multiplying parts the traces that arrived together.
-const lotSQL = `(s.trace % 499 * 191 % 499)`
+// lotSQL must be spelled as it is in those indexes. Multiplying parts the traces that arrived together. Later lots go
+// in bands of 8 and then 64, under the first one's number, so that new rows go to 22 places in an index and not 499.
+const (
+	exactLot = `s.trace % 499 * 191 % 499`
+	bandSize = `CASE WHEN ` + exactLot + ` < 8 THEN 1 WHEN ` + exactLot + ` < 64 THEN 8 ELSE 64 END`
+	lotSQL   = `(` + exactLot + ` - ` + exactLot + ` % ` + bandSize + `)`
+)
 
 func lotOf(trace int64) int64 { return trace % domain.Lots * 191 % domain.Lots }
 
@@ -55,7 +60,7 @@ func (r lottedRows) first(tx *store.Tx, lots int, fromKey int64) sample {
 	return sample{` FROM ` + r.table + ` s ` + tx.UsingIndex(r.index) + ` WHERE ` + wanted.SQL(), wanted.Args, lots}
 }
 
-// atMost is as many whole lots as have no more than so many rows between them, and at least one lot.
+// atMost is as many whole bands of lots as have no more than so many rows between them, and at least one lot.
 func (r lottedRows) atMost(tx *store.Tx, rows int, fromKey int64) sample {
 	all := r.first(tx, domain.Lots, fromKey)
 	var firstLotOver int64

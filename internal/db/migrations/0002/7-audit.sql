@@ -1,11 +1,13 @@
 -- Home reads a sample of these rows, by their trace's lot: see internal/audit/lots.go.
-CREATE INDEX scores_by_lot ON scores (project, author, name, (trace % 499 * 191 % 499), trace);
-CREATE INDEX holds_by_lot ON holds (project, (trace % 499 * 191 % 499), trace) WHERE reason = 'judged';
-CREATE INDEX queue_items_by_lot ON queue_items (project, (trace % 499 * 191 % 499), trace)
+{{$lot := `trace % 499 * 191 % 499`}}
+{{$band := printf `(%[1]s - %[1]s %% CASE WHEN %[1]s < 8 THEN 1 WHEN %[1]s < 64 THEN 8 ELSE 64 END)` $lot}}
+CREATE INDEX scores_by_lot ON scores (project, author, name, {{$band}}, trace);
+CREATE INDEX holds_by_lot ON holds (project, {{$band}}, trace) WHERE reason = 'judged';
+CREATE INDEX queue_items_by_lot ON queue_items (project, {{$band}}, trace)
 WHERE drawn <> '' AND reviews > 0;
-CREATE INDEX queue_items_waiting_by_lot ON queue_items (project, queue, (trace % 499 * 191 % 499), trace)
+CREATE INDEX queue_items_waiting_by_lot ON queue_items (project, queue, {{$band}}, trace)
 WHERE drawn <> '' AND reviews = 0;
-CREATE INDEX preferences_by_lot ON preferences (project, author, name, (trace % 499 * 191 % 499), trace);
+CREATE INDEX preferences_by_lot ON preferences (project, author, name, {{$band}}, trace);
 {{- if not .Postgres}}
 
 -- Compare and the audit read these of every scored trace, and a whole row of traces is many times as large.
