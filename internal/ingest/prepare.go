@@ -12,6 +12,7 @@ import (
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
 )
 
 // Trace is the spans of one trace in one request, ready to write.
@@ -19,7 +20,7 @@ type Trace struct {
 	Sent
 	Rows    []rollup.Row // one for each record
 	Summary rollup.Summary
-	Words   []uint64 // their terms
+	Words   postings.Terms
 	Content
 
 	project int64
@@ -134,7 +135,12 @@ func (w *worker) loaderOf(records []block.Record) func(int) *otlp.Span {
 }
 
 // ReadContent picks a summary's input and output from among some spans, and returns the terms of all their words.
-func ReadContent(summary *rollup.Summary, words *search.Gatherer, rows []rollup.Row, load func(int) *otlp.Span) []uint64 {
+func ReadContent(
+	summary *rollup.Summary,
+	words *search.Gatherer,
+	rows []rollup.Row,
+	load func(int) *otlp.Span,
+) postings.Terms {
 	own := summary.PickContent(rows, load)
 	words.AddOwn(own.Input)
 	words.AddOwn(own.Output)

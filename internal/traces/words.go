@@ -8,13 +8,14 @@ import (
 	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
 	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
 )
 
 // ReadTerms is a wordindex.ReadTerms.
-func ReadTerms(tx *store.Tx, key, fromBlock int64) []uint64 {
+func ReadTerms(tx *store.Tx, key, fromBlock int64) postings.Terms {
 	trace := ByKey(tx, []int64{key})[key]
 	if trace == nil {
-		return nil
+		return postings.Terms{}
 	}
 	var words search.Gatherer
 	spans := SpansOf(tx, trace)

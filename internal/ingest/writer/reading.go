@@ -11,6 +11,7 @@ import (
 	"divergent/internal/store"
 	"divergent/internal/traces"
 	"divergent/internal/traces/search"
+	"divergent/internal/traces/search/postings"
 )
 
 // reading is a stored trace as it would be summarised if it arrived today.
@@ -20,7 +21,7 @@ type reading struct {
 	ledger  *rollup.Ledger
 	rows    []traces.SpanRow
 	differs bool // whether the stored rows, or their marks, are other than these
-	words   []uint64
+	words   postings.Terms
 }
 
 // readAfresh reads every span of a trace, a block at a time. It returns nil if one can't be read.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -14,10 +15,11 @@ import (
 // Gatherer collects the distinct terms of some texts. It can be used again after Take.
 type Gatherer struct {
 	words scanner
-	known postings.Table // of terms, without OwnBit
-	texts postings.Table // of hashes
-	pairs [1 << sharedPairBits / 64]uint64 // a bit for each shared term
+	known postings.Table       // of terms, without OwnBit
+	texts postings.Table       // of hashes
+	pairs [1 << 16 / 64]uint64 // a bit for each short term
 	terms []uint64
+	short []uint16 // scratch space
 }
 
 // AddOwn adds a trace's own input or output. It comes before any call to Add.
@@ -34,9 +36,15 @@ func (g *Gatherer) AddSpan(span *otlp.Span) {
 	})
 }
 
-// Take returns the terms, in no order, and starts afresh.
-func (g *Gatherer) Take() []uint64 {
-	terms := slices.Clone(g.terms)
+// Take returns the terms, and starts afresh.
+func (g *Gatherer) Take() postings.Terms {
+	g.short = g.short[:0]
+	for i, marks := range &g.pairs {
+		for ; marks != 0; marks &= marks - 1 { // clears the lowest bit
+			g.short = append(g.short, uint16(64*i+bits.TrailingZeros64(marks)))
+		}
+	}
+	terms := postings.Terms{Long: slices.Clone(g.terms), Short: slices.Clone(g.short)}
 	g.terms = g.terms[:0]
 	g.known.Reset()
 	g.texts.Reset()
@@ -57,8 +65,11 @@ func (g *Gatherer) add(text string, flag uint64) {
 		if words.mayBeCompound() {
 			words.eachPart(func(from, to int) { g.addTerm(termOf(words.word[from:to]), flag) })
 		}
-		if pair := pairTerm(previous, current); pair != 0 {
-			g.addPair(pair)
+		if previous.makesWordWith(current) {
+			g.addTerm(wordPair(previous, current), flag)
+		} else if previous.term != 0 {
+			pair := sharedPair(previous, current)
+			g.pairs[pair/64] |= 1 << (pair % 64)
 		}
 		previous = current
 	}
@@ -70,26 +81,12 @@ func (g *Gatherer) addTerm(term, flag uint64) {
 	}
 }
 
-func (g *Gatherer) addPair(term uint64) {
-	if isShared := term<<(64-sharedPairShift) == 0; !isShared {
-		g.addTerm(term, 0)
-		return
-	}
-	number := term &^ pairBit >> sharedPairShift
-	if bit := uint64(1) << (number % 64); g.pairs[number/64]&bit == 0 {
-		g.pairs[number/64] |= bit
-		g.terms = append(g.terms, term)
-	}
-}
-
 // WordTerms are the terms of a text's words alone, as they are stored for a note.
 func WordTerms(text string) (terms []int64) {
 	var gatherer Gatherer
 	gatherer.Add(text)
-	for _, term := range gatherer.Take() {
-		if term&pairBit == 0 {
-			terms = append(terms, int64(term))
-		}
+	for _, term := range gatherer.Take().Long {
+		terms = append(terms, int64(term))
 	}
 	return terms
 }

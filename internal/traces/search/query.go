@@ -84,7 +84,7 @@ func (q Query) IsEmpty() bool { return len(q.clauses) == 0 }
 type Need []postings.Range
 
 // IsOfPair reports whether the need is for two words together, which only a trace's index has terms for.
-func (n Need) IsOfPair() bool { return n[0].Low&pairBit != 0 }
+func (n Need) IsOfPair() bool { return n[0].IsShort() }
 
 // maxNeeds bounds the look-ups for a long query. Reading the text settles the rest.
 const maxNeeds = 24
@@ -119,7 +119,11 @@ func (c clause) needs() (needs []Need) {
 			return append(needs, Need{rangeOfPrefix(word.text)})
 		}
 		current := neighbour{termOf([]byte(word.text)), word.classes == unspaced}
-		if pair := pairTerm(previous, current); pair != 0 {
+		if previous.makesWordWith(current) {
+			pair := wordPair(previous, current)
+			needs = append(needs, Need{{Low: pair, High: pair | OwnBit}})
+		} else if previous.term != 0 {
+			pair := postings.ShortTerm(sharedPair(previous, current))
 			needs = append(needs, Need{{Low: pair, High: pair}})
 		}
 		needs = append(needs, Need{rangeOfWord(word.text)})

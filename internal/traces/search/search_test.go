@@ -10,7 +10,6 @@ import (
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
 	"divergent/internal/traces/search"
-	"divergent/internal/traces/search/postings"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -24,9 +23,9 @@ func finds(t testkit.Failer, typed, text string) bool {
 	}
 	var words search.Gatherer
 	words.Add(text)
-	entry := postings.Entry{Terms: words.Take()}
+	terms := words.Take()
 	needs, isSure := query.Needs(false)
-	isUnmet := func(need search.Need) bool { return !slices.ContainsFunc(need, entry.HasTermIn) }
+	isUnmet := func(need search.Need) bool { return !slices.ContainsFunc(need, terms.HasTermIn) }
 	inIndex := !slices.ContainsFunc(needs, isUnmet)
 	_, inText := query.Find(text)
 	if inText && !inIndex {

@@ -15,8 +15,7 @@ const (
 	minPrefixBytes = 3
 	maxPrefixBytes = 7
 
-	OwnBit  = 1       // set if the word was in the trace's own input or output
-	pairBit = 1 << 63 // set in the term of two words that stand together
+	OwnBit = 1 // set if the word was in the trace's own input or output
 
 	odd = 0x9e3779b97f4a7c15
 )
@@ -57,28 +56,17 @@ func rangeOfPrefix(prefix string) postings.Range {
 	return postings.Range{Low: term &^ rest, High: term | rest}
 }
 
-// neighbour is what a pair's term needs of each word. The zero value pairs with nothing.
+// neighbour is what a pair's term needs of each word. The zero value is the start of a text, and pairs with nothing.
 type neighbour struct {
 	term       uint64
 	isUnspaced bool
 }
 
-// pairTerm is the term of two words that stand together, or 0 at the start of a text. Most pairs are rare, so terms
-// of their own would triple the index. They share 65,536 instead, which rules out some 98 in 100 traces that have
-// both words apart, and the text settles the rest. In an unspaced script pairs are the words, so they get their own.
-func pairTerm(first, second neighbour) uint64 {
-	both := first.term*odd + second.term
-	switch {
-	case first.term == 0:
-		return 0
-	case first.isUnspaced && second.isUnspaced:
-		return pairBit | mix(both, 39)<<24
-	default:
-		return pairBit | mix(both, sharedPairBits)<<sharedPairShift
-	}
-}
+// makesWordWith is true in an unspaced script, where pairs of characters are the words, and get a wordPair each.
+func (n neighbour) makesWordWith(next neighbour) bool { return n.isUnspaced && next.isUnspaced }
 
-const (
-	sharedPairBits  = 16
-	sharedPairShift = 63 - sharedPairBits
-)
+func wordPair(first, second neighbour) uint64 { return mix(first.term*odd+second.term, 46) << 17 }
+
+// sharedPair is the short term of two words that stand together. Most pairs are rare, so terms of their own would
+// triple the index. Sharing rules out some 98 in 100 traces that have both words apart, and the text settles the rest.
+func sharedPair(first, second neighbour) uint16 { return uint16(mix(first.term*odd+second.term, 16)) }

@@ -21,7 +21,7 @@ type Owed struct {
 }
 
 // ReadTerms works out the terms of a stored trace's spans, from one block on.
-type ReadTerms func(tx *store.Tx, trace, fromBlock int64) []uint64
+type ReadTerms func(tx *store.Tx, trace, fromBlock int64) postings.Terms
 
 // Add makes some spans searchable, from when the transaction commits.
 func Add(tx *store.Tx, owed []Owed) {

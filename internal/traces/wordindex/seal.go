@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sealTerms = 500_000 // 4 MB in memory, and some 350 traces
+	sealTerms = 500_000 // 2 MB in memory, and some 350 traces
 	sealAfter = time.Second
 )
 

@@ -27,8 +27,12 @@ func drawEntries(random *rand.Rand, terms []uint64) (entries []postings.Entry) {
 	for range 1 + random.IntN(400) {
 		entry := postings.Entry{Trace: 1_800_000_000_000_000 + 37*random.Int64N(600)}
 		for rank, term := range terms {
-			if random.IntN(1+rank/20) == 0 {
-				entry.Terms = append(entry.Terms, term)
+			switch {
+			case random.IntN(1+rank%500/5) > 0:
+			case postings.Range{Low: term}.IsShort():
+				entry.Short = append(entry.Short, uint16(term>>47))
+			default:
+				entry.Long = append(entry.Long, term)
 			}
 		}
 		entries = append(entries, entry)
@@ -39,9 +43,9 @@ func drawEntries(random *rand.Rand, terms []uint64) (entries []postings.Entry) {
 func TestSegmentsKnowWhichTracesHaveEachTermThroughAMerge(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 12 {
-		terms := []uint64{0, 1, 1<<64 - 1}
-		for range random.IntN(2500) {
-			terms = append(terms, random.Uint64()<<random.IntN(64))
+		terms := []uint64{0, 1, 1<<63 - 1, postings.ShortTerm(0), postings.ShortTerm(1<<16 - 1)}
+		for range random.IntN(1200) {
+			terms = append(terms, random.Uint64()<<random.IntN(64)>>1, postings.ShortTerm(uint16(random.Uint32())))
 		}
 		slices.Sort(terms)
 		terms = slices.Compact(terms)
@@ -56,8 +60,11 @@ func TestSegmentsKnowWhichTracesHaveEachTermThroughAMerge(t *testing.T) {
 					continue
 				}
 				kept = append(kept, entry.Trace)
-				for _, term := range entry.Terms {
+				for _, term := range entry.Long {
 					want[term] = append(want[term], entry.Trace)
+				}
+				for _, number := range entry.Short {
+					want[postings.ShortTerm(number)] = append(want[postings.ShortTerm(number)], entry.Trace)
 				}
 			}
 		}
@@ -80,7 +87,7 @@ func TestAListOfTracesComesBackAsItWent(t *testing.T) {
 }
 
 func TestDamageIsNeverReadAsTerms(t *testing.T) {
-	page := postings.Build([]postings.Entry{{Trace: 1, Terms: []uint64{7, 9}}}).Pages[0]
+	page := postings.Build([]postings.Entry{{Trace: 1, Terms: postings.Terms{Long: []uint64{7, 9}}}}).Pages[0]
 	for i := range page {
 		damaged := slices.Clone(page)
 		damaged[i] ^= 0x10

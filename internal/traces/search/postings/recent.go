@@ -30,7 +30,7 @@ type Recent struct {
 func (r *Recent) Add(batch *Batch) {
 	batch.added = time.Now()
 	for _, entry := range batch.Entries {
-		batch.terms += len(entry.Terms)
+		batch.terms += entry.Count()
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
