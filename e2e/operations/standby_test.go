@@ -31,7 +31,8 @@ func TestServiceResumesAfterThePrimaryIsKilled(t *testing.T) {
 
 	primary.Kill(t)
 	probe.awaitRefusal(load)
-	testkit.Equal(t, "/healthz with no primary", get(t, server.Site, "/healthz", "").Status, http.StatusServiceUnavailable)
+	health := get(t, server.Site, "/healthz", "")
+	testkit.Equal(t, "/healthz with no primary", health.Status, http.StatusServiceUnavailable)
 
 	testkit.Check(t, standby.Promote())
 	load.finishAndVerify()
