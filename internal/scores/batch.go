@@ -228,16 +228,20 @@ func (b *batch) insert(created []entry) {
 	}
 	rows := make([]any, 0, len(created)*len(scoreColumnList))
 	events := make([]history.Event, len(created))
-	var judged []int64
+	var judged, commented []int64
 	for i, e := range created {
 		rows = append(rows, scoreValues(b.tx, e.target.Trace, e.score)...)
 		events[i] = scoreEvent(nil, &e.score)
 		if e.score.Author.Kind == domain.Person {
 			judged = append(judged, e.target.Trace)
 		}
+		if e.score.Comment != nil {
+			commented = append(commented, e.target.Trace)
+		}
 	}
 	b.tx.Insert("scores", scoreColumnList, rows)
 	publishAll(b.tx, created)
+	traces.RemarksChanged(b.tx, commented...)
 	history.RecordAll(b.tx, events)
 	traces.AddHold(b.tx, traces.Judged, slices.Compact(judged)...)
 	RefreshDisputed(b.tx, b.newlyDisputed(created))

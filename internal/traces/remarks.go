@@ -5,6 +5,7 @@ package traces
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"divergent/internal/db"
@@ -15,6 +16,8 @@ import (
 
 // unindexed is the one term of a trace whose remarks have changed since they were indexed. Any search reads them.
 const unindexed int64 = -1
+
+var remarkTermColumns = []string{"project", "trace", "term"}
 
 type remark struct {
 	trace int64
@@ -42,11 +45,18 @@ func remarksOn(tx *store.Tx, rows *store.Conditions, keys []int64) (remarks []re
 	return remarks
 }
 
-// RemarksChanged drops the terms of a trace's remarks, so that none outlives its words. It needs the reviews lock.
+// RemarksChanged drops the terms of some traces' remarks, so that none outlives its words. It needs the reviews lock.
 // IndexRemarks makes the new ones, which keeps a judge's long explanations from slowing its scores.
-func RemarksChanged(tx *store.Tx, key int64) {
-	tx.Exec(`DELETE FROM remark_terms WHERE project = ? AND trace = ?`, tx.Project, key)
-	tx.Exec(`INSERT INTO remark_terms (project, trace, term) VALUES (?, ?, ?)`, tx.Project, key, unindexed)
+func RemarksChanged(tx *store.Tx, keys ...int64) {
+	if len(keys) == 0 {
+		return
+	}
+	var marks []any
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		marks = append(marks, tx.Project, key, unindexed)
+	}
+	tx.Exec(`DELETE FROM remark_terms WHERE project = ? AND trace IN (?)`, tx.Project, db.In(keys))
+	tx.Insert("remark_terms", remarkTermColumns, marks)
 }
 
 // IndexRemarks indexes the remarks that have changed, in every project.
@@ -83,15 +93,14 @@ func indexSomeRemarks(tx *store.Tx) (more bool, _ error) {
 	for _, each := range remarksOn(tx, store.Where(`s.project = ?`, tx.Project), keys) {
 		texts[each.trace] = append(texts[each.trace], each.text)
 	}
-	columns := []string{"project", "trace", "term"}
 	var values []any
 	done := 0
-	for ; done < len(keys) && len(values) < mostTerms*len(columns); done++ {
+	for ; done < len(keys) && len(values) < mostTerms*len(remarkTermColumns); done++ {
 		for _, term := range search.WordTerms(strings.Join(texts[keys[done]], "\n")) {
 			values = append(values, tx.Project, keys[done], term)
 		}
 	}
 	tx.Exec(`DELETE FROM remark_terms WHERE project = ? AND trace IN (?)`, tx.Project, db.In(keys[:done]))
-	tx.Insert("remark_terms", columns, values)
+	tx.Insert("remark_terms", remarkTermColumns, values)
 	return done < len(keys) || len(keys) == mostTraces, nil
 }

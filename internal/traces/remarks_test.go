@@ -50,6 +50,25 @@ func TestSearchFindsNotesAndCommentsWithTheirPassage(t *testing.T) {
 	})
 }
 
+func TestSearchFindsCommentsThatCameInBulk(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.Chats(1, 3)
+		comment(w, w.Lead, 1, "", "an earlier remark")
+		Check(t, traces.Service{Store: w.Store}.IndexRemarks(ctx))
+		label := func(trace uint64, name, text string) domain.NewScore {
+			judgement := domain.Judgement{Name: name, Value: domain.Number(1), Comment: text}
+			return domain.NewScore{TraceID: TraceID(trace), Judgement: judgement}
+		}
+		Must(w.Lead.SetScores(ctx, []domain.NewScore{
+			label(1, "facts", "zebrafish"), label(2, "facts", "zebrafish"), label(3, "facts", ""), label(1, "style", "curt"),
+		}))(t)
+		beforeAndAfterIndexing(w, func() {
+			Equal(t, "the new comments", w.List(w.Lead, domain.Filter{Q: "zebrafish"}), TraceIDs(2, 1))
+			Equal(t, "the earlier one", w.List(w.Lead, domain.Filter{Q: "earlier"}), TraceIDs(1))
+		})
+	})
+}
+
 func TestSearchShowsNoCommentThatABlindQueueHides(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		w.Chats(1, 2)
