@@ -38,7 +38,7 @@ func New(store *store.Store, guard api.Guard, count func(stored, refused int)) *
 
 // Routes returns a handler for each pattern that the receiver serves.
 func (r *Receiver) Routes() map[string]http.Handler {
-	traces := signal{otlp.TracesFromJSON, r.storeTraces, "rejectedSpans", "spans"}
+	traces := signal{tracesFromJSON, r.storeTraces, "rejectedSpans", "spans"}
 	logs := signal{otlp.LogsFromJSON, r.storeLogs, "rejectedLogRecords", "log records"}
 	metrics := signal{otlp.MetricsFromJSON, declineMetrics, "rejectedDataPoints", "data points"}
 	return map[string]http.Handler{

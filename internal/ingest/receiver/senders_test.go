@@ -126,3 +126,18 @@ func TestMetricsAreDeclinedInOTLPsOwnWay(t *testing.T) {
 	rejected(t, post(w.Lead.Secret, JSON, []byte("{")), JSON, 400, codes.InvalidArgument)
 	rejected(t, post("", Protobuf, nil), Protobuf, 401, codes.Unauthenticated)
 }
+
+func TestAnotherToolsDownloadIsSentToImport(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	for body, isDownload := range map[string]bool{
+		`{"data": [{"traceID": "1", "spans": []}]}`:    true,
+		`{"trace": {"id": "1"}, "observations": []}`:   true,
+		`[{"name": "chat", "context": {}}]`:            true,
+		`{"resourceSpans": [{"scopeSpans": "wrong"}]}`: false,
+	} {
+		reply := w.Post("application/json", []byte(body))
+		Equal(t, body, reply.Status, http.StatusBadRequest)
+		Equal(t, body, strings.Contains(string(reply.Body), "use div import"), isDownload)
+	}
+}

@@ -2,6 +2,7 @@ package receiver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -99,4 +100,15 @@ func declineMetrics(_ context.Context, _ domain.Caller, request []byte, result *
 	}
 	result.refused["were metrics, which Divergent doesn't keep; set OTEL_METRICS_EXPORTER=none"] = points
 	return nil
+}
+
+// tracesFromJSON says where else to take JSON that isn't shaped like OTLP, as it is most likely another tool's.
+func tracesFromJSON(body []byte) ([]byte, error) {
+	request, err := otlp.TracesFromJSON(body)
+	_, hasOtherFields := errors.AsType[*otlp.IgnoredError](err)
+	mismatch, isMismatch := errors.AsType[*otlp.MismatchError](err)
+	if hasOtherFields || isMismatch && mismatch.Pointer == "" {
+		return nil, fmt.Errorf("%w; for a download from Jaeger, Tempo, Langfuse, LangSmith or Phoenix, use div import", err)
+	}
+	return request, err
 }
