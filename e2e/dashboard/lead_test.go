@@ -42,7 +42,7 @@ func TestALeadGoesFromNothingToARunningReview(t *testing.T) {
 	b.fill("[name=title]", "January")
 	b.fill("[name=instructions]", "Judge **facts** first.")
 	b.click("text=Create queue")
-	b.sees("[data-field=criteria] .problem", "score names")
+	b.sees("[data-field=criteria] .problem", "choose at least one")
 	b.reload()
 	b.click("[name=criteria][value=confidence]")
 	b.click("[name=criteria][value=verdict]")

@@ -155,8 +155,11 @@ func assign[T any](field, value *T) {
 }
 
 func (s QueueSettings) checkCriteria() error {
-	if len(s.Criteria)+len(s.NoteQuestions) == 0 || len(s.Criteria) > MaxQueueCriteria {
-		return Invalid("criteria", "must list 1 to %d score names", MaxQueueCriteria)
+	if len(s.Criteria)+len(s.NoteQuestions) == 0 {
+		return Invalid("criteria", "can't be empty: choose at least one")
+	}
+	if len(s.Criteria) > MaxQueueCriteria {
+		return Invalid("criteria", "can be up to %d", MaxQueueCriteria)
 	}
 	for i, name := range s.Criteria {
 		if err := CheckScoreName("criteria", name); err != nil {
