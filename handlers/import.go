@@ -35,14 +35,15 @@ func (v *Visit) PreviewImport() error {
 	if err != nil {
 		return errUploadBroken()
 	}
-	draft := imports.Draft{Name: sent.name, IsCut: sent.fields.Has("is_cut")}
+	draft := imports.Draft{Name: sent.name, Zone: v.zone(), IsCut: sent.fields.Has("is_cut")}
 	look := func(mapping records.Mapping) importer.Preview {
 		options := importer.Options{Name: draft.Name, Mapping: mapping, IsCut: draft.IsCut}
 		return importer.Look(v.ctx, bytes.NewReader(head), options)
 	}
-	chosen := imports.MappingIn(sent.fields)
-	draft.Preview = look(records.Mapping{Encoding: chosen.Encoding})
+	chosen := imports.MappingIn(sent.fields, v.zone())
+	draft.Preview = look(records.Mapping{Encoding: chosen.Encoding, Zone: chosen.Zone})
 	draft.Mapping.Encoding = chosen.Encoding
+	draft.Mapping.Zone = chosen.Zone
 	// The browser remembers choices by the file's name, and another file may have that name now.
 	if chosen.IsComplete && imports.IsFormFor(sent.fields, draft.Fields) {
 		offered := draft.Fields
@@ -61,7 +62,7 @@ func (v *Visit) Import() error {
 	if err != nil {
 		return err
 	}
-	options := importer.Options{Name: sent.name, Mapping: imports.MappingIn(sent.fields)}
+	options := importer.Options{Name: sent.name, Mapping: imports.MappingIn(sent.fields, v.zone())}
 	result, err := importer.Run(v.ctx, v.api, sent.file, options)
 	sent.skipRest()
 	if err != nil {

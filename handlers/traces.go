@@ -86,11 +86,12 @@ func (v *Visit) withSampleNames(tests []string) ([]string, error) {
 
 // Activity is the list's chart. It loads after the rows, so that they never wait for it.
 func (v *Visit) Activity() error {
-	activity, err := v.api.Activity(v.ctx, v.filter())
+	list := traces.Listing{Place: v.place()}
+	activity, err := v.api.Activity(v.ctx, domain.ActivityQuery{Filter: list.Filter, By: list.ChartedBy()})
 	if err != nil {
 		return err
 	}
-	return v.render(traces.Activity(activity, traces.Listing{Place: v.place()}))
+	return v.render(traces.Activity(activity, list))
 }
 
 // Suggestions are the values that the filter fields offer.

@@ -106,6 +106,29 @@ func TestFromASpreadsheetToAQueue(t *testing.T) {
 	b.counts("tr[data-row]", 3)
 }
 
+func TestASheetsHistoryShowsAtTheTimesThatItGives(t *testing.T) {
+	m := newTeam(t)
+	b := m.leadTab()
+	debugger := testkit.Must(b.Context().NewCDPSession(b.Page))(t)
+	testkit.Must(debugger.Send("Emulation.setTimezoneOverride", map[string]any{"timezoneId": "Europe/Berlin"}))(t)
+	b.reload()
+	b.chooseFile("june.csv", "question,answer,date\nOpen?,Yes,2025-06-17 14:30\nWhere?,Here,2025-06-28 09:00\n")
+	b.sees("#import-preview", "17 Jun 2025, 14:30")
+	b.pick("[name=zone]", "UTC")
+	b.sees("#import-preview", "17 Jun 2025, 16:30")
+	b.pick("[name=zone]", "Europe/Berlin")
+	b.sees("#import-preview", "17 Jun 2025, 14:30")
+	b.click("[data-start-import]")
+	b.click("text=Open the traces")
+	b.sees(".activity", "2 traces", "first started")
+	b.counts(`td.duration:has-text("ms")`, 0)
+	b.click(".activity g >> nth=0")
+	b.counts("tr[data-row]", 1)
+	b.sees("tr[data-row]", "Open?")
+	started := m.allTraces(domain.Filter{Q: "open"})[0].StartedAt
+	testkit.Equal(t, "its start", started.UTC().Format("15:04"), "12:30")
+}
+
 func TestAnImportSurvivesALostConnectionAndTheWrongFile(t *testing.T) {
 	m := newTeam(t)
 	b := m.leadTab()

@@ -52,7 +52,7 @@ func TestBlindnessHoldsInFiltersUntilTheItemIsDone(t *testing.T) {
 			} {
 				Equal(t, AsJSON(filter), w.List(c, filter), visible)
 				Equal(t, "as a lead sees it", w.List(w.Lead, filter), TraceIDs(2, 1))
-				Equal(t, "activity", Must(c.Activity(ctx, filter))(t).Traces, len(visible))
+				Equal(t, "activity", Must(c.Activity(ctx, domain.ActivityQuery{Filter: filter}))(t).Traces, len(visible))
 				neighbours := Must(c.Neighbours(ctx, TraceID(2), domain.SortedFilter{Filter: filter}))(t)
 				Equal(t, "a neighbour", neighbours.Older != nil, len(visible) == 2)
 				Equal(t, "a dry run",

@@ -154,7 +154,7 @@ func TestTwoProjectsOrOrgsHoldTheSameTraceID(t *testing.T) {
 		}
 		Equal(t, "their words", w.List(w.Lead, domain.Filter{Q: "theirs"}), nil)
 		Equal(t, "their scores", w.AllScores(domain.ScoreQuery{Trace: TraceID(1)}), nil)
-		Equal(t, "the count", Must(w.Lead.Activity(ctx, domain.Filter{}))(t).Traces, 1)
+		Equal(t, "the count", Must(w.Lead.Activity(ctx, domain.ActivityQuery{}))(t).Traces, 1)
 		Must(w.Lead.DeleteTrace(ctx, TraceID(1)))(t)
 		for _, other := range others {
 			other.SendSpans(Span{Trace: 1, ID: 2, Parent: 1})

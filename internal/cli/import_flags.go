@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -39,10 +40,16 @@ func (f *importFlags) addTo(command *cobra.Command) {
 		"the `field` that holds the scores' date; SCORE_FIELD=FIELD for one score's (repeatable)")
 	flags.BoolVar(&f.mapping.IsLabelsOnly, "labels-only", false, "make no traces; label those imported with the same id")
 	flags.StringVar((*string)(&f.mapping.DateOrder), "date-order", "", "how to read 01/02/2026: `dmy` or mdy")
+	flags.Func("time-zone", "the `zone` of times without an offset, like Europe/Berlin (default UTC)", f.setZone)
 	flags.StringVar(&f.mapping.Encoding, "encoding", "", "the `name` of the text's encoding, like windows-1252")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be made, and store nothing")
 	orders := []string{string(records.DayFirst), string(records.MonthFirst)}
 	completeFlag(command, "date-order", cobra.FixedCompletions(orders, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *importFlags) setZone(name string) (err error) {
+	f.mapping.Zone, err = time.LoadLocation(name)
+	return err
 }
 
 // parse gives the mapping that the flags describe.

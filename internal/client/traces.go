@@ -13,8 +13,8 @@ func (c *Client) Traces(ctx context.Context, query domain.TraceQuery) (domain.Tr
 }
 
 // Activity counts matching traces over time.
-func (c *Client) Activity(ctx context.Context, filter domain.Filter) (domain.Activity, error) {
-	return get[domain.Activity](ctx, c, at("activity"), filter)
+func (c *Client) Activity(ctx context.Context, query domain.ActivityQuery) (domain.Activity, error) {
+	return get[domain.Activity](ctx, c, at("activity"), query)
 }
 
 // Suggestions lists recent values for each filter.

@@ -158,6 +158,12 @@ type Found struct {
 	Damaged bool     `json:"damaged,omitzero" doc:"Set if some spans are damaged on disk, and were not searched."`
 }
 
+// ActivityQuery selects the traces to count, and which of their times to count them by.
+type ActivityQuery struct {
+	Filter
+	By Sort `query:"by" json:"by,omitzero" enum:"received,started" doc:"Count traces by when they were received (the default), or started."`
+}
+
 // Activity is how many traces match a filter over time.
 type Activity struct {
 	Buckets []ActivityBucket `json:"buckets"`
@@ -166,7 +172,7 @@ type Activity struct {
 	Partial bool             `json:"partial" doc:"Whether more traces match than the newest 5,000, which were counted."`
 }
 
-// ActivityBucket counts the traces received in one stretch of time.
+// ActivityBucket counts the traces in one stretch of time.
 type ActivityBucket struct {
 	Since  time.Time `json:"since"`
 	Until  time.Time `json:"until"`

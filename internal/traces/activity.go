@@ -31,36 +31,72 @@ var bucketWidths = []time.Duration{
 }
 
 // Activity counts the traces that match a filter, and those with errors, over time.
-func (s Service) Activity(ctx context.Context, caller domain.Caller, filter domain.Filter) (domain.Activity, error) {
+func (s Service) Activity(
+	ctx context.Context,
+	caller domain.Caller,
+	query domain.ActivityQuery,
+) (domain.Activity, error) {
+	if !query.By.IsByReceived() && query.By != domain.ByStarted {
+		return domain.Activity{}, domain.Invalid("by", "must be received or started")
+	}
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (domain.Activity, error) {
-		selected, err := Select(tx, filter)
+		selected, err := Select(tx, query.Filter)
 		if err != nil {
 			return domain.Activity{}, err
 		}
-		all, partial := store.Page(Keys(tx, selected, NewestFirst, activityTraces+1), activityTraces)
+		newest := lastReceived
+		if query.By == domain.ByStarted {
+			newest = lastStarted
+		}
+		all, partial := store.Page(newest(tx, selected, activityTraces+1), activityTraces)
 		if len(all) == 0 {
 			return domain.Activity{}, nil
 		}
-		filter.Errors = true
-		failing, err := Select(tx, filter)
+		query.Errors = true
+		failing, err := Select(tx, query.Filter)
 		if err != nil {
 			return domain.Activity{}, err
 		}
-		failing.After = slices.Min(all) - 1
-		failed := Keys(tx, failing, NewestFirst, activityTraces)
-
-		receivedAt := failing.ReceivedTimes(tx)
-		for _, keys := range [][]int64{all, failed} {
-			for i, key := range keys {
-				keys[i] = receivedAt(key)
-			}
-		}
-		return domain.Activity{Buckets: bucket(all, failed), Traces: len(all), Errors: len(failed), Partial: partial}, nil
+		failed := ranking{selected: failing}.keep(tx, all, nil)
+		buckets := bucket(timesOf(all), timesOf(failed))
+		return domain.Activity{Buckets: buckets, Traces: len(all), Errors: len(failed), Partial: partial}, nil
 	})
+}
+
+// lastReceived lists the traces that were received last, each with that time in microseconds.
+func lastReceived(tx *store.Tx, selected *Selection, limit int) (ranks []rank) {
+	receivedAt := selected.ReceivedTimes(tx)
+	for _, key := range Keys(tx, selected, NewestFirst, limit) {
+		ranks = append(ranks, rank{receivedAt(key), key})
+	}
+	return ranks
+}
+
+// lastStarted lists the traces that started last, each with that time in microseconds.
+func lastStarted(tx *store.Tx, selected *Selection, limit int) []rank {
+	byStart := ranking{measure: measures[domain.ByStarted], selected: selected, order: NewestFirst}
+	ranks := byStart.next(tx, topRank, limit)
+	for i := range ranks {
+		ranks[i].value /= int64(time.Microsecond)
+	}
+	return ranks
+}
+
+// timesOf leaves out traces that were sent without a time, which would stretch a chart back to 1970.
+func timesOf(ranks []rank) (times []int64) {
+	for _, at := range ranks {
+		if at.value > 0 {
+			times = append(times, at.value)
+		}
+	}
+	return times
 }
 
 // bucket counts times in the narrowest round buckets that are few enough.
 func bucket(all, failed []int64) (buckets []domain.ActivityBucket) {
+	if len(all) == 0 {
+		return nil
+	}
 	oldest := slices.Min(all)
 	newest := slices.Max(all)
 	width := bucketWidths[len(bucketWidths)-1].Microseconds()

@@ -35,7 +35,7 @@ func TestAClockThatRanAheadOnceMisdatesNothingLater(t *testing.T) {
 				TraceIDs(3))
 		}
 		Equal(t, "the order of arrival", w.List(w.Lead, domain.Filter{}), TraceIDs(3, 2, 1))
-		activity := Must(other.Lead.Activity(ctx, domain.Filter{}))(t)
+		activity := Must(other.Lead.Activity(ctx, domain.ActivityQuery{}))(t)
 		Equal(t, "the chart ends now", activity.Buckets[len(activity.Buckets)-1].Since.After(w.Now()), false)
 
 		w.Pass(time.Minute)

@@ -27,7 +27,7 @@ func TestATermSharedWithAnotherOrgFindsNothingOfIts(t *testing.T) {
 			return nil
 		}))
 		for _, filter := range []domain.Filter{{Session: "crafted"}, {Session: "crafted", UnscoredBy: "me"}} {
-			Equal(t, "activity", len(Must(other.Lead.Activity(ctx, filter))(t).Buckets), 0)
+			Equal(t, "activity", len(Must(other.Lead.Activity(ctx, domain.ActivityQuery{Filter: filter}))(t).Buckets), 0)
 		}
 	})
 }

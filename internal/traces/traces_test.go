@@ -57,7 +57,7 @@ func TestATraceAndItsSpansOnTheWire(t *testing.T) {
 			`"input":null,"output":null,"attributes":{"session.id":"s1"}`, `"resource":{"service.name":"shop"}`)
 		Equal(t, "whose conversation", Must(w.Lead.Conversation(ctx, TraceID(1)))(t).OutputSpanID, new(SpanID(0xab)))
 		Equal(t, "suggestions", Must(w.Lead.Suggestions(ctx))(t)["service"], []string{"shop"})
-		Equal(t, "errors over time", Must(w.Lead.Activity(ctx, domain.Filter{}))(t).Buckets,
+		Equal(t, "errors over time", Must(w.Lead.Activity(ctx, domain.ActivityQuery{}))(t).Buckets,
 			[]domain.ActivityBucket{{Since: Epoch, Until: Epoch.Add(time.Second), Traces: 1, Errors: 1}})
 	})
 }

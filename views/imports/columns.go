@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"divergent/internal/importer/records"
 	"divergent/views/layout"
@@ -45,8 +46,8 @@ var replaces = map[string]string{
 
 // The encodings are those that spreadsheets save in.
 var encodings = []layout.Option{
-	{Value: "", Label: "Unicode"},
-	{Value: "windows-1252", Label: "Western (Windows)"},
+	{Value: "", Label: "UTF-8"},
+	{Value: "windows-1252", Label: "Western (windows-1252)"},
 	{Value: "macintosh", Label: "Western (Mac)"},
 	{Value: "windows-1250", Label: "Central European"},
 	{Value: "windows-1251", Label: "Cyrillic"},
@@ -65,8 +66,13 @@ var givers = []layout.Option{{Value: "person", Label: "A person"}, {Value: "mach
 
 var dateOrders = []layout.Option{
 	{Value: "", Label: "As the other dates suggest"},
-	{Value: string(records.DayFirst), Label: "1 February 2026"},
-	{Value: string(records.MonthFirst), Label: "2 January 2026"},
+	{Value: string(records.DayFirst), Label: "Day first (dmy)"},
+	{Value: string(records.MonthFirst), Label: "Month first (mdy)"},
+}
+
+// zones are the viewer's, as in a sheet that people filled in, and UTC, as in most logs.
+func zones(viewers *time.Location) []layout.Option {
+	return []layout.Option{{Value: "", Label: viewers.String()}, {Value: time.UTC.String(), Label: "UTC"}}
 }
 
 // useOf says what a mapping makes of a column and, if that is a label, which.
@@ -118,7 +124,7 @@ func IsFormFor(form url.Values, fields []records.Field) bool {
 }
 
 // MappingIn reads the form of columns. It has one use for each column, and a set of label fields for each label.
-func MappingIn(form url.Values) records.Mapping {
+func MappingIn(form url.Values, viewers *time.Location) records.Mapping {
 	nth := func(name string, n int) string {
 		if n >= len(form[name]) {
 			return ""
@@ -129,6 +135,10 @@ func MappingIn(form url.Values) records.Mapping {
 		IsComplete: form.Has("column"),
 		DateOrder:  records.DateOrder(form.Get("dates")),
 		Encoding:   form.Get("encoding"),
+		Zone:       viewers,
+	}
+	if form.Get("zone") == time.UTC.String() {
+		mapping.Zone = time.UTC
 	}
 	for _, value := range form["filter"] {
 		mapping.Attrs = append(mapping.Attrs, fromForm(value))

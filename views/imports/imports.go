@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
@@ -20,7 +21,8 @@ const Path = "/import"
 type Draft struct {
 	importer.Preview
 	Name  string
-	IsCut bool // whether the file goes on past the part that was read
+	Zone  *time.Location // the viewer's
+	IsCut bool           // whether the file goes on past the part that was read
 }
 
 // mayHoldSomething is true of a large file whose first record is longer than the part that was read.
@@ -70,8 +72,9 @@ func (o Outcome) summary() string {
 	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
 
+// listURL shows what was imported by when it happened, since it was all received just now.
 func (o Outcome) listURL() string {
-	return layout.URL("/"+string(o.Kind), domain.EncodeQuery(o.Filter))
+	return layout.URL("/"+string(o.Kind), domain.EncodeQuery(o.Filter), "sort", string(domain.ByStarted))
 }
 
 func (o Outcome) queueURL(path string, more ...string) string {

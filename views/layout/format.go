@@ -49,6 +49,16 @@ func Duration(microseconds int64) string {
 	}
 }
 
+// Took is how long a trace or a session took, or nothing if it wasn't timed. Imported records have no
+// length, and their steps are a microsecond apart only to keep them in order.
+func Took(microseconds int64) string {
+	const leastTimed = 100
+	if microseconds < leastTimed {
+		return ""
+	}
+	return Duration(microseconds)
+}
+
 func Relative(moment time.Time) string {
 	gap := time.Since(moment).Abs()
 	var length string

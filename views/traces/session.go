@@ -57,5 +57,5 @@ func matchOf(session domain.ListedSession) *domain.Match {
 }
 
 func sessionDuration(session domain.Session) string {
-	return layout.Duration(session.EndedAt.Sub(session.StartedAt).Microseconds())
+	return layout.Took(session.EndedAt.Sub(session.StartedAt).Microseconds())
 }

@@ -28,6 +28,14 @@ func (l Listing) query() url.Values {
 	return domain.EncodeQuery(layout.Place{Filter: l.Filter, Sort: l.Sort, View: l.View})
 }
 
+// ChartedBy is the time that the list's chart goes by: the start, if the list is sorted or narrowed by that.
+func (l Listing) ChartedBy() domain.Sort {
+	if l.Sort == domain.ByStarted || l.Filter.StartedSince != "" || l.Filter.StartedUntil != "" {
+		return domain.ByStarted
+	}
+	return domain.ByReceived
+}
+
 // with is the list's first page, with some parts of its address changed.
 func (l Listing) with(changes ...string) string { return layout.URL(l.path(), l.query(), changes...) }
 

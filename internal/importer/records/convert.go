@@ -74,7 +74,7 @@ func (c *converter) factsOf(r record) (known facts, err error) {
 		return known, fmt.Errorf("an id or a session can be up to %d characters", domain.MaxTraitLength)
 	}
 	known.start, err = c.times.of(r)
-	texts := []string{known.id, known.session, strconv.FormatInt(known.start.UnixMicro(), 10)}
+	texts := []string{known.id, known.session, strconv.FormatInt(c.times.asWritten(r).UnixMicro(), 10)}
 	for _, attr := range c.attrs {
 		if text := attr.text(r); text != "" {
 			texts = append(texts, fold(attr.name), text)

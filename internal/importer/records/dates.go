@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -23,20 +24,22 @@ var (
 	timeOfDay = regexp.MustCompile(
 		`^(?:AT )?(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?(?: UTC| \(.*\))?$`,
 	)
+	namesZone   = regexp.MustCompile(`Z|UTC|GMT|[+-]`)
 	plainNumber = regexp.MustCompile(`^\d+([.,]\d+)?([E][+]?\d+)?$`)
 )
 
 const yearAndRest = `(\d{4}|\d\d)(?:[ ,]+(.*))?$`
 
-// dateReader reads the dates of one field. A time with no offset is in UTC.
+// dateReader reads the dates of one field. A time with no offset is in its zone.
 type dateReader struct {
 	field field
 	order DateOrder // none if nothing has shown it
+	zone  *time.Location
 }
 
 // newDateReader learns the order of day and month from a date that can be read only one way.
-func newDateReader(of field, order DateOrder, sample []record) (dateReader, error) {
-	reader := dateReader{field: of, order: order}
+func newDateReader(of field, mapping Mapping, sample []record) (dateReader, error) {
+	reader := dateReader{field: of, order: mapping.DateOrder, zone: cmp.Or(mapping.Zone, time.UTC)}
 	doubtful := ""
 	for _, text := range of.texts(sample) {
 		first, second, isOpen := dayAndMonth(spellDate(text))
@@ -88,7 +91,7 @@ func (d dateReader) of(r record) (time.Time, error) {
 			return time.Time{}, d.errDoubtful(text)
 		}
 	}
-	moment, isDate := parseDate(text, d.order)
+	moment, isDate := d.parse(text)
 	if !isDate || moment.Year() < 1970 || moment.Year() > 2200 {
 		return time.Time{}, fmt.Errorf("%s is %q, which is not a date since 1970 like 2026-06-17 or 2026-06-17 14:30",
 			d.field.name, domain.Clip(text, 40))
@@ -96,41 +99,48 @@ func (d dateReader) of(r record) (time.Time, error) {
 	return moment.UTC(), nil
 }
 
+// asWritten is a record's time without the reader's zone, and so is the same whoever imports the file.
+func (d dateReader) asWritten(r record) time.Time {
+	d.zone = time.UTC
+	moment, _ := d.of(r) // the caller has had any error from of
+	return moment
+}
+
 // looksLikeTime doesn't hold for a small number, which in a field called time is how long something took.
 func looksLikeTime(found value) bool {
 	text := strings.TrimSpace(found.String())
-	moment, isDate := parseDate(text, "")
+	moment, isDate := dateReader{zone: time.UTC}.parse(text)
 	return isDate && moment.Year() >= 2000 && moment.Year() < 2100
 }
 
-func parseDate(text string, order DateOrder) (_ time.Time, isDate bool) {
+func (d dateReader) parse(text string) (_ time.Time, isDate bool) {
 	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
 		return moment, true
 	}
 	spelled := spellDate(text)
 	if match := numericDate.FindStringSubmatch(spelled); match != nil {
 		first, second, third := match[1], numberIn(match[3]), match[4]
-		isMonthFirst := order == MonthFirst || order == "" && second > 12
+		isMonthFirst := d.order == MonthFirst || d.order == "" && second > 12
 		switch {
 		case len(first) == 4:
-			return dateOf(first, second, numberIn(third), match[5])
+			return d.dateOf(first, second, numberIn(third), match[5])
 		case isMonthFirst:
-			return dateOf(third, numberIn(first), second, match[5])
+			return d.dateOf(third, numberIn(first), second, match[5])
 		default:
-			return dateOf(third, second, numberIn(first), match[5])
+			return d.dateOf(third, second, numberIn(first), match[5])
 		}
 	}
 	if match := dayThenMonth.FindStringSubmatch(spelled); match != nil {
-		return dateOf(match[3], monthNamed(match[2]), numberIn(match[1]), match[4])
+		return d.dateOf(match[3], monthNamed(match[2]), numberIn(match[1]), match[4])
 	}
 	if match := monthThenDay.FindStringSubmatch(spelled); match != nil {
-		return dateOf(match[3], monthNamed(match[1]), numberIn(match[2]), match[4])
+		return d.dateOf(match[3], monthNamed(match[1]), numberIn(match[2]), match[4])
 	}
-	if moment, isISO := domain.ParseMoment(spelled, time.UTC); isISO {
+	if moment, isISO := domain.ParseMoment(spelled, d.zone); isISO {
 		return moment, true
 	}
 	if plainNumber.MatchString(spelled) {
-		return countedDate(spelled)
+		return d.countedDate(spelled)
 	}
 	return time.Time{}, false
 }
@@ -145,7 +155,7 @@ func monthNamed(word string) int {
 	return 0
 }
 
-func dateOf(yearDigits string, month, day int, clock string) (_ time.Time, isDate bool) {
+func (d dateReader) dateOf(yearDigits string, month, day int, clock string) (_ time.Time, isDate bool) {
 	year := numberIn(yearDigits)
 	if len(yearDigits) == 2 {
 		year += 2000
@@ -155,10 +165,19 @@ func dateOf(yearDigits string, month, day int, clock string) (_ time.Time, isDat
 		return time.Time{}, false
 	}
 	if clock == "" {
-		return date, true
+		return d.inZone(date), true
 	}
 	sinceMidnight, isTime := parseClock(clock)
-	return date.Add(sinceMidnight), isTime
+	if namesZone.MatchString(clock) {
+		return date.Add(sinceMidnight), isTime
+	}
+	return d.inZone(date.Add(sinceMidnight)), isTime
+}
+
+// inZone is the moment at which the zone's clocks showed a date and time.
+func (d dateReader) inZone(shown time.Time) time.Time {
+	year, month, day := shown.Date()
+	return time.Date(year, month, day, shown.Hour(), shown.Minute(), shown.Second(), shown.Nanosecond(), d.zone)
 }
 
 // parseClock gives the time since midnight in UTC.
@@ -184,11 +203,12 @@ func parseClock(clock string) (_ time.Duration, isTime bool) {
 }
 
 // countedDate reads a spreadsheet's days since 1900, or Unix time in any unit. No two of those ranges overlap.
-func countedDate(digits string) (_ time.Time, isDate bool) {
+func (d dateReader) countedDate(digits string) (_ time.Time, isDate bool) {
 	const unixEpochDay, secondsInDay = 25569, 24 * 60 * 60
 	count, _ := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
 	if count >= unixEpochDay && count < 100_000 {
-		return time.Unix(int64(math.Round((count-unixEpochDay)*secondsInDay)), 0), true
+		seconds := math.Round((count - unixEpochDay) * secondsInDay)
+		return d.inZone(time.Unix(int64(seconds), 0).UTC()), true
 	}
 	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
 		if seconds := count / perSecond; seconds >= 1e8 && seconds < 1e10 {

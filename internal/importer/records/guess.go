@@ -11,17 +11,34 @@ import (
 var (
 	messagesNames = strings.Fields(`messages conversation conversations chat dialog dialogue transcript turns traj
 		trajectory history`)
-	inputNames = strings.Fields(`input question prompt query userinput usermessage userprompt userquery instruction
-		inputs inputtext request problem user human text`)
-	outputNames = strings.Fields(`output response actualoutput modeloutput modelresponse modelanswer generatedanswer
-		completion prediction answer generation outputs outputtext reply assistantmessage assistantresponse botresponse
-		assistant bot`)
+	inputNames = slices.Concat(
+		strings.Fields(`input question prompt query userinput usermessage userprompt userquery instruction
+			inputs inputtext request problem`),
+		joined(`user customer client human`, `question query message prompt input request`),
+		strings.Fields(`user human text`),
+	)
+	outputNames = slices.Concat(
+		strings.Fields(`output response actualoutput modeloutput modelresponse modelanswer generatedanswer
+			completion prediction answer generation outputs outputtext reply`),
+		joined(`assistant bot chatbot ai llm model agent actual generated`, `message response answer reply output`),
+		strings.Fields(`assistant bot`),
+	)
 	idNames      = strings.Fields(`id recordid rowid exampleid sampleid itemid idx uid uuid traceid questionid index`)
 	sessionNames = strings.Fields(`sessionid conversationid threadid chatid dialogid dialogueid convid session thread`)
 	timeNames    = strings.Fields(`timestamp startedat starttime createdat datetime date time created sentat`)
 	roleNames    = strings.Fields(`role speaker sender from author`)
 	contentNames = strings.Fields(`content message text value utterance body`)
 )
+
+// joined lists each speaker with each word for what was said, as in "Customer question".
+func joined(speakers, nouns string) (names []string) {
+	for speaker := range strings.FieldsSeq(speakers) {
+		for noun := range strings.FieldsSeq(nouns) {
+			names = append(names, speaker+noun)
+		}
+	}
+	return names
+}
 
 // pairNames are fields that are read together, where a record has both.
 var (

@@ -3,6 +3,7 @@ package records
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // Mapping says which field of a record holds what. A field inside an object is named like info.task.user_id.
@@ -19,6 +20,9 @@ type Mapping struct {
 
 	// DateOrder says how to read 01/02/2026 where the file leaves it open.
 	DateOrder DateOrder
+
+	// Zone is that of the times that don't give their own. Nil is UTC.
+	Zone *time.Location
 
 	// Encoding is the text's, like windows-1252, if that isn't UTF-8 and it has no byte-order mark.
 	Encoding string

@@ -48,8 +48,8 @@ func each(names []string, find func(string) field) (fields []field) {
 	return fields
 }
 
-func (p *planner) dates(of field, order DateOrder) dateReader {
-	reader, err := newDateReader(of, order, p.sample)
+func (p *planner) dates(of field, mapping Mapping) dateReader {
+	reader, err := newDateReader(of, mapping, p.sample)
 	p.err = cmp.Or(p.err, err)
 	return reader
 }
@@ -63,7 +63,7 @@ func newConverter(options Options, fields fieldSet, sample []record, out format.
 		input: each(mapping.Input, p.need), output: each(mapping.Output, p.need),
 		messages: p.need(mapping.Messages), role: p.need(mapping.Role),
 		id: p.need(mapping.ID), session: p.need(mapping.Session),
-		times: p.dates(p.need(mapping.Time), mapping.DateOrder),
+		times: p.dates(p.need(mapping.Time), mapping),
 		attrs: each(mapping.Attrs, p.await),
 	}
 	slices.SortFunc(c.attrs, func(a, b field) int { return strings.Compare(a.name, b.name) }) // as ids depend on it
@@ -72,7 +72,7 @@ func newConverter(options Options, fields fieldSet, sample []record, out format.
 		c.labels = append(c.labels, label{
 			Label: given.withDefaults(), value: p.await(given.Field),
 			name: p.await(given.NameField), author: p.await(given.AuthorField), comment: p.await(given.CommentField),
-			dates: p.dates(p.await(given.TimeField), mapping.DateOrder),
+			dates: p.dates(p.await(given.TimeField), mapping),
 		})
 	}
 	for _, name := range []string{"tool_calls", "tool_call_id"} {

@@ -3,6 +3,7 @@ package records_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"divergent/internal/importer/records"
 	. "divergent/internal/testkit"
@@ -32,6 +33,39 @@ func TestDatesAreReadHoweverTheyAreSpelled(t *testing.T) {
 		for _, spelled := range spellings {
 			Equal(t, spelled, read(t, column("date", spelled), records.Mapping{}).started(), []string{want})
 		}
+	}
+}
+
+func TestATimeWithoutAnOffsetIsInTheGivenZone(t *testing.T) {
+	berlin := records.Mapping{Zone: Must(time.LoadLocation("Europe/Berlin"))(t)}
+	for want, spellings := range map[string][]string{
+		"2026-06-17T12:30:00Z": {"17.06.2026 14:30", "2026-06-17T14:30:00", "6/17/26 2:30 PM", "46190,6041666667"},
+		"2026-01-01T23:00:00Z": {"2026-01-02", "Jan 2, 2026", "20260102", "46024"},
+		"2026-06-17T14:30:00Z": {
+			"2026-06-17T14:30:00Z", "2026-06-17 14:30:00 UTC", "2026-06-17 10:30:00 -0400", "20260617T143000Z",
+			"Wed, 17 Jun 2026 14:30:00 GMT", "1781706600",
+		},
+	} {
+		for _, spelled := range spellings {
+			file := column("date", spelled)
+			got := read(t, file, berlin)
+			Equal(t, spelled, got.started(), []string{want})
+			Equal(t, "its id in another zone", got.traceIDs, read(t, file, records.Mapping{}).traceIDs)
+		}
+	}
+}
+
+func TestHeadingsThatSayWhoSpokeAreFound(t *testing.T) {
+	for _, headings := range []string{
+		"Customer question,Expected answer,Bot reply", "User Question,Reference answer,AI Response",
+		"client_message,system_prompt,llm_output",
+	} {
+		Equal(
+			t,
+			headings,
+			read(t, headings+"\nOpen?,Until nine.,Yes\n", records.Mapping{}).traces,
+			[]string{"Open? -> Yes"},
+		)
 	}
 }
 
