@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 LINT_VERSION = v2.15.0
 LINT = .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: run build generate format setup check test race lint bench screenshot dist
+.PHONY: run build generate format setup check test test-citus race lint bench screenshot dist
 
 run: build
 	./div serve
@@ -29,6 +29,14 @@ check:
 test: setup
 	go test -timeout 60m ./...
 	$(MAKE) race
+
+# The API's tests on a Citus cluster, each in a schema of its own: see docs/cluster.md.
+test-citus:
+	@test -n "$$TEST_CITUS_URL" || { echo "Set TEST_CITUS_URL to a database on a Citus coordinator." >&2; exit 1; }
+	go test -tags citus -count 1 -p 1 -timeout 60m $(API_TESTS)
+
+API_TESTS = $$(go list -tags citus -f '{{.ImportPath}} {{.XTestImports}} {{.TestImports}}' ./internal/... | \
+	awk '/testkit\/apitest/ { print $$1 }')
 
 # The packages whose goroutines share state. The race detector needs a C compiler.
 CONCURRENT = ./internal/db ./internal/access ./internal/ingest/receiver ./internal/ingest/writer ./internal/queues

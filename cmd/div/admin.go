@@ -21,7 +21,8 @@ func adminCommand() *cobra.Command {
 		Use: "admin", GroupID: cli.ServerGroup, Short: "Work on a database directly, server running or not",
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(createKeyCommand(), backupCommand(), checkCommand(), compactCommand(), copyCommand())
+	command.AddCommand(createKeyCommand(), backupCommand(), checkCommand(), compactCommand(), copyCommand(),
+		shardCommand())
 	return command
 }
 
@@ -88,6 +89,29 @@ func copyCommand() *cobra.Command {
 	addDBFlag(command, &from)
 	command.Flags().StringVar(&to, "to", "", "a postgres:// `URL`")
 	cobra.CheckErr(command.MarkFlagRequired("to"))
+	return withVariables(command)
+}
+
+func shardCommand() *cobra.Command {
+	var location string
+	command := &cobra.Command{
+		Use:   "shard --db POSTGRES_URL",
+		Short: "Spread a database over the workers of a Citus cluster",
+		Long: `Spread a database over the workers of a Citus cluster.
+
+The database may be new or full, and servers may go on using it. Running this again is safe.`,
+		Example: `  div admin shard --db postgres://divergent@coordinator/divergent`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			report := func(line string) { fmt.Fprintln(command.ErrOrStderr(), line) }
+			if err := admin.Shard(command.Context(), location, report); err != nil {
+				return err
+			}
+			report("Done. Servers use the same URL as before.")
+			return nil
+		},
+	}
+	addDBFlag(command, &location)
 	return withVariables(command)
 }
 

@@ -34,7 +34,7 @@ func measureBusy(b *bench) {
 	retention := max(b.busyFor/4, 2*time.Second)
 	var rows [][]any
 	for _, engine := range b.engines {
-		r := &busyRun{server: b.serve(engine, "--retention", retention.String()), retention: retention}
+		r := &busyRun{server: b.serveExpiring(engine, retention), retention: retention}
 		rate := r.run(source)
 		_, peak := r.memory()
 		growth := ratio(slices.Max(r.disk), slices.Max(r.disk[:len(r.disk)/2+1]))
@@ -69,8 +69,21 @@ func measureBusy(b *bench) {
 		},
 		rows,
 	)
-	b.text("Traces are kept for %s. Once expiry has begun, reviewers work for %s, pausing %s after each action.",
+	b.text("Traces are kept for %s. Once expiry has begun, reviewers work for %s, pausing %s after each action. "+
+		"PostgreSQL's autovacuum_naptime is 1 s, in keeping with that retention.",
 		retention, b.busyFor, thinking)
+}
+
+// serveExpiring makes PostgreSQL look for dead rows each second. With a real retention, its usual minute is as soon.
+func (b *bench) serveExpiring(engine testkit.Engine, retention time.Duration) *server {
+	flags := []string{"--retention", retention.String()}
+	if engine == testkit.SQLite {
+		return b.serve(engine, flags...)
+	}
+	postgres := must(testkit.StartPostgres("autovacuum_naptime=1"))
+	b.atEnd(postgres.Close)
+	database := must(postgres.NewDatabase(b.ctx))
+	return b.serveOn(engine, database, b.newDir(), b.newLead(database), flags...)
 }
 
 // run returns the rate of ingest while the reviewers worked.

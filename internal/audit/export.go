@@ -44,7 +44,9 @@ func (s Service) Export(
 	}
 	for {
 		var rows []*domain.ExportRow
+		after, hasGivenCriteria := e.selected.After, e.hasGivenCriteria
 		more, err := store.Read(ctx, s.Store, caller, func(tx *store.Tx) (bool, error) {
+			e.selected.After, e.hasGivenCriteria = after, hasGivenCriteria // a read may be run again
 			found := e.nextTraces(tx)
 			rows = e.rowsOf(tx, found)
 			return len(found) > 0, nil

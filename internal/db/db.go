@@ -117,15 +117,6 @@ func (db *DB) Postgres() bool { return db.postgres }
 // Close waits for transactions to end, then closes the database.
 func (db *DB) Close() error { return db.engine.close() }
 
-// Read runs work on one snapshot of the database.
-func (db *DB) Read(ctx context.Context, work func(*Tx) error) error {
-	conn, err := db.engine.beginRead(ctx)
-	if err != nil {
-		return explain(err)
-	}
-	return db.run(conn, work)
-}
-
 // Write runs work in a transaction, and returns nil only once that is on disk.
 func (db *DB) Write(ctx context.Context, priority Priority, work func(*Tx) error) error {
 	conn, err := db.engine.beginWrite(ctx, priority)

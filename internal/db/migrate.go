@@ -87,7 +87,7 @@ func (db *DB) upgrade(ctx context.Context, tx *sql.Tx, version int64, next forma
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, script); err != nil {
+		if err := runScript(ctx, tx, script, db.postgres); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 	}

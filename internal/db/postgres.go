@@ -31,6 +31,18 @@ type postgresEngine struct {
 }
 
 func openPostgres(ctx context.Context, location string) (engine, error) {
+	config, err := postgresConfig(location)
+	if err != nil {
+		return nil, err
+	}
+	e := &postgresEngine{statementTimeout: statementTimeout}
+	e.host.Store(&postgresHost{})
+	config.AfterConnect = e.noteHost
+	e.pool, err = pgxpool.NewWithConfig(ctx, config)
+	return e, err
+}
+
+func postgresConfig(location string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(location)
 	if err != nil {
 		return nil, err
@@ -45,11 +57,7 @@ func openPostgres(ctx context.Context, location string) (engine, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	e := &postgresEngine{statementTimeout: statementTimeout}
-	e.host.Store(&postgresHost{})
-	config.AfterConnect = e.noteHost
-	e.pool, err = pgxpool.NewWithConfig(ctx, config)
-	return e, err
+	return config, nil
 }
 
 // acquire waits for a connection until ctx ends. Its statements end with caller.
@@ -108,6 +116,15 @@ func (*postgresEngine) scrub(context.Context) error { return nil }
 func (e *postgresEngine) close() error {
 	e.pool.Close()
 	return nil
+}
+
+// ConnectAlone makes one connection, with none of the pool's time limits, for a long job outside any transaction.
+func ConnectAlone(ctx context.Context, location string) (*pgx.Conn, error) {
+	config, err := postgresConfig(strings.TrimSpace(location))
+	if err != nil {
+		return nil, err
+	}
+	return pgx.ConnectConfig(ctx, config.ConnConfig)
 }
 
 // openForMigration makes connections with none of the pool's time limits, since an upgrade may be long.

@@ -2,7 +2,10 @@ package db
 
 // Ways to spend fewer round trips on PostgreSQL. On SQLite, which has none, each does the plain thing.
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Ask is Each for a query whose rows aren't needed yet, so that several queries share a trip.
 // visit has been called by the time that Wait, or any other read, returns.
@@ -14,6 +17,19 @@ func (tx *Tx) Ask(query string, args []any, visit func(Row) error) {
 		query, args = tx.prepare(query, args)
 		conn.ask(query, args, visit)
 	}
+}
+
+// AskByKey is Ask for the rows that have some keys in a column, and meet the query's conditions.
+//
+// PostgreSQL is made to look each up. Given a list, it reads every row that meets the other
+// conditions whenever it expects few of those, as it does of a trace however large.
+func (tx *Tx) AskByKey(query string, args []any, column string, keys []int64, visit func(Row) error) {
+	if !tx.postgres {
+		tx.Ask(query+` AND `+column+` IN (?)`, slices.Concat(args, Args(In(keys))), visit)
+		return
+	}
+	tx.Ask(`SELECT found.* FROM unnest(CAST(? AS BIGINT[])) wanted (id),
+		LATERAL (`+query+` AND `+column+` = wanted.id OFFSET 0) found`, slices.Concat(Args(keys), args), visit)
 }
 
 // AskExists is Ask for Exists.

@@ -13,6 +13,7 @@ type Tx struct {
 	postgres bool
 	db       *DB
 	err      error
+	tried    *attempts // nil in a write
 }
 
 // Postgres reports which engine this is.

@@ -85,7 +85,14 @@ func (c *checker) checkNextTraces(tx *db.Tx) error {
 	traces := db.All(tx, scan, `SELECT `+project+`, trace, trace_id FROM traces
 		WHERE (`+project+`, trace) > (?, ?) ORDER BY 1, 2 LIMIT ?`, c.last.project, c.last.trace, tracesAtOnce)
 	for _, trace := range traces {
-		if isDamaged(tx, project, trace) {
+		damaged := isDamaged(tx, project, trace)
+		if damaged {
+			tx.NoteMissing(string(trace.id))
+		}
+		if tx.Failed() {
+			return nil
+		}
+		if damaged {
 			c.found("trace %s is damaged", hex.EncodeToString(trace.id))
 		}
 		c.last = trace

@@ -33,6 +33,7 @@ const (
 	WordIndexLock
 	oneTraceLock
 	arrivalsLock
+	ShardingLock
 )
 
 // maxTraceLocks keeps within PostgreSQL's table of locks, which has a fixed size.

@@ -17,6 +17,7 @@ type DistantDatabase struct {
 	listener net.Listener
 	server   string
 	delay    time.Duration
+	recorded atomic.Pointer[Output]
 }
 
 // AtDistance puts a database behind a proxy.
@@ -34,6 +35,12 @@ func AtDistance(database string, delay time.Duration) (*DistantDatabase, error) 
 	d.URL = address.String()
 	go d.serve()
 	return d, nil
+}
+
+// Record collects all that the server says from now on.
+func (d *DistantDatabase) Record() *Output {
+	d.recorded.Store(&Output{})
+	return d.recorded.Load()
 }
 
 // Close takes no more connections. Those that are open end with their clients.
@@ -79,6 +86,9 @@ func (d *DistantDatabase) relay(client net.Conn) {
 	for next := range onTheWay {
 		time.Sleep(time.Until(next.due))
 		wasAnswered.Store(true)
+		if recorded := d.recorded.Load(); recorded != nil {
+			_, _ = recorded.Write(next.data)
+		}
 		_, _ = client.Write(next.data)
 	}
 }

@@ -165,12 +165,14 @@ func NewDatabase(t testing.TB, engine Engine) string {
 }
 
 // OnBothEngines runs a test on SQLite and on PostgreSQL, in parallel with other tests.
-// With -short, as in `make check`, it runs on SQLite alone.
+// With -short, as in `make check`, it runs on SQLite alone, and under `make test-citus` on PostgreSQL alone.
 func OnBothEngines(t *testing.T, test func(t *testing.T, engine Engine)) {
 	t.Parallel()
 	engines := []Engine{SQLite, PostgreSQL}
 	if testing.Short() {
 		engines = []Engine{SQLite}
+	} else if CitusURL() != "" {
+		engines = []Engine{PostgreSQL}
 	}
 	for _, engine := range engines {
 		t.Run(string(engine), func(t *testing.T) {

@@ -63,6 +63,7 @@ type wordSearch struct {
 	byID    *source
 
 	index  *wordindex.Lookup
+	usedIn *db.Tx                  // the index's transaction, after which its segments may be merged away
 	isSure bool                    // whether the index alone settles it
 	read   map[int64]*domain.Match // nil for a trace that turned out not to match
 }
@@ -72,7 +73,8 @@ func (w *wordSearch) keys(tx *store.Tx, selected *Selection, order Direction, li
 	if w.query.IsEmpty() {
 		return nil
 	}
-	if w.index == nil {
+	if w.usedIn != tx.Tx {
+		w.usedIn = tx.Tx
 		var needs []search.Need
 		needs, w.isSure = w.query.Needs(w.onlyOwn)
 		w.index = wordindex.Find(tx, needs, ReadTerms)
@@ -129,6 +131,9 @@ func (w *wordSearch) readAll(tx *store.Tx, rows []*Row) {
 			reader = SpansOf(tx, row)
 		}
 		passage, isMatch := reader.match(w.query, reading{onlyOwn: w.onlyOwn, onlyForPassage: w.isSure})
+		if tx.Failed() {
+			return
+		}
 		if !isMatch && !w.isSure {
 			passage = nil
 		}

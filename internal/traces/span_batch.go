@@ -22,7 +22,11 @@ type heldContent struct {
 	logs   map[rollup.SpanID][][]byte
 	pieces func([]block.PieceID) map[block.PieceID][]byte
 	bytes  int
+	trace  *Row
 }
+
+// hasBlock is false for a block that came after the trace's row was read.
+func (h *heldContent) hasBlock(number int64) bool { return number < int64(h.trace.Spans) }
 
 func (h *heldContent) FirstBlocks(count int) (first [][]byte) {
 	for _, number := range slices.Sorted(maps.Keys(h.blocks)) {
@@ -82,18 +86,19 @@ func readAhead(tx *store.Tx, wanted []*Row, hold func([]*Row) map[int64]*heldCon
 func holdSpans(tx *store.Tx, wanted []*Row) map[int64]*heldContent {
 	byKey := map[int64]*heldContent{}
 	listedByID := map[string]*heldContent{}
-	var packed, listed []int64
+	var packed, listed []*Row
 	for _, trace := range wanted {
 		held := &heldContent{
+			trace:  trace,
 			blocks: map[int64][]byte{},
 			logs:   map[rollup.SpanID][][]byte{},
 			pieces: block.InDatabase{Tx: tx, Project: tx.Project}.Pieces,
 		}
 		byKey[trace.Key] = held
 		if trace.Packed {
-			packed = append(packed, trace.Key)
+			packed = append(packed, trace)
 		} else {
-			listed = append(listed, trace.Key)
+			listed = append(listed, trace)
 			listedByID[string(trace.ID)] = held
 		}
 	}
@@ -116,18 +121,23 @@ type keyedRow struct {
 
 func (r keyedRow) Scan(columns ...any) error { return r.Row.Scan(append([]any{r.key}, columns...)...) }
 
-func holdRows(tx *store.Tx, keys []int64, byKey map[int64]*heldContent) {
+func holdRows(tx *store.Tx, listed []*Row, byKey map[int64]*heldContent) {
 	query := strings.Replace(selectSpans, `SELECT`, `SELECT trace,`, 1) +
 		`WHERE project = ? AND trace IN (?) ORDER BY trace, start_ns, span_id`
-	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
+	tx.Each(query, db.Args(tx.Project, db.In(KeysOf(listed))), func(row db.Row) error {
 		var key int64
 		span, err := scanSpan(keyedRow{row, &key})
 		if err != nil {
 			return err
 		}
-		byKey[key].rows = append(byKey[key].rows, span)
+		if held := byKey[key]; held.hasBlock(span.Block) {
+			held.rows = append(held.rows, span)
+		}
 		return nil
 	})
+	for _, trace := range listed {
+		trace.expectSpans(tx, len(byKey[trace.Key].rows))
+	}
 }
 
 func inKeys(byKey map[int64]*heldContent) any { return db.In(slices.Sorted(maps.Keys(byKey))) }
@@ -140,10 +150,17 @@ func holdBlocks(tx *store.Tx, byKey map[int64]*heldContent) {
 		if err := row.Scan(&key, &number, &data); err != nil {
 			return err
 		}
-		byKey[key].blocks[number] = data
-		byKey[key].bytes += len(data)
+		if held := byKey[key]; held.hasBlock(number) {
+			held.blocks[number] = data
+			held.bytes += len(data)
+		}
 		return nil
 	})
+	for _, held := range byKey {
+		if slices.ContainsFunc(held.rows, func(row SpanRow) bool { return held.blocks[row.Block] == nil }) {
+			held.trace.noteMissing(tx)
+		}
+	}
 }
 
 func holdPieces(tx *store.Tx, byKey map[int64]*heldContent) {
@@ -160,6 +177,9 @@ func holdPieces(tx *store.Tx, byKey map[int64]*heldContent) {
 		return nil
 	})
 	pieces := block.InDatabase{Tx: tx, Project: tx.Project}.Pieces(slices.Collect(maps.Keys(used)))
+	if len(pieces) < len(used) {
+		tx.NoteMissing("pieces")
+	}
 	for _, held := range byKey {
 		held.pieces = func([]block.PieceID) map[block.PieceID][]byte { return pieces }
 	}

@@ -177,6 +177,7 @@ func (r *SpanReader) surviveDamage(reads func()) (damaged bool) {
 }
 
 func (r *SpanReader) markDamaged(span *StoredSpan, cause error) {
+	r.trace.noteMissing(r.Tx)
 	if !r.Failed() { // or it is a query that found nothing, and no fault of the trace's
 		span.Damaged = true
 		r.Store.ReportDamage(r.trace.HexID(), cause)

@@ -43,17 +43,27 @@ type Outlines struct {
 }
 
 // OutlinesOf reads the outlines of packed traces, by key.
-func OutlinesOf(tx *store.Tx, keys []int64) map[int64]Outlines {
-	if len(keys) == 0 {
+//
+// A block is numbered by how many spans its trace had before it. Here and below, that
+// leaves out the blocks that came after the trace's row was read, as they may outside a snapshot.
+func OutlinesOf(tx *store.Tx, packed []*Row) map[int64]Outlines {
+	if len(packed) == 0 {
 		return nil
 	}
-	all := make(map[int64]Outlines, len(keys))
+	spans := make(map[int64]int64, len(packed))
+	for _, trace := range packed {
+		spans[trace.Key] = int64(trace.Spans)
+	}
+	all := make(map[int64]Outlines, len(packed))
 	query := `SELECT trace, block, outline FROM span_outlines WHERE project = ? AND trace IN (?) ORDER BY trace, block`
-	tx.Each(query, db.Args(tx.Project, db.In(keys)), func(row db.Row) error {
+	tx.Each(query, db.Args(tx.Project, db.In(KeysOf(packed))), func(row db.Row) error {
 		var key, block int64
 		var encoded []byte
 		if err := row.Scan(&key, &block, &encoded); err != nil {
 			return err
+		}
+		if block >= spans[key] {
+			return nil
 		}
 		outline, err := rollup.DecodeOutline(encoded)
 		if err != nil {
@@ -68,16 +78,28 @@ func OutlinesOf(tx *store.Tx, keys []int64) map[int64]Outlines {
 		all[key] = outlines
 		return nil
 	})
-	for _, outlines := range all {
-		slices.SortFunc(outlines.Rows, inOrderOfStart)
+	for _, trace := range packed {
+		slices.SortFunc(all[trace.Key].Rows, inOrderOfStart)
+		trace.expectSpans(tx, len(all[trace.Key].Rows))
 	}
 	return all
+}
+
+// expectSpans takes the count of the trace's spans that a read has found.
+func (t *Row) expectSpans(tx *store.Tx, found int) {
+	if found < t.Spans {
+		t.noteMissing(tx)
+	}
+}
+
+func (t *Row) noteMissing(tx *store.Tx) {
+	tx.NoteMissing(fmt.Sprint(t.Spans, " spans of trace ", t.Key))
 }
 
 // knowsRows reports whether the reader has all the trace's rows, and reads them if they are few.
 func (r *SpanReader) knowsRows() bool {
 	if r.rows == nil && r.trace.Packed {
-		r.rows = OutlinesOf(r.Tx, []int64{r.trace.Key})[r.trace.Key].Rows
+		r.rows = OutlinesOf(r.Tx, []*Row{r.trace})[r.trace.Key].Rows
 	}
 	return r.rows != nil || r.trace.Packed
 }
@@ -114,14 +136,27 @@ var beforeAllRows = SpanRow{Row: rollup.Row{Start: -1, ID: math.MinInt64}}
 // rowsAfter is a page of Rows.
 func (r *SpanReader) rowsAfter(last SpanRow, limit int) []SpanRow {
 	if !r.knowsRows() {
-		return db.All(r, scanSpan, selectSpans+`WHERE project = ? AND trace = ? AND (start_ns, span_id) > (?, ?)
-			ORDER BY start_ns, span_id LIMIT ?`, r.Project, r.trace.Key, last.Start, int64(last.ID), limit)
+		return r.listedRowsAfter(last, limit)
 	}
 	first, isLast := slices.BinarySearchFunc(r.rows, last, inOrderOfStart)
 	if isLast {
 		first++
 	}
 	return r.rows[first:min(first+limit, len(r.rows))]
+}
+
+func (r *SpanReader) listedRowsAfter(last SpanRow, limit int) []SpanRow {
+	ofTrace := store.Where(`project = ? AND trace = ? AND block < ?`, r.Project, r.trace.Key, r.trace.Spans)
+	rows := db.All(r, scanSpan, selectSpans+`WHERE `+ofTrace.SQL()+` AND (start_ns, span_id) > (?, ?)
+		ORDER BY start_ns, span_id LIMIT ?`, ofTrace.With(last.Start, int64(last.ID), limit)...)
+	switch {
+	case len(rows) == limit:
+	case last == beforeAllRows:
+		r.trace.expectSpans(r.Tx, len(rows))
+	case r.OnCluster(): // where the last page may be short because the trace is being deleted
+		r.trace.expectSpans(r.Tx, int(r.Int(`SELECT count(*) FROM spans WHERE `+ofTrace.SQL(), ofTrace.Args...)))
+	}
+	return rows
 }
 
 // SurvivingRows is Rows for a job that goes on past damage.

@@ -31,10 +31,10 @@ func newLedger() *rollup.Ledger { return &rollup.Ledger{Nodes: map[rollup.SpanID
 
 // openStored gets stored traces ready to grow. A packed one's tokens are counted again from its few rows.
 func openStored(tx *store.Tx, stored map[string]*traces.Row) map[string]*growingTrace {
-	var packed []int64
+	var packed []*traces.Row
 	for _, row := range stored {
 		if row.Packed {
-			packed = append(packed, row.Key)
+			packed = append(packed, row)
 		}
 	}
 	outlines := traces.OutlinesOf(tx, packed)
@@ -48,6 +48,9 @@ func openStored(tx *store.Tx, stored map[string]*traces.Row) map[string]*growing
 		}
 		trace.ledger = newLedger()
 		trace.outlined, trace.sums = outlines[row.Key].Rows, outlines[row.Key].Sums
+		if len(trace.outlined) < row.Spans && tx.OnCluster() {
+			tx.Fail(db.ErrOutOfStep) // or the spans that a worker doesn't show yet could be stored twice
+		}
 		for i := range trace.outlined {
 			trace.ledger.Add(&trace.outlined[i].Row)
 		}

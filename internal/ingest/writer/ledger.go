@@ -40,11 +40,7 @@ func askAround(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger, rows []ro
 
 // askForNodes asks for some spans, both those that have arrived and those awaited.
 func askForNodes(tx *store.Tx, trace *traces.Row, ids []int64, visit func(rollup.SpanID, rollup.Node)) {
-	wanted := store.Where(`project = ? AND trace = ? AND span_id IN (?)`, tx.Project, trace.Key, db.In(ids))
-	query := `SELECT span_id, TRUE, parent_id, class, input_tokens, output_tokens, usage_below
-		FROM spans ` + tx.UsingIndex("spans_by_id") + ` WHERE ` + wanted.SQL() + `
-		UNION ALL SELECT span_id, FALSE, 0, 0, 0, 0, usage_below FROM awaited_spans WHERE ` + wanted.SQL()
-	tx.Ask(query, wanted.With(wanted.Args...), func(row db.Row) error {
+	scan := func(row db.Row) error {
 		var id, parent, class int64
 		var node rollup.Node
 		err := row.Scan(&id, &node.Arrived, &parent, &class, &node.Usage.Input, &node.Usage.Output, &node.Below)
@@ -55,7 +51,14 @@ func askForNodes(tx *store.Tx, trace *traces.Row, ids []int64, visit func(rollup
 		node.Kind = rollup.KindOf(class)
 		visit(rollup.SpanID(id), node)
 		return nil
-	})
+	}
+	for _, rows := range []string{
+		`SELECT span_id, TRUE, parent_id, class, input_tokens, output_tokens, usage_below
+			FROM spans ` + tx.UsingIndex("spans_by_id"),
+		`SELECT span_id, FALSE, 0, 0, 0, 0, usage_below FROM awaited_spans`,
+	} {
+		tx.AskByKey(rows+` WHERE project = ? AND trace = ?`, db.Args(tx.Project, trace.Key), "span_id", ids, scan)
+	}
 }
 
 // saveMark stores what has changed about the usage below a span of a stored trace, or below a parent that it awaits.

@@ -33,7 +33,7 @@ func (w *World) Tables() map[string]string {
 			WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'`
 		if tx.Postgres() {
 			catalogue = `SELECT table_name::text, column_name::text FROM information_schema.columns
-				WHERE table_schema = 'public'`
+				WHERE table_schema = current_schema()`
 		}
 		for _, column := range db.All(tx, func(row db.Row) (names [2]string, err error) {
 			err = row.Scan(&names[0], &names[1])

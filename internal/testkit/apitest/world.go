@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"divergent/internal/access"
+	"divergent/internal/admin"
 	"divergent/internal/client"
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -70,7 +71,7 @@ func NewWorld(t *testing.T, engine Engine) *World { return NewWorldWith(t, engin
 // NewWorldWith starts a server that has some options of div serve.
 func NewWorldWith(t *testing.T, engine Engine, flags server.Options) *World {
 	flags.SessionSecret = SessionSecret
-	w := &World{T: t, Engine: engine, Location: NewDatabase(t, engine), Elapsed: &atomic.Int64{}}
+	w := &World{T: t, Engine: engine, Location: newDatabase(t, engine), Elapsed: &atomic.Int64{}}
 	options := store.Options{Retention: Retention, ReviewedRetention: Retention, FeedRetention: FeedRetention, Now: w.Now}
 	if engine == SQLite {
 		options.OnStatement = checkPlans(t, w.Location)
@@ -87,6 +88,16 @@ func NewWorldWith(t *testing.T, engine Engine, flags server.Options) *World {
 	})
 	w.Site = NewSite(site.URL)
 	return w.NewOrg("default")
+}
+
+// newDatabase is a sharded one under make test-citus.
+func newDatabase(t *testing.T, engine Engine) string {
+	if engine == SQLite || CitusURL() == "" {
+		return NewDatabase(t, engine)
+	}
+	location := NewCitusSchema(t)
+	Check(t, admin.Shard(ctx, location, func(string) {}))
+	return location
 }
 
 // NewOrg is the same server, as the lead of a new org sees it.

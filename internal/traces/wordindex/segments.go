@@ -55,6 +55,12 @@ func readPages(tx *store.Tx, wanted []int64) map[int64][]byte {
 			return err
 		})
 	}
+	for _, page := range wanted {
+		if pages[page] == nil {
+			tx.NoteMissing(fmt.Sprint("page ", page))
+			break
+		}
+	}
 	return pages
 }
 
