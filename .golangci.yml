@@ -92,6 +92,8 @@ linters:
           deny:
             - { pkg: divergent/internal/access, desc: that feature imports this one }
             - { pkg: divergent/internal/audit, desc: that feature imports this one }
+          list-mode: lax
+          allow: [divergent/internal/audit/stats] # plain arithmetic, which imports nothing of ours
         no-test-rigs-in-the-product:
           files:
             - "$all"

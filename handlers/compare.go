@@ -85,7 +85,7 @@ func (v *Visit) chooseSides(page *audit.Comparison) error {
 	page.Query.A, page.Query.B = values[0], values[1]
 	sides, err := page.Query.Sides()
 	if err != nil {
-		return nil // the comparison says what is wrong
+		return nil //nolint:nilerr // the comparison says what is wrong
 	}
 	var lastSeen [2]int64
 	for i, side := range []domain.Filter{sides.A, sides.B} {

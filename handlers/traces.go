@@ -49,7 +49,7 @@ func (v *Visit) listing(kind domain.ListKind) (list traces.Listing, _ error) {
 	queue, err := v.api.Queue(v.ctx, list.Queue)
 	list.QueueName = queue.Name
 	if listProblem(list, err) != nil {
-		return list, nil // and the list itself will say so
+		return list, nil //nolint:nilerr // the list itself will say so
 	}
 	return list, err
 }

@@ -67,7 +67,11 @@ func sendEveryLayout(t *testing.T, server *testkit.Process) {
 		"eventName":"gen_ai.evaluation.result","attributes":[
 		{"key":"gen_ai.evaluation.name","value":{"stringValue":"early"}},
 		{"key":"gen_ai.evaluation.score.value","value":{"doubleValue":1}}]}]}]}]}`, testkit.TraceID(5), testkit.SpanID(1))
-	testkit.Must(server.Try(http.MethodPost, "/v1/logs", server.LeadKey, evaluation, "Content-Type", "application/json"))(t)
+	testkit.Must(
+		server.Try(http.MethodPost, "/v1/logs", server.LeadKey, evaluation, "Content-Type", "application/json"),
+	)(
+		t,
+	)
 }
 
 // cantJudgeThenRemove passes a trace through the sample's queue.

@@ -33,7 +33,8 @@ func (s Service) Trace(
 			return maskedDetail(trace), nil
 		}
 		var rows []SpanRow
-		detail.Damaged = tx.SurviveDamage(trace.HexID(), func() { rows = SpansOf(tx, trace).rowsAfter(after, query.Limit+1) })
+		spans := SpansOf(tx, trace)
+		detail.Damaged = spans.surviveDamage(func() { rows = spans.rowsAfter(after, query.Limit+1) })
 		rows, more := store.Page(rows, query.Limit)
 		detail.Trace = Present(tx, trace)[0]
 		detail.Spans = make([]domain.SpanRow, len(rows))

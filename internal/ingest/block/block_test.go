@@ -2,6 +2,7 @@ package block_test
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -48,4 +49,46 @@ func TestDamageIsNeverReadAsContent(t *testing.T) {
 			t.Errorf("a change to byte %d was read as %+v", i, records)
 		}
 	}
+}
+
+// storedTrace is a block.Source in memory.
+type storedTrace struct {
+	blocks [][]byte
+	pieces map[block.PieceID][]byte
+}
+
+func (s storedTrace) FirstBlocks(count int) [][]byte                  { return s.blocks[:count] }
+func (s storedTrace) Pieces([]block.PieceID) map[block.PieceID][]byte { return s.pieces }
+
+func TestBlocksThatBuildOnEachOtherAndSharePiecesComeBackInAnyOrder(t *testing.T) {
+	source := make([]byte, 150_000)
+	testkit.Must(rand.NewChaCha8([32]byte{1}).Read(source))(t)
+	rapid.Check(t, func(t *rapid.T) {
+		cutter := block.Cutter{Seen: &block.Sightings{}}
+		stored := storedTrace{pieces: map[block.PieceID][]byte{}}
+		var base block.Base
+		var want [][]byte
+		for range rapid.IntRange(1, 6).Draw(t, "blocks") {
+			start := rapid.IntRange(0, len(source)).Draw(t, "start")
+			data := source[start:rapid.IntRange(start, len(source)).Draw(t, "end")]
+			packer := block.Packer{Cutter: &cutter}
+			packer.Add(block.Record{Origin: &otlp.Origin{}, Data: data})
+			stored.blocks = append(stored.blocks, block.Compress(packer.Plain, base))
+			if len(base.Sums) == len(want) {
+				base = base.With(packer.Plain)
+			}
+			want = append(want, data)
+		}
+		for id, piece := range cutter.Pieces {
+			stored.pieces[id] = piece.Data()
+		}
+		reader := block.Reader{Source: stored}
+		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(want)-1), 1, 6).Draw(t, "order") {
+			var got []byte
+			testkit.Check(t, reader.EachWhole(stored.blocks[i], func(record block.Record) { got = record.Data }))
+			if !bytes.Equal(got, want[i]) {
+				t.Fatalf("block %d changed", i)
+			}
+		}
+	})
 }

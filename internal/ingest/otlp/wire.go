@@ -34,7 +34,7 @@ func (r *fieldReader) next() bool {
 	// Nearly every field is a string or a message with a small number, whose length takes a byte or two.
 	const moreBit, typeBits = 0x80, 7
 	rest := r.rest
-	if len(rest) < 3 || rest[0] >= moreBit || rest[0] <= typeBits || protowire.Type(rest[0]&typeBits) != protowire.BytesType {
+	if len(rest) < 3 || rest[0]&(moreBit|typeBits) != byte(protowire.BytesType) || rest[0] <= typeBits {
 		return r.nextOfAnyKind()
 	}
 	start, size := 2, int(rest[1])

@@ -94,7 +94,8 @@ func moved(data []byte, size int64) []byte {
 	if spare == nil {
 		spare = new(make([]byte, 0, size))
 	}
-	larger := append((*spare)[:0], data...)
+	larger := (*spare)[:len(data)]
+	copy(larger, data)
 	if isPowerOfTwo(cap(data)) {
 		outgrown[bits.Len(uint(cap(data)))].Put(&data)
 	}

@@ -38,7 +38,13 @@ func (o Outline) Encode() []byte {
 				encoded = append(binary.AppendVarint(encoded, int64(len(text))), text...)
 			}
 		}
-		numbers := [...]int64{row.Start - previousStart, row.End - row.Start, row.Class(), row.Usage.Input, row.Usage.Output}
+		numbers := [...]int64{
+			row.Start - previousStart,
+			row.End - row.Start,
+			row.Class(),
+			row.Usage.Input,
+			row.Usage.Output,
+		}
 		for _, number := range numbers {
 			encoded = binary.AppendVarint(encoded, number)
 		}

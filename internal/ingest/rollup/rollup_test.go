@@ -121,3 +121,23 @@ func TestAStoredSummaryMergesToTheSameWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOutlineComesBackAsItWentAndDamageNeverPanics(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		outline := rollup.Outline{Sum: rapid.Uint32().Draw(t, "sum"), Rows: drawRows(t)}
+		for i := range outline.Rows {
+			row := &outline.Rows[i]
+			row.SetClass(rapid.Int64Range(0, 4).Draw(t, "kind")*4 + rapid.Int64Range(0, 2).Draw(t, "status"))
+			row.Name = rapid.SampledFrom([]string{"", "chat", "检索"}).Draw(t, "name")
+			row.Start = rapid.Int64Min(0).Draw(t, "start")
+			row.End = rapid.Int64Min(row.Start).Draw(t, "end")
+		}
+		encoded := outline.Encode()
+		testkit.Equal(t, "outline", testkit.Must(rollup.DecodeOutline(encoded))(t), outline)
+		if _, err := rollup.DecodeOutline(encoded[:len(encoded)-1]); err == nil {
+			t.Fatal("an outline that was cut short was read")
+		}
+		encoded[rapid.IntRange(0, len(encoded)-1).Draw(t, "place")] = rapid.Byte().Draw(t, "damage")
+		_, _ = rollup.DecodeOutline(encoded)
+	})
+}

@@ -102,12 +102,15 @@ func hasMarksOf(tx *store.Tx, trace *traces.Row, ledger *rollup.Ledger) bool {
 	}
 	stored := map[int64]int64{}
 	const ofTrace = ` WHERE project = ? AND trace = ? AND usage_below IS NOT NULL`
-	tx.Each(`SELECT span_id, usage_below FROM spans`+ofTrace+` UNION ALL SELECT span_id, usage_below FROM awaited_spans`+ofTrace,
-		db.Args(tx.Project, trace.Key, tx.Project, trace.Key), func(row db.Row) error {
+	tx.Each(
+		`SELECT span_id, usage_below FROM spans`+ofTrace+` UNION ALL SELECT span_id, usage_below FROM awaited_spans`+ofTrace,
+		db.Args(tx.Project, trace.Key, tx.Project, trace.Key),
+		func(row db.Row) error {
 			var id, mark int64
 			err := row.Scan(&id, &mark)
 			stored[id] = mark
 			return err
-		})
+		},
+	)
 	return maps.Equal(stored, wanted)
 }

@@ -19,10 +19,16 @@ import (
 // AddLogs stores GenAI log records, for their spans to take up whichever comes first.
 func (s *Service) AddLogs(ctx context.Context, project int64, logs []ingest.Log, refused ingest.Refusals) error {
 	for batch := range slices.Chunk(logs, ingest.BatchSpans) {
-		_, err := store.Write(ctx, s.Store, store.Server(project), store.NoLocksInBulk, func(tx *store.Tx) (struct{}, error) {
-			addLogs(tx, batch, refused)
-			return struct{}{}, nil
-		})
+		_, err := store.Write(
+			ctx,
+			s.Store,
+			store.Server(project),
+			store.NoLocksInBulk,
+			func(tx *store.Tx) (struct{}, error) {
+				addLogs(tx, batch, refused)
+				return struct{}{}, nil
+			},
+		)
 		if err != nil {
 			return err
 		}

@@ -17,8 +17,6 @@ const (
 	foreign  // a letter, digit or mark outside ASCII
 	unspaced // of a script that puts no spaces between words, so each character counts as one
 	symbol   // a word by itself, such as an emoji
-
-	plain = lower | upper | digit
 )
 
 // asciiClasses has a separator for each byte of a longer character, which wideCharacter then looks at.

@@ -149,7 +149,8 @@ func (w *pageWriter) add(term uint64, places []uint32) {
 }
 
 func (w *pageWriter) encodeBitmap(places []uint32, size int) {
-	bitmap := append(w.encoded[:0], make([]byte, size)...)
+	bitmap := resized(w.encoded, size)
+	clear(bitmap)
 	for _, place := range places {
 		bitmap[place/8] |= 1 << (place % 8)
 	}
