@@ -59,7 +59,7 @@ bench: setup
 	go run ./e2e/bench $(BENCH)
 
 screenshot: setup
-	go test ./e2e/dashboard -run TestScreenshot -count 1 -screenshot "$(CURDIR)/docs/screenshot.png"
+	go test ./e2e/dashboard -run TestPictures -count 1 -pictures "$(CURDIR)/docs"
 
 dist: setup
 	.ci/dist

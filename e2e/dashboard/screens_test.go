@@ -1,7 +1,6 @@
 package dashboard_test
 
 import (
-	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -148,22 +147,5 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 			b.sees("#import-outcome", "Imported")
 			examine("what came of an import")
 		})
-	}
-}
-
-var screenshot = flag.String("screenshot", "", "where TestScreenshot saves the README's picture")
-
-func TestScreenshot(t *testing.T) {
-	m := newTeam(t)
-	testkit.Must(m.lead.LoadSample(t.Context()))(t)
-	b := m.leadTab()
-	b.check(b.SetViewportSize(1360, 800))
-	b.press("j", "Enter")
-	b.at("/traces/")
-	b.press("y", "4")
-	b.sees(score("sample.helpfulness"), "Saved")
-	b.sees("#pane", "Assistant")
-	if *screenshot != "" {
-		testkit.Must(b.Screenshot(playwright.PageScreenshotOptions{Path: screenshot}))(t)
 	}
 }
