@@ -71,11 +71,11 @@ func keysInSpans(tx *store.Tx, selected *Selection, order Direction, limit int) 
 	}
 	keys := selected.words.keys(tx, selected, order, limit)
 	keys = order.merge(keys, selected.words.keysNotReadAgain(tx, *selected, order, limit), limit)
-	if selected.words.byID == nil {
-		return keys
+	for _, named := range selected.words.byID {
+		withID := append([]source{named}, selected.sources...)
+		keys = order.merge(keys, keysInAll(tx, withID, selected, order, limit), limit)
 	}
-	withID := append([]source{*selected.words.byID}, selected.sources...)
-	return order.merge(keys, keysInAll(tx, withID, selected, order, limit), limit)
+	return keys
 }
 
 // keysInAll walks the sparsest source in order, checks each trace against the others, and stops at the limit.

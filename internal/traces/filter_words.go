@@ -1,8 +1,6 @@
 package traces
 
 import (
-	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +12,7 @@ import (
 	"divergent/internal/traces/wordindex"
 )
 
-// narrowByWords keeps the traces that have the words of q in their spans or in a remark, or whose id it starts.
+// narrowByWords keeps the traces that have the words of q in their spans or in a remark, or that it names by an id.
 func (s *Selection) narrowByWords(tx *store.Tx, filter domain.Filter) error {
 	if utf8.RuneCountInString(filter.Q) > domain.MaxQueryLength {
 		return domain.Invalid("q", "can be up to %d characters", domain.MaxQueryLength)
@@ -31,36 +29,17 @@ func (s *Selection) narrowByWords(tx *store.Tx, filter domain.Filter) error {
 	}
 	s.words = &wordSearch{query: wording.Query, onlyOwn: filter.QIn == domain.OwnText, read: map[int64]*domain.Match{}}
 	if !s.words.onlyOwn {
-		s.words.byID = idSource(tx, filter.Q)
+		s.words.byID = idSources(tx, filter.Q)
 		s.remarks = searchRemarks(tx, wording)
 	}
 	return nil
-}
-
-var startOfID = regexp.MustCompile(`^[0-9a-f]{8,32}$`)
-
-// idSource is the traces whose ids start with some text, or nil if no id could. Some tools write ids with dashes.
-func idSource(tx *store.Tx, typed string) *source {
-	digits := strings.ToLower(strings.ReplaceAll(strings.Trim(typed, " \t\r\n\"'#…."), "-", ""))
-	digits = strings.TrimPrefix(digits, "0x")
-	if !startOfID.MatchString(digits) {
-		return nil
-	}
-	padded := func(digit string) []byte {
-		id, _ := hex.DecodeString(digits + strings.Repeat(digit, 32-len(digits)))
-		return id
-	}
-	starting := allTraces(tx)
-	starting.sparse = "traces_by_id"
-	starting.where.And(`s.trace_id >= ? AND s.trace_id <= ?`, padded("0"), padded("f"))
-	return &starting
 }
 
 // wordSearch finds the traces that have some words in their spans. It remembers what it has looked up and read.
 type wordSearch struct {
 	query   search.Query
 	onlyOwn bool
-	byID    *source
+	byID    []source // a trace in any of these is found whatever its words
 
 	index  *wordindex.Lookup
 	usedIn *db.Tx                  // the index's transaction, after which its segments may be merged away

@@ -172,7 +172,7 @@ func randomFilter(
 			return slices.Contains(values(m), *field)
 		})
 	}
-	label(&filter.Q, func(m *modelTrace) []string { return append(slices.Clip(m.words), m.name) })
+	label(&filter.Q, func(m *modelTrace) []string { return append(slices.Clip(m.words), m.name, m.session) })
 	label(&filter.Name, func(m *modelTrace) []string { return []string{m.name} })
 	label(&filter.Session, func(m *modelTrace) []string { return []string{m.session} })
 	label(&filter.User, func(m *modelTrace) []string { return []string{m.user} })
