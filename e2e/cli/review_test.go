@@ -76,6 +76,8 @@ func TestQueuesAreMadeAndFilled(t *testing.T) {
 	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1), "--span", testkit.SpanID(3)), domain.Added{Added: 1})
 	testkit.Equal(t, "the result", add(s.lead, testkit.TraceID(1)+"/"+testkit.SpanID(3)), domain.Added{Already: 1})
 	testkit.Equal(t, "the result", add(s.lead, "-"), domain.Added{})
+	s.lead.run("score", testkit.TraceID(1), "relevant", "true", "--span", testkit.SpanID(2))
+	testkit.Equal(t, "the scored spans", add(s.lead, "--spans-with", "relevant", "--dry-run"), domain.Added{Added: 1})
 	testkit.Contains(t, s.lead.fail("queues", "add", queue.ID), "--all")
 	testkit.Contains(t, s.lead.fail("queues", "add", queue.ID, testkit.TraceID(3), "--errors"), "in one way")
 	testkit.Contains(t, s.lead.run("queues"), queue.ID, "0/3", "correct, tone")

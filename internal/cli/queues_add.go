@@ -21,6 +21,7 @@ type newItems struct {
 	sample      float64
 	seed        domain.Seed
 	span        string
+	spansWith   string
 	all, dryRun bool
 	sessions    bool
 }
@@ -37,12 +38,15 @@ QUEUE is its id or its name. - reads ids from standard input.`,
   div queues add Failures 4bf92f3577b34da6a3ce929d0e0e4736 --span 00f067aa0ba902b7
   div queues add Conversations --sessions chat-42 chat-57
   div queues add Failures --errors --since 7d --sample 0.1 --dry-run
+  div queues add Retrieval --spans-with relevant --sample 0.1
   div scores --name correct --json | jq -r 'select(.value == false).trace_id' | div queues add Failures -`,
 		Args:              takes(1, -1),
 		ValidArgsFunction: completeArguments(offerQueues, offerTraces),
 		RunE:              remote(options.add),
 	}
 	command.Flags().StringVar(&options.span, "span", "", "add only the span with this `id`, of the one trace listed")
+	command.Flags().StringVar(&options.spansWith, "spans-with", "",
+		"in place of the matching traces, add their spans that have a score of this `name`")
 	command.Flags().BoolVar(&options.sessions, "sessions", false, "the ids listed are those of sessions")
 	command.Flags().BoolVar(&options.dryRun, "dry-run", false, "count, and add nothing")
 	command.Flags().BoolVar(&options.all, "all", false, "add every trace, with no filter")
@@ -90,14 +94,14 @@ func describeAdded(total domain.Added, noun, queue string, dryRun bool) screen.T
 func (o *newItems) requests(r *run) (requests []domain.NewItems, _ error) {
 	ids := r.args[1:]
 	sample := given(r, "sample", o.sample)
-	byFilter := o.all || sample != nil || o.seed != "" || !o.filter.IsEmpty()
+	byFilter := o.all || sample != nil || o.seed != "" || o.spansWith != "" || !o.filter.IsEmpty()
 	switch {
 	case byFilter == (len(ids) > 0):
 		return nil, usageError(r.command, "say what to add in one way: trace ids, or filters such as --errors, or --all")
 	case o.span != "" && (o.sessions || len(ids) != 1 || ids[0] == "-"):
 		return nil, usageError(r.command, "--span goes with one trace id; for more, write each as TRACE/SPAN")
 	case byFilter:
-		return []domain.NewItems{{Filter: &o.filter, Sample: sample, Seed: o.seed}}, nil
+		return []domain.NewItems{{Filter: &o.filter, Sample: sample, Seed: o.seed, SpansWith: o.spansWith}}, nil
 	case o.span != "":
 		ids = []string{ids[0] + "/" + o.span}
 	}
