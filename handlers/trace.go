@@ -38,6 +38,15 @@ func (v *Visit) Trace() error {
 	return v.render(traces.Trace(page))
 }
 
+// Expiry says when a trace will be deleted.
+func (v *Visit) Expiry() error {
+	detail, err := v.api.Trace(v.ctx, v.Param("trace"), domain.SpanQuery{Limit: 1})
+	if err != nil {
+		return err
+	}
+	return v.render(traces.Expiry(detail.Trace))
+}
+
 // Find lists the spans that hold some text, for the tree to mark.
 func (v *Visit) Find() error {
 	found, err := v.api.FindInTrace(v.ctx, v.Param("trace"), v.QueryParam("q"))

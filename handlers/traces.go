@@ -12,6 +12,9 @@ import (
 
 // Traces lists traces or, if there are none at all, says how to send one.
 func (v *Visit) Traces() error {
+	if v.caller.IsAnnotator() { // they have no list, but this is the address that people bookmark and pass on
+		return v.Redirect(http.StatusSeeOther, "/home")
+	}
 	listing, err := v.listing(domain.TraceList)
 	if err != nil {
 		return err

@@ -57,6 +57,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/traces/:trace/raw", (*visit).Raw)
 	get("/traces/:trace/spans/:span/media/:media", (*visit).Media)
 	get("/traces/:trace/find", (*visit).Find)
+	get("/traces/:trace/expiry", (*visit).Expiry)
 	get("/traces/:trace/back", (*visit).Back)
 	get("/traces/:trace/delete", (*visit).DeleteTraceDialog)
 	post("/traces/:trace/delete", (*visit).DeleteTrace)

@@ -74,3 +74,16 @@ func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
 	b.open("/audit?name=correct")
 	b.sees("#corrected-rate", "no random sample")
 }
+
+func TestHomeOffersASampleByTheScoresTitle(t *testing.T) {
+	m := newTeam(t)
+	rule := domain.CriterionRule{DataType: domain.Boolean, Title: new("True to the facts")}
+	testkit.Must(m.lead.SetCriterion(t.Context(), "qa.v2", rule))(t)
+	m.sendQuestions(1)
+	m.score(m.LeadKey, 1, "qa.v2", domain.Bool(true), "")
+	b := m.leadTab()
+	b.open("/home?days=365")
+	b.sees(".notice", "People have no rate here for True to the facts")
+	b.click(`button:text-is("Draw a random sample for True to the facts")`)
+	b.sees("main", "Start reviewing")
+}

@@ -20,6 +20,6 @@ func TestAQueuesQuestionIsNotTheDefaultOnOtherKindsOfTrace(t *testing.T) {
 	b.counts(".question", 3)
 	b.open(tracePath(2))
 	b.counts(".question", 0)
-	b.click(`:text("Show 3 more names")`)
+	b.click(`:text("Show 3 more scores")`)
 	b.counts(".question", 3)
 }

@@ -105,6 +105,35 @@ func TestSampleDataIsMarkedAndRemovable(t *testing.T) {
 	b.sees("main", "No scores yet")
 }
 
+func TestAScoreOrANoteEndsTheExpiryThatIsShown(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	m.sendQuestions(2)
+	b := m.leadTab()
+	b.open(tracePath(1))
+	b.sees(".trace-head", "expires in 30 d")
+	b.click(score("correct") + "[value=true]")
+	b.sees(".trace-head", "doesn’t expire")
+
+	b.open(tracePath(2))
+	b.sees(".trace-head", "expires in 30 d")
+	b.press("w")
+	b.write("Vague")
+	b.press("Control+Enter")
+	b.sees(".trace-head", "doesn’t expire")
+}
+
+func TestAnAnnotatorsBookmarkOfTheListLeadsHome(t *testing.T) {
+	m := newTeam(t)
+	annotator := testkit.AddKey(t, m.lead, "Annotator A", "Annotator")
+	b := newTab(t, m.URL)
+	b.open("/traces?errors=true")
+	b.fill("[name=key]", annotator.Secret)
+	b.press("Enter")
+	b.at("/home$")
+	b.sees("main", "Nothing to review")
+}
+
 func TestDeletingATraceAsksFirst(t *testing.T) {
 	m := newTeam(t)
 	m.send(testkit.Chat(1, "Kept", "Answer"), testkit.Chat(2, "Deleted", "Answer"))

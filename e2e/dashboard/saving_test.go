@@ -343,7 +343,7 @@ func TestASessionPageGrowsWithWhatIsShown(t *testing.T) {
 		t.Errorf("the page takes %d bytes with 300 criteria, and %d with 10", many, few)
 	}
 	b.open("/sessions?id=chat")
-	b.click("text=Show 294 more names")
+	b.click("text=Show 294 more scores")
 	b.click(score("name299") + `[value="4"]`)
 	m.stored("name299=4")
 }

@@ -45,7 +45,7 @@ var pages = []page{
 	{"GET /", signedIn, ""},
 	{"GET /home", signedIn, ""},
 	{"POST /home/sample", leads, "name=verdict"},
-	{"GET /traces", readers, ""},
+	{"GET /traces", signedIn, ""}, // an annotator is led to Home
 	{"GET /traces/activity", readers, ""},
 	{"GET /traces/suggestions", readers, ""},
 	{"GET /traces/new", readers, ""},
@@ -64,6 +64,7 @@ var pages = []page{
 	{"GET /traces/:trace/raw", signedIn, "span={span}"},
 	{"GET /traces/:trace/spans/:span/media/:media", signedIn, ""},
 	{"GET /traces/:trace/find", signedIn, "q=question"},
+	{"GET /traces/:trace/expiry", signedIn, ""},
 	{"GET /traces/:trace/back", signedIn, ""},
 	{"GET /traces/:trace/questions", signedIn, ""},
 	{"GET /traces/:trace/delete", signedIn, ""}, // a dialog, of what they can read anyway

@@ -166,7 +166,7 @@ func (m *homeMaker) addTrust(ctx context.Context) error {
 			Keeps:  func(target figures.Target) bool { return target.Part == domain.WholeTrace },
 		})
 		if byPeople > 0 && !slices.ContainsFunc(m.home.Quality, isSampled) {
-			m.home.NoSample = append(m.home.NoSample, name)
+			m.home.NoSample = append(m.home.NoSample, domain.TitledName{Name: name, Title: study.Title()})
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ import (
 	. "divergent/internal/testkit/apitest"
 )
 
+var onlyCorrect = []domain.TitledName{{Name: "correct", Title: "correct"}}
+
 func homeOf(w *World) domain.Home { return Must(w.Lead.Home(ctx, domain.HomeQuery{}))(w.T) }
 
 func TestHomeCallsAMoveAChangeOnlyBeyondChance(t *testing.T) {
@@ -62,7 +64,7 @@ func TestHomeGivesPeopleARateOnlyOnARandomSample(t *testing.T) {
 		review(w.Reviewer("A"), domain.NewItems{Filter: &domain.Filter{Errors: true}, Sample: new(1.0)}, 2)
 		review(w.Reviewer("B"), domain.NewItems{Traces: TraceIDs(1, 3)}, 2)
 		home := homeOf(w)
-		Equal(t, "errors and picks", []any{len(home.Quality), home.NoSample}, []any{0, []string{"correct"}})
+		Equal(t, "errors and picks", []any{len(home.Quality), home.NoSample}, []any{0, onlyCorrect})
 
 		review(w.Reviewer("C"), domain.NewItems{Filter: &domain.Filter{Since: "7d"}, Sample: new(1.0)}, 6)
 		w.Score(w.Lead, 3, "correct", false)
@@ -138,7 +140,7 @@ func TestOneClickOnHomeDrawsASampleThatHomeThenCounts(t *testing.T) {
 	w := NewWorld(t, SQLite)
 	w.Chats(1, 300)
 	w.Score(w.Lead, 1, "correct", true)
-	Equal(t, "names with no sample", homeOf(w).NoSample, []string{"correct"})
+	Equal(t, "names with no sample", homeOf(w).NoSample, onlyCorrect)
 	cookie := w.SignIn(t, w.Lead.Secret)
 	for range 2 {
 		form := []byte("name=correct&started_since=14d")
@@ -187,7 +189,7 @@ func TestHomeLeavesOutARulesSampleUntilMostOfThePeriodsIsReviewed(t *testing.T) 
 		w.Pass(time.Second)
 
 		reviewSome(w, queue, 5)
-		Equal(t, "with its oldest few", []any{peoplesItems(w), homeOf(w).NoSample}, []any{[]int(nil), []string{"correct"}})
+		Equal(t, "with its oldest few", []any{peoplesItems(w), homeOf(w).NoSample}, []any{[]int(nil), onlyCorrect})
 		reviewSome(w, queue, 16)
 		Equal(t, "with most in all, but few of this week's", peoplesItems(w), []int{0, 20})
 		reviewSome(w, queue, 3)

@@ -36,8 +36,8 @@ A figure is called better or worse only when its move is beyond chance.`,
 
 func printHome(out *screen.Screen, home domain.Home) {
 	printMovements(out, "Quality", home.Quality)
-	for _, name := range home.NoSample {
-		out.Line(screen.Dim.F("People scored %s, but on no random sample, so it has no rate by people.", name))
+	for _, score := range home.NoSample {
+		out.Line(screen.Dim.F("People scored %s, but on no random sample, so it has no rate by people.", score.Title))
 	}
 	if home.LeftOut > 0 {
 		out.Line(screen.Dim.F("%s of judges left out.", words.Count(home.LeftOut, "more line")))

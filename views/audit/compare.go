@@ -158,8 +158,11 @@ func (c Comparison) listed() int {
 
 // tracesOf links to the traces that a side's count of traces counts.
 func (c Comparison) tracesOf(side domain.Side) string {
-	filter := layout.Pick(side.Label == c.Result.A.Label, c.Sides.A, c.Sides.B)
-	return layout.TracesURL(scoredBy(filter, c.Result.Measure))
+	return layout.TracesURL(scoredBy(c.filterOf(side), c.Result.Measure))
+}
+
+func (c Comparison) filterOf(side domain.Side) domain.Filter {
+	return layout.Pick(side.Label == c.Result.A.Label, c.Sides.A, c.Sides.B)
 }
 
 // scoredBy narrows a filter to the traces that have a score of the kind that is measured.

@@ -2,6 +2,7 @@
 package home
 
 import (
+	"strings"
 	"time"
 
 	"divergent/internal/domain"
@@ -72,6 +73,14 @@ func disputesText(disputes domain.OpenDisputes) string {
 		return "Disputes"
 	}
 	return words.Count(*disputes.Open, "dispute")
+}
+
+func titles(scores []domain.TitledName) string {
+	var all []string
+	for _, score := range scores {
+		all = append(all, score.Title)
+	}
+	return strings.Join(all, ", ")
 }
 
 func writer(movement domain.Movement) func(*float64) string {
