@@ -57,6 +57,24 @@ func TestComparesCountsOpenWhatTheyCount(t *testing.T) {
 	b.at("/audit?")
 }
 
+func TestASideWithNoJudgedTurnOfItsOwnStillLeadsToItsTraces(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	for i, version := range []string{"v1", "v2"} {
+		session, last := "chat-"+version, uint64(2*i+2)
+		opening := turnOf(session, last-1, "Answer", "user", "Question")
+		opening.Resource = testkit.Attributes{"service.version": version}
+		m.send(opening, turnOf(session, last, "Goodbye", "user", "Thanks"))
+		judgement := domain.Judgement{Name: "correct", Value: domain.Bool(true), SessionID: session}
+		testkit.Must(m.lead.SetScore(t.Context(), testkit.TraceID(last), judgement))(t)
+	}
+	b := m.leadTab()
+	b.open("/audit/compare?name=correct&a=v1&b=v2")
+	b.click(`#sides a:text-is("its traces") >> nth=1`)
+	b.at("version=v2")
+	b.counts(rows, 1)
+}
+
 func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()

@@ -132,3 +132,14 @@ func TestASignedInPersonAcceptsAnInvitationAsThemselves(t *testing.T) {
 	b.at("/p/support" + tracePath(1) + `\?span=`)
 	b.sees("#pane", "Question")
 }
+
+func TestALongProjectNameLeavesEveryTabOnAPhone(t *testing.T) {
+	m := newTeam(t)
+	b := m.leadTab()
+	b.open("/settings/projects")
+	b.fill(`form[hx-post$="/settings/projects"] [name=name]`, "Customer support in Europe")
+	b.press("Enter")
+	b.sees(".topbar .projects > summary", "Customer support")
+	b.check(b.SetViewportSize(390, 800))
+	b.until(`(nav => nav.scrollWidth <= nav.clientWidth)(document.querySelector(".topbar nav"))`)
+}
