@@ -33,10 +33,12 @@ test: setup
 # The API's tests on a Citus cluster, each in a schema of its own: see docs/cluster.md.
 test-citus:
 	@test -n "$$TEST_CITUS_URL" || { echo "Set TEST_CITUS_URL to a database on a Citus coordinator." >&2; exit 1; }
-	go test -tags citus -count 1 -p 1 -timeout 60m $(API_TESTS)
+	go test -tags citus -count 1 -p 4 -timeout 60m $(API_TESTS)
+	go test -tags citus -count 1 ./internal/admin
 
+# Those of admin go last and alone: in Citus, dropping a schema while another's table is being sharded hangs both.
 API_TESTS = $$(go list -tags citus -f '{{.ImportPath}} {{.XTestImports}} {{.TestImports}}' ./internal/... | \
-	awk '/testkit\/apitest/ { print $$1 }')
+	awk '/testkit\/apitest/ && $$1 !~ /admin$$/ { print $$1 }')
 
 # The packages whose goroutines share state. The race detector needs a C compiler.
 CONCURRENT = ./internal/db ./internal/access ./internal/ingest/receiver ./internal/ingest/writer ./internal/queues

@@ -15,6 +15,8 @@ type Guard struct {
 
 	wrongKeys, keyless, signIns attempts // by address
 	passwords                   attempts // by account
+
+	checks sharedChecks
 }
 
 // NewGuard makes a guard.
@@ -39,7 +41,9 @@ func (g *Guard) Admit(ctx context.Context, key, project string, needed domain.Pe
 	if key == "" {
 		return anyone, domain.Errorf(domain.Unauthorized, "send a key in the header Authorization: Bearer KEY")
 	}
-	caller, err := g.Service.Authenticate(ctx, key)
+	caller, err := g.checks.check(key, func() (domain.Caller, error) {
+		return g.Service.Authenticate(context.WithoutCancel(ctx), key) // other requests may depend on it
+	})
 	if domain.HasCode(err, domain.Unauthorized) && !g.wrongKeys.allowKey(addressOf(ctx), key, g.now()) {
 		return anyone, domain.Errorf(domain.RateLimited,
 			"too many wrong keys have come from this address; a right one still works")

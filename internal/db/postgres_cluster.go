@@ -69,6 +69,21 @@ func (tx *Tx) NoteMissing(what string) {
 	tx.Fail(ErrOutOfStep)
 }
 
+// AwaitRow locks the first row of a query, from the next read on, and fails the transaction if there is none.
+// A worker that has crashed shows its last writes late. If each of them locks the row, this waits for them.
+func (tx *Tx) AwaitRow(query string, args ...any) {
+	if !tx.postgres {
+		return
+	}
+	tx.Ask(`SELECT count(*) FROM (`+query+` LIMIT 1 FOR UPDATE) locked`, args, func(row Row) error {
+		var count int64
+		if err := row.Scan(&count); err != nil || count > 0 {
+			return err
+		}
+		return ErrOutOfStep
+	})
+}
+
 // hasUnfinishedCommit reports whether a worker is silent, or holds a transaction that
 // is waiting for Citus to finish it, as after a crash.
 func (tx *Tx) hasUnfinishedCommit() bool {

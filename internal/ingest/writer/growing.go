@@ -105,6 +105,9 @@ func (r *spanRows) add(tx *store.Tx, trace *growingTrace) {
 	if trace.Packed {
 		return
 	}
+	if len(trace.outlined) > 0 {
+		lockRows(tx, trace.Row)
+	}
 	for ids := range slices.Chunk(trace.awaited, db.MaxList) {
 		tx.Exec(`DELETE FROM awaited_spans WHERE project = ? AND trace = ? AND span_id IN (?)`,
 			tx.Project, trace.Key, db.In(ids))

@@ -12,6 +12,7 @@ import (
 
 // listedLedger is the ledger of a trace whose rows are in the table of spans. It loads them as they are reached.
 func listedLedger(tx *store.Tx, trace *traces.Row) *rollup.Ledger {
+	lockRows(tx, trace)
 	ledger := newLedger()
 	ledger.Total = trace.Tokens
 	ledger.Load = func(id rollup.SpanID) (loaded rollup.Node) {
@@ -20,6 +21,11 @@ func listedLedger(tx *store.Tx, trace *traces.Row) *rollup.Ledger {
 		return loaded
 	}
 	return ledger
+}
+
+// lockRows is for every write to a stored trace's rows in the table of spans. It must have seen those before it.
+func lockRows(tx *store.Tx, trace *traces.Row) {
+	tx.AwaitRow(`SELECT 1 FROM span_blocks WHERE project = ? AND trace = ? AND block = 0`, tx.Project, trace.Key)
 }
 
 // askAround asks for some spans and their parents all at once. The ledger has them after tx.Wait.

@@ -32,7 +32,8 @@ func (p pieceUses) save(tx *store.Tx) {
 		return
 	}
 	for trace, pieces := range p {
-		askWhichAreMissing(tx, pieces, `piece_uses WHERE project = ? AND trace = ?`, tx.Project, trace)
+		askWhichAreMissing(tx, pieces, `SELECT piece FROM piece_uses WHERE project = ? AND trace = ? AND piece IN (?)`,
+			tx.Project, trace)
 	}
 	tx.Wait()
 	needed := map[block.PieceID]block.Piece{}
@@ -48,8 +49,12 @@ func (p pieceUses) save(tx *store.Tx) {
 	}
 	tx.Insert("piece_uses", []string{"project", "trace", "piece", "bytes"}, uses)
 
+	stored := `SELECT piece FROM pieces WHERE project = ? AND piece IN (?)`
+	if tx.OnCluster() { // where only a write waits for a deletion that a crashed worker has yet to finish
+		stored = `UPDATE pieces SET data = data WHERE project = ? AND piece IN (?) RETURNING piece`
+	}
 	tx.LockArrivals() // or two writers could both find a piece missing
-	askWhichAreMissing(tx, needed, `pieces WHERE project = ?`, tx.Project)
+	askWhichAreMissing(tx, needed, stored, tx.Project)
 	tx.Wait()
 	var rows []any
 	for id, piece := range needed {
@@ -58,9 +63,8 @@ func (p pieceUses) save(tx *store.Tx) {
 	tx.InsertToFit("pieces", []string{"project", "piece", "data"}, rows)
 }
 
-// askWhichAreMissing takes out of some pieces, by the next tx.Wait, those that have a row.
-func askWhichAreMissing(tx *store.Tx, pieces map[block.PieceID]block.Piece, tableAndCondition string, args ...any) {
-	query := `SELECT piece FROM ` + tableAndCondition + ` AND piece IN (?)`
+// askWhichAreMissing takes out of some pieces, by the next tx.Wait, those that a query gives.
+func askWhichAreMissing(tx *store.Tx, pieces map[block.PieceID]block.Piece, query string, args ...any) {
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(pieces)), db.MaxList) {
 		tx.Ask(query, append(args, block.InPieces(ids)), func(row db.Row) error {
 			var id []byte
