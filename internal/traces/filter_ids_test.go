@@ -16,7 +16,7 @@ func TestSearchTakesASessionsIDAndLinks(t *testing.T) {
 			w.SendSpans(turn)
 		}
 		for typed, want := range map[string][]string{
-			" chat/7f 85 ": TraceIDs(2, 1),
+			`"chat/7f 85"`: TraceIDs(2, 1),
 			"chat/7f":      nil,
 			w.URL + "/sessions?id=chat%2F7f+85&turn=" + TraceID(1): TraceIDs(2, 1),
 			w.URL + "/traces/" + TraceID(3) + "?span=" + SpanID(1): TraceIDs(3),

@@ -223,7 +223,7 @@ func filterBar(list Listing) templ.Component {
 }
 
 func searchLabel(filter domain.Filter) string {
-	return layout.Pick(filter.QIn == domain.OwnText, "Search questions and answers", "Search traces and notes, or paste an id")
+	return layout.Pick(filter.QIn == domain.OwnText, "Search questions and answers", "Search, or paste an id")
 }
 
 func isAboutAFoldedField(problem *domain.Error) bool {
