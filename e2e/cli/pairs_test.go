@@ -16,7 +16,8 @@ func TestPairsFromTheTerminal(t *testing.T) {
 	}
 	old := testkit.TraceID(1)
 	current := testkit.TraceID(2)
-	s.lead.run("queues", "create", "Releases", "--kind", "pairs", "--criteria", "better")
+	made, _ := s.lead.onTerminal(120, "queues", "create", "Releases", "--kind", "pairs", "--criteria", "better")
+	testkit.Contains(t, made, "Fill it with: div queues pair")
 	added := s.lead.run("queues", "pair", "Releases", "--a", "1.0", "--b", "2.0")
 	testkit.Contains(t, added, "Added 1 pair", "0 traces of A and 1 of B")
 	testkit.Contains(t, s.lead.piping(current+","+old).run("queues", "pair", "Releases", "-"), "1 already there")

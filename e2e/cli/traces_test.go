@@ -82,6 +82,7 @@ func TestHelpHasExamplesAndCompletionAsksTheServer(t *testing.T) {
 	for _, command := range strings.Fields("login logout whoami traces trace score scores import export agreement queues keys mcp") {
 		testkit.Contains(t, s.lead.run(command, "--help"), "Examples:", "div "+command)
 	}
+	testkit.Contains(t, s.lead.run("traces", "--help"), " KEY=VALUE, for")
 	testkit.Contains(t, s.lead.run("--version"), "div version ")
 	s.send(failedRun(1)...)
 	s.score(s.lead, 1, "correct", domain.Bool(false))

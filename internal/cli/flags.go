@@ -60,6 +60,10 @@ func addParameterFlags(command *cobra.Command, query any, except ...string) {
 // asUsage turns a sentence of the API's description into a flag's help.
 func asUsage(doc string) string {
 	doc = strings.TrimSuffix(strings.Replace(doc, "true, for ", "only ", 1), ".")
+	first, _, _ := strings.Cut(doc, " ")
+	if len(first) > 1 && first == strings.ToUpper(first) { // such as KEY=VALUE
+		return doc
+	}
 	return strings.ToLower(domain.Clip(doc, 1)) + doc[min(1, len(doc)):]
 }
 

@@ -89,9 +89,16 @@ func (o *newQueue) create(ctx context.Context, r *run) error {
 		r.out.Line(success("Made the queue "),
 			screen.List(screen.Bold.Of(queue.Name), screen.Cyan.Of(queue.ID), screen.Dim.Of(describeSetup(queue))))
 		if queue.Rule == nil {
-			r.note(screen.Dim.F("Fill it with: div queues add %s --since 7d", queue.ID))
+			r.note(screen.Dim.F("Fill it with: %s", commandToFill(queue)))
 		}
 	})
+}
+
+func commandToFill(queue domain.Queue) string {
+	if queue.Kind == domain.PairQueue {
+		return "div queues pair " + queue.ID + " --a VERSION --b VERSION"
+	}
+	return "div queues add " + queue.ID + " --since 7d"
 }
 
 func (o *newQueue) settings(ctx context.Context, r *run) (change domain.QueueChange, err error) {

@@ -41,7 +41,7 @@ func comparisonReading(result *domain.Difference, difference stats.Estimate, mar
 		sentences = append(sentences, "The sides had mostly different inputs, which may itself make a difference.")
 	case unshared > 0:
 		sentences = append(sentences,
-			fmt.Sprintf("This leaves out %s that only one side had.", words.Count(unshared, "input")))
+			fmt.Sprintf("This leaves out %s with a usable score on only one side.", words.Count(unshared, "input")))
 	}
 	return strings.Join(sentences, " ")
 }
