@@ -94,7 +94,8 @@ func checkTrace(lead *client.Client, trace uint64, mayBeGone bool) error {
 	if mayBeGone && domain.HasCode(err, domain.NotFound) {
 		return nil
 	}
-	if err == nil && (len(found.Traces) != 1 || len(detail.Spans) != len(spansOf(trace)) || detail.Damaged || span.Damaged) {
+	if err == nil &&
+		(len(found.Traces) != 1 || len(detail.Spans) != len(spansOf(trace)) || detail.Damaged || span.Damaged) {
 		return fmt.Errorf("trace %d was found %d times, with %d spans", trace, len(found.Traces), len(detail.Spans))
 	}
 	return err

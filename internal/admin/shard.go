@@ -106,8 +106,13 @@ func (t shardedTable) shard(ctx context.Context, conn *pgx.Conn, report func(str
 	}
 	if hasRows && canCopyOnline {
 		report("Sharding " + t.name + " by " + t.column)
-		_, err := conn.Exec(ctx, `SELECT create_distributed_table_concurrently($1::text::regclass, $2, colocate_with => $3)`,
-			t.name, t.column, t.beside)
+		_, err := conn.Exec(
+			ctx,
+			`SELECT create_distributed_table_concurrently($1::text::regclass, $2, colocate_with => $3)`,
+			t.name,
+			t.column,
+			t.beside,
+		)
 		return err
 	}
 	report("Sharding " + t.name + " by " + t.column + "; writes to it wait until that is done")

@@ -23,8 +23,8 @@ type Row struct {
 	rollup.Summary
 }
 
-// summaryColumns are those that change as spans arrive.
-var summaryColumns = []string{
+// SummaryColumns are those that change as spans arrive.
+var SummaryColumns = []string{
 	"start_ns", "end_ns", "span_count", "error_count", "input_tokens", "output_tokens",
 	"name", "session_id", "user_id", "environment", "input_preview", "output_preview", "rollup",
 	"input_hash", "traits", "packed",
@@ -42,15 +42,15 @@ func (t *Row) SummaryValues() []any {
 var (
 	// SelectRows starts a query for Scan.
 	SelectRows = `SELECT trace, trace_id, ` + receivedAt + `, retained_from, sample, ` +
-		strings.Join(summaryColumns, ", ") + ` FROM traces `
+		strings.Join(SummaryColumns, ", ") + ` FROM traces `
 
 	// Columns are those that a new trace is given, ending with those of SummaryValues.
 	Columns = append(
 		[]string{"trace", "project", "trace_id", "received_at", "retained_from", "sample", "reader"},
-		summaryColumns...)
+		SummaryColumns...)
 
 	// SetSummary is the part of an UPDATE that takes SummaryValues.
-	SetSummary = strings.Join(summaryColumns, " = ?, ") + " = ?"
+	SetSummary = strings.Join(SummaryColumns, " = ?, ") + " = ?"
 )
 
 // Scan reads a row of SelectRows.

@@ -114,6 +114,8 @@ func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) []wordindex
 	var reread rollup.Summary
 	owed.Terms = ingest.ReadContent(&reread, new(search.Gatherer), rows, contentOf(reader, rows))
 	trace.Merge(&reread)
-	saveSummary(tx, trace, &before)
+	var changed summaries
+	changed.add(tx, trace, &before)
+	changed.save(tx)
 	return []wordindex.Owed{owed}
 }

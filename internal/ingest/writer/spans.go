@@ -1,6 +1,8 @@
 package writer
 
 import (
+	"slices"
+
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/otlp"
 	"divergent/internal/ingest/rollup"
@@ -34,15 +36,16 @@ type spanWriter struct {
 	memory *ingest.Memory
 	clock  *clock // nil until a trace needs a key
 
-	byID     map[string]*growingTrace
-	changed  []*growingTrace // in the order that they first gained spans
-	created  []any
-	blocks   []any
-	outlines []any
-	rows     spanRows
-	values   valueTerms
-	pieces   pieceUses
-	words    []wordindex.Owed
+	byID      map[string]*growingTrace
+	changed   []*growingTrace // in the order that they first gained spans
+	created   []any
+	summaries summaries
+	blocks    []any
+	outlines  []any
+	rows      spanRows
+	values    valueTerms
+	pieces    pieceUses
+	words     []wordindex.Owed
 }
 
 // AddSpans writes some batches, and takes the locks that it needs.
@@ -53,6 +56,7 @@ func AddSpans(tx *store.Tx, memory *ingest.Memory, batches ...Batch) {
 	w := spanWriter{Tx: tx, memory: memory}
 	w.known, w.byID = openAll(tx, batches)
 	w.addEach(batches, func(id string) bool { return w.stored[id] != nil })
+	w.summaries.save(tx)
 	w.addEach(batches, func(id string) bool { return w.stored[id] == nil })
 	w.save()
 }
@@ -148,7 +152,7 @@ func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
 	w.words = append(w.words, wordindex.Owed{Entry: entry, FromBlock: int64(trace.Spans)})
 }
 
-// finish saves or gathers the rows of a trace that has all its spans.
+// finish gathers the rows of a trace that has all its spans.
 func (w *spanWriter) finish(trace *growingTrace) {
 	if trace.before == nil {
 		retainedFrom := max(trace.ReceivedAt, w.Now)
@@ -156,7 +160,7 @@ func (w *spanWriter) finish(trace *growingTrace) {
 			rollup.Version)
 		w.created = append(w.created, trace.SummaryValues()...)
 	} else {
-		saveSummary(w.Tx, trace.Row, trace.before)
+		w.summaries.add(w.Tx, trace.Row, trace.before)
 	}
 	w.rows.add(w.Tx, trace)
 	w.values.add(w.Tx, trace.Row, trace.before)
@@ -180,11 +184,17 @@ func (w *spanWriter) save() {
 	wordindex.Add(w.Tx, w.words)
 }
 
-// saveSummary stores a trace's changed summary.
-func saveSummary(tx *store.Tx, trace *traces.Row, before *rollup.Summary) {
-	tx.Exec(`UPDATE traces SET `+traces.SetSummary+`, touched_at = ? WHERE project = ? AND trace = ?`,
-		append(trace.SummaryValues(), tx.Now, tx.Project, trace.Key)...)
+// summaries gathers the changed summaries of stored traces.
+type summaries []any
+
+var changedColumns = slices.Concat(traces.SummaryColumns, []string{"touched_at", "trace"})
+
+func (s *summaries) add(tx *store.Tx, trace *traces.Row, before *rollup.Summary) {
+	*s = append(*s, trace.SummaryValues()...)
+	*s = append(*s, tx.Now, trace.Key)
 	if trace.Session.Value != before.Session.Value || (trace.Session.Value != "" && trace.Start != before.Start) {
 		traces.MoveHolds(tx, trace)
 	}
 }
+
+func (s *summaries) save(tx *store.Tx) { tx.Update("traces", tx.Project, changedColumns, *s) }
