@@ -37,7 +37,7 @@ type ViewSettings struct {
 	Name   string   `json:"name" required:"true" doc:"1 to 100 characters. No two views have the same, whatever its letter case."`
 	List   ListKind `json:"list" required:"false" enum:"traces,sessions" doc:"The list that it opens: traces, by default, or sessions."`
 	Filter Filter   `json:"filter" required:"false" doc:"As written, so 7d and me mean what they do for whoever opens it."`
-	Sort   Sort     `json:"sort" required:"false" enum:"received,started,duration,tokens"`
+	Sort   Sort     `json:"sort" required:"false" enum:"received,started,duration,tokens" doc:"The order of the list, largest first."`
 }
 
 // ViewChange changes the parts of a view that it gives.
