@@ -58,7 +58,7 @@ func (v *Visit) place() layout.Place {
 	if sort := domain.Sort(strings.ToLower(strings.TrimSpace(v.QueryParam("sort")))); !sort.IsByReceived() {
 		place.Sort = sort
 	}
-	if from := v.QueryParam("from"); from != "" {
+	if from := v.QueryParam("from"); isLocal(from) {
 		place.From = localPath(from)
 	}
 	return place

@@ -78,8 +78,12 @@ func (v *Visit) pageInView() string {
 // localPath keeps a redirect on this site. Any other leads to the start.
 func localPath(path string) string {
 	parsed, err := url.Parse(path)
-	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+	if err != nil || !isLocal(path) {
 		return "/"
 	}
 	return parsed.RequestURI()
+}
+
+func isLocal(path string) bool {
+	return strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.Contains(path, `\`)
 }

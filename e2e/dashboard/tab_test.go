@@ -120,9 +120,11 @@ func (b *tab) check(err error) {
 	testkit.Check(b.t, err)
 }
 
+// open waits for the first frame too, since a browser gives a page its focus only then.
 func (b *tab) open(path string) {
 	b.t.Helper()
 	testkit.Must(b.Goto(path))(b.t)
+	_, _ = b.Evaluate(`new Promise(requestAnimationFrame)`) // which fails if the page has already moved on
 }
 
 func (b *tab) reload() {
