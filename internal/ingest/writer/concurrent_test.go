@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/writer"
@@ -162,16 +163,27 @@ func TestDeletingATraceTakesNoPieceThatAnotherIsGaining(t *testing.T) {
 
 func TestAWriterOfOneTraceHoldsUpNoOther(t *testing.T) {
 	onPostgres(t, func(t *testing.T, w *World) {
-		w.Chats(1, 2)
-		project := Must(w.Store.Projects(ctx))(t)[0]
-		sent := Must(ingest.ReadTraces(Request(step(1, 2, "slow")), ingest.Refusals{}))(t)
+		// On a cluster, tests share a database and so its locks. No other has this project.
+		caller := store.Server(7_000_001)
+		project := caller.Project.ID
+		Check(t, w.Store.DB.Write(ctx, db.Bulk, func(tx *db.Tx) error {
+			tx.Exec(`INSERT INTO arrival_clocks (project, latest) VALUES (?, 0)`, project)
+			return nil
+		}))
+		service := &writer.Service{Store: w.Store}
+		read := func(spans ...Span) []ingest.Sent {
+			return Must(ingest.ReadTraces(Request(spans...), ingest.Refusals{}))(t)
+		}
+		Must(service.AddSpans(ctx, project, read(step(1, 2, "a"), step(2, 2, "b")), ingest.Refusals{}))(t)
+
 		var memory ingest.Memory
-		Must(store.Write(ctx, w.Store, store.Server(project), store.NoLocksInBulk, func(tx *store.Tx) (bool, error) {
-			writer.AddSpans(tx, &memory, writer.Batch{Traces: memory.PrepareAll(project, sent)})
-			w.SendSpans(step(2, 2, "meanwhile"), Chat(3, "a new", "trace"))
-			return true, nil
+		Must(store.Write(ctx, w.Store, caller, store.NoLocksInBulk, func(tx *store.Tx) (bool, error) {
+			writer.AddSpans(tx, &memory, writer.Batch{Traces: memory.PrepareAll(project, read(step(1, 3, "slow")))})
+			return service.AddSpans(ctx, project, read(step(2, 3, "meanwhile"), step(3, 2, "new")), ingest.Refusals{})
 		}))(t)
-		Equal(t, "spans", []int{len(w.Trace(1).Spans), len(w.Trace(2).Spans), len(w.Trace(3).Spans)}, []int{2, 2, 1})
+		w.InDatabase(func(tx *db.Tx) {
+			Equal(t, "spans", db.Column[int](tx, `SELECT span_count FROM traces ORDER BY trace`), []int{2, 2, 1})
+		})
 	})
 }
 
