@@ -83,8 +83,7 @@ func TestASessionShowsEachMessageOnce(t *testing.T) {
 	}
 
 	b.open(m.sendCase("mastra"))
-	b.readsInOrder("Weather in Oslo?")
-	b.sees("#pane .answer", "It is 21 degrees in Oslo.")
+	b.readsInOrder("Weather in Oslo?", "It is 21 degrees in Oslo.")
 }
 
 func TestFailuresAreAlwaysInView(t *testing.T) {

@@ -78,7 +78,7 @@ func TestErrorsUseTheWordsOnTheScreen(t *testing.T) {
 	}
 	b.open("/queues/new")
 	b.fill("[name=title]", "January")
-	refuses("lease_seconds", "600", "The questions must list")
+	refuses("lease_seconds", "600", "choose at least one")
 	b.click("[name=criteria]")
 	refuses("reviews_per_item", "0", "“Reviews for each item” must be a whole number")
 	refuses("lease_seconds", "soon", "“Hold an item for” must be a number")

@@ -18,5 +18,5 @@ func TestALongSearchSurvivesSigningIn(t *testing.T) {
 	b.open("/traces?q=" + url.QueryEscape(search))
 	b.signIn(m.LeadKey)
 	b.holds(`input[name="q"]`, search)
-	b.sees("main", "found")
+	b.counts(rows, 1)
 }
