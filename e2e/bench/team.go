@@ -74,7 +74,11 @@ func (t *team) addNotesAndPreferences() {
 }
 
 func (t *team) addQueues() {
+	const mostItems = 90_000 // one call adds up to 100,000
 	everything := domain.NewItems{Filter: &domain.Filter{}}
+	if len(t.sent.all) > mostItems {
+		everything.Sample = new(mostItems / float64(len(t.sent.all)))
+	}
 	t.everything = t.addQueue(
 		"All traces",
 		toneScore,

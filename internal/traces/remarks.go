@@ -85,9 +85,9 @@ func unindexedTraces(tx *store.Tx, limit int) []int64 {
 		WHERE project = ? AND term = ? ORDER BY trace DESC LIMIT ?`, tx.Project, unindexed, limit)
 }
 
-// indexSomeRemarks stops at a few thousand terms, since a reviewer's write may be waiting.
+// indexSomeRemarks stops at a few hundred terms, each of which may write a page, since a reviewer's write may be waiting.
 func indexSomeRemarks(tx *store.Tx) (more bool, _ error) {
-	const mostTraces, mostTerms = 100, 2 * store.BatchRows
+	const mostTraces, mostTerms = 100, 400
 	keys := unindexedTraces(tx, mostTraces)
 	texts := map[int64][]string{}
 	for _, each := range remarksOn(tx, store.Where(`s.project = ?`, tx.Project), keys) {

@@ -127,14 +127,17 @@ func (r ranking) walk(tx *store.Tx, from rank, limit int) []rank {
 	if r.order == OldestFirst {
 		beyond = ` > ?`
 	}
-	read := func(where *store.Conditions, limit int) []rank {
+	byKey := `2 ` + string(r.order)
+	read := func(where *store.Conditions, order string, limit int) []rank {
 		// Adding 0 keeps the planners from reading by key, and sorting all of that.
 		where.And(`project = ? AND trace + 0 > ? AND trace + 0 < ?`, tx.Project, r.selected.After, r.selected.Before)
 		return db.All(tx, scanRank, `SELECT `+r.ofTrace+`, trace FROM traces `+tx.UsingIndex(r.index)+`
-			WHERE `+where.SQL()+` ORDER BY 1 `+string(r.order)+`, 2 `+string(r.order)+` LIMIT ?`, where.With(limit)...)
+			WHERE `+where.SQL()+` ORDER BY `+order+` LIMIT ?`, where.With(limit)...)
 	}
-	equal := read(store.Where(r.ofTrace+` = ? AND trace`+beyond, from.value, from.key), limit)
-	return append(equal, read(store.Where(r.ofTrace+beyond, from.value), limit-len(equal))...)
+	// Naming the value in this order too would make SQLite sort all the equal ones.
+	equal := read(store.Where(r.ofTrace+` = ? AND trace`+beyond, from.value, from.key), byKey, limit)
+	byValue := `1 ` + string(r.order) + `, ` + byKey
+	return append(equal, read(store.Where(r.ofTrace+beyond, from.value), byValue, limit-len(equal))...)
 }
 
 // among sorts some traces, and lists those after a rank, up to a limit.
