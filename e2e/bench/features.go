@@ -13,7 +13,7 @@ func measureFeatures(b *bench) {
 			t := b.team(b.scored(engine, spans))
 			rows, failures := t.timeActions()
 			b.heading("Features on " + string(engine) + ", at " + show(spans) + " spans")
-			b.text("There are %s people, %s projects and %s notes. The largest queue holds every trace.",
+			b.text("There are %s people, %s projects and %s notes. The largest queue has up to 90,000 traces.",
 				show(t.oneFor(500)), show(t.oneFor(5000)), show(t.oneFor(25)))
 			b.table([]string{"Task", "Page", "REST", "CLI", "MCP"}, rows)
 			check(failures)

@@ -35,7 +35,7 @@ func (s Service) Compare(
 		result.Measure = ruler.Measure(judge)
 		result.HigherIsBetter = ruler.IsHigherBetter() && !query.LowerIsBetter
 		result.A.Label, result.B.Label = query.A, query.B
-		trials, err := gatherTrials(ctx, tx, query, ruler.Items(judge), &result)
+		trials, err := gatherTrials(tx, query, ruler.Items(judge), &result)
 		if err != nil {
 			return result, err
 		}

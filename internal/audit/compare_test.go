@@ -3,7 +3,6 @@ package audit_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -201,28 +200,5 @@ func TestSessionsThatEndAlikeAreNotOneInput(t *testing.T) {
 			Must(w.Lead.SetSessionScore(ctx, domain.SessionJudgement{Session: session, Name: "ok", Value: domain.Bool(true)}))(t)
 		}
 		Equal(t, "inputs", Must(w.Lead.Overview(ctx, named("ok")))(t).People.Inputs, 3)
-	})
-}
-
-// Past a few thousand traces, their inputs are read beside the rest of the comparison.
-func TestALargeComparisonPairsEveryInput(t *testing.T) {
-	InWorlds(t, func(t *testing.T, w *World) {
-		const inputs = 2100
-		var spans []Span
-		var scores []domain.NewScore
-		for trace := range uint64(2 * inputs) {
-			version := trace / inputs
-			span := Chat(trace+1, fmt.Sprint("question ", trace%inputs), "answer")
-			span.Resource = Attributes{"service.version": fmt.Sprint("v", version)}
-			spans = append(spans, span)
-			stars := domain.Judgement{Name: "stars", Value: domain.Number(float64(trace%inputs%4 + version))}
-			scores = append(scores, domain.NewScore{TraceID: TraceID(trace + 1), Judgement: stars})
-		}
-		w.SendSpans(spans...)
-		for some := range slices.Chunk(scores, domain.MaxScoresPerCall) {
-			Must(w.Lead.SetScores(ctx, some))(t)
-		}
-		got := (&releases{World: w}).compare("name=stars&a=v0&b=v1")
-		Equal(t, "paired, inputs and difference", []any{got.Paired, got.Inputs, *got.Difference}, []any{true, inputs, 1.0})
 	})
 }

@@ -2,12 +2,9 @@ package audit
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
 	"divergent/internal/audit/figures"
 	"divergent/internal/db"
@@ -27,7 +24,6 @@ type placing struct {
 // gatherTrials sorts items by side and input, and counts each side's traces in the result.
 // An item that is on both sides, such as a trace that called both models, says nothing of their difference.
 func gatherTrials(
-	ctx context.Context,
 	tx *store.Tx,
 	query domain.CompareQuery,
 	items []figures.Measured,
@@ -35,7 +31,7 @@ func gatherTrials(
 ) (*figures.Trials, error) {
 	sessions := traces.LoadSessions(tx, sessionsOf(items))
 	keys := withTurns(tracesOf(items), sessions)
-	placings, err := placeTraces(ctx, tx, query, keys)
+	placings, err := placeTraces(tx, query, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -104,53 +100,24 @@ func placeSession(session *traces.Session, judged int64, keys []int64, placings 
 }
 
 // placeTraces finds the sides and the input of each of some sorted traces.
-func placeTraces(ctx context.Context, tx *store.Tx, query domain.CompareQuery, keys []int64) ([]placing, error) {
+func placeTraces(tx *store.Tx, query domain.CompareQuery, keys []int64) ([]placing, error) {
 	sides, err := query.Sides()
 	if err != nil {
 		return nil, err
 	}
-	awaitInputs := startReadingInputs(ctx, tx, keys, query.Match)
-	isOnA, errOfA := whichKept(tx, sides.A, keys)
-	isOnB, errOfB := whichKept(tx, sides.B, keys)
-	inputs := awaitInputs()
-	if err := cmp.Or(errOfA, errOfB); err != nil {
+	isOnA, err := whichKept(tx, sides.A, keys)
+	if err != nil {
+		return nil, err
+	}
+	isOnB, err := whichKept(tx, sides.B, keys)
+	if err != nil {
 		return nil, err
 	}
 	placings := make([]placing, len(keys))
-	for i, input := range inputs {
+	for i, input := range inputsOf(tx, keys, query.Match) {
 		placings[i] = placing{input, isOnA[i], isOnB[i]}
 	}
 	return placings, nil
-}
-
-// startReadingInputs reads many traces' inputs on a second connection, while the caller goes on.
-// If none is free by the time that they are wanted, it reads them on the caller's.
-func startReadingInputs(ctx context.Context, tx *store.Tx, keys []int64, match string) func() []figures.InputID {
-	readHere := func() []figures.InputID { return inputsOf(tx, keys, match) }
-	if len(keys) <= db.MaxList {
-		return readHere
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	var hasBegun atomic.Bool
-	var inputs []figures.InputID
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		inputs, err = store.Read(ctx, tx.Store, tx.Caller, func(other *store.Tx) ([]figures.InputID, error) {
-			hasBegun.Store(true)
-			return inputsOf(other, keys, match), nil
-		})
-		return err
-	})
-	return func() []figures.InputID {
-		defer cancel()
-		if !hasBegun.Load() {
-			cancel()
-		}
-		if reading.Wait() != nil {
-			return readHere()
-		}
-		return inputs
-	}
 }
 
 // inputsOf identifies the inputs of some sorted traces, by their text or by an attribute.

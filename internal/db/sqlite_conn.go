@@ -170,12 +170,13 @@ func (c *sqliteConn) query(query string, args []any, each func(Row) error) error
 	}
 	defer rows.Close()
 	row := make(sqliteRow, len(rows.Columns()))
-	for err == nil {
+	const rowsPerCheck = 64
+	for count := 0; err == nil; count++ {
 		err = rows.Next(row)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err == nil {
+		if err == nil && count%rowsPerCheck == 0 {
 			err = c.caller.Err()
 		}
 		if err == nil {
