@@ -8,15 +8,20 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"divergent/internal/domain"
 	"divergent/internal/ingest/rollup"
+	"divergent/internal/server"
+	"divergent/internal/store"
 	"divergent/internal/testkit"
 )
 
@@ -38,13 +43,13 @@ var notStored = regexp.MustCompile(
 	`^(invites|export|suggestions|audit/(overview|agreement|disputes|reviewers))|/conversation$`,
 )
 
-func answerOf(t *testing.T, server *testkit.Process, key, path string) (answer any) {
+func answerOf(t *testing.T, site testkit.Site, key, path string) (answer any) {
 	t.Helper()
-	reply := get(t, server.Site, "/api/"+path, key)
+	reply := get(t, site, "/api/"+path, key)
 	if reply.Status != http.StatusOK {
 		t.Fatalf("%s answered %d %s", path, reply.Status, reply.Body)
 	}
-	testkit.Check(t, json.Unmarshal(reply.Body, &answer))
+	testkit.Check(t, json.Unmarshal(pace.ReplaceAll(reply.Body, []byte(`"pace":{}`)), &answer))
 	return answer
 }
 
@@ -114,7 +119,7 @@ func restore(t *testing.T, file string, engine testkit.Engine) (database string,
 func mustAnswerAsRecorded(t *testing.T, server *testkit.Process, recorded recording) {
 	t.Helper()
 	for path, answer := range recorded.Answers {
-		if difference := lost(path, answer, answerOf(t, server, recorded.Key, path)); difference != "" {
+		if difference := lost(path, answer, answerOf(t, server.Site, recorded.Key, path)); difference != "" {
 			t.Error(difference)
 		}
 	}
@@ -148,7 +153,7 @@ func TestRecordingAFormat(t *testing.T) {
 	source, sqlite := withSample(t, keepForGood...)
 	recorded := recording{Key: source.LeadKey, Answers: map[string]any{}}
 	for _, path := range slices.DeleteFunc(readingPaths(t, source), notStored.MatchString) {
-		recorded.Answers[path] = answerOf(t, source, source.LeadKey, path)
+		recorded.Answers[path] = answerOf(t, source.Site, source.LeadKey, path)
 	}
 	source.Stop()
 	for table, rows := range rowCounts(t, sqlite) {
@@ -174,4 +179,25 @@ func TestRecordingAFormat(t *testing.T) {
 	}
 	testkit.Check(t, archive.Close())
 	testkit.Check(t, file.Close())
+}
+
+// A recording is read for years, so none of its answers may depend on the day.
+func TestRecordedAnswersHoldYearsLater(t *testing.T) {
+	t.Parallel()
+	database, recorded := restore(t, "testdata/format-2.zip", testkit.SQLite)
+	site := serveWithoutUpkeep(t, database, func() time.Time { return time.Now().AddDate(3, 0, 0) })
+	for path, answer := range recorded.Answers {
+		testkit.Equal(t, "what is lost", lost(path, answer, answerOf(t, site, recorded.Key, path)), "")
+	}
+}
+
+// serveWithoutUpkeep answers requests, and does none of a server's work in the background.
+func serveWithoutUpkeep(t *testing.T, database string, now func() time.Time) testkit.Site {
+	data := testkit.Must(store.Open(t.Context(), database, store.Options{Now: now}))(t)
+	site := httptest.NewServer(server.Handler(data, server.Options{SessionSecret: strings.Repeat("s", 32)}))
+	t.Cleanup(func() {
+		site.Close()
+		testkit.Check(t, data.Close())
+	})
+	return testkit.NewSite(site.URL)
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -19,8 +18,6 @@ import (
 	"github.com/gorilla/securecookie"
 
 	"divergent/internal/domain"
-	"divergent/internal/server"
-	"divergent/internal/store"
 	"divergent/internal/testkit"
 )
 
@@ -136,13 +133,8 @@ func TestServersUpgradeTogetherBehindPgBouncer(t *testing.T) {
 func TestOldTracesAreFoundBeforeTheBackgroundPassReachesThem(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		database, recorded := restore(t, formatOne, engine)
-		data := testkit.Must(store.Open(t.Context(), database, store.Options{}))(t)
-		defer data.Close()
-		site := httptest.NewServer(server.Handler(data, server.Options{SessionSecret: strings.Repeat("s", 32)}))
-		defer site.Close()
 		const path = "traces?q=the&q_in=own"
-		var answer any
-		testkit.Check(t, json.Unmarshal(get(t, testkit.NewSite(site.URL), "/api/"+path, recorded.Key).Body, &answer))
+		answer := answerOf(t, serveWithoutUpkeep(t, database, time.Now), recorded.Key, path)
 		testkit.Equal(t, "what is lost", lost(path, recorded.Answers[path], answer), "")
 	})
 }

@@ -197,7 +197,11 @@ func TestSessionsThatEndAlikeAreNotOneInput(t *testing.T) {
 			thanks := happened(10+n, "Thanks", time.Minute)
 			thanks.Attributes["session.id"] = session
 			w.SendSpans(turnOf(session, n+1), thanks)
-			Must(w.Lead.SetSessionScore(ctx, domain.SessionJudgement{Session: session, Name: "ok", Value: domain.Bool(true)}))(t)
+			Must(
+				w.Lead.SetSessionScore(ctx, domain.SessionJudgement{Session: session, Name: "ok", Value: domain.Bool(true)}),
+			)(
+				t,
+			)
 		}
 		Equal(t, "inputs", Must(w.Lead.Overview(ctx, named("ok")))(t).People.Inputs, 3)
 	})

@@ -123,7 +123,11 @@ func isDamaged(tx *db.Tx, project string, trace traceKey) (damaged bool) {
 		damaged = project != formatOneProject && hasDamagedOutline(tx, trace)
 		for _, number := range db.Column[int64](tx, `SELECT block FROM span_blocks`+ofTrace, trace.project, trace.trace) {
 			var data []byte
-			tx.Get(`SELECT data FROM span_blocks`+ofTrace+` AND block = ?`, db.Args(trace.project, trace.trace, number), &data)
+			tx.Get(
+				`SELECT data FROM span_blocks`+ofTrace+` AND block = ?`,
+				db.Args(trace.project, trace.trace, number),
+				&data,
+			)
 			check(data)
 		}
 		logs := `SELECT data FROM span_logs WHERE ` + project + ` = ? AND trace_id = ?`
