@@ -58,11 +58,11 @@ func (d smallDisk) mustBeSound() {
 	finish(d.t, exec.Command("nsenter", d.enter("admin", "check")...)).mustSucceed(d.t)
 }
 
-// heavyTrace takes up to 200 kB on disk for each span.
+// heavyTrace takes about 200 kB on disk for each span.
 func heavyTrace(trace uint64, spans int) []byte {
 	all := []testkit.Span{testkit.Chat(trace, "question", "answer")}
 	for id := range uint64(spans) {
-		attributes := testkit.Attributes{"noise": noise(trace<<8+id, 100_000)}
+		attributes := testkit.Attributes{"noise": noise(trace<<8+id, 200_000)}
 		all = append(all, testkit.Span{Trace: trace, ID: id + 2, Parent: 1, Name: "step", Attributes: attributes})
 	}
 	return testkit.Request(all...)

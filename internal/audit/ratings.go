@@ -2,7 +2,6 @@ package audit
 
 import (
 	"math"
-	"strings"
 
 	"divergent/internal/audit/figures"
 	"divergent/internal/db"
@@ -96,9 +95,6 @@ func (l *ratingsLoader) addRulings() {
 	})
 }
 
-// authorAndPartSQL makes one column of two. An author's id has no space.
-const authorAndPartSQL = `CASE WHEN s.part = '' THEN s.author ELSE s.author || ' ' || s.part END`
-
 // each reads a type at a time. A name nearly always has one, and each column saved is a sixth of the time.
 func (l *ratingsLoader) each(
 	table string,
@@ -109,18 +105,17 @@ func (l *ratingsLoader) each(
 	wanted.And(`s.project = ? AND s.name = ? AND s.trace > ? AND s.trace < ?`, l.Project, l.scope.Name, l.after, l.before)
 	for _, dataType := range types {
 		rating := figures.Rating{Value: domain.Value{Type: dataType}}
-		var authorAndPart string
-		valueColumn, columns := `s.number`, db.Args(&rating.Trace, &authorAndPart, &rating.Value.Number)
+		var part, author string
+		valueColumn, columns := `s.number`, db.Args(&rating.Trace, &part, &author, &rating.Value.Number)
 		if dataType == domain.Categorical {
-			valueColumn, columns = `s.category`, db.Args(&rating.Trace, &authorAndPart, &rating.Value.Text)
+			valueColumn, columns = `s.category`, db.Args(&rating.Trace, &part, &author, &rating.Value.Text)
 		}
-		query := `SELECT s.trace, ` + authorAndPartSQL + `, ` + valueColumn + ` FROM ` + table + `
+		query := `SELECT s.trace, s.part, s.author, ` + valueColumn + ` FROM ` + table + `
 			WHERE ` + wanted.SQL() + ` AND s.data_type = ?`
 		l.Each(query, wanted.With(string(dataType)), func(row db.Row) error {
 			if err := row.Scan(columns...); err != nil {
 				return err
 			}
-			author, part, _ := strings.Cut(authorAndPart, " ")
 			rating.Part = domain.TracePart(part)
 			rating.Author = l.authors[author]
 			if rating.Part.IsSession() {

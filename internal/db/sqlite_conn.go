@@ -170,13 +170,12 @@ func (c *sqliteConn) query(query string, args []any, each func(Row) error) error
 	}
 	defer rows.Close()
 	row := make(sqliteRow, len(rows.Columns()))
-	const rowsPerCheck = 64
-	for count := 0; err == nil; count++ {
+	for err == nil {
 		err = rows.Next(row)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err == nil && count%rowsPerCheck == 0 {
+		if err == nil {
 			err = c.caller.Err()
 		}
 		if err == nil {

@@ -41,8 +41,13 @@ func (s Service) FindInTrace(ctx context.Context, caller domain.Caller, traceID,
 
 // takesLongToRead is true from about a megabyte of content, as far as can be told without reading it.
 func takesLongToRead(tx *store.Tx, trace *Row) bool {
-	const manySpans, manyStoredBytes = 1000, 256 << 10
-	return trace.Spans > manySpans || StoredBytes(tx, []int64{trace.Key})[trace.Key] > manyStoredBytes
+	const manySpans, manyBlocks, manyStoredBytes = 1000, 4, 256 << 10
+	var blocks int64 // which tell of content that repeats, and so takes little room
+	tx.SurviveDamage(trace.HexID(), func() {
+		blocks = tx.Int(`SELECT count(*) FROM span_blocks WHERE project = ? AND trace = ?`, tx.Project, trace.Key)
+	})
+	bytes := StoredBytes(tx, []int64{trace.Key})[trace.Key]
+	return trace.Spans > manySpans || blocks > manyBlocks || bytes > manyStoredBytes
 }
 
 func findText(tx *store.Tx, trace *Row, wanted string) (found domain.Found) {
