@@ -95,7 +95,8 @@ func (l *ratingsLoader) addRulings() {
 	})
 }
 
-// each reads a type at a time. A name nearly always has one, and each column saved is a sixth of the time.
+// each is given every type that the rows may have, and reads one at a time.
+// A name nearly always has one, and each column saved is a sixth of the time.
 func (l *ratingsLoader) each(
 	table string,
 	types []domain.DataType,
@@ -110,9 +111,12 @@ func (l *ratingsLoader) each(
 		if dataType == domain.Categorical {
 			valueColumn, columns = `s.category`, db.Args(&rating.Trace, &part, &author, &rating.Value.Text)
 		}
-		query := `SELECT s.trace, s.part, s.author, ` + valueColumn + ` FROM ` + table + `
-			WHERE ` + wanted.SQL() + ` AND s.data_type = ?`
-		l.Each(query, wanted.With(string(dataType)), func(row db.Row) error {
+		query := `SELECT s.trace, s.part, s.author, ` + valueColumn + ` FROM ` + table + ` WHERE ` + wanted.SQL()
+		args := wanted.Args
+		if len(types) > 1 {
+			query, args = query+` AND s.data_type = ?`, wanted.With(string(dataType))
+		}
+		l.Each(query, args, func(row db.Row) error {
 			if err := row.Scan(columns...); err != nil {
 				return err
 			}

@@ -130,8 +130,10 @@ func All[T any](tx Querier, scan func(Row) (T, error), query string, args ...any
 
 // Column returns the values of a query with one column.
 func Column[T any](tx Querier, query string, args ...any) []T {
-	return All(tx, func(row Row) (value T, err error) {
-		err = row.Scan(&value)
+	var value T
+	into := Args(&value) // made once, and not for each of what may be a million rows
+	return All(tx, func(row Row) (T, error) {
+		err := row.Scan(into...)
 		return value, err
 	}, query, args...)
 }

@@ -38,6 +38,11 @@ func compareChanges(a, b changedInput) int {
 	return cmp.Or(cmp.Compare(b.newest, a.newest), cmp.Compare(b.place, a.place))
 }
 
+func largest(changed []changedInput, few int) []changedInput {
+	slices.SortFunc(changed, compareChanges)
+	return changed[:min(few, len(changed))]
+}
+
 // Changes counts the shared inputs in the result by how they changed.
 // It lists the first few of those that went one way, or either way if none is given.
 func (t *Trials) Changes(result *domain.Difference, within stats.Range, wanted domain.Verdict, few int) []Change {
@@ -59,9 +64,12 @@ func (t *Trials) Changes(result *domain.Difference, within stats.Range, wanted d
 		if wanted == "" || wanted == verdictOf(gain) {
 			changed = append(changed, changedInput{gain, t.items[each[SideB].highest].Trace, place})
 		}
+		if len(changed)/4 > few { // so that those that can't be listed are never all sorted together
+			changed = largest(changed, few)
+		}
 	}
-	slices.SortFunc(changed, compareChanges)
-	changes := make([]Change, min(few, len(changed)))
+	changed = largest(changed, few)
+	changes := make([]Change, len(changed))
 	for i := range changes {
 		changes[i] = t.change(t.inputs[changed[i].place], verdictOf(changed[i].gain))
 	}

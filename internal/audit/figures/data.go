@@ -29,8 +29,34 @@ type Data struct {
 
 // sheet is what was said in one data type.
 type sheet struct {
-	ratings, rulings, standing []entry
+	ratings, rulings, standing pile
 	byPeople                   int // of the ratings
+}
+
+// pile is a list that grows a layer at a time. One slice would be copied again and again on its way to millions.
+type pile struct {
+	layers [][]entry
+	size   int
+}
+
+func (p *pile) add(added entry) {
+	const layerSize = 8192
+	if p.size%layerSize == 0 {
+		p.layers = append(p.layers, make([]entry, 0, min(p.size, layerSize)))
+	}
+	top := &p.layers[len(p.layers)-1]
+	*top = append(*top, added)
+	p.size++
+}
+
+func (p *pile) list() []entry { return slices.Concat(p.layers...) }
+
+// takeSorted empties a pile into a list in order of target.
+func (d *Data) takeSorted(from *pile) []entry {
+	entries := from.list()
+	*from = pile{}
+	slices.SortFunc(entries, d.compareTargets)
+	return entries
 }
 
 // entry is one value for one target. Its part and author are indexes into Data's lists.
@@ -47,10 +73,7 @@ func (d *Data) Add(rating Rating) {
 	added := d.entry(rating.Target, rating.Value)
 	added.author = d.authors.indexOf(rating.Author)
 	sheet := d.sheet(rating.Value.Type)
-	if len(sheet.ratings) == cap(sheet.ratings) { // append would copy a large list many more times
-		sheet.ratings = slices.Grow(sheet.ratings, len(sheet.ratings)/2)
-	}
-	sheet.ratings = append(sheet.ratings, added)
+	sheet.ratings.add(added)
 	if rating.Author.Kind == domain.Person {
 		sheet.byPeople++
 	}
@@ -58,14 +81,12 @@ func (d *Data) Add(rating Rating) {
 
 // AddRuling takes a lead's ruling.
 func (d *Data) AddRuling(target Target, value domain.Value) {
-	sheet := d.sheet(value.Type)
-	sheet.rulings = append(sheet.rulings, d.entry(target, value))
+	d.sheet(value.Type).rulings.add(d.entry(target, value))
 }
 
 // AddStanding takes a person's value as it is now.
 func (d *Data) AddStanding(target Target, value domain.Value) {
-	sheet := d.sheet(value.Type)
-	sheet.standing = append(sheet.standing, d.entry(target, value))
+	d.sheet(value.Type).standing.add(d.entry(target, value))
 }
 
 // sheet is empty for no type.

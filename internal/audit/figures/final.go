@@ -14,6 +14,9 @@ func FinalLabel(ruling domain.Value, people []domain.Value) domain.Value {
 	if settles(ruling, people) {
 		return ruling
 	}
+	if len(people) == 1 { // as on most items, and there may be a million
+		return people[0]
+	}
 	dataType := majority(people, func(value domain.Value) (domain.DataType, bool) { return value.Type, !value.IsNull() })
 	if dataType != domain.Numeric {
 		return majority(people, func(value domain.Value) (domain.Value, bool) { return value, value.Type == dataType })

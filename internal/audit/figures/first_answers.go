@@ -14,8 +14,8 @@ func (d *Data) LacksFirstAnswers() bool {
 	}
 	var answers, standing []entry
 	for _, sheet := range d.sheets {
-		standing = append(standing, sheet.standing...)
-		for _, rating := range sheet.ratings {
+		standing = append(standing, sheet.standing.list()...)
+		for _, rating := range sheet.ratings.list() {
 			if d.authors.list[rating.author].Kind == domain.Person {
 				answers = append(answers, rating)
 			}

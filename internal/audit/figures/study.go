@@ -57,14 +57,14 @@ func New(query domain.AuditQuery, data *Data) (*Study, error) {
 		sides:        data.sides,
 		compared:     data.Compared,
 	}
-	sheet := *data.sheet(subject.DataType)
-	clear(data.sheets[:]) // so that their memory can go as soon as the study is made
-	for _, entries := range [][]entry{sheet.ratings, sheet.rulings, sheet.standing} {
-		slices.SortFunc(entries, data.compareTargets)
-	}
-	study.listAuthors(data, sheet.ratings)
-	finals := study.listItems(data, sheet)
-	study.encode(data, sheet.ratings, finals)
+	sheet := data.sheet(subject.DataType)
+	ratings := data.takeSorted(&sheet.ratings)
+	rulings := data.takeSorted(&sheet.rulings)
+	standing := data.takeSorted(&sheet.standing)
+	clear(data.sheets[:]) // so that the other types' memory can go
+	study.listAuthors(data, ratings)
+	finals := study.listItems(data, ratings, rulings, standing)
+	study.encode(data, ratings, finals)
 	return study, nil
 }
 
@@ -99,29 +99,29 @@ func compareAuthors(a, b domain.Author) int {
 
 // listItems makes an item of each rated target, and puts its ratings in the order
 // of its marks. It returns each item's final label as a point, or NaN for none.
-func (s *Study) listItems(data *Data, sheet sheet) (finals []float64) {
+func (s *Study) listItems(data *Data, all, rulings, standing []entry) (finals []float64) {
 	targets := 0
-	for range eachTarget(data, sheet.ratings) {
+	for range eachTarget(data, all) {
 		targets++
 	}
 	s.items = make([]item, 0, targets)
 	finals = make([]float64, 0, targets)
 	var start int32
 	var votes []domain.Value
-	for ratings := range eachTarget(data, sheet.ratings) {
+	for ratings := range eachTarget(data, all) {
 		target := ratings[0]
 		people := s.peopleFirst(ratings)
 		voters := people
 		if data.FirstAnswers {
-			voters = data.takeTarget(&sheet.standing, target)
+			voters = data.takeTarget(&standing, target)
 		}
 		votes = votes[:0]
 		for _, voter := range voters {
 			votes = append(votes, data.value(s.subject.DataType, voter))
 		}
 		var ruling domain.Value
-		if rulings := data.takeTarget(&sheet.rulings, target); len(rulings) > 0 {
-			ruling = data.value(s.subject.DataType, rulings[0])
+		if ruled := data.takeTarget(&rulings, target); len(ruled) > 0 {
+			ruling = data.value(s.subject.DataType, ruled[0])
 		}
 		point := math.NaN()
 		final := FinalLabel(ruling, votes)

@@ -22,8 +22,8 @@ func chooseSubject(query domain.AuditQuery, data *Data) (domain.Subject, *domain
 	deciding := map[domain.DataType]int{}
 	for _, dataType := range dataTypes {
 		sheet := data.sheet(dataType)
-		if len(sheet.ratings) > 0 {
-			used[dataType] = len(sheet.ratings)
+		if sheet.ratings.size > 0 {
+			used[dataType] = sheet.ratings.size
 		}
 		if sheet.byPeople > 0 {
 			deciding[dataType] = sheet.byPeople
