@@ -11,8 +11,7 @@ import (
 type Content struct {
 	Blocks []Block
 	Pieces map[block.PieceID]block.Piece
-	Base   block.Base // what the blocks build on, which must be how the stored trace starts
-	Next   []byte     // the first block uncompressed, if the root is still to come: the next spans can build on it
+	plain  []byte // the one block, uncompressed, if the trace's next part can build on it
 }
 
 // Block holds the records from First up to End.
@@ -22,14 +21,14 @@ type Block struct {
 	Sum        uint32
 }
 
-// BuildOn compresses the spans again, for a trace that doesn't start as it was thought to.
-func (t *Trace) BuildOn(base block.Base) { new(worker).compress(t, base) }
+// ExpectsMore reports whether the trace's root is still to come, and its next part can build on this one.
+func (c *Content) ExpectsMore() bool { return c.plain != nil }
 
-func (w *worker) compress(trace *Trace, base block.Base) {
-	trace.Content = Content{Base: base}
+func (w *worker) compress(trace *Trace) {
 	cutter := block.Cutter{Project: trace.project, Seen: &trace.memory.sightings}
 	packer := block.Packer{Cutter: &cutter, Plain: w.plain[:0]}
 	hasRoot := slices.ContainsFunc(trace.Rows, func(row rollup.Row) bool { return row.Parent == 0 })
+	base := trace.After.Base
 	first := 0
 	for i, record := range trace.Records {
 		packer.Add(record)
@@ -38,8 +37,9 @@ func (w *worker) compress(trace *Trace, base block.Base) {
 		}
 		trace.Blocks = append(trace.Blocks,
 			Block{First: first, End: i + 1, Data: block.Compress(packer.Plain, base), Sum: block.Sum(packer.Plain)})
-		if first == 0 && !hasRoot && len(packer.Plain) < block.TargetBytes {
-			trace.Next = slices.Clone(packer.Plain)
+		isAll := first == 0 && i+1 == len(trace.Records)
+		if isAll && !hasRoot && len(packer.Plain) < block.TargetBytes {
+			trace.plain = slices.Clone(packer.Plain)
 		}
 		packer.Plain = packer.Plain[:0]
 		first = i + 1

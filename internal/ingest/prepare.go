@@ -22,7 +22,9 @@ type Trace struct {
 	Summary rollup.Summary
 	Words   postings.Terms
 	Content
+	After Earlier // what its words and blocks build on, which must be how the stored trace starts
 
+	texts   search.Texts // its own and the earlier parts', if it expects more
 	project int64
 	memory  *Memory
 }
@@ -66,9 +68,8 @@ func (m *Memory) PrepareAll(project int64, batch []Sent) []*Trace {
 			if i >= len(batch) {
 				return
 			}
-			prepared[i] = &Trace{Sent: batch[i], project: project, memory: m}
-			w.read(prepared[i])
-			w.compress(prepared[i], m.Base(project, batch[i].ID))
+			prepared[i] = &Trace{Sent: batch[i], After: m.Earlier(project, batch[i].ID), project: project, memory: m}
+			w.prepare(prepared[i])
 			runtime.Gosched()
 		}
 	}
@@ -91,17 +92,33 @@ func (m *Memory) PrepareAll(project int64, batch []Sent) []*Trace {
 
 // Only prepares the trace again with some of its spans, given by their places.
 func (t *Trace) Only(places []int) *Trace {
-	some := &Trace{Sent: Sent{ID: t.ID, Records: make([]block.Record, len(places))}, project: t.project, memory: t.memory}
+	some := Sent{ID: t.ID, Records: make([]block.Record, len(places))}
 	for i, place := range places {
 		some.Records[i] = t.Records[place]
 	}
-	var w worker
-	w.read(some)
-	w.compress(some, t.Base)
-	return some
+	return t.again(some, t.After)
 }
 
-// read finds the trace's rows, summary and words.
+// Following prepares the spans again, for a trace that doesn't start as it was thought to.
+func (t *Trace) Following(earlier Earlier) *Trace { return t.again(t.Sent, earlier) }
+
+func (t *Trace) again(sent Sent, earlier Earlier) *Trace {
+	fresh := &Trace{Sent: sent, After: earlier, project: t.project, memory: t.memory}
+	new(worker).prepare(fresh)
+	return fresh
+}
+
+func (w *worker) prepare(trace *Trace) {
+	w.words.PassOver(trace.After.texts)
+	w.read(trace)
+	w.compress(trace)
+	if trace.ExpectsMore() {
+		trace.texts = w.words.Texts()
+	}
+	trace.Words = w.words.Take()
+}
+
+// read finds the trace's rows and summary, and gathers its words.
 func (w *worker) read(trace *Trace) {
 	trace.Rows = make([]rollup.Row, len(trace.Records))
 	load := w.loaderOf(trace.Records)
@@ -114,7 +131,7 @@ func (w *worker) read(trace *Trace) {
 		gatherer.Add(span)
 	}
 	trace.Summary.Traits = gatherer.Traits
-	trace.Words = ReadContent(&trace.Summary, &w.words, trace.Rows, load)
+	ReadContent(&trace.Summary, &w.words, trace.Rows, load)
 }
 
 // loaderOf decodes records as they are asked for. It keeps those of a small trace, which are each wanted again.
@@ -134,20 +151,14 @@ func (w *worker) loaderOf(records []block.Record) func(int) *otlp.Span {
 	}
 }
 
-// ReadContent picks a summary's input and output from among some spans, and returns the terms of all their words.
-func ReadContent(
-	summary *rollup.Summary,
-	words *search.Gatherer,
-	rows []rollup.Row,
-	load func(int) *otlp.Span,
-) postings.Terms {
+// ReadContent picks a summary's input and output from among some spans, and gathers all their words.
+func ReadContent(summary *rollup.Summary, words *search.Gatherer, rows []rollup.Row, load func(int) *otlp.Span) {
 	own := summary.PickContent(rows, load)
 	words.AddOwn(own.Input)
 	words.AddOwn(own.Output)
 	for i := range rows {
 		words.AddSpan(load(i))
 	}
-	return words.Take()
 }
 
 // sourceCache remembers the last origin decoded, which the next span usually shares.

@@ -75,7 +75,7 @@ func TestBlocksThatBuildOnEachOtherAndSharePiecesComeBackInAnyOrder(t *testing.T
 			packer.Add(block.Record{Origin: &otlp.Origin{}, Data: data})
 			stored.blocks = append(stored.blocks, block.Compress(packer.Plain, base))
 			if len(base.Sums) == len(want) {
-				base = base.With(packer.Plain)
+				base, _ = base.With(packer.Plain)
 			}
 			want = append(want, data)
 		}

@@ -21,8 +21,8 @@ const maxBaseBytes = 128 << 10
 // Base is a trace's first blocks, uncompressed. The next block can point into them
 // for the history that it repeats, so a trace costs little more for coming in parts.
 type Base struct {
-	plain []byte
-	Sums  []uint32 // one for each block, which tell whether the stored ones are the same
+	blocks [][]byte
+	Sums   []uint32 // one for each block, which tell whether the stored ones are the same
 }
 
 // Sum identifies a block's content.
@@ -30,16 +30,21 @@ func Sum(plain []byte) uint32 { return crc32.Checksum(plain, castagnoli) }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// With is the base with one more block, unless that would make it too large.
-func (b Base) With(plain []byte) Base {
-	if len(b.plain)+len(plain) > maxBaseBytes {
-		return b
+// With is the base with one more block, which it keeps, unless that would make it too large.
+func (b Base) With(plain []byte) (_ Base, fits bool) {
+	if b.Bytes()+len(plain) > maxBaseBytes {
+		return b, false
 	}
-	return Base{plain: slices.Concat(b.plain, plain), Sums: append(slices.Clip(b.Sums), Sum(plain))}
+	return Base{blocks: append(slices.Clip(b.blocks), plain), Sums: append(slices.Clip(b.Sums), Sum(plain))}, true
 }
 
 // Bytes is the memory that the base holds.
-func (b Base) Bytes() int { return len(b.plain) }
+func (b Base) Bytes() (total int) {
+	for _, plain := range b.blocks {
+		total += len(plain)
+	}
+	return total
+}
 
 // compressor is kept for the tables that it allocates.
 type compressor struct {
@@ -82,7 +87,10 @@ func Compress(plain []byte, base Base) []byte {
 		c.out.Grow(min(len(plain), TargetBytes))
 		return bytes.Clone(c.primed.EncodeAll(plain, c.out.AvailableBuffer()))
 	}
-	c.dictionary = append(append(c.dictionary[:0], primer()...), base.plain...)
+	c.dictionary = append(c.dictionary[:0], primer()...)
+	for _, earlier := range base.blocks {
+		c.dictionary = append(c.dictionary, earlier...)
+	}
 	id := uint32(primerID + len(base.Sums))
 	must(0, c.based.ResetWithOptions(&c.out, zstd.WithEncoderDictRaw(id, c.dictionary)))
 	must(c.based.Write(plain))

@@ -82,6 +82,21 @@ func TestServersCanTakeTurnsAtATraceThatExpires(t *testing.T) {
 	})
 }
 
+func TestATextThatEarlierPartsHadIsFoundWhateverBecameOfThem(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		find := func(q, in string) []string { return w.List(w.Lead, domain.Filter{Q: q, QIn: in}) }
+		w.SendSpans(step(1, 2, "a lost parcel"))
+		w.Pass(Retention + time.Second)
+		w.SendSpans(step(1, 3, "a lost parcel"))
+		Equal(t, "once the first part has expired", find(`"lost parcel"`, ""), TraceIDs(1))
+
+		w.SendSpans(step(2, 2, "first words"), step(2, 3, "a late refund"))
+		Equal(t, "while it is only a step's", find("refund", domain.OwnText), nil)
+		w.SendSpans(Span{Trace: 2, ID: 1, Attributes: Attributes{"input.value": "a late refund"}})
+		Equal(t, "once it is the trace's own", find("refund", domain.OwnText), TraceIDs(2))
+	})
+}
+
 func TestResentContentIsSharedAndGoesWithItsLastTrace(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		const turns = 30

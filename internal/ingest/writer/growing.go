@@ -25,8 +25,6 @@ type growingTrace struct {
 	awaited  []int64 // of the added, those that were awaited
 }
 
-var noBase block.Base
-
 func newLedger() *rollup.Ledger { return &rollup.Ledger{Nodes: map[rollup.SpanID]*rollup.Node{}} }
 
 // openStored gets stored traces ready to grow. A packed one's tokens are counted again from its few rows.

@@ -112,7 +112,9 @@ func readAgain(tx *store.Tx, trace *traces.Row, ids []rollup.SpanID) []wordindex
 	before := trace.Summary
 	recount(tx, trace, recounted)
 	var reread rollup.Summary
-	owed.Terms = ingest.ReadContent(&reread, new(search.Gatherer), rows, contentOf(reader, rows))
+	var words search.Gatherer
+	ingest.ReadContent(&reread, &words, rows, contentOf(reader, rows))
+	owed.Terms = words.Take()
 	trace.Merge(&reread)
 	var changed summaries
 	changed.add(tx, trace, &before)

@@ -49,7 +49,8 @@ func readAfresh(tx *store.Tx, trace *traces.Row, words *search.Gatherer) *readin
 		return nil
 	}
 	fresh.summary.Traits = gatherer.Traits
-	fresh.words = ingest.ReadContent(&fresh.summary, words, rows, contentOf(spans, rows))
+	ingest.ReadContent(&fresh.summary, words, rows, contentOf(spans, rows))
+	fresh.words = words.Take()
 	fresh.differs = !slices.Equal(fresh.rows, stored) || (!trace.Packed && !hasMarksOf(tx, trace, fresh.ledger))
 	return fresh
 }

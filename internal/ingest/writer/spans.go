@@ -95,7 +95,7 @@ func (w *spanWriter) add(sent *ingest.Trace, batch Batch) {
 	if len(trace.added) == 0 {
 		w.changed = append(w.changed, trace)
 	}
-	w.addContent(trace, sent)
+	w.addContent(trace, w.follow(trace, sent))
 	trace.Tokens = trace.ledger.Total
 	trace.Merge(&sent.Summary)
 }
@@ -116,23 +116,27 @@ func (w *spanWriter) create(id otlp.TraceID, sampleArrivals map[string]int64) *g
 	return trace
 }
 
-func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
+// follow makes a part build on how its trace really starts, and remembers it for the next.
+func (w *spanWriter) follow(trace *growingTrace, sent *ingest.Trace) *ingest.Trace {
+	earlier := w.memory.Earlier(w.Project, sent.ID)
+	if !trace.startsWith(earlier.Base) {
+		earlier = ingest.Earlier{}
+	}
 	// Parts that were prepared side by side didn't know of each other.
-	base := w.memory.Base(w.Project, sent.ID)
-	if !trace.startsWith(base) {
-		base = noBase
+	if !trace.startsWith(sent.After.Base) || len(earlier.Sums) > len(sent.After.Sums) {
+		sent = sent.Following(earlier)
 	}
-	if !trace.startsWith(sent.Base) || len(base.Sums) > len(sent.Base.Sums) {
-		sent.BuildOn(base)
+	isAllSoFar := trace.Packed && len(earlier.Sums) == len(trace.sums)
+	if !sent.ExpectsMore() {
+		earlier = ingest.Earlier{}
+	} else if isAllSoFar {
+		earlier = earlier.With(sent)
 	}
-	baseIsWhole := trace.Packed && len(base.Sums) == len(trace.sums)
-	if sent.Next == nil {
-		base = noBase
-	} else if baseIsWhole {
-		base = base.With(sent.Next)
-	}
-	w.memory.Remember(w.Project, sent.ID, base)
+	w.memory.Remember(w.Project, sent.ID, earlier)
+	return sent
+}
 
+func (w *spanWriter) addContent(trace *growingTrace, sent *ingest.Trace) {
 	if trace.Spans+len(sent.Rows) > maxPackedSpans || w.logged[string(trace.ID)] {
 		trace.Packed = false
 	}

@@ -4,8 +4,8 @@ import "slices"
 
 // Terms is a set of terms. Most are short ones, of which there are only 65,536, so those are held in two bytes each.
 type Terms struct {
-	Long  []uint64 // each below firstShort, in no order
-	Short []uint16 // in order
+	Long  []uint64 // each below firstShort
+	Short []uint16
 }
 
 const (
@@ -25,8 +25,7 @@ func (t Terms) Count() int { return len(t.Long) + len(t.Short) }
 // HasTermIn reports whether one of the terms is in a range.
 func (t Terms) HasTermIn(wanted Range) bool {
 	if wanted.IsShort() {
-		_, found := slices.BinarySearch(t.Short, uint16(wanted.Low>>shortShift))
-		return found
+		return slices.Contains(t.Short, uint16(wanted.Low>>shortShift))
 	}
 	for _, term := range t.Long {
 		if wanted.Has(term) {
