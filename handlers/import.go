@@ -41,7 +41,8 @@ func (v *Visit) PreviewImport() error {
 		return importer.Look(v.ctx, bytes.NewReader(head), options)
 	}
 	chosen := imports.MappingIn(sent.fields, v.zone())
-	draft.Preview = look(records.Mapping{Encoding: chosen.Encoding, Zone: chosen.Zone})
+	draft.Preview = look(chosen.OfFile())
+	draft.Mapping.HasNoHeader = chosen.HasNoHeader
 	draft.Mapping.Encoding = chosen.Encoding
 	draft.Mapping.Zone = chosen.Zone
 	// The browser remembers choices by the file's name, and another file may have that name now.

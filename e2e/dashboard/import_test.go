@@ -129,6 +129,17 @@ func TestASheetsHistoryShowsAtTheTimesThatItGives(t *testing.T) {
 	testkit.Equal(t, "its start", started.UTC().Format("15:04"), "12:30")
 }
 
+func TestASheetWithoutAHeaderKeepsItsFirstRow(t *testing.T) {
+	m := newTeam(t)
+	b := m.leadTab()
+	b.chooseFile("bare.csv", "Open?,Yes\nWhere?,Here\n")
+	b.pick("[name=first_row]", "Is a record")
+	b.pick(column("column 1")+"[name=use]", "Input")
+	b.sees("#import-preview", "Open?", "Where?")
+	b.click("[data-start-import]")
+	b.sees("#import-outcome", "Imported 2 traces")
+}
+
 func TestAnImportSurvivesALostConnectionAndTheWrongFile(t *testing.T) {
 	m := newTeam(t)
 	b := m.leadTab()

@@ -42,6 +42,7 @@ func (f *importFlags) addTo(command *cobra.Command) {
 	flags.StringVar((*string)(&f.mapping.DateOrder), "date-order", "", "how to read 01/02/2026: `dmy` or mdy")
 	flags.Func("time-zone", "the `zone` of times without an offset, like Europe/Berlin (default UTC)", f.setZone)
 	flags.StringVar(&f.mapping.Encoding, "encoding", "", "the `name` of the text's encoding, like windows-1252")
+	flags.BoolVar(&f.mapping.HasNoHeader, "no-header", false, `a table's first row is a record; fields are "column 1"...`)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be made, and store nothing")
 	orders := []string{string(records.DayFirst), string(records.MonthFirst)}
 	completeFlag(command, "date-order", cobra.FixedCompletions(orders, cobra.ShellCompDirectiveNoFileComp))

@@ -112,12 +112,12 @@ on("input", "#import-columns", () => {
   showControls();
 });
 
-// The columns' own names depend on the encoding, so the file is read afresh.
-on("change", "#import-columns [name=encoding]", async () => {
+// The columns' own names depend on these, so the file is read afresh.
+on("change", "#import-columns :is([name=encoding], [name=first_row])", async (/** @type {HTMLSelectElement} */ menu) => {
   if (!chosen) return;
   remember(chosen.file, choices());
   await choose(chosen.file);
-  one("#import-columns [name=encoding]")?.focus();
+  one(`#import-columns [name=${menu.name}]`)?.focus();
 });
 
 async function refreshPreview() {

@@ -62,6 +62,10 @@ var encodings = []layout.Option{
 	{Value: "utf-16le", Label: "UTF-16"},
 }
 
+const firstRowIsRecord = "record"
+
+var firstRows = []layout.Option{{Value: "", Label: "Names the columns"}, {Value: firstRowIsRecord, Label: "Is a record"}}
+
 var givers = []layout.Option{{Value: "person", Label: "A person"}, {Value: "machine", Label: "A machine"}}
 
 var dateOrders = []layout.Option{
@@ -136,6 +140,8 @@ func MappingIn(form url.Values, viewers *time.Location) records.Mapping {
 		DateOrder:  records.DateOrder(form.Get("dates")),
 		Encoding:   form.Get("encoding"),
 		Zone:       viewers,
+
+		HasNoHeader: form.Get("first_row") == firstRowIsRecord,
 	}
 	if form.Get("zone") == time.UTC.String() {
 		mapping.Zone = time.UTC

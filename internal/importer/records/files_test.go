@@ -103,6 +103,14 @@ func TestABadRowIsNamedAndTheRestGoIn(t *testing.T) {
 	Equal(t, "one column", read(t, "question\nWell, why?\n", records.Mapping{}).traces, []string{"Well, why? -> "})
 }
 
+func TestNoRecordIsTakenForTheHeader(t *testing.T) {
+	const rows = "Hallo,greeting\nWarum?,question\nWann?,time\n"
+	want := []string{"Hallo -> ", "Warum? -> ", "Wann? -> "}
+	Equal(t, "with none", read(t, rows, records.Mapping{HasNoHeader: true, Input: []string{"Column 1"}}).traces, want)
+	Equal(t, "with other names", read(t, "Frage,Art\n"+rows, records.Mapping{}).layout.Fields[0].Name, "Frage")
+	Equal(t, "under a wide title", read(t, "Export,Monday\nquestion,answer\nHallo,\n", records.Mapping{}).traces, want[:1])
+}
+
 func TestAMappingThatCannotWorkSaysWhy(t *testing.T) {
 	for want, refused := range map[string]struct {
 		file    string

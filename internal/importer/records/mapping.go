@@ -27,6 +27,9 @@ type Mapping struct {
 	// Encoding is the text's, like windows-1252, if that isn't UTF-8 and it has no byte-order mark.
 	Encoding string
 
+	// HasNoHeader says that a table's first row is a record. Its fields are then "column 1", "column 2" and so on.
+	HasNoHeader bool
+
 	// IsLabelsOnly says that no content is to be guessed.
 	IsLabelsOnly bool
 
@@ -36,6 +39,11 @@ type Mapping struct {
 
 // HasContent reports whether records become traces, and don't only label those that are there.
 func (m Mapping) HasContent() bool { return m.Messages != "" || len(m.Input)+len(m.Output) > 0 }
+
+// OfFile keeps only what says how the file was saved, and so leaves every field to be guessed.
+func (m Mapping) OfFile() Mapping {
+	return Mapping{Encoding: m.Encoding, Zone: m.Zone, HasNoHeader: m.HasNoHeader}
+}
 
 // Fields lists every field that the mapping names.
 func (m Mapping) Fields() []string {

@@ -17,9 +17,6 @@ type table struct {
 	header []string
 }
 
-// mostTitleRows is how far down a header is looked for.
-const mostTitleRows = 30
-
 func openTable(in *bufio.Reader, head []byte, mapping Mapping) (source, error) {
 	// Excel takes a first line like sep=; as the separator, and doesn't count it as a row.
 	separators := []string{",", ";", "\t", "|"}
@@ -31,7 +28,10 @@ func openTable(in *bufio.Reader, head []byte, mapping Mapping) (source, error) {
 	}
 	best := findHeader(head, separators, wantedNames(mapping))
 	t.rows.separator = best.separator
-	for t.rows.number < best.row {
+	if mapping.HasNoHeader {
+		t.header = make([]string, best.width)
+	}
+	for t.rows.number < best.row && !mapping.HasNoHeader {
 		var err error
 		t.header, err = t.rows.next()
 		if err != nil && !isRowFault(err) {
@@ -45,64 +45,6 @@ func openTable(in *bufio.Reader, head []byte, mapping Mapping) (source, error) {
 		return nil, errNotUTF8
 	}
 	return t, nil
-}
-
-// headerGuess is a row that could be the header, were its cells split by one separator.
-type headerGuess struct {
-	separator    string
-	row          int
-	known, named int // cells that are a name we look for, and cells that aren't empty
-}
-
-// findHeader takes the row with the most names that we look for. With none, it takes the first that is
-// about as wide as the table, since a title above the header fills only a cell or two.
-func findHeader(head []byte, separators []string, wanted map[string]bool) headerGuess {
-	best := headerGuess{separator: separators[0]}
-	for _, separator := range separators {
-		rows := rowReader{lines: lineReader{in: bufio.NewReader(bytes.NewReader(head))}, separator: separator}
-		var guesses []headerGuess
-		for rows.number < mostTitleRows {
-			cells, err := rows.next()
-			if err != nil && !isRowFault(err) {
-				break
-			}
-			if found := weigh(cells, wanted); found.named > 0 {
-				found.separator = separator
-				found.row = rows.number
-				guesses = append(guesses, found)
-			}
-		}
-		found := likeliest(guesses)
-		if found.known > best.known || found.known == best.known && found.named > best.named {
-			best = found
-		}
-	}
-	return best
-}
-
-func weigh(cells []string, wanted map[string]bool) (found headerGuess) {
-	for _, cell := range cells {
-		if !isBlank(cell) {
-			found.named++
-		}
-		if wanted[fold(cell)] {
-			found.known++
-		}
-	}
-	return found
-}
-
-func likeliest(guesses []headerGuess) headerGuess {
-	if len(guesses) == 0 {
-		return headerGuess{}
-	}
-	mostKnown := slices.MaxFunc(guesses, func(a, b headerGuess) int { return a.known - b.known })
-	if mostKnown.known > 0 {
-		return mostKnown
-	}
-	byWidth := slices.SortedFunc(slices.Values(guesses), func(a, b headerGuess) int { return a.named - b.named })
-	usual := byWidth[len(byWidth)/2].named
-	return guesses[slices.IndexFunc(guesses, func(each headerGuess) bool { return 2*each.named > usual })]
 }
 
 func (t *table) next() (record, error) {
@@ -121,7 +63,7 @@ func (t *table) next() (record, error) {
 		case len(cells) == 0 || t.repeatsHeader(cells):
 			continue
 		case len(cells) > len(t.header):
-			row.fault = fmt.Errorf("it has %d cells, and the header has %d; put quotes around text that has %q in it",
+			row.fault = fmt.Errorf("it has %d cells, and the table has %d columns; put quotes around text that has %q in it",
 				len(cells), len(t.header), t.rows.separator)
 		case slices.ContainsFunc(cells, isNotUTF8):
 			row.fault = errNotUTF8
