@@ -188,6 +188,7 @@ func (b *bench) scored(engine testkit.Engine, spans int) *dataset {
 				must(authors[author].SetScores(b.ctx, scores))
 			}
 		})
+		b.settle(d.process) // it indexes the comments in the background
 		return d
 	}, "scored", engine, spans)
 }

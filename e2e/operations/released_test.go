@@ -28,7 +28,7 @@ import (
 // Each zip file in testdata holds the same generated data on both engines, as one released
 // storage format wrote it, and what the API then answered. Never rewrite one. To add one:
 //
-//	go test ./e2e/operations -run TestRecord -record-format 2
+//	go test ./e2e/operations -run TestRecordingAFormat -record-format 2
 var formatToRecord = flag.String("record-format", "", "write testdata/format-`N`.zip with this version")
 
 type recording struct {

@@ -84,7 +84,7 @@ func (g *Gatherer) add(text string, flag uint64) {
 	words := &g.words
 	var previous neighbour
 	for words.reset(normal(text)); words.next(); {
-		current := neighbour{termOf(words.word), words.classes == unspaced}
+		current := neighbourOf(words.word, words.classes)
 		g.addTerm(current.term, flag)
 		if words.mayBeCompound() {
 			words.eachPart(func(from, to int) { g.addTerm(termOf(words.word[from:to]), flag) })
@@ -92,7 +92,9 @@ func (g *Gatherer) add(text string, flag uint64) {
 		if previous.makesWordWith(current) {
 			g.addTerm(wordPair(previous, current), flag)
 		} else if previous.term != 0 {
-			g.addShort(sharedPair(previous, current))
+			one, another := sharedPair(previous, current)
+			g.addShort(one)
+			g.addShort(another)
 		}
 		previous = current
 	}

@@ -118,13 +118,16 @@ func (c clause) needs() (needs []Need) {
 		if c.isPrefix && i == len(c.words)-1 {
 			return append(needs, Need{rangeOfPrefix(word.text)})
 		}
-		current := neighbour{termOf([]byte(word.text)), word.classes == unspaced}
+		current := neighbourOf([]byte(word.text), word.classes)
 		if previous.makesWordWith(current) {
 			pair := wordPair(previous, current)
 			needs = append(needs, Need{{Low: pair, High: pair | OwnBit}})
 		} else if previous.term != 0 {
-			pair := postings.ShortTerm(sharedPair(previous, current))
-			needs = append(needs, Need{{Low: pair, High: pair}})
+			one, another := sharedPair(previous, current)
+			for _, number := range slices.Compact([]uint16{one, another}) {
+				pair := postings.ShortTerm(number)
+				needs = append(needs, Need{{Low: pair, High: pair}})
+			}
 		}
 		needs = append(needs, Need{rangeOfWord(word.text)})
 		previous = current

@@ -1,6 +1,8 @@
 package search_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -85,6 +87,25 @@ func TestAnyWordOrPhraseOfATextFindsItInEitherCase(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheIndexRulesOutNearlyEveryTextWithTwoCommonWordsApart(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	needs, _ := testkit.Must(search.Parse(`"of my"`))(t).Needs(false)
+	var words search.Gatherer
+	toRead := 0
+	for range 2000 {
+		text := []byte("my")
+		for range 1000 {
+			text = fmt.Append(text, " w", random.IntN(1000))
+		}
+		words.Add(string(text) + " of")
+		terms := words.Take()
+		if !slices.ContainsFunc(needs, func(need search.Need) bool { return !slices.ContainsFunc(need, terms.HasTermIn) }) {
+			toRead++
+		}
+	}
+	testkit.Equal(t, "at most 1 in 200 has to be read", toRead <= 10, true)
 }
 
 func FuzzTheIndexAgreesWithTheText(f *testing.F) {

@@ -58,8 +58,15 @@ func rangeOfPrefix(prefix string) postings.Range {
 
 // neighbour is what a pair's term needs of each word. The zero value is the start of a text, and pairs with nothing.
 type neighbour struct {
-	term       uint64
-	isUnspaced bool
+	term                uint64
+	isUnspaced, isBrief bool
+}
+
+// maxBriefBytes takes in the commonest words of most languages.
+const maxBriefBytes = 5
+
+func neighbourOf(word []byte, classes class) neighbour {
+	return neighbour{term: termOf(word), isUnspaced: classes == unspaced, isBrief: len(word) <= maxBriefBytes}
 }
 
 // makesWordWith is true in an unspaced script, where pairs of characters are the words, and get a wordPair each.
@@ -67,6 +74,14 @@ func (n neighbour) makesWordWith(next neighbour) bool { return n.isUnspaced && n
 
 func wordPair(first, second neighbour) uint64 { return mix(first.term*odd+second.term, 46) << 17 }
 
-// sharedPair is the short term of two words that stand together. Most pairs are rare, so terms of their own would
-// triple the index. Sharing rules out some 98 in 100 traces that have both words apart, and the text settles the rest.
-func sharedPair(first, second neighbour) uint16 { return uint16(mix(first.term*odd+second.term, 16)) }
+// sharedPair gives the short terms of two words that stand together. Most pairs are rare, so terms of their own would
+// triple the index. One term rules out some 98 in 100 traces that have both words apart, and the text settles the rest.
+// That is too many to read if both words are in every trace, so two brief ones get another. Otherwise the two are equal.
+func sharedPair(first, second neighbour) (one, another uint16) {
+	hash := mix(first.term*odd+second.term, 32)
+	one = uint16(hash >> 16)
+	if first.isBrief && second.isBrief {
+		return one, uint16(hash)
+	}
+	return one, one
+}

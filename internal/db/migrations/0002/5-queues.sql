@@ -52,6 +52,9 @@ UPDATE queue_items SET
   drawn = CASE WHEN chosen LIKE '%"filter":{%' THEN chosen ELSE '' END,
   telling = chosen LIKE '%"score":[%' OR chosen LIKE '%"disputed":true%';
 
+-- With the counts in it, adding up the reviews that are left reads no row.
+DROP INDEX queue_items_by_state;
+CREATE INDEX queue_items_by_state ON queue_items (project, queue, done, position, needed, reviews, waiting);
 CREATE INDEX queue_items_begun ON queue_items (project, queue, position) WHERE NOT done AND handled + waiting > 0;
 CREATE INDEX queue_items_known ON queue_items (project, queue, role, position) WHERE role <> '';
 CREATE INDEX queue_items_telling ON queue_items (project, queue, position) WHERE telling;
