@@ -168,9 +168,9 @@ func TestOpeningATraceAsksOneWorker(t *testing.T) {
 	w := apitest.NewWorld(t, PostgreSQL)
 	w.SendSpans(slices.Concat(spansOf(1), spansOf(3))...)
 
-	// The coordinator's notices of what it asks of whom pass through a proxy.
+	// The coordinator's notices of what it asks of whom pass through a proxy, which can't read them under TLS.
 	for _, trace := range []uint64{1, 3} {
-		proxy := Must(AtDistance(w.Location+"&citus.log_remote_commands=on", 0))(t)
+		proxy := Must(AtDistance(w.Location+"&citus.log_remote_commands=on&sslmode=disable", 0))(t)
 		defer proxy.Close()
 		data := Must(store.Open(ctx, proxy.URL, store.Options{}))(t)
 		defer data.Close()
