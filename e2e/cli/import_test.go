@@ -144,14 +144,16 @@ func TestImportJoinsLogEventsAndSkipsMetrics(t *testing.T) {
 	} {
 		testkit.Equal(t, "the result", decode[map[string]int](t, s.lead.piping(string(file)).run("import", "-", "--json")),
 			map[string]int{
-				"traces":        1,
-				"spans":         1,
-				"log_events":    1,
-				"skipped":       2,
-				"refused_spans": 0,
-				"scores":        0,
-				"known_scores":  0,
-				"faults":        0,
+				"traces":         1,
+				"spans":          1,
+				"log_events":     1,
+				"skipped":        2,
+				"refused_spans":  0,
+				"scores":         0,
+				"known_scores":   0,
+				"known_spans":    0,
+				"changed_scores": 0,
+				"faults":         0,
 			})
 		testkit.Contains(t, s.lead.run("trace", testkit.TraceID(trace), "--span", testkit.SpanID(1)),
 			"user\n    From a log")

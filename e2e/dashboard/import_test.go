@@ -99,7 +99,7 @@ func TestFromASpreadsheetToAQueue(t *testing.T) {
 	b.chooseFile("answers.csv", strings.Replace(spreadsheet, "sometime", "2026-03-03", 1))
 	b.holds(column("Ada thinks")+"[name=label_author]", "Ada")
 	b.click("[data-start-import]")
-	b.sees("#import-outcome", "Imported 3 traces", "2 of the scores were here already")
+	b.sees("#import-outcome", "Imported 3 traces", "2 scores there already")
 	testkit.Equal(t, "traces", len(m.allTraces(domain.Filter{})), 4)
 	b.click("text=Open the traces")
 	b.sees(".chips", "Imported from", "answers.csv")

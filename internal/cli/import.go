@@ -169,8 +169,8 @@ func (f *fileImport) outcome(result importer.Result) screen.Text {
 	} else if !result.IsComplete() {
 		line = warning("%s: only %s", f.name, result.Describe())
 	}
-	if result.KnownScores > 0 {
-		line = screen.List(line, screen.Dim.F("%s there already", words.Count(result.KnownScores, "score")))
+	for _, overlap := range result.Overlaps() {
+		line = screen.List(line, screen.Dim.F("%s", overlap))
 	}
 	if result.Skipped > 0 {
 		skipped := words.Count(result.Skipped, "record")

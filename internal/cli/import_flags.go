@@ -39,6 +39,7 @@ func (f *importFlags) addTo(command *cobra.Command) {
 	flags.StringArrayVar(&f.labelTimes, "label-time", nil,
 		"the `field` that holds the scores' date; SCORE_FIELD=FIELD for one score's (repeatable)")
 	flags.BoolVar(&f.mapping.IsLabelsOnly, "labels-only", false, "make no traces; label those imported with the same id")
+	flags.StringVar(&f.mapping.LabelsFor, "labels-for", "", "if several imported files share ids, the `name` of one")
 	flags.StringVar((*string)(&f.mapping.DateOrder), "date-order", "", "how to read 01/02/2026: `dmy` or mdy")
 	flags.Func("time-zone", "the `zone` of times without an offset, like Europe/Berlin (default UTC)", f.setZone)
 	flags.StringVar(&f.mapping.Encoding, "encoding", "", "the `name` of the text's encoding, like windows-1252")

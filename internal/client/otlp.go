@@ -26,10 +26,11 @@ const (
 
 const protobufType = "application/x-protobuf"
 
-// Refused is the part of an OTLP request that the server will never take.
-type Refused struct {
-	Count  int
-	Reason string
+// Receipt says what of an OTLP request the server didn't add.
+type Receipt struct {
+	Refused int // and will never take
+	Reason  string
+	Known   int // spans that it had already
 }
 
 // BusyError is a failure that the server said when to retry.
@@ -42,36 +43,37 @@ func (e *BusyError) Error() string { return e.Cause.Message }
 func (e *BusyError) Unwrap() error { return e.Cause }
 
 // SendOTLP sends one export request, encoded as protobuf.
-func (c *Client) SendOTLP(ctx context.Context, signal Signal, request []byte) (Refused, error) {
+func (c *Client) SendOTLP(ctx context.Context, signal Signal, request []byte) (Receipt, error) {
 	response, err := c.send(ctx, http.MethodPost, "/v1/"+string(signal), protobufType, request)
 	if err != nil {
-		return Refused{}, err
+		return Receipt{}, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, 1<<20))
 	if err != nil {
-		return Refused{}, c.unreachable(err)
+		return Receipt{}, c.unreachable(err)
 	}
-	refused, isReply := readRefused(body)
+	receipt, isReply := readReceipt(body)
 	if response.StatusCode != http.StatusOK || !isReply {
-		return Refused{}, c.otlpFailure(response, body)
+		return Receipt{}, c.otlpFailure(response, body)
 	}
-	return refused, nil
+	receipt.Known, _ = strconv.Atoi(response.Header.Get(domain.KnownSpansHeader)) // which is absent for none
+	return receipt, nil
 }
 
-// readRefused reads a reply about traces or logs. Its generated type would link
+// readReceipt reads a reply about traces or logs. Its generated type would link
 // a gRPC server and gateway into the binary, and cost every start time and memory.
-func readRefused(body []byte) (_ Refused, isReply bool) {
+func readReceipt(body []byte) (_ Receipt, isReply bool) {
 	const partialSuccess, rejectedCount, errorMessage = 1, 1, 2
 	reply, isReply := fieldsOf(body)
 	if !isReply {
-		return Refused{}, false
+		return Receipt{}, false
 	}
 	message, _ := protowire.ConsumeBytes(reply[partialSuccess])
 	partial, isReply := fieldsOf(message)
 	count, _ := protowire.ConsumeVarint(partial[rejectedCount])
 	reason, _ := protowire.ConsumeString(partial[errorMessage])
-	return Refused{int(count), reason}, isReply
+	return Receipt{Refused: int(count), Reason: reason}, isReply
 }
 
 // fieldsOf gives the encoded value of each field of a protobuf message.

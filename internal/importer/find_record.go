@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 
 	"divergent/internal/domain"
 	"divergent/internal/importer/format"
@@ -30,9 +32,9 @@ func (s *sender) findRecord(ctx context.Context, score *format.Score) error {
 func (s *sender) lookUp(ctx context.Context, wanted *recordFinder) error {
 	id := domain.Clip(wanted.record, 60)
 	errAmbiguous := domain.Invalid("id", "%q is shared by several records in this project; "+
-		"import the labels together with the records' content", id)
+		"name the file that the labels are for, or import them together with the records' content", id)
 
-	traces, err := s.api.Traces(ctx, domain.TraceQuery{Filter: withAttribute(records.IDKey, wanted.record), Limit: 2})
+	traces, err := s.api.Traces(ctx, domain.TraceQuery{Filter: s.recordsWith(records.IDKey, wanted.record), Limit: 2})
 	if err != nil {
 		return err
 	}
@@ -44,7 +46,7 @@ func (s *sender) lookUp(ctx context.Context, wanted *recordFinder) error {
 		return nil
 	}
 
-	query := domain.TraceQuery{Filter: withAttribute(records.ConversationIDKey, wanted.record), Limit: 2}
+	query := domain.TraceQuery{Filter: s.recordsWith(records.ConversationIDKey, wanted.record), Limit: 2}
 	lastTurns, err := s.api.Traces(ctx, query)
 	if err != nil {
 		return err
@@ -61,11 +63,16 @@ func (s *sender) lookUp(ctx context.Context, wanted *recordFinder) error {
 
 	wanted.traceID, err = domain.ParseTraceID("id", wanted.record)
 	if err != nil {
-		return domain.Errorf(domain.NotFound, "no record with the id %q has been imported into this project", id)
+		from := cmp.Or(s.options.Mapping.LabelsFor, "any file")
+		return domain.Errorf(domain.NotFound, "no record with the id %q has been imported here from %s", id, from)
 	}
 	return nil
 }
 
-func withAttribute(key, value string) domain.Filter {
-	return domain.Filter{Attr: []string{key + "=" + value}}
+func (s *sender) recordsWith(key, id string) domain.Filter {
+	filter := domain.Filter{Attr: []string{key + "=" + id}}
+	if file := s.options.Mapping.LabelsFor; file != "" {
+		filter.Attr = append(filter.Attr, MarkKey+"="+filepath.Base(file))
+	}
+	return filter
 }

@@ -1,8 +1,6 @@
 package importer
 
 import (
-	"slices"
-
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"divergent/internal/client"
@@ -25,16 +23,14 @@ type piece struct {
 
 // cutter cuts requests into pieces, and marks the resource of each piece of spans.
 type cutter struct {
-	mark []byte // an attribute of a resource, encoded
+	mark string
 
 	// The traces met lately, and before that. Forgetting older ones keeps memory the same for any size of file.
 	recent, earlier map[otlp.TraceID]bool
 }
 
 func newCutter(mark string) cutter {
-	key := appendField(nil, 1, []byte(MarkKey))
-	attribute := appendField(key, 2, appendField(nil, 1, []byte(mark)))
-	return cutter{mark: appendField(nil, 1, attribute), recent: map[otlp.TraceID]bool{}}
+	return cutter{mark: mark, recent: map[otlp.TraceID]bool{}}
 }
 
 func (c *cutter) cut(request []byte, signal client.Signal, take func(piece)) error {
@@ -48,7 +44,7 @@ func (c *cutter) cut(request []byte, signal client.Signal, take func(piece)) err
 		}
 		resource := origin.Resource
 		if signal == client.Traces {
-			resource = slices.Concat(resource, c.mark)
+			resource = marked(resource, c.mark)
 		}
 		scopeGroup := append(appendField(nil, header, origin.Scope), records...)
 		resourceGroup := appendField(appendField(nil, header, resource), children, scopeGroup)

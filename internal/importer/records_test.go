@@ -73,6 +73,39 @@ func TestLabelsMayFollowInAFileOfTheirOwn(t *testing.T) {
 	})
 }
 
+func TestLabelsCanNameTheFileThatTheyAreFor(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		importRecords(w, "a.csv", "id,input\n1,One\n2,Two\n")
+		importRecords(w, "b.csv", "id,input\n1,Uno\n")
+		options := importer.Options{Mapping: records.Mapping{Labels: []records.Label{{Field: "ok"}}, LabelsFor: "b.csv"}}
+		result := Must(importer.Run(t.Context(), w.Lead.Client, strings.NewReader("id,ok\n1,yes\n2,no\n"), options))(t)
+		Contains(t, fmt.Sprint(result.Problems), `no record with the id "2" has been imported here from b.csv`)
+		scores := w.AllScores(domain.ScoreQuery{})
+		Equal(t, "the scores", []any{len(scores), scores[0].TraceID}, []any{1, w.List(w.Lead, domain.Filter{Q: "Uno"})[0]})
+	})
+}
+
+func TestAnImportSaysWhatItFoundThereAndWhatItReplaced(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		ok := records.Label{Field: "ok"}
+		Equal(t, "at first", importRecords(w, "a.csv", "input,ok\nOne,yes\nTwo,yes\n", ok).Overlaps(), nil)
+		Equal(t, "later", importRecords(w, "b.csv", "input,ok\nOne,no\nTwo,yes\nThree,no\n", ok).Overlaps(),
+			[]string{"2 spans there already", "1 score there already", "1 earlier score replaced"})
+	})
+}
+
+func TestAnArchiveOfImportedTracesKeepsBothMarksUnderOneKey(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		first := importRecords(w, "a.csv", "input\nOne\n")
+		archive := w.Call(w.Lead, "GET /api/export?format=jsonl", "").Body
+		w.Pass(apitest.Retention + time.Second)
+		second := importRecords(w, "all.jsonl", string(archive))
+		Equal(t, "found by each", []int{len(w.List(w.Lead, first.Filter)), len(w.List(w.Lead, second.Filter))}, []int{1, 1})
+		again := string(w.Call(w.Lead, "GET /api/export?format=jsonl", "").Body)
+		Equal(t, "marks", strings.Count(again, importer.MarkKey), 1)
+	})
+}
+
 func TestLabelsAreHeldToTheProjectsCriteria(t *testing.T) {
 	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
 		categories := []domain.CriterionCategory{{Value: "good"}, {Value: "bad"}}

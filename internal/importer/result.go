@@ -13,9 +13,6 @@ import (
 // MostProblems is how many of a file's problems are named. The wrong kind of file has one on every line.
 const MostProblems = 100
 
-// MarkKey is the resource attribute that says which file a trace came from.
-const MarkKey = "divergent.import"
-
 // Result is what came of importing a file.
 type Result struct {
 	Counts
@@ -27,16 +24,18 @@ type Result struct {
 
 // Counts says how much the server took, whether or not it had it already.
 type Counts struct {
-	Sessions     int            `json:"sessions,omitzero"` // made of conversations in records
-	Traces       int            `json:"traces"`
-	Spans        int            `json:"spans"`
-	RefusedSpans int            `json:"refused_spans"`
-	LogEvents    int            `json:"log_events"`
-	Scores       int            `json:"scores"`
-	KnownScores  int            `json:"known_scores"`     // those of Scores that were there already
-	Others       map[string]int `json:"others,omitempty"` // by noun, like "ruling"
-	Skipped      int            `json:"skipped"`          // metrics, and log records that aren't GenAI events
-	Faults       int            `json:"faults"`           // rows, lines, scores and files that were left out
+	Sessions      int            `json:"sessions,omitzero"` // made of conversations in records
+	Traces        int            `json:"traces"`
+	Spans         int            `json:"spans"`
+	KnownSpans    int            `json:"known_spans"` // those of Spans that were there already
+	RefusedSpans  int            `json:"refused_spans"`
+	LogEvents     int            `json:"log_events"`
+	Scores        int            `json:"scores"`
+	KnownScores   int            `json:"known_scores"`     // those of Scores that were there already
+	ChangedScores int            `json:"changed_scores"`   // those of Scores that replaced their author's earlier one
+	Others        map[string]int `json:"others,omitempty"` // by noun, like "ruling"
+	Skipped       int            `json:"skipped"`          // metrics, and log records that aren't GenAI events
+	Faults        int            `json:"faults"`           // rows, lines, scores and files that were left out
 }
 
 // Add counts more.
@@ -48,6 +47,8 @@ func (c *Counts) Add(more Counts) {
 	c.LogEvents += more.LogEvents
 	c.Scores += more.Scores
 	c.KnownScores += more.KnownScores
+	c.ChangedScores += more.ChangedScores
+	c.KnownSpans += more.KnownSpans
 	c.Skipped += more.Skipped
 	c.Faults += more.Faults
 	if len(more.Others) == 0 {
@@ -65,6 +66,19 @@ func (c Counts) IsEmpty() bool { return c.Spans+c.LogEvents+c.Scores+len(c.Other
 
 // IsComplete reports whether nothing was left out.
 func (c Counts) IsComplete() bool { return c.Faults+c.RefusedSpans == 0 }
+
+// Overlaps says how the file met what the project had, in phrases like "3 scores there already".
+func (c Counts) Overlaps() (phrases []string) {
+	add := func(count int, noun, what string) {
+		if count > 0 {
+			phrases = append(phrases, words.Count(count, noun)+" "+what)
+		}
+	}
+	add(c.KnownSpans, "span", "there already")
+	add(c.KnownScores, "score", "there already")
+	add(c.ChangedScores, "earlier score", "replaced")
+	return phrases
+}
 
 // Describe is like "9 spans in 2 traces and 6 scores".
 func (c Counts) Describe() string {

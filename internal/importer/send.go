@@ -108,9 +108,9 @@ func (s *sender) sendPieces(ctx context.Context, signal client.Signal, pieces []
 		all.records += piece.records
 		all.traces += piece.traces
 	}
-	var refused client.Refused
+	var receipt client.Receipt
 	err := s.write(ctx, func() (err error) {
-		refused, err = s.api.SendOTLP(ctx, signal, all.request)
+		receipt, err = s.api.SendOTLP(ctx, signal, all.request)
 		return err
 	})
 	switch {
@@ -124,12 +124,14 @@ func (s *sender) sendPieces(ctx context.Context, signal client.Signal, pieces []
 	case err != nil:
 		return err
 	case signal == client.Logs: // any application's log has other records too
-		s.result.Add(Counts{LogEvents: all.records - refused.Count, Skipped: refused.Count})
+		s.result.Add(Counts{LogEvents: all.records - receipt.Refused, Skipped: receipt.Refused})
 	default:
-		taken := all.records - refused.Count
-		s.result.Add(Counts{Traces: min(all.traces, taken), Spans: taken, RefusedSpans: refused.Count})
-		if refused.Count > 0 {
-			s.name(format.Problem{Message: refused.Reason})
+		taken := all.records - receipt.Refused
+		s.result.Add(Counts{
+			Traces: min(all.traces, taken), Spans: taken, KnownSpans: receipt.Known, RefusedSpans: receipt.Refused,
+		})
+		if receipt.Refused > 0 {
+			s.name(format.Problem{Message: receipt.Reason})
 		}
 	}
 	return nil

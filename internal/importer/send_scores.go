@@ -81,7 +81,7 @@ func (s *sender) setScores(ctx context.Context, scores []format.PlacedScore) err
 	case err != nil:
 		return err
 	default:
-		s.result.Add(Counts{Scores: len(scores), KnownScores: counts.Unchanged})
+		s.result.Add(Counts{Scores: len(scores), KnownScores: counts.Unchanged, ChangedScores: counts.Updated})
 	}
 	return nil
 }

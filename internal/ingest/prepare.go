@@ -22,6 +22,7 @@ type Trace struct {
 	Summary rollup.Summary
 	Words   postings.Terms
 	Content
+	Known int     // how many of its spans the writer found to be stored already
 	After Earlier // what its words and blocks build on, which must be how the stored trace starts
 
 	texts   search.Texts // its own and the earlier parts', if it expects more

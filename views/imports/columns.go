@@ -64,7 +64,10 @@ var encodings = []layout.Option{
 
 const firstRowIsRecord = "record"
 
-var firstRows = []layout.Option{{Value: "", Label: "Names the columns"}, {Value: firstRowIsRecord, Label: "Is a record"}}
+var firstRows = []layout.Option{
+	{Value: "", Label: "Names the columns"},
+	{Value: firstRowIsRecord, Label: "Is a record"},
+}
 
 var givers = []layout.Option{{Value: "person", Label: "A person"}, {Value: "machine", Label: "A machine"}}
 
@@ -141,6 +144,7 @@ func MappingIn(form url.Values, viewers *time.Location) records.Mapping {
 		Encoding:   form.Get("encoding"),
 		Zone:       viewers,
 
+		LabelsFor:   strings.TrimSpace(form.Get("labels_for")),
 		HasNoHeader: form.Get("first_row") == firstRowIsRecord,
 	}
 	if form.Get("zone") == time.UTC.String() {

@@ -11,6 +11,7 @@ import (
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
 	"divergent/internal/importer"
+	"divergent/internal/importer/records"
 	"divergent/views/layout"
 )
 
@@ -35,6 +36,14 @@ func (d Draft) isRecords() bool { return d.Format == "CSV" || d.Format == "JSON"
 
 // hasTimes is false of records that will only be given the time of the import.
 func (d Draft) hasTimes() bool { return !d.isRecords() || d.Mapping.Time != "" }
+
+// hasLabelsApart is true while each of several labels is named after its column, and so is its author.
+func (d Draft) hasLabelsApart() bool {
+	isNamed := func(label records.Label) bool {
+		return label.Name+label.NameField+label.Author+label.AuthorField != ""
+	}
+	return len(d.Mapping.Labels) > 1 && !slices.ContainsFunc(d.Mapping.Labels, isNamed)
+}
 
 func (d Draft) hasScores() bool {
 	return slices.ContainsFunc(d.Rows, func(row importer.Row) bool { return len(row.Scores) > 0 })

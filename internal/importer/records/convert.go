@@ -79,10 +79,20 @@ func (c *converter) factsOf(r record) (known facts, err error) {
 		if text := attr.text(r); text != "" {
 			texts = append(texts, fold(attr.name), text)
 			known.attributes = withAttr(known.attributes, attr, r)
+			c.checkFilterable(attr, r)
 		}
 	}
 	known.digest = digest{}.with(texts...)
 	return known, err
+}
+
+// checkFilterable reports a value that is stored with its trace, but that no filter could find.
+func (c *converter) checkFilterable(attr field, r record) {
+	isTooLong := func(item value) bool { return !domain.FitsTrait(strings.TrimSpace(item.String())) }
+	if slices.ContainsFunc(structured(attr.of(r)).Array(), isTooLong) {
+		c.out.Problem(r.place, fmt.Errorf("%s can't be filtered by here, since it has over %d characters",
+			attr.name, domain.MaxTraitLength))
+	}
 }
 
 // idIn reads 7.0 as 7, since a script writes a column of whole numbers that way once one of them is missing.
@@ -162,6 +172,10 @@ func (c *converter) takeExchange(r record) error {
 	if err != nil {
 		return err
 	}
+	isUnplaced := known.id == "" && known.start.IsZero() && (c.id.isSet() || c.times.field.isSet())
+	if isUnplaced && len(c.input) > 0 && !input.Exists() {
+		return errors.New("it has no input, id or time, and so may be a row of totals")
+	}
 	content := known.digest.with(canonical(input), canonical(output))
 	same, err := c.identify(r, content, known.id != "")
 	if err != nil {
@@ -206,9 +220,7 @@ func (c *converter) takeConversation(r record) error {
 	}
 	start := c.startOf(known, 2*len(messages))
 	turns := splitTurns(messages)
-	if same.isNew {
-		c.onSession()
-	}
+	c.countSession(session)
 	for i, next := range turns {
 		shared := slices.Clip(known.attributes).with("session.id", session)
 		if i == len(turns)-1 {
@@ -223,6 +235,15 @@ func (c *converter) takeConversation(r record) error {
 	}
 	c.label(r, target{traceID: trace.traceID(), session: session})
 	return nil
+}
+
+// countSession counts each once, however many records it has.
+func (c *converter) countSession(session string) {
+	key := digest{}.with("session", session).short()
+	if c.seen[key] == 0 {
+		c.seen[key] = 1
+		c.onSession()
+	}
 }
 
 // answerIn reads the last answer, where a record has it apart from the messages.

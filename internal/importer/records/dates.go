@@ -24,11 +24,22 @@ var (
 	timeOfDay = regexp.MustCompile(
 		`^(?:AT )?(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?(?: UTC| \(.*\))?$`,
 	)
+	zoneLetters = regexp.MustCompile(` [A-Z]{3,4}$`)
 	namesZone   = regexp.MustCompile(`Z|UTC|GMT|[+-]`)
 	plainNumber = regexp.MustCompile(`^\d+([.,]\d+)?([E][+]?\d+)?$`)
 )
 
 const yearAndRest = `(\d{4}|\d\d)(?:[ ,]+(.*))?$`
+
+// zoneOffsets has the usual abbreviations that mean only one zone. CST, IST and BST don't.
+var zoneOffsets = map[string]string{
+	" WET": " +00", " WEST": " +01", " CET": " +01", " CEST": " +02", " EET": " +02", " EEST": " +03", " MSK": " +03",
+	" EST": " -05", " EDT": " -04", " CDT": " -05", " MST": " -07", " MDT": " -06", " PST": " -08", " PDT": " -07",
+	" HKT": " +08", " SGT": " +08", " JST": " +09", " KST": " +09", " AEST": " +10", " AEDT": " +11",
+	" NZST": " +12", " NZDT": " +13",
+}
+
+func asOffset(letters string) string { return cmp.Or(zoneOffsets[letters], letters) }
 
 // dateReader reads the dates of one field. A time with no offset is in its zone.
 type dateReader struct {
@@ -93,8 +104,11 @@ func (d dateReader) of(r record) (time.Time, error) {
 	}
 	moment, isDate := d.parse(text)
 	if !isDate || moment.Year() < 1970 || moment.Year() > 2200 {
-		return time.Time{}, fmt.Errorf("%s is %q, which is not a date since 1970 like 2026-06-17 or 2026-06-17 14:30",
-			d.field.name, domain.Clip(text, 40))
+		return time.Time{}, fmt.Errorf(
+			"%s is %q, which is not a date since 1970 like 2026-06-17 or 2026-06-17 14:30 +02:00",
+			d.field.name,
+			domain.Clip(text, 40),
+		)
 	}
 	return moment.UTC(), nil
 }
@@ -108,7 +122,7 @@ func (d dateReader) asWritten(r record) time.Time {
 
 // looksLikeTime doesn't hold for a small number, which in a field called time is how long something took.
 func looksLikeTime(found value) bool {
-	text := strings.TrimSpace(found.String())
+	text := zoneLetters.ReplaceAllString(spellDate(found.String()), "") // so that an unknown zone is reported
 	moment, isDate := dateReader{zone: time.UTC}.parse(text)
 	return isDate && moment.Year() >= 2000 && moment.Year() < 2100
 }
@@ -117,7 +131,7 @@ func (d dateReader) parse(text string) (_ time.Time, isDate bool) {
 	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
 		return moment, true
 	}
-	spelled := spellDate(text)
+	spelled := zoneLetters.ReplaceAllStringFunc(spellDate(text), asOffset)
 	if match := numericDate.FindStringSubmatch(spelled); match != nil {
 		first, second, third := match[1], numberIn(match[3]), match[4]
 		isMonthFirst := d.order == MonthFirst || d.order == "" && second > 12

@@ -37,7 +37,7 @@ func TestEveryWayOfSavingAFileReadsTheSame(t *testing.T) {
 		"a title":            "[Draft] Review, week 3\n\n" + cleanTable,
 		"a padded title":     "Review;;\n;;\n" + semicolons + ";;\n\n",
 		"other spellings":    " Question ,ANSWER,Score \n" + rows,
-		"spaces after comma": "question, answer, score\n\"Hi, you\", \"Say \"\"hi\"\"\nback\", 0.5\nGrüße?,Ja, 4\n",
+		"spaces after comma": "question, answer, score\n\"Hi, you\", \"Say \"\"hi\"\"\nback\", 0.5\nGrüße?, Ja, 4\n",
 		"an index column":    ",question,answer,score,,\n0,\"Hi, you\",\"Say \"\"hi\"\"\nback\",0.5,,\n1,Grüße?,Ja,4,,\n",
 		"two files joined":   strings.Replace(cleanTable, "Grüße", "question,answer,score\nGrüße", 1),
 
@@ -108,7 +108,12 @@ func TestNoRecordIsTakenForTheHeader(t *testing.T) {
 	want := []string{"Hallo -> ", "Warum? -> ", "Wann? -> "}
 	Equal(t, "with none", read(t, rows, records.Mapping{HasNoHeader: true, Input: []string{"Column 1"}}).traces, want)
 	Equal(t, "with other names", read(t, "Frage,Art\n"+rows, records.Mapping{}).layout.Fields[0].Name, "Frage")
-	Equal(t, "under a wide title", read(t, "Export,Monday\nquestion,answer\nHallo,\n", records.Mapping{}).traces, want[:1])
+	Equal(
+		t,
+		"under a wide title",
+		read(t, "Export,Monday\nquestion,answer\nHallo,\n", records.Mapping{}).traces,
+		want[:1],
+	)
 }
 
 func TestAMappingThatCannotWorkSaysWhy(t *testing.T) {
@@ -177,4 +182,17 @@ func TestWhichRecordsAreTheSame(t *testing.T) {
 	contrary := read(t, "id,input,ok\n1,a,yes\n1,a,no\n", labelled("ok"))
 	Equal(t, "one author's two labels", contrary.scores, []string{"ok=true@ok"})
 	Contains(t, contrary.problems[0], "row 3: an earlier record is the same but for its labels")
+}
+
+func TestWhatCannotBeKeptAsItIsGivenIsReported(t *testing.T) {
+	byRater := records.Mapping{Labels: []records.Label{{Field: "ok", AuthorField: "rater"}}}
+	for want, got := range map[string]reading{
+		"row 3: an earlier record is the same": read(t, "id,input,ok,rater\n1,a,yes,Bo\n1,a,no,bo\n", byRater),
+		"row 3: it has no input, id or time":   read(t, "id,input,output,v\n1,a,b,4\n,,Average,4\n", labelled("v")),
+		"row 2: plan can't be filtered by": read(t, "input,plan\na,"+strings.Repeat("x", 201),
+			records.Mapping{Attrs: []string{"plan"}}),
+	} {
+		Equal(t, want, []int{len(got.traces), len(got.problems)}, []int{1, 1})
+		Contains(t, got.problems[0], want)
+	}
 }

@@ -2,11 +2,7 @@ package records
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
-
-	"golang.org/x/text/width"
 
 	"divergent/internal/domain"
 )
@@ -32,16 +28,10 @@ func isFormulaError(text string) bool {
 	return strings.HasPrefix(text, "#") && (strings.HasSuffix(text, "!") || strings.HasSuffix(text, "?"))
 }
 
-var (
-	anyNumber     = regexp.MustCompile(`^[+-]?([\d.,]*\d[.]?)([eE][+-]?\d+)?$`)
-	groupedDigits = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([.,]\d{3})+$`)
-	numberSpaces  = strings.NewReplacer("\u2212", "-", "\u00a0", "", "\u202f", "", " %", "%")
-)
-
 // labelReader reads all the values of one score name as one type, so that they can be audited together.
 type labelReader struct {
-	dataType    domain.DataType // none if each value goes by its look
-	decimalMark string          // none if nothing has shown it
+	dataType domain.DataType // none if each value goes by its look
+	marks    numberMarks
 }
 
 // newLabelReader learns from a name's first values. Words among many numbers are mistakes, unless one is
@@ -62,17 +52,13 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 			if digits == "0" || digits == "1" {
 				bits++
 			}
-			if mark := decimalMarkOf(digits); mark != "" && reader.decimalMark != "," {
-				reader.decimalMark = mark
-			}
+			reader.marks.learn(digits)
 		default:
 			words[text]++
 			commonest = max(commonest, words[text])
 		}
 	}
-	if reader.decimalMark == "" && isCommaDecimal {
-		reader.decimalMark = ","
-	}
+	reader.marks.assume(isCommaDecimal)
 	switch {
 	case numbers+booleans+len(words) == 0:
 	case booleans > 0 && numbers == bits && len(words) == 0:
@@ -85,22 +71,6 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 	return reader
 }
 
-// digitsOf strips a number of its spaces and its percent sign.
-func digitsOf(text string) (digits string, isPercent, isNumber bool) {
-	digits, isPercent = strings.CutSuffix(numberSpaces.Replace(width.Narrow.String(text)), "%")
-	return digits, isPercent, anyNumber.MatchString(digits)
-}
-
-// decimalMarkOf is none for a number that doesn't show it, like 7 or 1,234.
-func decimalMarkOf(digits string) string {
-	last := strings.LastIndexAny(digits, ".,")
-	hasBoth := strings.Contains(digits, ".") && strings.Contains(digits, ",")
-	if last < 0 || !hasBoth && groupedDigits.MatchString(digits) {
-		return ""
-	}
-	return digits[last : last+1]
-}
-
 // read gives the null value where there is no label.
 func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) {
 	// Among categories, none or n/a may well be one.
@@ -108,7 +78,7 @@ func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) 
 		return domain.Value{}, nil
 	}
 	if isJSONNumber {
-		l.decimalMark = "."
+		l.marks = numberMarks{decimal: "."}
 	}
 	truth, isTruth := truths[strings.ToLower(text)]
 	digits, isPercent, isNumber := digitsOf(text)
@@ -126,35 +96,10 @@ func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) 
 	case !isNumber:
 		return domain.Value{}, fmt.Errorf("%q is not a number, as the others are", domain.Clip(text, 40))
 	default:
-		return l.number(digits, isPercent)
+		return l.marks.number(digits, isPercent)
 	}
 }
 
 func mayBeCategory(text string) bool {
 	return strings.EqualFold(text, "none") || strings.EqualFold(text, "n/a")
-}
-
-func (l labelReader) number(digits string, isPercent bool) (domain.Value, error) {
-	mark := decimalMarkOf(digits)
-	if mark == "" {
-		mark = l.decimalMark
-	}
-	plain := digits
-	switch {
-	case mark == ",":
-		plain = strings.NewReplacer(".", "", ",", ".").Replace(digits)
-	case mark == ".":
-		plain = strings.ReplaceAll(digits, ",", "")
-	case strings.Contains(digits, ","):
-		return domain.Value{}, fmt.Errorf("in %s the comma could mark decimals or thousands: write %s or %s",
-			digits, strings.ReplaceAll(digits, ",", "."), strings.ReplaceAll(digits, ",", ""))
-	}
-	if isPercent {
-		plain += "e-2" // exact, where dividing would give 0.07000000000000001
-	}
-	number, err := strconv.ParseFloat(plain, 64)
-	if err != nil {
-		return domain.Value{}, fmt.Errorf("%q is not a number", domain.Clip(digits, 40))
-	}
-	return domain.Number(number), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -93,7 +94,8 @@ func (c *converter) label(r record, of target) {
 func (c *converter) voices(r record) (texts []string) {
 	for _, each := range c.labels {
 		if each.name.isSet() || each.author.isSet() {
-			texts = append(texts, each.name.text(r), each.author.text(r))
+			// As the server tells them apart.
+			texts = append(texts, format.ScoreName(each.name.text(r)), strings.ToLower(each.author.text(r)))
 		}
 	}
 	return texts

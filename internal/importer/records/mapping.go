@@ -33,6 +33,9 @@ type Mapping struct {
 	// IsLabelsOnly says that no content is to be guessed.
 	IsLabelsOnly bool
 
+	// LabelsFor names the imported file whose records a file of labels is about. Any will do if it is empty.
+	LabelsFor string
+
 	// IsComplete says that what is left empty is meant to be, and mustn't be guessed.
 	IsComplete bool
 }

@@ -41,6 +41,8 @@ func openTable(in *bufio.Reader, head []byte, mapping Mapping) (source, error) {
 	if len(t.header) == 1 {
 		t.rows.separator = ""
 	}
+	lacksSpace := func(name string) bool { return !strings.HasPrefix(name, " ") }
+	t.rows.isSpaced = len(t.header) > 1 && !slices.ContainsFunc(t.header[1:], lacksSpace)
 	if slices.ContainsFunc(t.header, isNotUTF8) {
 		return nil, errNotUTF8
 	}

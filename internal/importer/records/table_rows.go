@@ -13,6 +13,7 @@ var errOpenQuote = errors.New(`a cell starts with a quote that is never closed; 
 type rowReader struct {
 	lines     lineReader
 	separator string // none in a table of one column
+	isSpaced  bool   // whether a space after each separator belongs to it
 	number    int    // of the last row read
 }
 
@@ -30,6 +31,9 @@ func (r *rowReader) next() (cells []string, _ error) {
 			return nil, err
 		}
 		cells = append(cells, cell)
+		if r.isSpaced {
+			rest = strings.TrimPrefix(rest, " ")
+		}
 	}
 	return cells, nil
 }

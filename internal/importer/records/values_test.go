@@ -1,6 +1,7 @@
 package records_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -43,7 +44,7 @@ func TestATimeWithoutAnOffsetIsInTheGivenZone(t *testing.T) {
 		"2026-01-01T23:00:00Z": {"2026-01-02", "Jan 2, 2026", "20260102", "46024"},
 		"2026-06-17T14:30:00Z": {
 			"2026-06-17T14:30:00Z", "2026-06-17 14:30:00 UTC", "2026-06-17 10:30:00 -0400", "20260617T143000Z",
-			"Wed, 17 Jun 2026 14:30:00 GMT", "1781706600",
+			"Wed, 17 Jun 2026 14:30:00 GMT", "1781706600", "2026-06-17 16:30 CEST", "June 17, 2026 7:30 AM PDT",
 		},
 	} {
 		for _, spelled := range spellings {
@@ -53,6 +54,11 @@ func TestATimeWithoutAnOffsetIsInTheGivenZone(t *testing.T) {
 			Equal(t, "its id in another zone", got.traceIDs, read(t, file, records.Mapping{}).traceIDs)
 		}
 	}
+}
+
+func TestAZoneThatCouldBeSeveralIsReported(t *testing.T) {
+	got := read(t, "input,timestamp\na,2026-06-17 14:30 CST\n", records.Mapping{})
+	Contains(t, fmt.Sprint(got.problems), `row 2: timestamp is "2026-06-17 14:30 CST"`)
 }
 
 func TestHeadingsThatSayWhoSpokeAreFound(t *testing.T) {
@@ -93,12 +99,22 @@ func TestALabelsValuesAreReadAsOneType(t *testing.T) {
 		"1|2|4?|3":                `1 2 3 row 4: the score in v was left out: "4?" is not a number, as the others are`,
 		"４|#DIV/0!":               "4 row 3: the score in v was left out: its formula gave #DIV/0!",
 		"1|1,234": "1 row 3: the score in v was left out: " +
-			"in 1,234 the comma could mark decimals or thousands: write 1.234 or 1234",
+			`in 1,234 the "," could mark decimals or thousands: write 1.234 or 1234`,
+		"0,5|0.125|1.250|1,250": "0.5 0.125 1.25 1.25",
+		"1.234.567|1.250":       "1234567 1250",
+		"0,5|1.250": "0.5 row 3: the score in v was left out: " +
+			`in 1.250 the "." could mark decimals or thousands: write 1,250 or 1250`,
 	} {
 		got := read(t, column("v", strings.Split(cells, "|")...), labelled("v"))
 		shown := strings.NewReplacer("v=", "", "@v", "").Replace(strings.Join(append(got.scores, got.problems...), " "))
 		Equal(t, cells, shown, want)
 	}
+}
+
+func TestAPointInASemicolonFileIsNeverTakenForThousandsUnasked(t *testing.T) {
+	got := read(t, "input;v\na;4.333\nb;3,667\n", labelled("v"))
+	Equal(t, "the scores", got.scores, []string{"v=3.667@v"})
+	Contains(t, got.problems[0], "row 2", "could mark decimals or thousands")
 }
 
 func TestARareWordDoesNotMakeNumbersCategories(t *testing.T) {

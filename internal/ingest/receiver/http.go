@@ -30,6 +30,9 @@ func (r *Receiver) overHTTP(signal signal) http.Handler {
 		result := newOutcome()
 		err := survive(request.Context(), func() error { return r.exportHTTP(request, signal, contentType, result) })
 		if err == nil {
+			if result.knownSpans > 0 {
+				w.Header().Set(domain.KnownSpansHeader, strconv.Itoa(result.knownSpans))
+			}
 			reply(w, http.StatusOK, contentType, exportResponse(signal, result), exportResponseJSON(signal, result))
 			return
 		}

@@ -22,8 +22,9 @@ type signal struct {
 
 // outcome is what the sender of an export that succeeded should still know.
 type outcome struct {
-	refused ingest.Refusals
-	warning string
+	refused    ingest.Refusals
+	warning    string
+	knownSpans int
 }
 
 func newOutcome() *outcome { return &outcome{refused: ingest.Refusals{}} }
@@ -45,16 +46,17 @@ func (r *Receiver) storeTraces(ctx context.Context, caller domain.Caller, reques
 	}
 	spans := refused.Total()
 	for batch := range ingest.Batches(traces) {
-		scoresAreWaiting, err := r.writer.AddSpans(ctx, project, batch, refused)
+		written, err := r.writer.AddSpans(ctx, project, batch, refused)
 		if err != nil {
 			return err
 		}
+		result.knownSpans += written.KnownSpans
 		ids := make([][]byte, len(batch))
 		for i := range batch {
 			ids[i] = batch[i].ID[:]
 			spans += len(batch[i].Records)
 		}
-		if !scoresAreWaiting {
+		if !written.ScoresAreWaiting {
 			continue
 		}
 		if err := r.evaluations.Settle(ctx, project, ids); err != nil {

@@ -177,7 +177,7 @@ func TestAWriterOfOneTraceHoldsUpNoOther(t *testing.T) {
 		Must(service.AddSpans(ctx, project, read(step(1, 2, "a"), step(2, 2, "b")), ingest.Refusals{}))(t)
 
 		var memory ingest.Memory
-		Must(store.Write(ctx, w.Store, caller, store.NoLocksInBulk, func(tx *store.Tx) (bool, error) {
+		Must(store.Write(ctx, w.Store, caller, store.NoLocksInBulk, func(tx *store.Tx) (writer.Written, error) {
 			writer.AddSpans(tx, &memory, writer.Batch{Traces: memory.PrepareAll(project, read(step(1, 3, "slow")))})
 			return service.AddSpans(ctx, project, read(step(2, 3, "meanwhile"), step(3, 2, "new")), ingest.Refusals{})
 		}))(t)

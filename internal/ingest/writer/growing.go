@@ -57,10 +57,11 @@ func openStored(tx *store.Tx, stored map[string]*traces.Row) map[string]*growing
 }
 
 // placesOfFresh finds those of some spans that are new to the trace, and that it has room for.
-func (t *growingTrace) placesOfFresh(rows []rollup.Row, refused ingest.Refusals) (fresh []int) {
-	for i, row := range rows {
+func (t *growingTrace) placesOfFresh(sent *ingest.Trace, refused ingest.Refusals) (fresh []int) {
+	for i, row := range sent.Rows {
 		switch {
 		case t.ledger.Node(row.ID).Arrived:
+			sent.Known++
 		case t.Spans+len(fresh) >= domain.MaxSpansPerTrace:
 			refused[ingest.ReasonTraceFull]++
 		default:

@@ -85,7 +85,7 @@ func (w *spanWriter) add(sent *ingest.Trace, batch Batch) {
 	if trace == nil {
 		trace = w.create(sent.ID, batch.SampleArrivals)
 	}
-	fresh := trace.placesOfFresh(sent.Rows, batch.Refused)
+	fresh := trace.placesOfFresh(sent, batch.Refused)
 	if len(fresh) == 0 {
 		return
 	}

@@ -17,17 +17,22 @@ type Service struct {
 	pending pendingSpans
 }
 
+// Written is what a write found.
+type Written struct {
+	KnownSpans       int  // that were stored already
+	ScoresAreWaiting bool // whether the project has evaluations that wait for their spans, as these may be
+}
+
 // AddSpans stores a batch, and adds the spans it refused to refused. When it
 // returns nil the rest are on disk and readable. Sending a span again changes nothing.
 //
-// Batches that queue up behind a write share the next one, and its sync. It also
-// reports whether the project has evaluations that wait for their spans, as these may be.
+// Batches that queue up behind a write share the next one, and its sync.
 func (s *Service) AddSpans(
 	ctx context.Context,
 	project int64,
 	sent []ingest.Sent,
 	refused ingest.Refusals,
-) (scoresAreWaiting bool, err error) {
+) (Written, error) {
 	mine := &spanBatch{
 		Batch: Batch{Traces: s.memory.PrepareAll(project, sent), Refused: ingest.Refusals{}},
 		wake:  make(chan struct{}),
@@ -43,7 +48,11 @@ func (s *Service) AddSpans(
 		refused[reason] += count
 	}
 	s.index().KeepUp(ctx)
-	return mine.scoresAreWaiting, mine.err
+	written := Written{ScoresAreWaiting: mine.scoresAreWaiting}
+	for _, trace := range mine.Traces {
+		written.KnownSpans += trace.Known
+	}
+	return written, mine.err
 }
 
 func (s *Service) index() wordindex.Keeper { return wordindex.Keeper{Store: s.Store} }
