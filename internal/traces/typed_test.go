@@ -93,3 +93,15 @@ func TestACategoryIsFoundInAnyLetterCase(t *testing.T) {
 		}
 	})
 }
+
+func TestFindReadsEscapesInJSONThatIsNestedOrCutShort(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.SendSpans(Span{Trace: 1, ID: 1, Attributes: Attributes{
+			"output.value": `[{"response": "{\"weather\": \"\\u5927\\u96ea\"}"}]`,
+			"input.value":  `{"text": "\u0413\u0434\u0435 \u043f`,
+		}})
+		for _, text := range []string{"大雪", "где"} {
+			Equal(t, text, Must(w.Lead.FindInTrace(t.Context(), TraceID(1), text))(t).Spans, []string{SpanID(1)})
+		}
+	})
+}

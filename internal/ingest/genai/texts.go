@@ -104,6 +104,9 @@ func (v *textVisitor) value(value node) {
 	}
 }
 
+// Readable is text with the JSON strings in it unescaped, as a search reads them.
+func Readable(text string) string { return readable(text, 0) }
+
 func isFile(text string) bool { return isBase64(text) || isDataURL(text) }
 
 // readable is JSON with its strings as they read, and without files. The JSON may be cut short, or not be JSON at all.

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"divergent/internal/ingest/genai"
 	"divergent/internal/ingest/otlp"
 )
 
@@ -29,17 +28,6 @@ func holds(text, folded string) bool {
 	if strings.Contains(Fold(text), folded) {
 		return true
 	}
-	if !strings.Contains(text, `\`) {
-		return false
-	}
 	// Inside JSON, quotes are escaped, and Python escapes all but ASCII.
-	for decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true)); ; {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return false
-		}
-		if token.Kind() == '"' && strings.Contains(Fold(token.String()), folded) {
-			return true
-		}
-	}
+	return strings.Contains(text, `\`) && strings.Contains(Fold(genai.Readable(text)), folded)
 }
