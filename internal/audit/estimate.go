@@ -40,11 +40,32 @@ func (s Service) Estimate(
 		if judge == nil {
 			result.Judge = &result.Judges[0]
 		}
+		isChosenByLabels := goesByLabels(tx, query.AuditScope)
+		if isChosenByLabels {
+			queueIDs = nil
+		}
 		judged, sample := firstSampled(populations(tx, ruler, query.Name, result.Judge), queueIDs)
 		correct(&result, judged, sample, ruler.Range())
+		if isChosenByLabels {
+			result.Reading = "The filter goes by this same score, so people's labels decide which traces it keeps, and " +
+				"can't be a random sample of them. Leave that test out, or limit it to machines' scores."
+		}
 		return result, nil
 	}
 	return measure(ctx, s, caller, query.MeasureQuery, estimate)
+}
+
+// goesByLabels reports whether a scope's filter tests people's scores of its own name.
+func goesByLabels(tx *store.Tx, scope domain.AuditScope) bool {
+	filter := scope.Filter()
+	by := domain.OrZero(tx.AuthorsByID()[tx.AuthorID(filter.ScoreBy)])
+	if by.Kind == domain.Machine || strings.EqualFold(filter.ScoreBy, domain.Machines) {
+		return false
+	}
+	return slices.ContainsFunc(filter.Score, func(text string) bool {
+		test, _ := domain.ParseScoreTest(text) // loading the scores has checked it
+		return test.Name == scope.Name
+	})
 }
 
 // queuesToSearch is the queue that was named, or else all that ask for a score.

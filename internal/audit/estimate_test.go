@@ -77,6 +77,11 @@ func TestOnlyARandomSampleCorrectsAJudge(t *testing.T) {
 		}
 		Contains(t, got.Reading, "80.0% is too high")
 
+		circular := estimate("score=correct==true&queue=" + random)
+		Equal(t, "on traces that people's labels chose", circular.Estimate, nil)
+		Contains(t, circular.Reading, "this same score")
+		Equal(t, "on those that the judge chose", estimate("score=correct==true&score_by=grader").Estimate != nil, true)
+
 		w.Pass(time.Hour)
 		judgeLeniently(w, judge, traces+1, traces+10)
 		later := estimate("")
