@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// KnownSpansHeader, in a reply to an export over HTTP, counts the spans that were stored already. It is absent for none.
+// KnownSpansHeader counts the spans of an export over HTTP that were stored already. It is absent for none.
 const KnownSpansHeader = "Divergent-Known-Spans"
 
 // ProjectHeader names the project that a call works in, by its slug.

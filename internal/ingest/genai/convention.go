@@ -35,9 +35,10 @@ type convention struct {
 }
 
 // conventions are in order of trust. A vendor's word beats OpenTelemetry's
-// attributes, which vendors fill in loosely beside their own.
+// attributes, which vendors fill in loosely beside their own. CrewAI's is first, since vendors copy its agent's
+// settings as the input.
 var conventions = []*convention{
-	&langfuse, &langSmith, &mlflow, &crewAI, &openInference, &vercel, &liteLLM, &llamaIndex, &openLLMetry,
+	&crewAI, &langfuse, &langSmith, &mlflow, &openInference, &vercel, &liteLLM, &llamaIndex, &openLLMetry,
 	&springAI, &otelAttributes, &mastra, &googleADK, &genkit, &pydanticAI, &claudeCode, &strands, &otelEvents,
 	&liveKit, &general, &pipecat, &appMetadata, &openLIT,
 }

@@ -144,6 +144,13 @@ var frameworkSpans = map[string]struct {
 		attributes: attrs{"gen_ai.prompt": "[\"Be\nbrief.\", \"Say \"yes\"\"]", "gen_ai.completion": `["Yes"]`},
 		input:      chat(turn("prompt", says("Be\nbrief.")), turn("prompt", says(`Say "yes"`))), output: answersYes,
 	},
+	"a CrewAI task, as Langfuse copied it": {
+		attributes: attrs{
+			"task_key": "b465", "langfuse.observation.input": `{"agent":"role='Writer'"}`,
+			"output.value": `{"description":"Hi","raw":"Yes"}`,
+		},
+		input: askedHi, output: answersYes,
+	},
 	"a CrewAI crew's own inputs": {
 		attributes: attrs{
 			"crew_tasks": `[{"description":"Hi"}]`, "input.value": `{"topic":"tides"}`, "crew_output": "Yes",
