@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"divergent/internal/domain"
@@ -14,12 +13,6 @@ type scoreNames struct {
 	criteria map[string]domain.Criterion // the project's, by name; nil until they are needed
 	valid    map[string]string           // by the name in the file
 	untitled []*untitled                 // in the order met
-}
-
-// untitled is a name that had to be made valid. Only a criterion can keep what the file called it.
-type untitled struct {
-	name, title string
-	values      []domain.Value // distinct; one more than a criterion can list, at most
 }
 
 func (s *sender) loadCriteria(ctx context.Context) error {
@@ -115,8 +108,8 @@ func (n *scoreNames) titled(title, made string) string {
 
 func (n *scoreNames) noteValue(name string, value domain.Value) {
 	for _, named := range n.untitled {
-		if named.name == name && len(named.values) <= domain.MaxCategories && !slices.Contains(named.values, value) {
-			named.values = append(named.values, value)
+		if named.name == name {
+			named.note(value)
 		}
 	}
 }
@@ -140,33 +133,4 @@ func fitted(value domain.Value, criterion domain.Criterion) domain.Value {
 		return typed
 	}
 	return value
-}
-
-// giveTitles makes a criterion for each name that was made valid, now that all its values are known.
-func (s *sender) giveTitles(ctx context.Context) error {
-	var criteria []placedCriterion
-	for _, named := range s.names.untitled {
-		if criterion, possible := named.criterion(); possible {
-			criteria = append(criteria, placedCriterion{Criterion: criterion})
-		}
-	}
-	return s.makeCriteria(ctx, criteria)
-}
-
-// criterion takes every value that was met. None can if they are of several types, or are too many categories.
-func (u *untitled) criterion() (_ domain.Criterion, possible bool) {
-	if len(u.values) == 0 {
-		return domain.Criterion{}, false
-	}
-	slices.SortFunc(u.values, domain.Value.Compare)
-	rule := domain.CriterionRule{Title: &u.title, DataType: u.values[0].Type}
-	for _, value := range u.values {
-		if value.Type != rule.DataType {
-			return domain.Criterion{}, false
-		}
-		if value.Type == domain.Categorical {
-			rule.Categories = append(rule.Categories, domain.CriterionCategory{Value: value.Text})
-		}
-	}
-	return domain.Criterion{Name: u.name, CriterionRule: rule}, rule.Check() == nil
 }

@@ -106,6 +106,15 @@ func TestAnArchiveOfImportedTracesKeepsBothMarksUnderOneKey(t *testing.T) {
 	})
 }
 
+func TestRatingsGiveTheirCriterionTheirRange(t *testing.T) {
+	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
+		file := "input,All Stars,Steps Taken\n" + strings.Repeat("a,1,1\nb,3.5,4\nc,5,6\n", 7)
+		importRecords(w, "a.csv", file, records.Label{Field: "All Stars"}, records.Label{Field: "Steps Taken"})
+		criteria := Must(w.Lead.Criteria(t.Context()))(t).Criteria
+		Equal(t, "the ranges", AsJSON([]any{criteria[0].Min, criteria[0].Max, criteria[1].Max}), "[1,5,null]")
+	})
+}
+
 func TestLabelsAreHeldToTheProjectsCriteria(t *testing.T) {
 	apitest.InWorlds(t, func(t *testing.T, w *apitest.World) {
 		categories := []domain.CriterionCategory{{Value: "good"}, {Value: "bad"}}
