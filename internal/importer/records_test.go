@@ -111,7 +111,7 @@ func TestRatingsGiveTheirCriterionTheirRange(t *testing.T) {
 		file := "input,All Stars,Steps Taken\n" + strings.Repeat("a,1,1\nb,3.5,4\nc,5,6\n", 7)
 		importRecords(w, "a.csv", file, records.Label{Field: "All Stars"}, records.Label{Field: "Steps Taken"})
 		criteria := Must(w.Lead.Criteria(t.Context()))(t).Criteria
-		Equal(t, "the ranges", AsJSON([]any{criteria[0].Min, criteria[0].Max, criteria[1].Max}), "[1,5,null]")
+		Equal(t, "the ranges", apitest.AsJSON([]any{criteria[0].Min, criteria[0].Max, criteria[1].Max}), "[1,5,null]")
 	})
 }
 
