@@ -122,8 +122,8 @@ func keepSample(tx *store.Tx, query domain.CountedQuery, period figures.Period) 
 		return func(target figures.Target) bool { return lotOf(target.Trace) < int64(lots) }
 	}
 	drawn := drawnItems{}
-	drawn.add(tx, period, lots)
-	return isAmong(drawn[trafficOf(query.Filter())])
+	drawn.add(tx, queuesAsking(tx)[query.Name], period, lots)
+	return isAmong(reviewedFor(query.Name, drawn[trafficOf(query.Filter())]))
 }
 
 func presentCounted(

@@ -16,8 +16,9 @@ import (
 const (
 	homeJudgeScores    = 6000 // shared among the judges' lines
 	homeJudgeLines     = 12
-	homeJudgeNames     = 40 // looked at, for each judge
-	homeDrawnItems     = 1000
+	homeJudgeNames     = 40   // looked at, for each judge
+	homeDrawnItems     = 1000 // for one name
+	homeDrawnLabels    = 6000 // shared among the names that queues ask
 	homeJudgedTraces   = 400
 	homeDisputedTraces = 200
 	homePreferences    = 2000
@@ -71,13 +72,21 @@ func (m *homeMaker) addMean(study *figures.Study, judge *domain.Author, drawnFro
 }
 
 func (m *homeMaker) addPeoplesMeans() {
-	lots := reviewedDraws.atMost(m.Tx, homeDrawnItems, m.fromKey).lots
+	hasNoReviews := func(asked askedTogether) bool { return !reviewedDraws(asked.queues).hasAny(m.Tx, m.fromKey) }
+	groups := slices.DeleteFunc(groupByQueues(queuesAsking(m.Tx)), hasNoReviews)
+	for _, asked := range groups {
+		m.addMeansOfDraws(asked, min(homeDrawnItems, homeDrawnLabels/len(groups)/len(asked.names)))
+	}
+}
+
+func (m *homeMaker) addMeansOfDraws(asked askedTogether, mostItems int) {
+	lots := reviewedDraws(asked.queues).atMost(m.Tx, mostItems, m.fromKey).lots
 	drawn := drawnItems{}
-	drawn.add(m.Tx, m.previous, lots)
-	drawn.add(m.Tx, m.now, lots)
+	drawn.add(m.Tx, asked.queues, m.previous, lots)
+	drawn.add(m.Tx, asked.queues, m.now, lots)
 	for _, from := range slices.SortedFunc(maps.Keys(drawn), compareTraffic) {
-		labels := m.labelsOf(drawn[from], from.queueOfPairs != "")
-		for _, name := range labels.names() {
+		for _, name := range asked.names {
+			labels := m.labelsOf(name, reviewedFor(name, drawn[from]), from.queueOfPairs != "")
 			m.addMean(m.study(labels, name), nil, new(from.filter()), lots)
 		}
 	}
@@ -108,8 +117,7 @@ func (m *homeMaker) addJudgesMeans() {
 func (m *homeMaker) linesBy(judge *domain.Author, ofPairs bool) (lines []judgeLine) {
 	for _, name := range m.namesBy(store.ScoreTable(ofPairs), judge.ID, homeJudgeNames) {
 		line := judgeLine{judge, name, ofPairs}
-		recent := line.rows().first(m.Tx, domain.Lots, m.fromKey)
-		if m.Exists(`SELECT 1`+recent.from, recent.args...) {
+		if line.rows().hasAny(m.Tx, m.fromKey) {
 			lines = append(lines, line)
 		}
 	}
@@ -145,7 +153,7 @@ func (m *homeMaker) judgeLines() (lines []judgeLine) {
 // addTrust also notes which names people have scored on no random sample.
 func (m *homeMaker) addTrust(ctx context.Context) error {
 	judged := judgedTraces.atMost(m.Tx, homeJudgedTraces, m.fromKey)
-	all := m.saidOn(judged.traces(m.Tx), false, anyScore)
+	all := m.saidOn(judged.traces(m.Tx), anyName, false, anyScore)
 	for _, name := range all.names() {
 		study := m.study(all, name)
 		if study == nil {

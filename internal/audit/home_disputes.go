@@ -11,11 +11,11 @@ import (
 
 func (m *homeMaker) addDisputes() {
 	keys, more := m.newest(`SELECT trace FROM disputed_traces`, homeDisputedTraces)
-	m.addOpen(m.saidOn(keys, false, anyScore), more)
+	m.addOpen(m.saidOn(keys, anyName, false, anyScore), more)
 
 	// No table says which pairs are in dispute, so the newest preferences are read.
 	keys, more = m.newest(`SELECT trace FROM preferences`, homePreferences)
-	m.addOpen(m.saidOn(slices.Compact(keys), true, anyScore), more)
+	m.addOpen(m.saidOn(slices.Compact(keys), anyName, true, anyScore), more)
 }
 
 func (m *homeMaker) newest(selectTraces string, most int) (keys []int64, more bool) {

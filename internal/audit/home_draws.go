@@ -15,15 +15,15 @@ import (
 const homeWaitingItems = 300
 
 // drawnItems are the reviewed items of random samples, by the traffic that they stand for.
-type drawnItems map[traffic][]figures.Target
+type drawnItems map[traffic][]drawnItem
 
 // periodDraw is what one draw, or one rule, took in a period.
 type periodDraw struct {
 	domain.Choice
 	progress
-	from     *traffic         // nil unless it drew from traffic
-	reviewed []figures.Target // of the items that it put in the queue
-	adopted  []figures.Target // and of those that people had picked before
+	from     *traffic    // nil unless it drew from traffic
+	reviewed []drawnItem // of the items that it put in the queue
+	adopted  []drawnItem // and of those that people had picked before
 }
 
 // queueDraws sorts the items of one queue by their draw.
@@ -33,12 +33,12 @@ type queueDraws struct {
 	byWay    map[string]*periodDraw
 }
 
-// add takes the random samples of a period, as far as the first so many lots have them.
-func (d drawnItems) add(tx *store.Tx, period figures.Period, lots int) {
+// add takes the random samples that some queues have of a period, as far as the first so many lots go.
+func (d drawnItems) add(tx *store.Tx, queues []string, period figures.Period, lots int) {
 	authors := tx.AuthorsByID()
 	byQueue := map[string]*queueDraws{}
 	fromKey := firstKeyIn(period)
-	eachDrawn(tx, reviewedDraws.first(tx, lots, fromKey), period, func(item drawnItem) {
+	eachDrawn(tx, reviewedDraws(queues).first(tx, lots, fromKey), period, func(item drawnItem) {
 		if byQueue[item.queue] == nil {
 			byQueue[item.queue] = &queueDraws{item.queue, map[string]*periodDraw{}, map[string]*periodDraw{}}
 		}
@@ -50,7 +50,7 @@ func (d drawnItems) add(tx *store.Tx, period figures.Period, lots int) {
 			draws.drawOf(tx, item, authors).drawn += float64(lots) / float64(waiting.lots)
 		})
 		for from, ofTraffic := range draws.byTraffic() {
-			d[from] = append(d[from], randomPart(ofTraffic)...)
+			d[from] = append(d[from], withAnswers(tx, queue, randomPart(ofTraffic))...)
 		}
 	}
 }
@@ -59,16 +59,18 @@ func (d drawnItems) add(tx *store.Tx, period figures.Period, lots int) {
 type drawnItem struct {
 	figures.Target
 	queue, record string
-	wasPicked     bool // by hand, before it was drawn
+	position      int64
+	wasPicked     bool     // by hand, before it was drawn
+	answered      []string // the names that its reviews gave a value; see withAnswers
 }
 
 func eachDrawn(tx *store.Tx, items sample, period figures.Period, visit func(drawnItem)) {
 	const happened = `(SELECT ` + happenedAt + ` FROM traces t WHERE t.project = s.project AND t.trace = s.trace)`
-	query := `SELECT s.trace, s.part, s.queue, s.drawn, s.chosen <> s.drawn` + items.from +
+	query := `SELECT s.trace, s.part, s.queue, s.position, s.drawn, s.chosen <> s.drawn` + items.from +
 		` AND ` + happened + ` BETWEEN ? AND ?`
 	tx.Each(query, append(items.args, period.Since.UnixMicro(), period.LastMicrosecond()), func(row db.Row) error {
 		var item drawnItem
-		err := row.Scan(&item.Trace, &item.Part, &item.queue, &item.record, &item.wasPicked)
+		err := row.Scan(&item.Trace, &item.Part, &item.queue, &item.position, &item.record, &item.wasPicked)
 		if err == nil {
 			visit(item)
 		}
@@ -104,9 +106,9 @@ func (d *periodDraw) addReviewed(item drawnItem) {
 	d.drawn++
 	d.labelled++
 	if item.wasPicked {
-		d.adopted = append(d.adopted, item.Target)
+		d.adopted = append(d.adopted, item)
 	} else {
-		d.reviewed = append(d.reviewed, item.Target)
+		d.reviewed = append(d.reviewed, item)
 	}
 }
 
@@ -130,7 +132,7 @@ func (d *periodDraw) mayOverlap(other *periodDraw) bool {
 }
 
 // randomPart is the reviewed items of as many of a queue's first draws as make a random sample together.
-func randomPart(draws []*periodDraw) (items []figures.Target) {
+func randomPart(draws []*periodDraw) (items []drawnItem) {
 	for ; len(draws) > 0; draws = draws[:len(draws)-1] {
 		together := draws[0].progress
 		for _, draw := range draws[1:] {

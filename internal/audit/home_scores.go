@@ -69,8 +69,10 @@ func (r *homeReader) newData(name string, ofPairs bool) *figures.Data {
 	return &figures.Data{Criterion: r.criteria[name]}
 }
 
-// saidOn loads the rulings on some traces, and those of their scores that are wanted. Or it does so for their pairs.
-func (r *homeReader) saidOn(keys []int64, ofPairs bool, isWanted func(figures.Rating) bool) said {
+const anyName = ""
+
+// saidOn loads a name's rulings on some traces, and those of its scores that are wanted. Or it does so for their pairs.
+func (r *homeReader) saidOn(keys []int64, name string, ofPairs bool, isWanted func(figures.Rating) bool) said {
 	addScore := func(data *figures.Data, score figures.Rating) {
 		if isWanted(score) {
 			data.Add(score)
@@ -78,19 +80,22 @@ func (r *homeReader) saidOn(keys []int64, ofPairs bool, isWanted func(figures.Ra
 	}
 	addRuling := func(data *figures.Data, ruling figures.Rating) { data.AddRuling(ruling.Target, ruling.Value) }
 	all := said{}
-	const where = ` s WHERE s.project = ? AND s.trace IN (?)`
 	for batch := range slices.Chunk(keys, db.MaxList) {
-		args := db.Args(r.Project, db.In(batch))
-		r.read(all, ` FROM `+store.ScoreTable(ofPairs)+where+` AND NOT s.on_gold`, args, addScore)
-		r.read(all, ` FROM rulings`+where+` AND (s.part LIKE 'pair:%') = ?`, append(args, ofPairs), addRuling)
+		rows := store.Where(`s.project = ? AND s.trace IN (?)`, r.Project, db.In(batch))
+		if name != anyName {
+			rows.And(`s.name = ?`, name)
+		}
+		where := ` s WHERE ` + rows.SQL()
+		r.read(all, ` FROM `+store.ScoreTable(ofPairs)+where+` AND NOT s.on_gold`, rows.Args, addScore)
+		r.read(all, ` FROM rulings`+where+` AND (s.part LIKE 'pair:%') = ?`, rows.With(ofPairs), addRuling)
 	}
 	return all
 }
 
 func anyScore(figures.Rating) bool { return true }
 
-// labelsOf loads what people said of some items.
-func (r *homeReader) labelsOf(items []figures.Target, ofPairs bool) said {
+// labelsOf loads what people said of some items, under one name.
+func (r *homeReader) labelsOf(name string, items []figures.Target, ofPairs bool) said {
 	keys := make([]int64, len(items))
 	for i, item := range items {
 		keys[i] = item.Trace
@@ -98,7 +103,7 @@ func (r *homeReader) labelsOf(items []figures.Target, ofPairs bool) said {
 	slices.Sort(keys)
 	isItem := isAmong(items)
 	isLabel := func(score figures.Rating) bool { return score.Author.Kind == domain.Person && isItem(score.Target) }
-	return r.saidOn(slices.Compact(keys), ofPairs, isLabel)
+	return r.saidOn(slices.Compact(keys), name, ofPairs, isLabel)
 }
 
 // study arranges one name's scores. It is nil if there are none, but only rulings.

@@ -304,3 +304,77 @@ func TestHomeSaysWhenPeoplesAgreementHasChanged(t *testing.T) {
 	Equal(t, "alpha", []any{trust[0].Change, trust[0].Now.TooFew}, []any{domain.ChangeWorse, false})
 	Equal(t, "with rare failures", []any{trust[1].Change, trust[1].Now.TooFew}, []any{domain.ChangeUnknown, true})
 }
+
+func TestADrawCountsOnlyForTheScoresThatItsQueueAsks(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		sendHappened(w, 1, 5, day)
+		judge := w.Judge("Judge")
+		picker := w.Reviewer("A")
+		for trace := uint64(1); trace <= 5; trace++ {
+			w.Score(judge, trace, "polite", true)
+		}
+		for trace := uint64(1); trace <= 4; trace++ {
+			w.Score(picker, trace, "polite", false)
+		}
+		w.Pass(time.Second)
+		queue := w.Queue(domain.QueueChange{Criteria: &[]string{"correct"}})
+		Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+		reviewSome(w, queue, 5)
+
+		home := homeOf(w)
+		byPeople := map[string]int{}
+		for _, line := range home.Quality {
+			if line.Judge == nil {
+				byPeople[line.Name] = line.Now.Items
+			}
+		}
+		Equal(t, "people's lines", byPeople, map[string]int{"correct": 5})
+		Equal(t, "the name with no sample", []any{len(home.NoSample), home.NoSample[0].Name}, []any{1, "polite"})
+
+		drawn := domain.CountedQuery{AuditQuery: named("polite"), Counted: domain.Counted{
+			Drawn: true, From: home.Since.Format(time.RFC3339), To: home.Until.Format(time.RFC3339),
+		}}
+		Equal(t, "its drawn items", Must(w.Lead.CountedItems(ctx, drawn))(t).Total, 0)
+		got := DataOf[domain.Estimate](t, w.Call(w.Lead, "GET /api/audit/estimate?name=polite&queue="+queue, ""))
+		Equal(t, "its corrected rate", AsJSON([]any{got.Estimate, got.Labelled}), "[null,0]")
+
+		Must(w.Lead.UpdateQueue(ctx, queue, domain.QueueChange{Criteria: &[]string{"correct", "polite"}}))(t)
+		Equal(t, "asked only after the reviews", homeOf(w).NoSample, home.NoSample)
+	})
+}
+
+func TestAMeanOfAFewItemsStaysOnItsScaleAndSaysThatTheyAreFew(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	oneToFive := domain.CriterionRule{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0)}
+	Must(w.Lead.SetCriterion(ctx, "stars", oneToFive))(t)
+	sendHappened(w, 1, 3, day)
+	judge := w.Judge("Judge")
+	for trace, value := range map[uint64]float64{1: 1, 2: 2, 3: 4} {
+		w.Score(judge, trace, "stars", value)
+		w.Score(judge, trace, "unbounded", value)
+	}
+	quality := homeOf(w).Quality
+	stars, unbounded := quality[0].Now, quality[1].Now
+	checkFigures(t, "on a scale", []*float64{stars.Value, stars.Low, stars.High}, 2.333333, 1, 5)
+	checkFigures(t, "with no criterion", []*float64{unbounded.Low, unbounded.High}, -1.461250, 6.127916)
+	Equal(t, "too few", stars.TooFew, true)
+
+	query := "GET /api/audit/estimate?name=stars"
+	queue := w.Queue(domain.QueueChange{Criteria: &[]string{"stars"}})
+	w.Pass(time.Second)
+	Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+	for trace, value := range map[uint64]float64{1: 1, 2: 2, 3: 4} {
+		w.Score(w.Lead, trace, "stars", value)
+	}
+	got := DataOf[domain.Estimate](t, w.Call(w.Lead, query, ""))
+	checkFigures(
+		t,
+		"the corrected rate",
+		[]*float64{got.Low, got.High, got.PeopleOnly.Low, got.PeopleOnly.High},
+		1,
+		5,
+		1,
+		5,
+	)
+}

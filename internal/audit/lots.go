@@ -25,16 +25,16 @@ type lottedRows struct {
 	args                    []any
 }
 
-var (
-	judgedTraces  = lottedRows{table: "holds", index: "holds_by_lot", condition: `s.reason = 'judged'`}
-	reviewedDraws = lottedRows{
-		table: "queue_items", index: "queue_items_by_lot", condition: `s.drawn <> '' AND s.reviews > 0`,
-	}
-)
+var judgedTraces = lottedRows{table: "holds", index: "holds_by_lot", condition: `s.reason = 'judged'`}
 
 // saidBy is an author's rows of one name, in a table of scores or of preferences.
 func saidBy(table, author, name string) lottedRows {
 	return lottedRows{table, table + "_by_lot", `s.author = ? AND s.name = ?`, db.Args(author, name)}
+}
+
+func reviewedDraws(queues []string) lottedRows {
+	const condition = `s.queue IN (?) AND s.drawn <> '' AND s.reviews > 0`
+	return lottedRows{"queue_items", "queue_items_by_lot", condition, db.Args(db.In(queues))}
 }
 
 func waitingDraws(queue string) lottedRows {
@@ -68,6 +68,12 @@ func (r lottedRows) atMost(tx *store.Tx, rows int, fromKey int64) sample {
 		return all
 	}
 	return r.first(tx, max(int(firstLotOver), 1), fromKey)
+}
+
+// hasAny reports whether there is a row on a trace from a key on.
+func (r lottedRows) hasAny(tx *store.Tx, fromKey int64) bool {
+	all := r.first(tx, domain.Lots, fromKey)
+	return tx.Exists(`SELECT 1`+all.from, all.args...)
 }
 
 func (s sample) traces(tx *store.Tx) []int64 {

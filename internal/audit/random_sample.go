@@ -51,7 +51,11 @@ func withFirstTimes(draws []queues.Draw) []queues.Draw {
 
 // sampleIn finds the best random sample in some queues. It is nil if none of their draws is one.
 func (p *population) sampleIn(queueIDs []string) (best *randomSample) {
+	asking := queuesAsking(p.tx)[p.name]
 	for _, queueID := range queueIDs {
+		if !slices.Contains(asking, queueID) {
+			continue
+		}
 		draws, wasTaken := queues.Draws(p.tx, queueID)
 		var samples []*randomSample
 		for _, draw := range withFirstTimes(draws) {

@@ -68,7 +68,7 @@ type Movement struct {
 type PeriodFigure struct {
 	Measured
 	Items  int  `json:"items"`
-	TooFew bool `json:"too_few" doc:"Whether there is too little to go on: the interval is missing, or errs on the wide side."`
+	TooFew bool `json:"too_few" doc:"Whether there is too little to go on: the items are few, or the interval is missing or errs on the wide side."`
 }
 
 // OpenDisputes counts the disputes of one name that have no ruling.

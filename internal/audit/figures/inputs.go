@@ -74,7 +74,7 @@ func (s *Study) valueRange() stats.Range {
 	if !s.scale.numeric {
 		return stats.Shares
 	}
-	within := stats.Range{Least: s.scale.points[0], Most: s.scale.points[s.scale.size()-1]}
+	within := stats.Range{Least: s.scale.points[0], Most: s.scale.points[s.scale.size()-1], Scale: s.scaleEnds()}
 	if s.criterion != nil && s.criterion.Min != nil {
 		within.Least = min(within.Least, *s.criterion.Min)
 	}
@@ -82,6 +82,18 @@ func (s *Study) valueRange() stats.Range {
 		within.Most = max(within.Most, *s.criterion.Max)
 	}
 	return within
+}
+
+// scaleEnds is the criterion's limits, stretched to hold every number given. An end with no limit is infinite.
+func (s *Study) scaleEnds() *stats.Bounds {
+	ends := stats.Bounds{Low: math.Inf(-1), High: math.Inf(1)}
+	if s.criterion != nil && s.criterion.Min != nil {
+		ends.Low = min(s.scale.points[0], *s.criterion.Min)
+	}
+	if s.criterion != nil && s.criterion.Max != nil {
+		ends.High = max(s.scale.points[s.scale.size()-1], *s.criterion.Max)
+	}
+	return &ends
 }
 
 // numbers gives each code the number that a mean takes it as: for a label, 1 if it is the first bin's and 0 if not.

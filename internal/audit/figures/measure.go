@@ -113,7 +113,7 @@ func (r *Ruler) Range() stats.Range {
 	if len(r.numbers) == 0 {
 		return stats.Range{}
 	}
-	return stats.Range{Least: r.numbers[0], Most: r.numbers[len(r.numbers)-1]}
+	return stats.Range{Least: r.numbers[0], Most: r.numbers[len(r.numbers)-1], Scale: r.study.scaleEnds()}
 }
 
 // CheckMargin refuses a margin so wide that any two sides would pass as the same.

@@ -49,7 +49,7 @@ func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.
 		}
 		inputs = meansByInput(items)
 		mean := s.meanOf(inputs)
-		tooFew := mean.Interval == nil || mean.IsRare
+		tooFew := mean.Interval == nil || mean.IsRare || len(inputs) < fewestToCompare
 		return domain.PeriodFigure{Measured: measured(mean), Items: len(items), TooFew: tooFew}, inputs
 	}
 	var before, after []float64

@@ -36,12 +36,13 @@ func CorrectedMean(labels, judged, rest []float64, within Range) Estimate {
 	if len(rest) > 1 {
 		restVariance = trust * trust * stat.PopVariance(rest, nil) / restSize
 	}
-	estimate := Estimate{Value: restMean + correction}
+	estimate := Estimate{Value: within.onScale(restMean + correction)}
 	people := summarise(labels, within)
 	estimate.IsSparse = people.rarer < fewForMean || mistakes < fewMistakes
 	estimate.IsRare = people.rarer < FewToGoOn
 	if !estimate.IsSparse && len(labels) >= fewLabels {
-		estimate.Interval = defined(around(estimate.Value, normalQuantile*math.Sqrt(restVariance+residualVariance/size)))
+		radius := normalQuantile * math.Sqrt(restVariance+residualVariance/size)
+		estimate.Interval = defined(within.cut(around(estimate.Value, radius)))
 		return estimate
 	}
 
@@ -53,7 +54,7 @@ func CorrectedMean(labels, judged, rest []float64, within Range) Estimate {
 	widening := studentQuantile(size-2) / normalQuantile
 	variance := (restVariance + squares/(size-2)/size) * widening * widening
 	if math.IsInf(people.rarer, 0) {
-		estimate.Interval = defined(around(estimate.Value, normalQuantile*math.Sqrt(variance)))
+		estimate.Interval = defined(within.cut(around(estimate.Value, normalQuantile*math.Sqrt(variance))))
 		return estimate
 	}
 	estimate.Value = min(max(estimate.Value, within.Least), within.Most)

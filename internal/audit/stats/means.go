@@ -21,13 +21,27 @@ const FewToGoOn = 8
 // Range is the least and the most that a value can be, as far as is known.
 type Range struct {
 	Least, Most float64
-	IsShare     bool // every item is 0 or 1
+	IsShare     bool    // every item is 0 or 1
+	Scale       *Bounds // what no value can be outside of; nil if only the values given are known
 }
 
 // Shares is the range of items that are all 0 or 1.
 var Shares = Range{Most: 1, IsShare: true}
 
 func (r Range) width() float64 { return r.Most - r.Least }
+
+// onScale moves a number that is off the scale to its nearer end.
+func (r Range) onScale(number float64) float64 {
+	if r.Scale == nil {
+		return number
+	}
+	return min(max(number, r.Scale.Low), r.Scale.High)
+}
+
+// cut ends a mean's interval where the scale ends. The true mean can't be beyond that, so it is covered as often.
+func (r Range) cut(interval Bounds) Bounds {
+	return Bounds{r.onScale(interval.Low), r.onScale(interval.High)}
+}
 
 // IsNothing reports whether a difference between values is no more than rounding.
 func (r Range) IsNothing(difference float64) bool { return math.Abs(difference) <= 1e-12*r.width() }
@@ -115,7 +129,7 @@ func EstimateMean(values []float64, within Range) Estimate {
 	s := summarise(values, within)
 	return Estimate{
 		Value:    s.mean,
-		Interval: defined(s.interval()),
+		Interval: defined(within.cut(s.interval())),
 		IsSparse: s.rarer < fewForMean,
 		IsRare:   s.rarer < FewToGoOn,
 	}
