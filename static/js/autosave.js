@@ -61,7 +61,9 @@ on("click", `${FORM} [data-undo]`, (button) => {
 });
 on("restored", FORM, (form) => saverOf(form).draw());
 
-// The person's other tabs follow each save.
+// The person's other tabs follow each save, but for rows that are still to be answered. A key answers those one after
+// another, and would replace unawares a value that had slipped in. Left as they are, they are refused when they save.
+const STILL_TO_ANSWER = "[data-moves-on] form:not(.stored)";
 const otherTabs = new BroadcastChannel("saves");
 
 on("saved", FORM, (form, event) => {
@@ -71,7 +73,7 @@ on("saved", FORM, (form, event) => {
 otherTabs.addEventListener("message", async ({ data }) => {
   await released();
   const form = all(FORM).find((each) => keyOf(each) === data.key);
-  if (form) saverOf(form).follow(data.reply);
+  if (form && !form.matches(STILL_TO_ANSWER)) saverOf(form).follow(data.reply);
 });
 
 // While the person was away, someone else may have changed what this page still calls saved.

@@ -81,6 +81,13 @@ function moveOn(question) {
   justAnswered = question;
 }
 
+/** Lets the key that is being pressed begin a new number, in place of any that is there. @param {HTMLElement} question */
+function startTyping(question) {
+  const field = /** @type {HTMLInputElement | null} */ (one(".typed", question));
+  field?.focus();
+  field?.select();
+}
+
 /**
  * Answers the current question, if this key means anything to it.
  * @param {string} key
@@ -97,7 +104,7 @@ export function answer(key) {
   }
   const choice = choiceFor(question, key);
   if (!choice) {
-    if (/^\d$/.test(key)) one(".typed", question)?.focus(); // and the digit is typed there
+    if (/^[\d.-]$/.test(key)) startTyping(question);
     return false;
   }
   if (choiceFor(question, `${key}0`)) {
@@ -175,6 +182,11 @@ on("refused", "#rubric", (_, event) => {
 on("focusout", "#rubric .typed", (field) => {
   const question = /** @type {HTMLElement} */ (field.closest(".question"));
   if (/** @type {HTMLInputElement} */ (field).value.trim() === "-") choiceFor(question, "-")?.click();
+});
+// Enter in a row's typed value moves on, as a value's key does.
+on("submit", "[data-moves-on] form", (form) => {
+  const field = one(".typed:focus", form);
+  if (field) leaveField(field);
 });
 on("focusin", ".question", mark);
 on("undone", ".question", mark);

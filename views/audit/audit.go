@@ -151,7 +151,28 @@ func rulingQuestion(subject domain.Subject, dispute domain.Dispute, names []doma
 		q.Comment = domain.OrZero(ruling.Comment)
 		q.Answered = true
 	}
+	if subject.OfPairs {
+		return q.AboutPair()
+	}
 	return q
+}
+
+// howToRule names only the ways of ruling that a page's disputes have.
+func howToRule(page domain.DisputePage, names []domain.ScoreName) string {
+	var hasKeys, hasInput bool
+	for _, dispute := range page.Disputes {
+		q := rulingQuestion(page.Subject, dispute, names)
+		hasKeys = hasKeys || q.HasKeys()
+		hasInput = hasInput || q.HasInput()
+	}
+	switch {
+	case !hasKeys:
+		return "Type a value, and Enter rules and moves on"
+	case hasInput:
+		return "A value’s key, or Enter in its field, rules and moves on"
+	default:
+		return "A value’s key rules and moves on"
+	}
 }
 
 // byAuthor puts scores in order of name, so that each reviewer is in the same place on every card.

@@ -113,8 +113,13 @@ func wholeRange(values []domain.Value) (low, high float64, whole bool) {
 	return low, high, len(values) > 0
 }
 
-// hasInput reports whether a value can be typed.
-func (q Question) hasInput() bool {
+// HasKeys reports whether some value can be given with one key.
+func (q Question) HasKeys() bool {
+	return slices.ContainsFunc(q.choices(), func(c choice) bool { return c.keys != "" })
+}
+
+// HasInput reports whether a value can be typed.
+func (q Question) HasInput() bool {
 	if q.sides != nil {
 		return false
 	}
@@ -127,7 +132,7 @@ func (q Question) hasInput() bool {
 // isTyped reports whether the value shows in the input, where it must read back as itself.
 func (q Question) isTyped(choices []domain.Value) bool {
 	reread, err := domain.ParseValue(q.Value.String(), "")
-	return q.hasInput() && err == nil && reread == q.Value && !slices.Contains(choices, q.Value)
+	return q.HasInput() && err == nil && reread == q.Value && !slices.Contains(choices, q.Value)
 }
 
 func (q Question) typed() string {

@@ -332,7 +332,7 @@ func choices(q Question) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if q.hasInput() {
+		if q.HasInput() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<input class=\"typed\" name=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
