@@ -14,14 +14,16 @@ import (
 
 // How much Home reads, however many scores there are.
 const (
-	homeJudgeScores    = 6000 // shared among the judges' lines
-	homeJudgeLines     = 12
-	homeJudgeNames     = 40   // looked at, for each judge
-	homeDrawnItems     = 1000 // for one name
-	homeDrawnLabels    = 6000 // shared among the names that queues ask
-	homeJudgedTraces   = 400
-	homeDisputedTraces = 200
-	homePreferences    = 2000
+	homeJudgeScores      = 6000 // shared among the judges' lines
+	homeJudgeLines       = 12
+	homeJudgeNames       = 40   // looked at, for each judge
+	homeDrawnItems       = 1000 // for one name
+	homeDrawnLabels      = 6000 // shared among the names that queues ask
+	homeNames            = 200  // looked at, beside those with a criterion
+	homePeoplesScores    = 1500 // of one name, for alpha and kappa
+	homeAllPeoplesScores = 6000 // shared among those names
+	homeDisputedTraces   = 200
+	homePreferences      = 2000
 )
 
 // clockLead is how long before its own start a trace may have been received, its sender's clock being ahead.
@@ -148,34 +150,4 @@ func (m *homeMaker) judgeLines() (lines []judgeLine) {
 			cmp.Compare(a.judge.ID, b.judge.ID))
 	})
 	return lines
-}
-
-// addTrust also notes which names people have scored on no random sample.
-func (m *homeMaker) addTrust(ctx context.Context) error {
-	judged := judgedTraces.atMost(m.Tx, homeJudgedTraces, m.fromKey)
-	all := m.saidOn(judged.traces(m.Tx), anyName, false, anyScore)
-	for _, name := range all.names() {
-		study := m.study(all, name)
-		if study == nil {
-			continue
-		}
-		movements, err := study.TrustMovements(ctx, m.previous, m.now)
-		if err != nil {
-			return err
-		}
-		for _, movement := range movements {
-			movement.Lots = judged.lots
-			m.home.Trust = append(m.home.Trust, movement)
-		}
-		isSampled := func(line domain.Movement) bool { return line.Name == name && line.Judge == nil }
-		_, byPeople := study.Counted(figures.Count{
-			By:     domain.People,
-			Period: figures.Period{Since: m.previous.Since, Until: m.now.Until},
-			Keeps:  func(target figures.Target) bool { return target.Part == domain.WholeTrace },
-		})
-		if byPeople > 0 && !slices.ContainsFunc(m.home.Quality, isSampled) {
-			m.home.NoSample = append(m.home.NoSample, domain.TitledName{Name: name, Title: study.Title()})
-		}
-	}
-	return nil
 }

@@ -16,6 +16,7 @@ import (
 type homeReader struct {
 	*store.Tx
 	authors  map[string]*domain.Author
+	people   []string // their ids
 	criteria map[string]*domain.Criterion
 	facts    map[int64]figures.TraceFacts
 	turns    map[domain.TracePart]int64 // the one that stands for each session
@@ -28,6 +29,11 @@ func newHomeReader(tx *store.Tx) *homeReader {
 	}
 	for _, criterion := range scores.Criteria(tx) {
 		reader.criteria[criterion.Name] = &criterion
+	}
+	for id, author := range reader.authors {
+		if author.Kind == domain.Person {
+			reader.people = append(reader.people, id)
+		}
 	}
 	return reader
 }
@@ -140,4 +146,17 @@ func (r *homeReader) namesBy(table, author string, most int) (names []string) {
 		names = append(names, name)
 	}
 	return names
+}
+
+// scoreNames lists the criteria's names and the first of those in use, with one look in the index for each.
+func (r *homeReader) scoreNames() (names []string) {
+	query := `SELECT name FROM scores ` + r.UsingIndex("scores_by_name") + `
+		WHERE project = ? AND name > ? ORDER BY name LIMIT 1`
+	var name string
+	for len(names) < homeNames && r.Get(query, db.Args(r.Project, name), &name) {
+		names = append(names, name)
+	}
+	names = slices.AppendSeq(names, maps.Keys(r.criteria))
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -378,3 +378,55 @@ func TestAMeanOfAFewItemsStaysOnItsScaleAndSaysThatTheyAreFew(t *testing.T) {
 		5,
 	)
 }
+
+func TestHomeReadsASmallScoreWholeBesideALargeOne(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		other := w.Reviewer("A")
+		w.SendSpans(happened(1, "A question", time.Hour))
+		w.Score(w.Lead, 1, "large", true)
+		w.Score(other, 1, "large", false)
+		addJudgedTraces(w, 3000)
+		Check(t, w.Store.DB.Write(ctx, db.Bulk, func(tx *db.Tx) error {
+			tx.Script(`UPDATE scores SET number = 1 - number WHERE author = '` + other.ID + `' AND trace % 5 = 0;
+				DELETE FROM disputed_traces;
+				INSERT INTO disputed_traces (project, trace)
+				SELECT project, trace FROM scores GROUP BY project, trace HAVING min(number) <> max(number);`)
+			return nil
+		}))
+		w.Pass(time.Minute)
+		sendHappened(w, 2, 15, day)
+		for trace := uint64(2); trace <= 15; trace++ {
+			w.Score(w.Lead, trace, "small", trace%2 == 0)
+			w.Score(other, trace, "small", trace%2 == 0 || trace == 3)
+		}
+
+		home := homeOf(w)
+		large, small := home.Trust[0], home.Trust[1]
+		whole := Must(w.Lead.Agreement(ctx, named("small")))(t)
+		Equal(t, "the small score", []any{small.Lots, small.Now.Items, sixPlaces(small.Now.Value)},
+			[]any{domain.Lots, 14, sixPlaces(whole.Alpha)})
+		Equal(t, "the large one's lots, with 12 scores in each", large.Lots, 64)
+		open := map[string]*int{}
+		for _, disputes := range home.Disputes {
+			open[disputes.Name] = disputes.Open
+		}
+		Equal(t, "disputes", AsJSON(open), `{"large":null,"small":1}`)
+		behind := domain.CountedQuery{AuditQuery: named("large"), Counted: domain.Counted{
+			By: domain.People, Against: domain.AgainstPeers, Lots: large.Lots, From: home.Since.Format(time.RFC3339),
+		}}
+		Equal(t, "the items behind the large one", Must(w.Lead.CountedItems(ctx, behind))(t).Total, large.Now.Items)
+	})
+}
+
+func TestHomeComparesAJudgeWithARulingThatStandsAlone(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		sendHappened(w, 1, 1, day)
+		w.Score(w.Judge("Judge"), 1, "correct", true)
+		Must(w.Lead.SetRuling(ctx, TraceID(1), domain.Judgement{Name: "correct", Value: domain.Bool(true)}))(t)
+		Equal(t, "the judge's items", homeOf(w).Trust[0].Now.Items, 1)
+
+		page := Must(w.Try("GET", inProject+"/home", "", nil, "Cookie", w.SignIn(t, w.Lead.Secret)))(t)
+		Contains(t, string(page.Body), "can’t tell", "all have the same value")
+		Equal(t, "says undefined", strings.Contains(string(page.Body), "undefined"), false)
+	})
+}

@@ -1,6 +1,9 @@
 package audit
 
 import (
+	"slices"
+	"sort"
+
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
@@ -17,19 +20,30 @@ const (
 	lotSQL   = `(` + exactLot + ` - ` + exactLot + ` % ` + bandSize + `)`
 )
 
+// bands are the numbers that lotSQL gives, in order.
+var bands = []int64{0, 1, 2, 3, 4, 5, 6, 7, 8, 16, 24, 32, 40, 48, 56, 64, 128, 192, 256, 320, 384, 448}
+
 func lotOf(trace int64) int64 { return trace % domain.Lots * 191 % domain.Lots }
 
-// lottedRows are the rows of an index that is in order of lot, and then of trace.
+// lottedRows are the rows of an index that is in order of lot, and then of trace. With no index, they are of a
+// table that is small enough to be looked through.
 type lottedRows struct {
 	table, index, condition string
 	args                    []any
 }
 
-var judgedTraces = lottedRows{table: "holds", index: "holds_by_lot", condition: `s.reason = 'judged'`}
-
 // saidBy is an author's rows of one name, in a table of scores or of preferences.
 func saidBy(table, author, name string) lottedRows {
 	return lottedRows{table, table + "_by_lot", `s.author = ? AND s.name = ?`, db.Args(author, name)}
+}
+
+// saidByAny is some authors' scores of one name.
+func saidByAny(authors []string, name string) lottedRows {
+	return lottedRows{"scores", "scores_by_lot", `s.author IN (?) AND s.name = ?`, db.Args(db.In(authors), name)}
+}
+
+func rulingsOf(name string) lottedRows {
+	return lottedRows{table: "rulings", condition: `s.name = ? AND s.part NOT LIKE 'pair:%'`, args: db.Args(name)}
 }
 
 func reviewedDraws(queues []string) lottedRows {
@@ -51,13 +65,14 @@ type sample struct {
 
 // first is the rows in the first so many lots, on traces from a key on.
 func (r lottedRows) first(tx *store.Tx, lots int, fromKey int64) sample {
-	numbers := make([]int64, lots)
-	for i := range numbers {
-		numbers[i] = int64(i)
-	}
+	count, _ := slices.BinarySearch(bands, int64(lots))
 	wanted := store.Where(`s.project = ?`, tx.Project).And(r.condition, r.args...)
-	wanted.And(lotSQL+` IN (?) AND s.trace >= ?`, db.In(numbers), fromKey)
-	return sample{` FROM ` + r.table + ` s ` + tx.UsingIndex(r.index) + ` WHERE ` + wanted.SQL(), wanted.Args, lots}
+	wanted.And(lotSQL+` IN (?) AND s.trace >= ?`, db.In(bands[:count]), fromKey)
+	from := ` FROM ` + r.table + ` s `
+	if r.index != "" {
+		from += tx.UsingIndex(r.index)
+	}
+	return sample{from + ` WHERE ` + wanted.SQL(), wanted.Args, lots}
 }
 
 // atMost is as many whole bands of lots as have no more than so many rows between them, and at least one lot.
@@ -70,10 +85,25 @@ func (r lottedRows) atMost(tx *store.Tx, rows int, fromKey int64) sample {
 	return r.first(tx, max(int(firstLotOver), 1), fromKey)
 }
 
+// lotsThatFit is the lots that atMost would take, for rows of several authors. The index has those in order of lot
+// only author by author, so atMost would read and sort them all. This tries a few sizes instead.
+func (r lottedRows) lotsThatFit(tx *store.Tx, rows int, fromKey int64) int {
+	if !r.first(tx, domain.Lots, fromKey).hasMoreThan(tx, rows) {
+		return domain.Lots
+	}
+	firstOver := sort.Search(len(bands), func(i int) bool {
+		return i > 1 && r.first(tx, int(bands[i]), fromKey).hasMoreThan(tx, rows)
+	})
+	return int(bands[firstOver-1])
+}
+
 // hasAny reports whether there is a row on a trace from a key on.
 func (r lottedRows) hasAny(tx *store.Tx, fromKey int64) bool {
-	all := r.first(tx, domain.Lots, fromKey)
-	return tx.Exists(`SELECT 1`+all.from, all.args...)
+	return r.first(tx, domain.Lots, fromKey).hasMoreThan(tx, 0)
+}
+
+func (s sample) hasMoreThan(tx *store.Tx, rows int) bool {
+	return tx.Get(`SELECT 1`+s.from+` LIMIT 1 OFFSET ?`, slices.Concat(s.args, db.Args(rows)), new(int64))
 }
 
 func (s sample) traces(tx *store.Tx) []int64 {

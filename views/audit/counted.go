@@ -118,7 +118,7 @@ func (p CountedPage) description(ctx context.Context) string {
 	add(counted.Drawn, "A queue drew them at random.")
 	add(counted.FirstAnswers, "People’s values are their first answers in the queue.")
 	add(counted.Lots > 0,
-		"They are an even sample of "+layout.Percent(new(float64(counted.Lots)/domain.Lots))+" of the traces.")
+		"They are those in the "+layout.Percent(new(float64(counted.Lots)/domain.Lots))+" of traces that Home read.")
 	return strings.Join(phrases, " ")
 }
 

@@ -83,8 +83,16 @@ func titles(scores []domain.TitledName) string {
 	return strings.Join(all, ", ")
 }
 
+// whyNoFigure is for a period that has items, and yet no figure.
+func whyNoFigure(movement domain.Movement) string {
+	if movement.Measure == domain.ByAlpha || movement.Measure == domain.ByKappa {
+		return "all have the same value"
+	}
+	return "their values are too large"
+}
+
 func writer(movement domain.Movement) func(*float64) string {
 	return layout.Pick(words.IsShare(movement), layout.Percent, layout.Figure)
 }
 
-func isSampled(movement domain.Movement) bool { return movement.Lots < domain.Lots }
+func isReadInPart(movement domain.Movement) bool { return movement.Lots < domain.Lots }
