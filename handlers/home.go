@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"divergent/internal/domain"
 	"divergent/views/audit"
@@ -31,10 +32,7 @@ func (v *Visit) Start() error {
 
 // Home shows what waits for the visitor and, to those who audit, how things stand.
 func (v *Visit) Home() (err error) {
-	page := home.Page{Days: home.Periods[0]}
-	if days, _ := strconv.Atoi(v.QueryParam("days")); slices.Contains(home.Periods, days) {
-		page.Days = days
-	}
+	page := home.Page{Days: v.homeDays()}
 	page.Waiting, err = v.api.Waiting(v.ctx)
 	if err != nil {
 		return err
@@ -55,19 +53,42 @@ func (v *Visit) Home() (err error) {
 	return v.render(home.Show(page))
 }
 
-// DrawFromAll queues a random sample of the traces that happened since a time, and opens the queue.
-// The same queue and seed serve every time, so doing it twice adds little or nothing.
+func (v *Visit) homeDays() int {
+	if days, _ := strconv.Atoi(v.text("days")); slices.Contains(home.Periods, days) {
+		return days
+	}
+	return home.Periods[0]
+}
+
+// DrawFromAll opens a queue with a random sample of the traces in Home's two periods.
+// It asks Home again first, since a sample may have been drawn, or even reviewed, since the page was shown.
 func (v *Visit) DrawFromAll() error {
 	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
 		return err
 	}
 	name := v.text("name")
+	figures, err := v.api.Home(v.ctx, domain.HomeQuery{Days: v.homeDays()})
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(figures.NoSample, func(score domain.Unsampled) bool { return score.Name == name })
+	if at < 0 {
+		return v.goTo(layout.URL("/home", nil, "days", strconv.Itoa(v.homeDays())))
+	}
+	if waiting := figures.NoSample[at].Queue; waiting != nil {
+		return v.goTo(layout.QueueURL(*waiting, ""))
+	}
+	return v.drawSince(name, figures.Before)
+}
+
+// drawSince uses the same queue and seed every time, so doing it twice adds little or nothing.
+func (v *Visit) drawSince(name string, since time.Time) error {
 	queue, err := v.queueNamed(domain.Clip("Random sample of all traces: "+name, 100), domain.TraceQueue, name,
 		"These traces were drawn at random, to measure quality. Please answer every one.")
 	if err != nil {
 		return err
 	}
-	draw := domain.NewItems{Filter: &domain.Filter{StartedSince: v.text("started_since")}, Seed: domain.Seed(queue.ID)}
+	draw := domain.NewItems{Filter: &domain.Filter{StartedSince: layout.ISO(since)}, Seed: domain.Seed(queue.ID)}
 	share, err := v.shareForSample(queue.ID, draw)
 	if err != nil {
 		return err

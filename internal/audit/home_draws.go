@@ -33,6 +33,10 @@ type queueDraws struct {
 	byWay    map[string]*periodDraw
 }
 
+func newQueueDraws(queue string) *queueDraws {
+	return &queueDraws{queue, map[string]*periodDraw{}, map[string]*periodDraw{}}
+}
+
 // add takes the random samples that some queues have of a period, as far as the first so many lots go.
 func (d drawnItems) add(tx *store.Tx, queues []string, period figures.Period, lots int) {
 	authors := tx.AuthorsByID()
@@ -40,7 +44,7 @@ func (d drawnItems) add(tx *store.Tx, queues []string, period figures.Period, lo
 	fromKey := firstKeyIn(period)
 	eachDrawn(tx, reviewedDraws(queues).first(tx, lots, fromKey), period, func(item drawnItem) {
 		if byQueue[item.queue] == nil {
-			byQueue[item.queue] = &queueDraws{item.queue, map[string]*periodDraw{}, map[string]*periodDraw{}}
+			byQueue[item.queue] = newQueueDraws(item.queue)
 		}
 		byQueue[item.queue].drawOf(tx, item, authors).addReviewed(item)
 	})

@@ -13,7 +13,7 @@ import (
 	. "divergent/internal/testkit/apitest"
 )
 
-var onlyCorrect = []domain.TitledName{{Name: "correct", Title: "correct"}}
+var onlyCorrect = []domain.Unsampled{{Name: "correct", Title: "correct"}}
 
 func homeOf(w *World) domain.Home { return Must(w.Lead.Home(ctx, domain.HomeQuery{}))(w.T) }
 
@@ -143,7 +143,7 @@ func TestOneClickOnHomeDrawsASampleThatHomeThenCounts(t *testing.T) {
 	Equal(t, "names with no sample", homeOf(w).NoSample, onlyCorrect)
 	cookie := w.SignIn(t, w.Lead.Secret)
 	for range 2 {
-		form := []byte("name=correct&started_since=14d")
+		form := []byte("name=correct&days=7")
 		Must(w.Try("POST", inProject+"/home/sample", "", form, "Cookie", cookie, "Content-Type", FormType))(t)
 	}
 	queues := Must(w.Lead.Queues(ctx))(t).Queues
@@ -428,5 +428,32 @@ func TestHomeComparesAJudgeWithARulingThatStandsAlone(t *testing.T) {
 		page := Must(w.Try("GET", inProject+"/home", "", nil, "Cookie", w.SignIn(t, w.Lead.Secret)))(t)
 		Contains(t, string(page.Body), "can’t tell", "all have the same value")
 		Equal(t, "says undefined", strings.Contains(string(page.Body), "undefined"), false)
+	})
+}
+
+func TestHomeLeadsToTheSampleThatTheAuditDrew(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		judge := w.Judge("Judge")
+		sendHappened(w, 1, 5, day)
+		for trace := uint64(1); trace <= 5; trace++ {
+			w.Score(judge, trace, "correct", true)
+		}
+		w.Score(w.Lead, 1, "correct", false)
+		w.Pass(time.Second)
+		cookie := w.SignIn(t, w.Lead.Secret)
+		post := func(path string) string {
+			return Must(w.Try("POST", inProject+path, "", nil, "Cookie", cookie))(t).Header.Get("Location")
+		}
+		drawn := post("/audit/estimate/draw?name=correct")
+		queue := Must(w.Lead.Queues(ctx))(t).Queues[0].ID
+		Equal(t, "where the audit leads", drawn, "/queues/"+queue)
+
+		page := Must(w.Try("GET", inProject+"/home", "", nil, "Cookie", cookie))(t)
+		Contains(t, string(page.Body), `href="`+drawn+`">Review the random sample for correct`)
+		Equal(t, "where a stale button leads", post("/home/sample?name=correct"), drawn)
+		reviewer := w.Reviewer("A")
+		w.Submit(reviewer, queue, w.Claim(reviewer, queue), false)
+		Equal(t, "and once there is a rate", post("/home/sample?name=correct"), "/home?days=7")
+		Equal(t, "queues", len(Must(w.Lead.Queues(ctx))(t).Queues), 1)
 	})
 }

@@ -18,14 +18,15 @@ type Home struct {
 	Quality  []Movement     `json:"quality" doc:"Each name's mean, by people's random samples and by each judge."`
 	Trust    []Movement     `json:"trust" doc:"People's alpha, and each judge against the final label."`
 	Disputes []OpenDisputes `json:"disputes" doc:"Of any time."`
-	NoSample []TitledName   `json:"no_sample" doc:"Names that people scored in these periods, but on no random sample. They have no rate by people."`
+	NoSample []Unsampled    `json:"no_sample" doc:"Names that people scored in these periods, but on no random sample. They have no rate by people."`
 	LeftOut  int            `json:"left_out" doc:"Lines that there was no room for. The audit has them."`
 }
 
-// TitledName is a score's name, with what people see it as.
-type TitledName struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
+// Unsampled is a score that has no rate by people yet.
+type Unsampled struct {
+	Name  string  `json:"name"`
+	Title string  `json:"title"`
+	Queue *string `json:"queue" doc:"The id of a queue in which a random sample waits to be reviewed, if there is one."`
 }
 
 // What a movement measures, beside ByMatches.

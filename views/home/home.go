@@ -75,7 +75,7 @@ func disputesText(disputes domain.OpenDisputes) string {
 	return words.Count(*disputes.Open, "dispute")
 }
 
-func titles(scores []domain.TitledName) string {
+func titles(scores []domain.Unsampled) string {
 	var all []string
 	for _, score := range scores {
 		all = append(all, score.Title)
