@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/playwright-community/playwright-go"
 
@@ -57,4 +58,35 @@ func TestFromHomeToARulingAQueueAndASnapshot(t *testing.T) {
 	testkit.Equal(t, "its items", testkit.Must(m.lead.Snapshots(t.Context()))(t).Snapshots[0].Items, 2)
 	b.click(`button:text-is("Delete")`)
 	b.sees("main", "No snapshots yet")
+}
+
+func TestTheAuditsDatesGoByWhenTracesHappened(t *testing.T) {
+	m := newTeam(t)
+	for trace, date := range map[uint64]string{1: "2020-12-05", 2: "2020-12-10", 3: "2020-12-20"} {
+		span := testkit.Chat(trace, "Question", "Answer")
+		span.Start = testkit.Must(time.Parse(time.DateOnly, date))(t).Sub(testkit.Epoch)
+		span.End = span.Start + time.Second
+		m.send(span)
+		m.score(m.LeadKey, trace, "correct", domain.Bool(true), "")
+	}
+	b := m.leadTab()
+	b.open("/audit")
+	b.sees(".bars", "3 scores")
+	b.fill(`#slice > label:has-text("since") input`, "2020-12-01")
+	b.press("Enter")
+	b.at("started_since=2020-12-01")
+	b.fill(`#slice > label:has-text("until") input`, "2020-12-15")
+	b.press("Enter")
+	b.sees(".bars", "2 scores")
+
+	b.open("/audit?until=2020-12-15")
+	b.sees("main", "No scores match")
+	b.click(`a[title="Remove this filter"]:has-text("Received until")`)
+	b.sees(".bars", "3 scores")
+
+	b.open("/audit/history")
+	b.fill(`#slice > label:has-text("Changed since") input`, "1h")
+	b.press("Enter")
+	b.at(`[?&]since=1h`)
+	b.counts(`tbody tr:has-text("Set a score")`, 3)
 }

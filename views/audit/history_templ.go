@@ -120,7 +120,7 @@ func History(f Frame, result domain.HistoryPage) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<caption>Times are in your zone. Here Since and Until go by when the change was made.</caption> <thead><tr><th>When</th><th>Who</th><th>Did</th><th>Whose</th><th>Change</th><th>Trace</th></tr></thead> <tbody>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<caption>Times are in your zone.</caption> <thead><tr><th>When</th><th>Who</th><th>Did</th><th>Whose</th><th>Change</th><th>Trace</th></tr></thead> <tbody>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -116,7 +116,7 @@ func auditSlice(f Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, field := range sliceFields {
+		for _, field := range f.fieldsInView() {
 			templ_7745c5c3_Err = filters.Input(field, shown.Get(field.Name), nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -357,7 +357,7 @@ func moreFilters(f Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, field := range moreSliceFields() {
+		for _, field := range f.moreFields() {
 			templ_7745c5c3_Err = filters.Input(field, shown.Get(field.Name), nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
