@@ -90,3 +90,31 @@ func TestTheAuditsDatesGoByWhenTracesHappened(t *testing.T) {
 	b.at(`[?&]since=1h`)
 	b.counts(`tbody tr:has-text("Set a score")`, 3)
 }
+
+// hiddenWidth is how many pixels of a table can be seen only by scrolling sideways.
+func (b *tab) hiddenWidth(label string) any {
+	return b.evaluate(
+		`(box => box.scrollWidth - box.clientWidth)(document.querySelector('[aria-label="` + label + `"]'))`,
+	)
+}
+
+func TestTheAuditsTablesFitALaptopAndAPhone(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(11)
+	judge := testkit.AddKey(t, m.lead, "Judge", "Evaluator")
+	for trace := uint64(1); trace <= 11; trace++ {
+		m.score(m.LeadKey, trace, "quality", domain.Number(float64(trace)/2), "")
+		m.score(judge.Secret, trace, "quality", domain.Number(float64(trace)/2), "A reason that takes a few words to give")
+	}
+	b := m.leadTab()
+	b.check(b.SetViewportSize(1366, 768))
+	b.open("/audit")
+	b.counts(".judge th.cell", 11)
+	testkit.Equal(t, "hidden of the matrix", b.hiddenWidth("the final label against Judge"), any(0))
+	b.sees("#agreement", "nominal: values either match", "ordinal: values", "so 4 and 5 nearly agree")
+
+	b.check(b.SetViewportSize(390, 800))
+	b.open("/audit/history")
+	b.sees("tbody tr", "Set a score", "5.5")
+	testkit.Equal(t, "hidden of the history", b.hiddenWidth("History"), any(0))
+}
