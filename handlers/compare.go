@@ -76,36 +76,6 @@ func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, ca
 	return query, categories, nil
 }
 
-// chooseSides takes the two commonest values of late. The one that was seen last is the side in question.
-func (v *Visit) chooseSides(page *audit.Comparison) error {
-	values := page.SideValues()
-	if len(values) < 2 {
-		return nil
-	}
-	page.Query.A, page.Query.B = values[0], values[1]
-	sides, err := page.Query.Sides()
-	if err != nil {
-		return nil //nolint:nilerr // the comparison says what is wrong
-	}
-	var lastSeen [2]int64
-	for i, side := range []domain.Filter{sides.A, sides.B} {
-		newest, err := v.api.Traces(v.ctx, domain.TraceQuery{Filter: side, Limit: 1})
-		if inputError(err) != nil {
-			break // the comparison says what is wrong
-		}
-		if err != nil {
-			return err
-		}
-		if len(newest.Traces) > 0 {
-			lastSeen[i] = newest.Traces[0].StartedAt.UnixNano()
-		}
-	}
-	if lastSeen[0] > lastSeen[1] {
-		page.Query.A, page.Query.B = values[1], values[0]
-	}
-	return nil
-}
-
 // compare gets the page's result. Unless the visitor chose whose scores count, it is people's if both sides have some.
 func (v *Visit) compare(page *audit.Comparison) error {
 	tolerance, err := v.number("tolerance")

@@ -13,6 +13,12 @@ on("formdata", "form[data-tidy]", (_, event) => {
 
 on("change", "form[data-submit-on-change] select", (select) => select.closest("form")?.requestSubmit());
 
+on("click", "[data-swap-sides]", (button) => {
+  const form = /** @type {HTMLFormElement} */ (button.closest("form"));
+  [form.a.value, form.b.value] = [form.b.value, form.a.value];
+  form.requestSubmit();
+});
+
 // After Back, a page may come from the browser's cache with the boxes as they were when it was left.
 addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
