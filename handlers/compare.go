@@ -45,7 +45,8 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 	if err != nil {
 		return page, err
 	}
-	page.Suggestions, err = v.api.Suggestions(v.ctx)
+	page.Asked = page.Query
+	page.Choices, err = v.api.CompareChoices(v.ctx, frame.Query.AuditScope)
 	if err != nil || page.Query.A != "" || page.Query.B != "" {
 		return page, err
 	}

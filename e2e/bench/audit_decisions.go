@@ -31,6 +31,10 @@ func measureDecisions(b *bench) {
 			expect(got.Paired && got.Inputs == traces/2, "Compare paired %d of %d inputs", got.Inputs, traces/2)
 		}
 	}
+	choices := func() {
+		got := must(s.api.CompareChoices(b.ctx, scope)).By["version"]
+		expect(len(got) == 2, "Compare offers the versions %v", got)
+	}
 	home := func() {
 		got := must(s.api.Home(b.ctx, domain.HomeQuery{}))
 		expect(len(got.Quality) > 0 && len(got.Trust) > 0, "Home lacks the judge's lines")
@@ -53,6 +57,7 @@ func measureDecisions(b *bench) {
 	measure("Home", 200*time.Millisecond, home)
 	measure("Compare by people", time.Second, compare(""))
 	measure("Compare by a judge", time.Second, compare("judge"))
+	measure("Compare's choices", 200*time.Millisecond, choices)
 	measure("The audit", 2*time.Second, audit)
 	b.heading("Home, Compare and the audit")
 	b.table([]string{"Request", "Scores of the name", "Time", "The server's processor time"}, rows)

@@ -138,6 +138,7 @@ var examples = []example{
 	{"list_disputes", auditors, "GET /api/audit/disputes?name=verdict&ruled=true", ""},
 	{"get_reviewers", auditors, "GET /api/audit/reviewers?name=verdict", ""},
 	{"compare", auditors, "GET /api/audit/compare?name=verdict&by=name&a=chat&b=other&data_type=boolean", ""},
+	{"list_compare_choices", auditors, "GET /api/audit/compare/choices?name=verdict", ""},
 	{"get_estimate", auditors, "GET /api/audit/estimate?name=verdict&queue={queue}&data_type=boolean", ""},
 	{"list_counted_items", auditors, "GET /api/audit/items?name=verdict", ""},
 	{"compare_judges", auditors, "GET /api/audit/judges?name=verdict&a={judge}&b={other judge}", ""},

@@ -1,8 +1,10 @@
 package audit_test
 
 import (
+	"fmt"
 	"testing"
 
+	"divergent/internal/domain"
 	. "divergent/internal/testkit"
 	. "divergent/internal/testkit/apitest"
 )
@@ -29,4 +31,60 @@ func TestCompareOpensOnTheLatestVersionsWhicheverCameLast(t *testing.T) {
 		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret)}
 		Equal(t, "the sides", v.sidesOn("name=stars"), []string{"1.9", "1.10"})
 	}
+}
+
+func (r *releases) choices(query string) map[string][]string {
+	r.T.Helper()
+	return DataOf[domain.CompareChoices](r.T, r.Call(r.Lead, "GET /api/audit/compare/choices?"+query, "")).By
+}
+
+// runMany is run for more traces than are worth scoring one by one.
+func (r *releases) runMany(version, name string, count int) {
+	var spans []Span
+	var scores []map[string]any
+	for range count {
+		r.sent++
+		span := Chat(r.sent, fmt.Sprint("question ", r.sent), "answer")
+		span.Resource = Attributes{"service.version": version}
+		spans = append(spans, span)
+		scores = append(scores, map[string]any{"trace_id": TraceID(r.sent), "name": name, "value": 3})
+	}
+	r.SendSpans(spans...)
+	reply := r.Call(r.Lead, "PUT /api/scores", AsJSON(map[string]any{"scores": scores}))
+	Equal(r.T, "the status of scoring", reply.Status, 200)
+}
+
+func TestComparesChoicesComeFromTheTracesWithTheScore(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		r := &releases{World: w}
+		r.run("1.9", w.Lead, "stars", 1, 2, 3, 4)
+		r.run("1.10", w.Lead, "stars", 1, 3, 4)
+		r.runMany("7.0", "other", 400)
+		r.runMany("8.0", "other", 400)
+		r.runMany("8.0", "other", 400)
+
+		Equal(t, "for the older score", r.choices("name=stars"),
+			map[string][]string{"version": {"1.9", "1.10"}, "attr:topic": {"1", "0"}})
+		Equal(t, "under a filter", r.choices("name=stars&version=1.9"), map[string][]string{"attr:topic": {"1", "0"}})
+		Equal(t, "behind a large release", r.choices("name=other")["version"], []string{"8.0", "7.0"})
+		Equal(t, "for no score", len(r.choices("name=unused")), 0)
+		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret)}
+		Equal(t, "the sides", v.sidesOn("name=stars"), []string{"1.9", "1.10"})
+	})
+}
+
+func TestASessionsOpeningTurnGivesChoicesToo(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		for i, agent := range []string{"new", "old"} {
+			opening := turnOf(agent, uint64(2*i+1))
+			opening.Attributes["agent"] = agent
+			w.SendSpans(opening, turnOf(agent, uint64(2*i+2)))
+			score := domain.SessionJudgement{Session: agent, Name: "reward", Value: domain.Number(1)}
+			Must(w.Lead.SetSessionScore(ctx, score))(t)
+		}
+		r := &releases{World: w}
+		Equal(t, "the agents", r.choices("name=reward")["attr:agent"], []string{"new", "old"})
+		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret)}
+		Contains(t, textOf(v.open(inProject+"/audit/compare?name=reward")), "can be compared by:agent")
+	})
 }

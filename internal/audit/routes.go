@@ -67,6 +67,10 @@ func (s Service) Routes(a *api.API) {
 		Summary: "Find whether one release, model or other set of traces scores better than another",
 	}, api.WithQuery(s.Compare))
 	api.Handle(a, api.Route{
+		ID: "list_compare_choices", Pattern: "GET /api/audit/compare/choices", Needs: read,
+		Summary: "List the versions, models and attributes in which the traces with a score differ",
+	}, api.WithQuery(s.CompareChoices))
+	api.Handle(a, api.Route{
 		ID: "get_estimate", Pattern: "GET /api/audit/estimate", Needs: read,
 		Summary: "Get a judge's mean, corrected by people's labels on the random sample that a queue drew",
 	}, api.WithQuery(s.Estimate))

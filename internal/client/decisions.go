@@ -11,6 +11,11 @@ func (c *Client) Compare(ctx context.Context, query domain.CompareQuery) (domain
 	return get[domain.Difference](ctx, c, at("audit", "compare"), query)
 }
 
+// CompareChoices lists what the traces with a score can be told apart by.
+func (c *Client) CompareChoices(ctx context.Context, scope domain.AuditScope) (domain.CompareChoices, error) {
+	return get[domain.CompareChoices](ctx, c, at("audit", "compare", "choices"), scope)
+}
+
 // Estimate gets a judge's mean, corrected by people's labels.
 func (c *Client) Estimate(ctx context.Context, query domain.EstimateQuery) (domain.Estimate, error) {
 	return get[domain.Estimate](ctx, c, at("audit", "estimate"), query)

@@ -76,6 +76,11 @@ func AttributeIn(text string) (key string, found bool) {
 // Sides are the filters that keep each side's traces.
 func (q CompareQuery) Sides() (FilterPair, error) { return q.Filter().SplitBy(q.By, q.A, q.B) }
 
+// CompareChoices are the sides that the traces with a score could be split into.
+type CompareChoices struct {
+	By map[string][]string `json:"by" doc:"For each by that has two or more values, up to 50 of them, commonest first. They come from a sample of the scored traces."`
+}
+
 // Verdict is what a comparison shows of side b.
 type Verdict string
 

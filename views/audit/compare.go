@@ -2,12 +2,13 @@ package audit
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
+	"divergent/internal/importer"
 	"divergent/views/layout"
 )
 
@@ -19,14 +20,15 @@ const PairsAtOnce = 50
 
 // Comparison is the Compare tab.
 type Comparison struct {
-	Frame       Frame
-	Query       domain.CompareQuery // its judge may be domain.People, and it has no margin
-	Tolerance   string              // the margin as typed, in points if the score is a share
-	Categories  []string
-	Suggestions domain.Suggestions
-	Result      *domain.Difference // nil until there are two sides
-	Sides       domain.FilterPair
-	Problem     *domain.Error
+	Frame      Frame
+	Query      domain.CompareQuery // its judge may be domain.People, and it has no margin
+	Asked      domain.CompareQuery // the query without the sides and the judge that were chosen for the visitor
+	Tolerance  string              // the margin as typed, in points if the score is a share
+	Categories []string
+	Choices    domain.CompareChoices
+	Result     *domain.Difference // nil until there are two sides
+	Sides      domain.FilterPair
+	Problem    *domain.Error
 }
 
 // IsOfPairs reports whether the slice holds preferences, and not scores.
@@ -48,38 +50,29 @@ func (f Frame) IsOfPairs() bool {
 	return slices.Equal(types, []domain.DataType{domain.PreferenceType})
 }
 
-// SideValues are the values of late that a side could have, the commonest first.
-func (c Comparison) SideValues() (values []string) {
-	key, isAttribute := domain.AttributeIn(c.Query.By)
-	if !isAttribute {
-		return c.Suggestions[c.Query.By]
-	}
-	for _, attribute := range c.Suggestions["attr"] {
-		if value, found := strings.CutPrefix(attribute, key+"="); found {
-			values = append(values, value)
-		}
-	}
-	return values
-}
+// SideValues are the values that a side could have, the commonest first.
+func (c Comparison) SideValues() []string { return c.Choices.By[c.Query.By] }
 
-// attributes lists the attributes that have had several values of late, and the one that is chosen, as attr:KEY.
+// attributes lists the attributes in which the scored traces differ, and the one that is chosen, as attr:KEY.
 func (c Comparison) attributes(chosen string) (options []layout.Option) {
-	values := map[string]int{}
-	if key, found := domain.AttributeIn(chosen); found {
-		values[key] = 2
-	}
-	for _, attribute := range c.Suggestions["attr"] {
-		key, _, _ := strings.Cut(attribute, "=")
-		values[key]++
-	}
-	for key, count := range values {
-		if count > 1 {
-			options = append(options, layout.Option{Value: domain.AttributePrefix + key, Label: key})
+	properties := append(slices.Collect(maps.Keys(c.Choices.By)), chosen)
+	slices.Sort(properties)
+	for _, property := range slices.Compact(properties) {
+		if key, found := domain.AttributeIn(property); found {
+			label := layout.Pick(key == importer.MarkKey, "Imported file", key)
+			options = append(options, layout.Option{Value: property, Label: label})
 		}
 	}
-	slices.SortFunc(options, func(a, b layout.Option) int { return cmp.Compare(a.Label, b.Label) })
 	return options
 }
+
+// usableByOptions are the ways to compare that would give two sides.
+func (c Comparison) usableByOptions() []layout.Option {
+	return slices.DeleteFunc(c.byOptions(), func(option layout.Option) bool { return c.Choices.By[option.Value] == nil })
+}
+
+// urlBy is this page, with sides of another kind.
+func (c Comparison) urlBy(by string) string { return c.url("by", by, "a", "", "b", "", "changed", "") }
 
 func (c Comparison) byOptions() []layout.Option {
 	return append([]layout.Option{
@@ -135,8 +128,9 @@ func (c Comparison) url(changes ...string) string {
 }
 
 // choices are the parameters that the frame's form would otherwise lose.
+// Sides that the visitor didn't ask for are left out, since another score may have others.
 func (c Comparison) choices() url.Values {
-	own := c.Query
+	own := c.Asked
 	own.AuditScope = domain.AuditScope{}
 	own.After = ""
 	values := domain.EncodeQuery(own)
