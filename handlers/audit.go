@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -11,11 +12,14 @@ import (
 )
 
 // auditScope reads which scores the visitor is looking at. On these pages name is the score's.
-func (v *Visit) auditScope() domain.AuditScope {
-	filter := v.filter()
-	filter.Name = v.QueryParam("trace_name")
-	scope := filter.Scope(strings.TrimSpace(v.QueryParam("name")))
-	scope.DataType = domain.DataType(v.QueryParam("data_type"))
+func (v *Visit) auditScope() domain.AuditScope { return v.auditScopeIn(v.QueryParams()) }
+
+// auditScopeIn reads the same from the address, or from a form.
+func (v *Visit) auditScopeIn(values url.Values) domain.AuditScope {
+	filter := v.filterIn(values)
+	filter.Name = values.Get("trace_name")
+	scope := filter.Scope(strings.TrimSpace(values.Get("name")))
+	scope.DataType = domain.DataType(values.Get("data_type"))
 	return scope
 }
 

@@ -22,13 +22,22 @@ func (v *Visit) Snapshots() error {
 	})
 }
 
-// CreateSnapshot freezes the slice's traces.
+// SnapshotTraces opens the traces that a snapshot of the slice would freeze.
+func (v *Visit) SnapshotTraces() error {
+	if err := v.caller.Scopes.Require(domain.ToAudit); err != nil {
+		return err
+	}
+	return v.goTo(layout.TracesURL(v.auditScope().Filter()))
+}
+
+// CreateSnapshot freezes the traces of the slice that is posted with it, which may not have been applied yet.
 func (v *Visit) CreateSnapshot() error {
-	request := domain.NewSnapshot{Name: v.text("snapshot_name"), Filter: v.auditScope().Filter()}
+	scope := v.auditScopeIn(v.form())
+	request := domain.NewSnapshot{Name: v.text("snapshot_name"), Filter: scope.Filter()}
 	if _, err := v.api.CreateSnapshot(v.ctx, request); err != nil {
 		return err
 	}
-	return v.goTo(layout.URL(snapshotsPath, v.QueryParams()))
+	return v.goTo(layout.URL(snapshotsPath, domain.EncodeQuery(scope)))
 }
 
 // DeleteSnapshot deletes one.

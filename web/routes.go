@@ -137,6 +137,7 @@ func addRoutes(e *echo.Echo, site *handlers.Site) {
 	get("/audit/items", handlers.WithFixedTimes((*visit).CountedItems))
 	post("/audit/items/queue", (*visit).QueueCountedItems)
 	get("/audit/snapshots", handlers.WithFixedTimes((*visit).Snapshots))
+	get("/audit/snapshots/traces", (*visit).SnapshotTraces)
 	post("/audit/snapshots", (*visit).CreateSnapshot)
 	get("/audit/snapshots/:snapshot/export", (*visit).ExportSnapshot)
 	post("/audit/snapshots/:snapshot/delete", (*visit).DeleteSnapshot)

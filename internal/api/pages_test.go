@@ -144,6 +144,7 @@ var pages = []page{
 	{"GET /audit/items", auditors, "name=verdict"},
 	{"POST /audit/items/queue", "traces:write+traces:read", "name=verdict&into={queue}"},
 	{"GET /audit/snapshots", auditors, ""},
+	{"GET /audit/snapshots/traces", auditors, ""},
 	{"POST /audit/snapshots", "traces:write+traces:read", "snapshot_name=Golden"},
 	{"GET /audit/snapshots/:snapshot/export", auditors, ""},
 	{"POST /audit/snapshots/:snapshot/delete", leads, ""},

@@ -35,7 +35,7 @@ const isEdited = (field) =>
  * @param {string[]} settled the parameters that the link decides, even if it leaves them as they are
  */
 function withTyped(href, settled) {
-  const form = /** @type {HTMLFormElement} */ (one("form.filters"));
+  const form = /** @type {HTMLFormElement} */ (one("form.filters, form#slice"));
   const typed = new FormData(form);
   const here = new URLSearchParams(location.search);
   const url = new URL(href, location.href);
