@@ -24,10 +24,12 @@ func (v *Visit) QueueChanges() error {
 	}
 	var pairs []domain.TracePair
 	for _, change := range page.Result.Changes {
-		pairs = append(pairs, domain.TracePair{A: change.A.TraceID, B: change.B.TraceID})
+		if change.MakesAPair() {
+			pairs = append(pairs, domain.TracePair{A: change.A.TraceID, B: change.B.TraceID})
+		}
 	}
 	if len(pairs) == 0 {
-		return domain.Errorf(domain.Conflict, "no input has changed, so there is nothing to queue")
+		return domain.Errorf(domain.Conflict, "no changed input has single answers to compare, so there is nothing to queue")
 	}
 	const longestSide = 40
 	name := fmt.Sprintf("%s or %s", domain.Clip(page.Query.A, longestSide), domain.Clip(page.Query.B, longestSide))

@@ -2,6 +2,9 @@ package dashboard_test
 
 import (
 	"testing"
+
+	"divergent/internal/domain"
+	"divergent/internal/testkit"
 )
 
 func TestOneClickSwapsTheSidesThatAreOnScreen(t *testing.T) {
@@ -17,4 +20,47 @@ func TestOneClickSwapsTheSidesThatAreOnScreen(t *testing.T) {
 	b.fill(".sides [name=b]", "v3")
 	b.click(`button:text-is("Swap")`)
 	b.at("a=v3&b=v2")
+}
+
+func TestComparedSessionsAreReadWholeAndMakeNoPairs(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	for i, version := range []string{"v1", "v2"} {
+		session, last := "chat-"+version, uint64(3*i+3)
+		opening := turnOf(session, last-2, "Greeting of "+version, "user", "Cancel my flight")
+		opening.Resource = testkit.Attributes{"service.version": version}
+		goodbye := turnOf(session, last, "", "user", "Goodbye")
+		delete(goodbye.Attributes, "gen_ai.output.messages")
+		m.send(opening, turnOf(session, last-1, "Decision of "+version, "user", "It is ABC123"), goodbye)
+		judgement := domain.Judgement{Name: "correct", Value: domain.Bool(i == 0), SessionID: session}
+		testkit.Must(m.lead.SetScore(t.Context(), testkit.TraceID(last), judgement))(t)
+	}
+	b := m.leadTab()
+	b.open("/audit/compare?name=correct")
+	b.sees(".change", "Cancel my flight", "3 turns", "Decision of v1", "Decision of v2")
+	b.lacks("No output", "as pairs", "Greeting of")
+	b.press("t")
+	b.sees(".conversations > div:first-child", "Greeting of v1", "Decision of v1", "Goodbye")
+	b.sees(".conversations > div:last-child", "Greeting of v2", "Decision of v2", "Goodbye")
+}
+
+func TestAnInputThatNeitherSideAnsweredMakesNoPair(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	for i, version := range []string{"v1", "v2"} {
+		answered, silent := uint64(2*i+1), uint64(2*i+2)
+		spans := []testkit.Span{testkit.Chat(answered, "Answered", "Yes"), testkit.Chat(silent, "Unanswered", "")}
+		delete(spans[1].Attributes, "gen_ai.output.messages")
+		for _, span := range spans {
+			span.Resource = testkit.Attributes{"service.version": version}
+			m.send(span)
+			m.score(m.LeadKey, span.Trace, "correct", domain.Bool(i == 0), "")
+		}
+	}
+	b := m.leadTab()
+	b.open("/audit/compare?name=correct")
+	b.counts(".change", 2)
+	b.click(`button:text-is("Queue as pairs")`)
+	b.sees("main", "Changes: v1 or v2")
+	testkit.Equal(t, "pairs", testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0].Counts.Items, 1)
 }

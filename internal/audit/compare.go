@@ -7,7 +7,6 @@ import (
 	"divergent/internal/audit/figures"
 	"divergent/internal/domain"
 	"divergent/internal/store"
-	"divergent/internal/traces"
 )
 
 // Compare says whether one release, model or other set of traces scores better than another.
@@ -50,37 +49,4 @@ func (s Service) Compare(
 		return result, nil
 	}
 	return measure(ctx, s, caller, query.MeasureQuery, compare)
-}
-
-func describeChanges(tx *store.Tx, changes []figures.Change) []domain.InputChange {
-	if len(changes) == 0 {
-		return nil
-	}
-	var keys []int64
-	for _, change := range changes {
-		keys = append(keys, change.A.Example.Trace, change.B.Example.Trace)
-	}
-	rows := traces.ByKey(tx, keys)
-	described := make([]domain.InputChange, len(changes))
-	for i, change := range changes {
-		described[i] = domain.InputChange{
-			InputPreview: inputPreview(tx, rows[change.B.Example.Trace], change.B.Example.Part),
-			Difference:   change.Difference,
-			Verdict:      change.Verdict,
-			A:            describeOutcome(change.A, rows[change.A.Example.Trace]),
-			B:            describeOutcome(change.B, rows[change.B.Example.Trace]),
-		}
-	}
-	return described
-}
-
-func describeOutcome(outcome figures.Outcome, trace *traces.Row) domain.Outcome {
-	return domain.Outcome{
-		Mean:          outcome.Mean,
-		Items:         outcome.Items,
-		TraceID:       trace.HexID(),
-		SpanID:        outcome.Example.Part.SpanID(),
-		SessionID:     outcome.Example.Part.SessionID(),
-		OutputPreview: domain.Optional(trace.Output.Value),
-	}
 }

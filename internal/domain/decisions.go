@@ -132,6 +132,14 @@ type InputChange struct {
 	B            Outcome `json:"b"`
 }
 
+// HasSeveralTurns reports whether either side is a session that its last trace doesn't hold all of.
+func (c InputChange) HasSeveralTurns() bool { return c.A.Turns > 1 || c.B.Turns > 1 }
+
+// MakesAPair reports whether a reviewer could judge the sides as a pair, which shows only one trace's answer for each.
+func (c InputChange) MakesAPair() bool {
+	return !c.HasSeveralTurns() && (c.A.OutputPreview != nil || c.B.OutputPreview != nil)
+}
+
 // Outcome is how one side did on an input, with the item that shows the change best.
 type Outcome struct {
 	Mean          float64 `json:"mean"`
@@ -139,7 +147,8 @@ type Outcome struct {
 	TraceID       string  `json:"trace_id"`
 	SpanID        *string `json:"span_id"`
 	SessionID     *string `json:"session_id"`
-	OutputPreview *string `json:"output_preview"`
+	Turns         int     `json:"turns" doc:"Of a session, as far as it was judged. Anything else has 1."`
+	OutputPreview *string `json:"output_preview" doc:"Of a session, its last answer."`
 }
 
 // EstimateQuery asks for a judge's rate, corrected by people's labels. Its queue is the sample's, and no filter.

@@ -89,6 +89,14 @@ func (c Comparison) byLabel() string {
 	return options[max(at, 0)].Label
 }
 
+// sideLabel names an attribute beside its value, since a bare 0 or 1 would read as a score.
+func (c Comparison) sideLabel(side domain.Side) string {
+	if _, isAttribute := domain.AttributeIn(c.Query.By); isAttribute {
+		return c.byLabel() + " " + side.Label
+	}
+	return side.Label
+}
+
 func (c Comparison) matchOptions() []layout.Option {
 	return append([]layout.Option{{Label: "Its text"}}, c.attributes(c.Query.Match)...)
 }
