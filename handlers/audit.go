@@ -37,6 +37,9 @@ func (v *Visit) auditQuery() domain.AuditQuery {
 }
 
 func (v *Visit) auditFrame(tab string) (audit.Frame, error) {
+	if err := v.loadLabels(); err != nil {
+		return audit.Frame{}, err
+	}
 	usages, err := v.api.NameUsages(v.ctx)
 	if err != nil {
 		return audit.Frame{}, err

@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"cmp"
-
 	"divergent/internal/domain"
 	"divergent/views/layout"
 	"divergent/views/queues"
@@ -10,6 +8,9 @@ import (
 
 // Queues lists the queues.
 func (v *Visit) Queues() error {
+	if err := v.loadLabels(); err != nil {
+		return err
+	}
 	all, err := v.api.Queues(v.ctx)
 	if err != nil {
 		return err
@@ -23,6 +24,9 @@ func (v *Visit) Queues() error {
 
 // Queue shows one queue and, to those who may see it, who did what.
 func (v *Visit) Queue() error {
+	if err := v.loadLabels(); err != nil {
+		return err
+	}
 	queue, err := v.listedQueue(v.Param("queue"))
 	if err != nil {
 		return err
@@ -44,28 +48,7 @@ func (v *Visit) Queue() error {
 	if err != nil {
 		return err
 	}
-	if err := v.nameScorers(page.Items.Items); err != nil {
-		return err
-	}
 	return v.render(queues.Queue(page))
-}
-
-// nameScorers puts a name for the id of the author whose scores some items were drawn by.
-func (v *Visit) nameScorers(items []domain.ItemStatus) error {
-	known, err := v.api.Authors(v.ctx)
-	if err != nil {
-		return err
-	}
-	names := map[string]string{}
-	for _, author := range known.Authors {
-		names[author.ID] = author.Name
-	}
-	for _, item := range items {
-		if filter := item.Chosen.Filter; filter != nil {
-			filter.ScoreBy = cmp.Or(names[filter.ScoreBy], filter.ScoreBy)
-		}
-	}
-	return nil
 }
 
 // listedQueue is a queue as the list has it, with what is left for the viewer.

@@ -37,6 +37,9 @@ func (v *Visit) Sessions() error {
 }
 
 func (v *Visit) session() error {
+	if err := v.loadLabels(); err != nil {
+		return err
+	}
 	page := traces.SessionPage{From: v.place().From}
 	query := domain.TurnQuery{Limit: reading.TurnsAtOnce}
 	query.Session = v.QueryParam("id")
@@ -88,6 +91,9 @@ func around(query domain.TurnQuery, turn string) domain.TurnQuery {
 
 // MoreTurns shows the turns from one on, or those until one, to go beside the ones that a page has.
 func (v *Visit) MoreTurns() error {
+	if err := v.loadLabels(); err != nil {
+		return err
+	}
 	from := v.text("from")
 	until := v.text("until")
 	query := domain.TurnQuery{At: cmp.Or(from, until), Limit: reading.TurnsAtOnce}
@@ -136,6 +142,9 @@ func (v *Visit) SessionPanel() error {
 		return err
 	}
 	if v.QueryParam("summary") != "" {
+		if err := v.loadLabels(); err != nil {
+			return err
+		}
 		return v.render(layout.ScoreChipList(turns.Turns[0].Scores))
 	}
 	names, err := v.api.ScoreNames(v.ctx)

@@ -40,6 +40,9 @@ func (v *Visit) Traces() error {
 func (v *Visit) listing(kind domain.ListKind) (list traces.Listing, _ error) {
 	list = traces.Listing{Kind: kind, Place: v.place()}
 	list.From = ""
+	if err := v.loadLabels(); err != nil {
+		return list, err
+	}
 	saved, err := v.api.Views(v.ctx)
 	if err != nil {
 		return list, err

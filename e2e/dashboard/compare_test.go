@@ -64,3 +64,18 @@ func TestAnInputThatNeitherSideAnsweredMakesNoPair(t *testing.T) {
 	b.sees("main", "Changes: v1 or v2")
 	testkit.Equal(t, "pairs", testkit.Must(m.lead.Queues(t.Context()))(t).Queues[0].Counts.Items, 1)
 }
+
+func TestListsNameScoresAndJudgesAsPeopleDo(t *testing.T) {
+	m := newTeam(t)
+	rule := domain.CriterionRule{DataType: domain.Boolean, Title: new("True to the facts")}
+	testkit.Must(m.lead.SetCriterion(t.Context(), "correct", rule))(t)
+	sendReleases(t, m)
+	m.addQueue(domain.QueueChange{Name: new("Checks"), Criteria: &[]string{"correct"}})
+	b := m.leadTab()
+	b.open("/audit/compare")
+	b.click(`#sides a:text-is("12 scored traces") >> nth=1`)
+	b.sees(".chips", "Has a score for True to the facts", "That score is by Grader")
+	b.sees(".score-chip >> nth=0", "True to the facts")
+	b.open("/queues")
+	b.sees(".queue-card", "True to the facts")
+}

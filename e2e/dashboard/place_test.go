@@ -261,13 +261,16 @@ func TestScoresAreFoundAsTheRowsShowThem(t *testing.T) {
 	m := newTeam(t)
 	testkit.Must(m.lead.LoadSample(t.Context()))(t)
 	b := m.leadTab()
-	for test, shown := range map[string]string{"helpfulness>=4": "helpfulness", "correct==no": "no"} {
+	for _, each := range []struct{ test, chip, shown string }{
+		{"helpfulness>=4", "sample.helpfulness is at least 4", "helpfulness"},
+		{"correct==no", "sample.correct is no", "no"},
+	} {
 		b.open("/traces")
 		b.click(`summary:has-text("Filter")`)
-		b.fill("[name=score]", test)
+		b.fill("[name=score]", each.test)
 		b.press("Enter")
-		b.sees(".chips", "sample."+test)
-		b.sees(rows+" .scores", shown)
+		b.sees(".chips", each.chip)
+		b.sees(rows+" .scores", each.shown)
 	}
 
 	// Once the name has scores of its own, it means only those.

@@ -14,14 +14,15 @@ import (
 func (s Service) Authors(ctx context.Context, caller domain.Caller) (domain.Authors, error) {
 	return store.Read(ctx, s.Store, caller, func(tx *store.Tx) (result domain.Authors, _ error) {
 		hasScores := store.Exists(`scores s WHERE s.project = r.project AND s.author = k.id`)
-		query := `SELECT ` + store.ShownOfAuthor + `, r.scopes
+		query := `SELECT ` + store.ShownOfAuthor + `, r.scopes, ` + hasScores + `
 			FROM roles r JOIN authors k ON k.id = r.author
 			WHERE r.project = ? AND (NOT ` + store.IsFormer + ` OR ` + hasScores + `) ORDER BY k.id`
 		tx.Each(query, db.Args(tx.Project), func(row db.Row) error {
 			var author domain.Author
 			var scopes string
-			err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &author.Imported, &scopes)
-			if author.Former || author.Imported || domain.SplitScopes(scopes).Allow(domain.ToScore.OrAnnotator()) {
+			var hasScored bool
+			err := row.Scan(&author.ID, &author.Name, &author.Kind, &author.Former, &author.Imported, &scopes, &hasScored)
+			if hasScored || author.Imported || domain.SplitScopes(scopes).Allow(domain.ToScore.OrAnnotator()) {
 				result.Authors = append(result.Authors, author)
 			}
 			return err

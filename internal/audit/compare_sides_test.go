@@ -63,8 +63,9 @@ func TestComparesChoicesComeFromTheTracesWithTheScore(t *testing.T) {
 		r.runMany("8.0", "other", 400)
 		r.runMany("8.0", "other", 400)
 
-		Equal(t, "for the older score", r.choices("name=stars"),
-			map[string][]string{"version": {"1.9", "1.10"}, "attr:topic": {"1", "0"}})
+		older := r.choices("name=stars")
+		Equal(t, "versions of the older score", older["version"], []string{"1.9", "1.10"})
+		Equal(t, "its topics", older["attr:topic"], []string{"1", "0"})
 		Equal(t, "under a filter", r.choices("name=stars&version=1.9"), map[string][]string{"attr:topic": {"1", "0"}})
 		Equal(t, "behind a large release", r.choices("name=other")["version"], []string{"8.0", "7.0"})
 		Equal(t, "for no score", len(r.choices("name=unused")), 0)
@@ -87,4 +88,18 @@ func TestASessionsOpeningTurnGivesChoicesToo(t *testing.T) {
 		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret)}
 		Contains(t, textOf(v.open(inProject+"/audit/compare?name=reward")), "can be compared by:agent")
 	})
+}
+
+func TestASideSaysHowItsCountsDiffer(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	r := &releases{World: w}
+	r.run("v1", w.Lead, "stars", 1, 3, 4, 2, 3)
+	r.run("v1", w.Lead, "stars", 1, 2)
+	r.run("v2", w.Lead, "stars", 1, 4, 5, 4)
+	v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret)}
+	Contains(t, textOf(v.open(inProject+"/audit/compare?name=stars")),
+		"The mean of 3 inputs. Their 4 items include repeats, which are averaged first. "+
+			"Of 5 scored traces, only those count whose input has a final label on each side.",
+		"The mean of 3 inputs. See the 3 scored traces.")
 }

@@ -163,6 +163,20 @@ func (c Comparison) tracesOf(side domain.Side) string {
 	return layout.TracesURL(scoredBy(c.filterOf(side), c.Result.Measure))
 }
 
+// whatIsLeftOut says why a side can have more scored traces than its mean has items.
+func (c Comparison) whatIsLeftOut() string {
+	switch {
+	case c.Result.Paired && c.Result.Judge == nil:
+		return "only those count whose input has a final label on each side"
+	case c.Result.Paired:
+		return "only those count whose input was scored on each side"
+	case c.Result.Judge == nil:
+		return "only those count that have a final label and are on this side alone"
+	default:
+		return "only those count that are on this side alone"
+	}
+}
+
 func (c Comparison) filterOf(side domain.Side) domain.Filter {
 	return layout.Pick(side.Label == c.Result.A.Label, c.Sides.A, c.Sides.B)
 }

@@ -4,11 +4,8 @@ package filters
 import (
 	"context"
 	"net/url"
-	"slices"
-	"strings"
 
 	"divergent/internal/domain"
-	"divergent/internal/importer"
 	"divergent/views/layout"
 )
 
@@ -36,13 +33,11 @@ var filterFields = []Field{
 	{"started_until", "Started until", "time", "7d, 14:30 or 2027-01-31"},
 }
 
-const scoreLabel = "Score"
-
 // repeatedFields can be given several times, so each has one more input than values.
 var repeatedFields = []Field{
 	{"tag", "Tag", "tag", ""},
 	{"attr", "Attribute", "attr", "tenant=acme"},
-	{"score", scoreLabel, "score", "helpfulness>=4"},
+	{"score", "Score", "score", "helpfulness>=4"},
 }
 
 // Shown is a query's parameters as the viewer reads them, with times in their zone.
@@ -57,64 +52,6 @@ func Shown(ctx context.Context, query any) url.Values {
 		}
 	}
 	return values
-}
-
-// Chip is a filter in force, with the filter that is left without it.
-type Chip struct {
-	Label, Value string
-	Without      domain.Filter
-}
-
-// labelSaysAll lists the filters whose chips show no value.
-var labelSaysAll = []string{"q_in", "errors", "disputed", "not_in_queue"}
-
-// Chips lists a filter's parts. queueName, if known, stands for the queue's id.
-func Chips(ctx context.Context, filter domain.Filter, queueName string) (all []Chip) {
-	shown := Shown(ctx, filter)
-	fields := slices.Concat([]Field{{Name: "q", Label: "Has the words"}}, filterFields, repeatedFields, []Field{
-		{Name: "q_in", Label: "Searches only the question and answer"},
-		{Name: "score_by", Label: "That score is by"},
-		{Name: "mode_by", Label: "That mode is by"},
-		{Name: "queue", Label: "In queue"},
-		{Name: "not_in_queue", Label: "Leaves out a queue"},
-		{Name: "errors", Label: "With errors"},
-		{Name: "disputed", Label: "Disputed"},
-	})
-	for _, field := range fields {
-		for i, value := range shown[field.Name] {
-			rest := domain.EncodeQuery(filter)
-			rest[field.Name] = slices.Delete(rest[field.Name], i, i+1)
-			if slices.Contains(labelSaysAll, field.Name) {
-				value = ""
-			} else if field.Name == "queue" && queueName != "" {
-				value = queueName
-			}
-			chip := Chip{field.Label, value, domain.DecodeFilter(rest)}
-			if file, isImport := strings.CutPrefix(value, importer.MarkKey+"="); isImport && field.Name == "attr" {
-				chip.Label = "Imported from"
-				chip.Value = file
-			}
-			all = append(all, chip)
-		}
-	}
-	return all
-}
-
-// InWords writes a filter's parts on one line.
-func InWords(ctx context.Context, filter domain.Filter) string {
-	var parts []string
-	for _, chip := range Chips(ctx, filter, "") {
-		parts = append(parts, chip.inWords())
-	}
-	return strings.Join(parts, "; ")
-}
-
-func (c Chip) inWords() string {
-	test, err := domain.ParseScoreTest(c.Value)
-	if c.Label == scoreLabel && err == nil && test.Op == domain.OpType {
-		return "Has a score for " + test.Name
-	}
-	return strings.TrimSpace(c.Label + " " + c.Value)
 }
 
 func scoreExamples(name domain.ScoreName) (tests []string) {

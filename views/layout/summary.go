@@ -22,7 +22,8 @@ func scoreChips(ctx context.Context, scores []domain.Score) (shown []*scoreChip,
 	for _, score := range scores {
 		chip := byName[score.Name]
 		if chip == nil {
-			chip = &scoreChip{name: score.Name, title: score.Name}
+			name := ScoreLabel(ctx, score.Name)
+			chip = &scoreChip{name: name, title: name}
 			byName[score.Name] = chip
 			shown = append(shown, chip)
 		}
