@@ -29,7 +29,10 @@ func (v *Visit) QueueChanges() error {
 		}
 	}
 	if len(pairs) == 0 {
-		return domain.Errorf(domain.Conflict, "no changed input has single answers to compare, so there is nothing to queue")
+		return domain.Errorf(
+			domain.Conflict,
+			"no changed input has single answers to compare, so there is nothing to queue",
+		)
 	}
 	const longestSide = 40
 	name := fmt.Sprintf("%s or %s", domain.Clip(page.Query.A, longestSide), domain.Clip(page.Query.B, longestSide))

@@ -105,3 +105,17 @@ func TestHomeOffersASampleByTheScoresTitle(t *testing.T) {
 	b.click(`button:text-is("Draw a random sample for True to the facts")`)
 	b.sees("main", "Start reviewing")
 }
+
+func TestTheCorrectedRatesAxisIsTheScoresScale(t *testing.T) {
+	m := newTeam(t)
+	rule := domain.CriterionRule{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0)}
+	testkit.Must(m.lead.SetCriterion(t.Context(), "stars", rule))(t)
+	judge := testkit.AddKey(t, m.lead, "Grader", "Evaluator")
+	m.sendQuestions(2)
+	m.score(judge.Secret, 1, "stars", domain.Number(4), "")
+	m.score(judge.Secret, 2, "stars", domain.Number(5), "")
+	b := m.leadTab()
+	b.open("/audit?name=stars")
+	b.sees("#corrected-rate p[aria-hidden]", "1.00", "5.00")
+	b.counts(`#corrected-rate circle[cx="87.5%"]`, 1)
+}

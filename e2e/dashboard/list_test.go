@@ -151,3 +151,16 @@ func TestDeletingATraceAsksFirst(t *testing.T) {
 	b.open(tracePath(2))
 	b.sees("main", "Not found")
 }
+
+func TestTheFilterPanelStaysInASmallWindow(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(1)
+	b := m.leadTab()
+	for _, size := range [][2]int{{1366, 768}, {1101, 600}, {1024, 600}, {390, 800}} {
+		b.check(b.SetViewportSize(size[0], size[1]))
+		b.open("/traces")
+		b.click(`.filters summary:has-text("Filter")`)
+		b.inView(".filter-fields")
+		b.inView(`.filter-fields button:text-is("Apply")`)
+	}
+}

@@ -18,6 +18,8 @@ type Measure struct {
 	DataType DataType `json:"data_type"`
 	Value    Value    `json:"value" doc:"The value that counts as 1, or null if the scores are numbers."`
 	IsShare  bool     `json:"is_share" doc:"Whether every item is 0 or 1."`
+	Min      float64  `json:"min" doc:"The lowest that an item can be: the criterion's, or else the lowest score."`
+	Max      float64  `json:"max" doc:"The highest, likewise."`
 	Judge    *Author  `json:"judge" doc:"null for people's final labels."`
 	Judges   []Author `json:"judges" doc:"Every machine that scored these traces."`
 }

@@ -225,8 +225,13 @@ func axisFor(figures ...*float64) axis {
 	return axis{least - room, most + room}
 }
 
+// at keeps a figure on the axis, which an interval may overrun. An axis of one value has it in the middle.
 func (a axis) at(figure float64) string {
-	return layout.Trimmed(100*(figure-a.least)/(a.most-a.least), 2) + "%"
+	if a.most == a.least {
+		return "50%"
+	}
+	share := (figure - a.least) / (a.most - a.least)
+	return layout.Trimmed(100*min(max(share, 0), 1), 2) + "%"
 }
 
 // anyScore is a test that every score of a name and type passes.

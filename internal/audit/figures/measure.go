@@ -94,9 +94,10 @@ func (r *Ruler) Judges() []domain.Author {
 
 // Measure describes the numbers of a judge or, if that is nil, of people.
 func (r *Ruler) Measure(judge *domain.Author) domain.Measure {
+	whole := r.wholeRange()
 	return domain.Measure{
 		Name: r.study.subject.Name, Title: r.study.Title(), DataType: r.study.subject.DataType, Value: r.counted,
-		IsShare: r.Range().IsShare, Judge: judge, Judges: r.Judges(),
+		IsShare: r.Range().IsShare, Min: whole.Least, Max: whole.Most, Judge: judge, Judges: r.Judges(),
 	}
 }
 
@@ -114,6 +115,14 @@ func (r *Ruler) Range() stats.Range {
 		return stats.Range{}
 	}
 	return stats.Range{Least: r.numbers[0], Most: r.numbers[len(r.numbers)-1], Scale: r.study.scaleEnds()}
+}
+
+// wholeRange is Range, stretched to all that the criterion allows.
+func (r *Ruler) wholeRange() stats.Range {
+	if len(r.numbers) == 0 || r.Range().IsShare {
+		return r.Range()
+	}
+	return r.study.valueRange()
 }
 
 // CheckMargin refuses a margin so wide that any two sides would pass as the same.
