@@ -40,13 +40,13 @@ func queuesInTheWay(tx *store.Tx, queue *Row) []*Row {
 // awaitsBlindReview holds for a telling item, aliased i, that one of some authors may yet review in one of some queues.
 func awaitsBlindReview(tx *store.Tx, queueIDs, authorIDs []string) *store.Conditions {
 	const reviewsThere = `(SELECT count(*) FROM queue_work w
-		WHERE w.project = o.project AND w.queue = o.queue AND w.position = o.position
+		WHERE w.project = other.project AND w.queue = other.queue AND w.position = other.position
 			AND w.author || '' IN (?) AND w.state = 'submitted')`
 	// Of two telling items, the older queue's goes first. Otherwise each would wait for the other.
-	openElsewhere := store.Exists(`queue_items o ` + tx.UsingIndex("queue_items_by_trace") + `
-		WHERE o.project = i.project AND o.trace = i.trace AND o.queue || '' IN (?) AND NOT o.done
-			AND (NOT o.telling OR o.queue < i.queue) AND ` + reviewsThere + ` < ?`)
-	return store.Where(`i.telling AND `+openElsewhere, db.In(queueIDs), db.In(authorIDs), len(authorIDs))
+	isOpen := store.Where(`other.queue || '' IN (?) AND NOT other.done AND (NOT other.telling OR other.queue < i.queue)
+		AND `+reviewsThere+` < ?`, db.In(queueIDs), db.In(authorIDs), len(authorIDs))
+	openElsewhere := tx.SharesATrace("i", isOpen)
+	return store.Where(`i.telling AND `+openElsewhere.SQL(), openElsewhere.Args...)
 }
 
 // heldBackByQueue tells a lead which blind queues keep a queue's unfinished items from some of its reviewers.

@@ -2,6 +2,7 @@ package queues_test
 
 import (
 	"testing"
+	"time"
 
 	"divergent/internal/domain"
 	"divergent/internal/queues"
@@ -36,4 +37,48 @@ func TestALeadIsToldWhichQueueHoldsItemsBack(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnItemIsHeldBackWhicheverOfItsTracesIsUnderBlindReview(t *testing.T) {
+	failed := &domain.Filter{Score: []string{"correct==false"}}
+	for name, kinds := range map[string]struct{ blind, telling domain.QueueKind }{
+		"a session, for its first turn":   {domain.TraceQueue, domain.SessionQueue},
+		"a first turn, for its session":   {domain.SessionQueue, domain.TraceQueue},
+		"a session, for the same session": {domain.SessionQueue, domain.SessionQueue},
+	} {
+		t.Run(name, func(t *testing.T) {
+			InWorlds(t, func(t *testing.T, w *World) {
+				for turn, question := range []string{"first", "second"} {
+					span := Chat(uint64(turn+1), question, "answer")
+					span.Attributes["session.id"] = "chat"
+					w.SendSpans(span)
+				}
+				w.Pass(24 * time.Hour)
+				reviewer := w.Reviewer("A")
+				blind := w.Queue(domain.QueueChange{Kind: &kinds.blind, ReviewsPerItem: new(2)})
+				Must(w.Lead.AddItems(ctx, blind, domain.NewItems{Filter: &domain.Filter{Q: "first"}}))(t)
+				w.Score(w.Lead, 1, "correct", false)
+				failures := w.Queue(domain.QueueChange{Kind: &kinds.telling})
+				Must(w.Lead.AddItems(ctx, failures, domain.NewItems{Filter: failed}))(t)
+
+				Equal(t, "listed for the reviewer", w.List(reviewer, domain.Filter{Queue: failures}), nil)
+				nothingFor(w, reviewer, failures, domain.NothingLeft{Items: 1, HeldBack: 1})
+				w.Submit(reviewer, blind, w.Claim(reviewer, blind), true)
+				Equal(t, "served once they have reviewed it", w.Claim(reviewer, failures).ID != "", true)
+			})
+		})
+	}
+}
+
+func TestATraceIsHeldBackWhileItIsTheSecondSideOfABlindPair(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		w.Chats(1, 2)
+		reviewer := w.Reviewer("A")
+		w.PairQueue(domain.QueueChange{}, domain.TracePair{A: TraceID(1), B: TraceID(2)})
+		w.Score(w.Lead, 2, "correct", false)
+		failures := w.Queue(domain.QueueChange{})
+		Must(w.Lead.AddItems(ctx, failures, domain.NewItems{Filter: &domain.Filter{Score: []string{"correct==false"}}}))(t)
+		Equal(t, "listed for the reviewer", w.List(reviewer, domain.Filter{Queue: failures}), nil)
+		nothingFor(w, reviewer, failures, domain.NothingLeft{Items: 1, HeldBack: 1})
+	})
 }

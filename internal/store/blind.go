@@ -30,30 +30,14 @@ func (tx *Tx) Blinded() bool { return tx.blindQueue != "" || !tx.Caller.Can(doma
 //
 // A gold item's rulings are a secret for good, so every item that it must look like stays blind too.
 func (tx *Tx) underBlindReview(trace string) (condition string, args []any) {
+	const isBlind = `(o.role <> '' OR (SELECT q.blind AND (NOT o.done OR q.mixes_gold OR q.id = ?)
+		FROM queues q WHERE q.project = o.project AND q.id = o.queue))`
 	var ways []string
-	inItem := func(index, isInIt string) {
-		ways = append(ways, Exists(`queue_items i `+tx.UsingIndex(index)+`
-			WHERE i.project = s.project AND `+isInIt+` AND (i.role <> '' OR (
-				SELECT q.blind AND (NOT i.done OR q.mixes_gold OR q.id = ?)
-				FROM queues q WHERE q.project = i.project AND q.id = i.queue))`))
+	for _, items := range tx.itemsWith("s", trace) {
+		ways = append(ways, Exists(items+` AND `+isBlind))
 		args = append(args, tx.blindQueue)
 	}
-	inItem("queue_items_by_trace", `i.trace = `+trace)
-	inItem("queue_items_by_other_trace", `i.other_trace = `+trace)
-	if tx.queuesSessions() {
-		session := `(SELECT 'session:' || t.session_id FROM traces t WHERE t.project = s.project AND t.trace = ` + trace + `)`
-		inItem("queue_items_by_session", `i.part = `+session+` AND i.part LIKE 'session:%'`)
-	}
 	return `(` + strings.Join(ways, ` OR `) + `)`, args
-}
-
-// queuesSessions reports whether any queue holds a session. If none does, no row's session needs looking up.
-func (tx *Tx) queuesSessions() bool {
-	if tx.hasSessionItems == nil {
-		tx.hasSessionItems = new(tx.Exists(`SELECT 1 FROM queue_items s `+tx.UsingIndex("queue_items_by_session")+`
-			WHERE s.project = ? AND s.part > '' AND `+OfSession, tx.Project))
-	}
-	return *tx.hasSessionItems
 }
 
 // ownOrOpen adds the condition that a row, aliased s, is the caller's or has a trace that isn't under blind review.

@@ -47,7 +47,7 @@ var (
 	wideStep = regexp.MustCompile(`^SCAN |^SEARCH [^(]*(\(project=\?( AND queue=\?)?\))?$|AUTOMATIC`)
 	// Tables that stay small, subqueries' own results, indexes of a few rows, and the term index when given terms or traces.
 	harmlessStep = regexp.MustCompile(
-		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|snapshots|saved_views|modes|queues|queue_reviewers|purges|word_segments|word_debts|schema_version|CONSTANT|front|mine|probe)( |$)` +
+		`^\w+ (orgs|projects|roles|r|rereads|arrival_clocks|authors|k|logins|invites|criteria|snapshots|saved_views|modes|queues|queue_reviewers|purges|word_segments|word_debts|schema_version|CONSTANT|front|mine|other|probe)( |$)` +
 			`|traces_in_sample|traces_out_of_step|queue_work_flagged|queue_work_on_gold|queue_items_begun|queue_items_known|queue_items_telling` +
 			`|abstentions_by_queue|queue_removals_by_queue|trace_terms VIRTUAL TABLE INDEX \d+:[M=]|sqlite_dbpage VIRTUAL TABLE INDEX 1`,
 	)
