@@ -21,7 +21,7 @@ type Snapshot struct {
 	Filter         Filter    `json:"filter"`
 	Items          int       `json:"items" doc:"The lines of its export."`
 	SHA256         string    `json:"sha256" doc:"Of its export."`
-	Removed        int       `json:"removed" doc:"Lines that were taken out because their trace was deleted."`
+	Removed        int       `json:"removed" doc:"Lines, or sides of pairs, that were taken out because their trace was deleted."`
 	OriginalSHA256 string    `json:"original_sha256" doc:"Of its export before any line was taken out."`
 	Author         Author    `json:"author"`
 	CreatedAt      time.Time `json:"created_at"`

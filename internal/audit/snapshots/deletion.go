@@ -2,6 +2,7 @@ package snapshots
 
 import (
 	"context"
+	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
@@ -44,7 +45,7 @@ func deleteLines(tx *store.Tx, id string, positions []int64) {
 	}
 }
 
-// TakeOut deletes every line that has a trace's content, and reports whether there was one. It needs the reviews lock.
+// TakeOut deletes a trace's content from every snapshot, and reports whether one had any. It needs the reviews lock.
 func TakeOut(tx *store.Tx, traceID string) (found bool) {
 	positions := map[string][]int64{}
 	query := `SELECT snapshot, position FROM snapshot_sources ` + tx.UsingIndex("snapshot_sources_by_trace") + `
@@ -57,9 +58,24 @@ func TakeOut(tx *store.Tx, traceID string) (found bool) {
 		return err
 	})
 	for id, lines := range positions {
-		deleteLines(tx, id, lines)
+		own := slices.DeleteFunc(lines, func(position int64) bool { return takeOutOfPair(tx, id, position, traceID) })
+		deleteLines(tx, id, own)
+		removed := max(len(own), 1) // a trace that was only a pair's other side counts too
 		tx.Exec(`UPDATE snapshots SET items = items - ?, removed = removed + ?, sha256 = '' WHERE project = ? AND id = ?`,
-			len(lines), len(lines), tx.Project, id)
+			len(own), removed, tx.Project, id)
 	}
 	return len(positions) > 0
+}
+
+// takeOutOfPair keeps the rest of a line that has a trace only as a pair's other side, and reports whether it is one.
+func takeOutOfPair(tx *store.Tx, id string, position int64, traceID string) bool {
+	const where = ` WHERE project = ? AND snapshot = ? AND position = ?`
+	var line []byte
+	tx.Get(`SELECT line FROM snapshot_lines`+where, db.Args(tx.Project, id, position), &line)
+	if !isOnlyInAPair(line, traceID) {
+		return false
+	}
+	tx.Exec(`UPDATE snapshot_lines SET line = ?`+where, withoutPair(line, traceID), tx.Project, id, position)
+	tx.Exec(`DELETE FROM snapshot_sources`+where+` AND trace_id = ?`, tx.Project, id, position, traceID)
+	return true
 }

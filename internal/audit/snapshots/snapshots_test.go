@@ -90,7 +90,11 @@ func TestDeletingATraceTakesItsAnswerOutOfOtherLines(t *testing.T) {
 		Equal(t, "its own line, and the pair's", bytes.Count(linesOf(w, made.ID), []byte("axolotl")), 2)
 		Must(w.Lead.DeleteTrace(ctx, TraceID(2)))(t)
 		Equal(t, "once deleted", bytes.Count(linesOf(w, made.ID), []byte("axolotl")), 0)
-		Equal(t, "lines removed", Must(w.Lead.Snapshot(ctx, made.ID))(t).Removed, 2)
+		after := Must(w.Lead.Snapshot(ctx, made.ID))(t)
+		Equal(t, "lines left and removed", []int{after.Items, after.Removed}, []int{2, 1})
+		var first domain.ExportRow
+		Check(t, json.Unmarshal(bytes.Split(linesOf(w, made.ID), []byte("\n"))[0], &first))
+		Equal(t, "the line that had the pair", []any{first.TraceID, len(first.Pairs)}, []any{TraceID(1), 0})
 
 		Refused(t, w.Call(w.Lead, "POST /api/snapshots", `{"name":" all "}`), 409, domain.Conflict, "name")
 		reply := w.Call(w.Lead, "POST /api/snapshots", `{"name":"None","filter":{"errors":true}}`)
