@@ -169,3 +169,14 @@ func checkViewName(tx *store.Tx, id, name string) error {
 	}
 	return nil
 }
+
+// RenameModeInViews follows a failure mode's new name in every view's filter.
+func RenameModeInViews(tx *store.Tx, from, into string) {
+	for _, view := range loadViews(tx, store.Where(`project = ?`, tx.Project)) {
+		if ModeKey(view.Filter.Mode) == ModeKey(from) {
+			view.Filter.Mode = into
+			tx.Exec(`UPDATE saved_views SET settings = ? WHERE project = ? AND id = ?`,
+				tx.ToJSON(view.ViewSettings), tx.Project, view.ID)
+		}
+	}
+}

@@ -109,6 +109,7 @@ func (s Service) MergeModes(ctx context.Context, caller domain.Caller, request d
 		if from != into {
 			merge(tx, from, into)
 			s.RenameInQueues(tx, from, into)
+			traces.RenameModeInViews(tx, from, into)
 		}
 		return countOne(tx, into), nil
 	})

@@ -74,7 +74,9 @@ func TestMergingAndRenaming(t *testing.T) {
 		Equal(t, "merged", Must(merge("MADE UP", "invented"))(t),
 			domain.Mode{Name: "Invented", Description: new("No source"), Traces: 3, Notes: 3})
 		Equal(t, "a note that had both", notesOn(w, w.Lead, 1)[0].Modes, []string{"Rude", "Invented"})
+		Must(w.Lead.CreateView(ctx, domain.ViewSettings{Name: "Rude ones", Filter: domain.Filter{Mode: "RUDE"}}))(t)
 		Must(merge("rude", "Curt"))(t)
+		Equal(t, "a view of it", Must(w.Lead.Views(ctx))(t).Views[0].Filter.Mode, "Curt")
 		Must(merge("invented", "INVENTED"))(t)
 		Equal(t, "renamed", counts(w, domain.Filter{}), []string{"INVENTED 3/3", "Curt 1/1"})
 		Equal(t, "the old name", w.List(w.Lead, domain.Filter{Mode: "Made up"}), nil)
