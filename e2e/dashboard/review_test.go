@@ -214,6 +214,16 @@ func TestTypingInAQueueSkipsNothing(t *testing.T) {
 	b.sees("#pane", "Question 2")
 }
 
+func TestKeysAfterTabFromATypedNumberAnswerTheNextQuestions(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(2)
+	testkit.Must(m.lead.SetCriterion(t.Context(), "quality", domain.CriterionRule{DataType: domain.Numeric}))(t)
+	criteria := append([]string{"quality"}, m.addCriteria()[:2]...)
+	b := m.reviewing(m.addQueue(domain.QueueChange{Criteria: &criteria}), m.LeadKey)
+	b.press("4", "Tab", "y", "2", "Control+Enter")
+	m.stored("quality=4", "correct=true", "helpfulness=2")
+}
+
 func TestAmendingFromAStalePageKeepsNewerWork(t *testing.T) {
 	m := newTeam(t)
 	m.sendQuestions(1)

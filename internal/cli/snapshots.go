@@ -84,7 +84,7 @@ func exportSnapshotCommand() *cobra.Command {
 				return err
 			}
 			if snapshot.Removed > 0 {
-				r.note(screen.Yellow.F("Deleted traces took %s out of it.", words.Count(snapshot.Removed, "line")))
+				r.note(screen.Yellow.F("Deleted traces were taken out in %s.", words.Count(snapshot.Removed, "place")))
 			}
 			response, err := r.api.ExportSnapshot(ctx, snapshot.ID)
 			if err != nil {

@@ -139,6 +139,21 @@ export function leaveField(field) {
   if (isDone) moveOn(question);
 }
 
+/**
+ * Tab from a typed answer lands on the same question's other controls, but the next key is meant for the next question.
+ * @param {HTMLElement} question
+ * @param {Event} event
+ */
+function followFocus(question, event) {
+  const { relatedTarget: left, target } = /** @type {FocusEvent} */ (event);
+  const typedAnswer = one("#rubric .typed:not(:placeholder-shown)", question);
+  const isDone = typedAnswer && left === typedAnswer && target !== one(".comment", question);
+  const list = questions();
+  const next = isDone ? list[list.indexOf(question) + 1] : undefined;
+  mark(next ?? question);
+  if (next) justAnswered = question;
+}
+
 function markFirstOpen() {
   const list = questions();
   const first = list.find((question) => !isAnswered(question)) ?? list[0];
@@ -188,5 +203,5 @@ on("submit", "[data-moves-on] form", (form) => {
   const field = one(".typed:focus", form);
   if (field) leaveField(field);
 });
-on("focusin", ".question", mark);
+on("focusin", ".question", followFocus);
 on("undone", ".question", mark);
