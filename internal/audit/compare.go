@@ -33,7 +33,7 @@ func (s Service) Compare(
 		}
 		result.Measure = ruler.Measure(judge)
 		result.HigherIsBetter = ruler.IsHigherBetter() && !query.LowerIsBetter
-		result.A.Label, result.B.Label = query.A, query.B
+		result.A.Label, result.B.Label = query.LabelOf(query.A), query.LabelOf(query.B)
 		trials, err := gatherTrials(tx, query, ruler.Items(judge), &result)
 		if err != nil {
 			return result, err

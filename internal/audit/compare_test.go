@@ -179,6 +179,7 @@ func TestSessionsAreComparedByTheAttributesOfAnyTurn(t *testing.T) {
 		Equal(t, "the change", []any{got.Title, *change.B.SessionID, *change.InputPreview},
 			[]any{"Task solved", "new1", "Turn 15"})
 		Contains(t, got.Reading, "too little to go on")
+		Contains(t, got.Reading, "agent new could be from")
 		Equal(t, "by their opening words", r.compare(sides).Paired, false)
 
 		v := visitor{World: w, cookie: w.SignIn(t, w.Lead.Secret), followed: map[string]int{}}
@@ -205,4 +206,18 @@ func TestSessionsThatEndAlikeAreNotOneInput(t *testing.T) {
 		}
 		Equal(t, "inputs", Must(w.Lead.Overview(ctx, named("ok")))(t).People.Inputs, 3)
 	})
+}
+
+func TestADifferenceIsNoWiderThanItsScaleAllows(t *testing.T) {
+	t.Parallel()
+	r := &releases{World: NewWorld(t, SQLite)}
+	oneToFive := domain.CriterionRule{DataType: domain.Numeric, Min: new(1.0), Max: new(5.0)}
+	Must(r.Lead.SetCriterion(ctx, "stars", oneToFive))(t)
+	r.run("v1", r.Lead, "stars", 1, 2, 4)
+	r.run("v2", r.Lead, "stars", 1, 4, 3)
+	r.run("v3", r.Lead, "stars", 10, 5, 2)
+	for _, after := range []string{"v2", "v3"} {
+		got := r.compare("name=stars&a=v1&b=" + after)
+		checkFigures(t, "against "+after, []*float64{got.Low, got.High}, -4, 4)
+	}
 }

@@ -78,6 +78,14 @@ func AttributeIn(text string) (key string, found bool) {
 // Sides are the filters that keep each side's traces.
 func (q CompareQuery) Sides() (FilterPair, error) { return q.Filter().SplitBy(q.By, q.A, q.B) }
 
+// LabelOf names an attribute beside a side's value, since a bare 0 or 1 would read as a score.
+func (q CompareQuery) LabelOf(side string) string {
+	if key, isAttribute := AttributeIn(q.By); isAttribute && key != ImportKey {
+		return key + " " + side
+	}
+	return side
+}
+
 // CompareChoices are the sides that the traces with a score could be split into.
 type CompareChoices struct {
 	By map[string][]string `json:"by" doc:"For each by that has two or more values, up to 50 of them, commonest first. They come from a sample of the scored traces."`
@@ -118,7 +126,7 @@ type Difference struct {
 
 // Side is one side of a comparison.
 type Side struct {
-	Label string `json:"label"`
+	Label string `json:"label" doc:"The side's value, after its attribute's key if it has one."`
 	Mean
 	Items  int `json:"items" doc:"Those in the mean. If paired, those whose input the other side has too."`
 	Inputs int `json:"inputs" doc:"The distinct inputs of those items."`

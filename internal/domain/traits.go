@@ -47,3 +47,6 @@ func ParseAttribute(text string) (key, value string, err error) {
 	}
 	return key, value, nil
 }
+
+// ImportKey is the resource attribute that says which file a trace came from.
+const ImportKey = "divergent.import"

@@ -72,7 +72,7 @@ func (s *sender) lookUp(ctx context.Context, wanted *recordFinder) error {
 func (s *sender) recordsWith(key, id string) domain.Filter {
 	filter := domain.Filter{Attr: []string{key + "=" + id}}
 	if file := s.options.Mapping.LabelsFor; file != "" {
-		filter.Attr = append(filter.Attr, MarkKey+"="+filepath.Base(file))
+		filter.Attr = append(filter.Attr, domain.ImportKey+"="+filepath.Base(file))
 	}
 	return filter
 }

@@ -7,29 +7,28 @@ import (
 	commonpb "go.opentelemetry.io/proto/otlp/common/v1"
 	resourcepb "go.opentelemetry.io/proto/otlp/resource/v1"
 	"google.golang.org/protobuf/proto"
-)
 
-// MarkKey is the resource attribute that says which file a trace came from.
-const MarkKey = "divergent.import"
+	"divergent/internal/domain"
+)
 
 // marked gives an encoded resource a file's mark.
 func marked(resource []byte, mark string) []byte {
 	if joined, hadMark := withLaterMark(resource, mark); hadMark {
 		return joined
 	}
-	attribute := appendField(appendField(nil, 1, []byte(MarkKey)), 2, appendField(nil, 1, []byte(mark)))
+	attribute := appendField(appendField(nil, 1, []byte(domain.ImportKey)), 2, appendField(nil, 1, []byte(mark)))
 	return appendField(slices.Clip(resource), 1, attribute)
 }
 
 // withLaterMark makes a list of the marks of a resource that was imported before, since OTLP allows a key only once.
 func withLaterMark(encoded []byte, mark string) (_ []byte, hadMark bool) {
 	var resource resourcepb.Resource
-	if !bytes.Contains(encoded, []byte(MarkKey)) || proto.Unmarshal(encoded, &resource) != nil {
+	if !bytes.Contains(encoded, []byte(domain.ImportKey)) || proto.Unmarshal(encoded, &resource) != nil {
 		return nil, false
 	}
 	at := slices.IndexFunc(
 		resource.Attributes,
-		func(attribute *commonpb.KeyValue) bool { return attribute.Key == MarkKey },
+		func(attribute *commonpb.KeyValue) bool { return attribute.Key == domain.ImportKey },
 	)
 	if at < 0 {
 		return nil, false

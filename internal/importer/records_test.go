@@ -102,7 +102,7 @@ func TestAnArchiveOfImportedTracesKeepsBothMarksUnderOneKey(t *testing.T) {
 		second := importRecords(w, "all.jsonl", string(archive))
 		Equal(t, "found by each", []int{len(w.List(w.Lead, first.Filter)), len(w.List(w.Lead, second.Filter))}, []int{1, 1})
 		again := string(w.Call(w.Lead, "GET /api/export?format=jsonl", "").Body)
-		Equal(t, "marks", strings.Count(again, importer.MarkKey), 1)
+		Equal(t, "marks", strings.Count(again, domain.ImportKey), 1)
 	})
 }
 

@@ -55,7 +55,7 @@ func (s *sender) send(ctx context.Context, next *batch) error {
 	}
 	s.result.Sessions += next.sessions
 	if s.result.Spans > 0 {
-		s.result.Filter = domain.Filter{Attr: []string{MarkKey + "=" + next.mark}}
+		s.result.Filter = domain.Filter{Attr: []string{domain.ImportKey + "=" + next.mark}}
 	}
 	if err := s.sendScores(ctx, next.scores); err != nil {
 		return err

@@ -364,9 +364,9 @@ func outcome(c Comparison, side domain.Side, shown domain.Outcome, opensWithRow 
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(c.sideLabel(side))
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(side.Label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `audit/changes.templ`, Line: 73, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `audit/changes.templ`, Line: 73, Col: 21}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -457,11 +457,11 @@ func bothConversations(c Comparison, change domain.InputChange) templ.Component 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = conversation(c.sideLabel(c.Result.A), change.A).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = conversation(c.Result.A.Label, change.A).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = conversation(c.sideLabel(c.Result.B), change.B).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = conversation(c.Result.B.Label, change.B).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,7 +8,6 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/domain/words"
-	"divergent/internal/importer"
 	"divergent/views/layout"
 )
 
@@ -59,7 +58,7 @@ func (c Comparison) attributes(chosen string) (options []layout.Option) {
 	slices.Sort(properties)
 	for _, property := range slices.Compact(properties) {
 		if key, found := domain.AttributeIn(property); found {
-			label := layout.Pick(key == importer.MarkKey, "Imported file", key)
+			label := layout.Pick(key == domain.ImportKey, "Imported file", key)
 			options = append(options, layout.Option{Value: property, Label: label})
 		}
 	}
@@ -87,14 +86,6 @@ func (c Comparison) byLabel() string {
 	options := c.byOptions()
 	at := slices.IndexFunc(options, func(option layout.Option) bool { return option.Value == c.Query.By })
 	return options[max(at, 0)].Label
-}
-
-// sideLabel names an attribute beside its value, since a bare 0 or 1 would read as a score.
-func (c Comparison) sideLabel(side domain.Side) string {
-	if _, isAttribute := domain.AttributeIn(c.Query.By); isAttribute {
-		return c.byLabel() + " " + side.Label
-	}
-	return side.Label
 }
 
 func (c Comparison) matchOptions() []layout.Option {

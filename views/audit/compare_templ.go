@@ -893,7 +893,7 @@ func verdictPanel(c Comparison, result domain.Difference) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = estimateRow(c.sideLabel(side), unit, scale, side.Mean).Render(templ.WithChildren(ctx, templ_7745c5c3_Var41), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = estimateRow(side.Label, unit, scale, side.Mean).Render(templ.WithChildren(ctx, templ_7745c5c3_Var41), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"divergent/internal/domain"
-	"divergent/internal/importer"
 	"divergent/views/layout"
 )
 
@@ -52,7 +51,7 @@ func chipFor(ctx context.Context, field Field, value string) Chip {
 	case "score_by", "scored_by", "unscored_by", "mode_by":
 		return Chip{Label: field.Label, Value: layout.AuthorLabel(ctx, value)}
 	case "attr":
-		if file, isImport := strings.CutPrefix(value, importer.MarkKey+"="); isImport {
+		if file, isImport := strings.CutPrefix(value, domain.ImportKey+"="); isImport {
 			return Chip{Label: "Imported from", Value: file}
 		}
 	case "score":

@@ -26,7 +26,7 @@ type Range struct {
 }
 
 // Shares is the range of items that are all 0 or 1.
-var Shares = Range{Most: 1, IsShare: true}
+var Shares = Range{Most: 1, IsShare: true, Scale: &Bounds{0, 1}}
 
 func (r Range) width() float64 { return r.Most - r.Least }
 
@@ -41,6 +41,15 @@ func (r Range) onScale(number float64) float64 {
 // cut ends a mean's interval where the scale ends. The true mean can't be beyond that, so it is covered as often.
 func (r Range) cut(interval Bounds) Bounds {
 	return Bounds{r.onScale(interval.Low), r.onScale(interval.High)}
+}
+
+// cutDifference ends a difference's interval where two means are as far apart as the scale allows.
+func (r Range) cutDifference(interval *Bounds) *Bounds {
+	if interval == nil || r.Scale == nil {
+		return interval
+	}
+	widest := r.Scale.High - r.Scale.Low
+	return defined(Bounds{max(interval.Low, -widest), min(interval.High, widest)})
 }
 
 // IsNothing reports whether a difference between values is no more than rounding.
@@ -160,7 +169,8 @@ func PairedDifference(a, b []float64, within Range) Estimate {
 		variance = (squares - (size+1)*mean*mean) / size
 		size++
 	}
-	estimate.Interval = defined(around(mean, studentQuantile(size-1)*math.Sqrt(variance/size)))
+	radius := studentQuantile(size-1) * math.Sqrt(variance/size)
+	estimate.Interval = within.cutDifference(defined(around(mean, radius)))
 	return estimate
 }
 
@@ -180,7 +190,7 @@ func UnpairedDifference(a, b []float64, within Range) Estimate {
 		after := Estimate{Value: second.mean, Interval: new(second.interval())}
 		estimate.Interval = Change(before, after).Interval
 	} else {
-		estimate.Interval = welch(first, second)
+		estimate.Interval = within.cutDifference(welch(first, second))
 	}
 	return estimate
 }
