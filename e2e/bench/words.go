@@ -21,6 +21,7 @@ func isAbout(topic string) func(*trace) bool {
 }
 
 // Every question ends with "What about my TOPIC?", and no other text has "my" or a topic.
+// Every trace has a span named "search documents".
 var wordSearches = []wordSearch{
 	{"A common word", workload.Topics.Common, isAbout(workload.Topics.Common), 20 * time.Millisecond},
 	{"A rare word", workload.Topics.Rare, isAbout(workload.Topics.Rare), 20 * time.Millisecond},
@@ -29,6 +30,7 @@ var wordSearches = []wordSearch{
 	{"A rare phrase", `"my ` + workload.Topics.Rare + `"`, isAbout(workload.Topics.Rare), 20 * time.Millisecond},
 	{"A common phrase", `"about my"`, func(*trace) bool { return true }, 100 * time.Millisecond},
 	{"Common words, never so", `"my about"`, func(*trace) bool { return false }, 100 * time.Millisecond},
+	{"Long words, never so", `"documents search"`, func(*trace) bool { return false }, 100 * time.Millisecond},
 }
 
 // searchWords times each search. One that gives a wrong answer gets no times, and so misses its target.
