@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/signal"
 	"regexp"
 	"strings"
 	"syscall"
@@ -43,6 +44,9 @@ func resumption(t *testing.T, r testkit.Running) string {
 }
 
 func TestFollowMissesNothingAcrossARestartAndSignals(t *testing.T) {
+	// Under nohup a child would ignore SIGHUP too, unless its parent listens for it.
+	_, stop := signal.NotifyContext(t.Context(), syscall.SIGHUP)
+	defer stop()
 	s := newSite(t)
 	s.addScores(3, 70, "")
 	follow := s.lead.start("scores", "--changes", "--resync", "--follow", "--json")
@@ -54,10 +58,10 @@ func TestFollowMissesNothingAcrossARestartAndSignals(t *testing.T) {
 	testkit.Must(s.api.DeleteTrace(t.Context(), testkit.TraceID(2)))(t)
 
 	var printed string
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		seen := s.score(s.lead, 3, "before-"+strings.ReplaceAll(signal.String(), " ", "-"), domain.Bool(true))
+	for _, ending := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		seen := s.score(s.lead, 3, "before-"+strings.ReplaceAll(ending.String(), " ", "-"), domain.Bool(true))
 		awaitText(t, follow.Out, seen.ID)
-		testkit.Check(t, follow.Process.Signal(signal))
+		testkit.Check(t, follow.Process.Signal(ending))
 		printed += follow.Succeed()
 		testkit.Must(s.api.DeleteScore(t.Context(), seen.TraceID, seen.ID))(t)
 		testkit.Contains(t, resumption(t, follow), "--after", "--follow", "--json")
