@@ -114,10 +114,50 @@ func TestAPartlyLabelledSampleSpeaksOnlyForTheTracesThatItHasReached(t *testing.
 		ruled := w.Queue(domain.QueueChange{Rule: rule})
 		w.Pass(2 * queues.QuietAfter)
 		w.Pass(time.Second)
-		for trace := uint64(1); trace <= 5; trace++ {
-			w.Score(w.Reviewer(TraceID(trace)), trace, "correct", true)
+		reviewer := w.Reviewer("Reviewer A")
+		for range 5 {
+			w.Submit(reviewer, ruled, w.Claim(reviewer, ruled), true)
 		}
 		Equal(t, "a rule's oldest", afterReviews(ruled, 0), []int{5, 35})
+	})
+}
+
+func TestFailuresThatWereLabelledFirstDoNotPassForASample(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		judgeLeniently(w, w.Judge("grader"), 1, 40)
+		draw := func(queue string, filter domain.Filter) {
+			w.Pass(time.Second)
+			Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &filter, Sample: new(1.0)}))(t)
+			w.Pass(time.Second)
+		}
+		labelled := func(queue string) int {
+			return DataOf[domain.Estimate](
+				t,
+				w.Call(w.Lead, "GET /api/audit/estimate?name=correct&queue="+queue, ""),
+			).Labelled
+		}
+		review := func(queue string, items int) {
+			reviewer := w.Reviewer(queue)
+			for range items {
+				w.Submit(reviewer, queue, w.Claim(reviewer, queue), false)
+			}
+		}
+
+		random := w.Queue(domain.QueueChange{})
+		draw(random, domain.Filter{})
+		for _, failure := range []uint64{1, 5, 6, 10, 11} {
+			w.Score(w.Lead, failure, "correct", false)
+		}
+		Equal(t, "hunted down outside the queue", labelled(random), 0)
+
+		errorsFirst := w.Queue(domain.QueueChange{})
+		draw(errorsFirst, domain.Filter{Errors: true})
+		draw(errorsFirst, domain.Filter{})
+		review(errorsFirst, 5)
+		Equal(t, "errors that the queue serves first", labelled(errorsFirst), 0)
+
+		review(random, 3)
+		Equal(t, "reviewed in the draw's order", labelled(random), 3)
 	})
 }
 

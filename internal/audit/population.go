@@ -121,12 +121,3 @@ func (p *population) wasThereFor(draw queues.Draw) func(figures.Target) bool {
 	receivedAt := everything.ReceivedTimes(p.tx)
 	return func(item figures.Target) bool { return receivedAt(item.Trace) <= drawnAt && !judgedLater[item.Key()] }
 }
-
-// wasLabelledSince reports whether a person has set or changed their score of an item since a time.
-func (p *population) wasLabelledSince(item figures.Target, since int64) bool {
-	recent := p.tx.About(store.Target{Trace: item.Trace, Part: item.Part})
-	recent = traces.ByAuthors(p.tx, recent.And(`s.name = ? AND s.updated_at >= ?`, p.name, since), domain.People)
-	return p.tx.Exists(
-		`SELECT 1 FROM scores s `+p.tx.IndexFor("scores", item.Part)+` WHERE `+recent.SQL(),
-		recent.Args...)
-}

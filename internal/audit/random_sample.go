@@ -118,8 +118,9 @@ func (p *population) sampleOf(draw queues.Draw, wasTaken func(int64, domain.Trac
 	return sample
 }
 
-// countLabels picks the drawn items whose labels count. Until most have one, labels from before
-// the draw don't, since people chose those items. Nor do any, if the draw just took its whole filter.
+// countLabels picks the drawn items whose labels count. Until most have one, only those that were reviewed in the
+// draw's own order do, since people chose the others. A draw has no order of its own if it just took its whole filter,
+// or if some of its items were in the queue already.
 func (p *population) countLabels(sample *randomSample, draw queues.Draw) {
 	for place := range sample.drawn {
 		if _, found := p.labelOf(place); found {
@@ -129,9 +130,21 @@ func (p *population) countLabels(sample *randomSample, draw queues.Draw) {
 	if sample.progress().isMostlyDone() {
 		return
 	}
-	maps.DeleteFunc(sample.labelled, func(place int, _ bool) bool {
-		return draw.Sample == nil || !p.wasLabelledSince(p.judged[place].Target, draw.FirstAt)
-	})
+	if draw.Sample == nil {
+		clear(sample.labelled)
+		return
+	}
+	served := draw.Serves(p.tx, p.name)
+	for place := range sample.drawn {
+		item := served(p.judged[place].Trace, p.judged[place].Part)
+		if !item.IsOwn {
+			clear(sample.labelled)
+			return
+		}
+		if !item.IsReviewed {
+			delete(sample.labelled, place)
+		}
+	}
 	if !isShuffled(draw.Choice) {
 		sample.frame = sample.reached()
 	}

@@ -1,6 +1,8 @@
 package queues
 
 import (
+	"maps"
+
 	"divergent/internal/db"
 	"divergent/internal/domain"
 	"divergent/internal/store"
@@ -11,6 +13,30 @@ type Draw struct {
 	domain.Choice       // as it was last made
 	FirstAt       int64 // when it was first made
 	First, Last   int64 // the keys of the oldest and the newest trace that it took
+
+	queue   string
+	records map[string]bool // as its items have them, one for each time that it was made
+}
+
+// Served is how an item stands that a draw put in its queue.
+type Served struct{ IsOwn, IsReviewed bool }
+
+// Serves gives a test of whether the draw itself put something in the queue, and so set its turn to be
+// reviewed, and of whether a review there has answered a name.
+func (d Draw) Serves(tx *store.Tx, name string) func(trace int64, part domain.TracePart) Served {
+	answered := store.Exists(`queue_answers a WHERE a.project = i.project AND a.queue = i.queue
+		AND a.position = i.position AND a.name = ? AND NOT a.withdrawn`)
+	query := `SELECT i.trace, i.part, i.chosen, ` + answered + ` FROM queue_items i WHERE i.project = ? AND i.queue = ?`
+	items := map[target]Served{}
+	tx.Each(query, db.Args(name, tx.Project, d.queue), func(row db.Row) error {
+		var item target
+		var record string
+		var isReviewed bool
+		err := row.Scan(&item.trace, &item.part, &record, &isReviewed)
+		items[item.key()] = Served{IsOwn: d.records[record], IsReviewed: isReviewed}
+		return err
+	})
+	return func(trace int64, part domain.TracePart) Served { return items[target{trace, part}.key()] }
 }
 
 // Takes reports whether the draw would take a part of the trace with an id, if its filter kept it.
@@ -29,10 +55,12 @@ func Draws(tx *store.Tx, queueID string) (draws []Draw, wasTaken func(trace int6
 		place, known := places[way]
 		if !known {
 			places[way] = len(draws)
+			record.queue = queueID
 			draws = append(draws, record)
 			continue
 		}
 		draw := &draws[place]
+		maps.Copy(draw.records, record.records)
 		draw.FirstAt = min(draw.FirstAt, record.FirstAt)
 		draw.Last = max(draw.Last, record.Last)
 		if record.At.After(draw.At) {
@@ -53,6 +81,7 @@ func scanDraw(row db.Row) (draw Draw, _ error) {
 	}
 	err := store.FromJSON(record, &draw.Choice)
 	draw.FirstAt = draw.At.UnixMicro()
+	draw.records = map[string]bool{record: true}
 	return draw, err
 }
 

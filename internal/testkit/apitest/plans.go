@@ -60,12 +60,13 @@ var (
 
 // wideByNature starts the statements whose job is all of a project's rows, or a queue's.
 var wideByNature = []string{
-	"SELECT trace FROM holds h",       // judged traces, where they are kept for less time than others
-	"SELECT count(*), COALESCE(sum((", // what a shorter retention would delete
-	"SELECT name, data_type, count(",  // how many scores each name has
-	"SELECT s.mode, s.name, s.trace",  // how many notes each mode has
-	"SELECT s.trace FROM notes s",     // and how many traces were reviewed, or wait to be sorted
-	"SELECT drawn, min(trace)",        // a queue's draws
+	"SELECT trace FROM holds h",        // judged traces, where they are kept for less time than others
+	"SELECT count(*), COALESCE(sum((",  // what a shorter retention would delete
+	"SELECT name, data_type, count(",   // how many scores each name has
+	"SELECT s.mode, s.name, s.trace",   // how many notes each mode has
+	"SELECT s.trace FROM notes s",      // and how many traces were reviewed, or wait to be sorted
+	"SELECT drawn, min(trace)",         // a queue's draws
+	"SELECT i.trace, i.part, i.chosen", // and what they served
 	"SELECT trace, part FROM queue_items WHERE project = ? AND queue = ? AND other_trace",
 	"SELECT author, count(", // a queue's progress
 	"SELECT s.trace, s.part, s.author, s.number FROM queue_answers", // a queue's figures
