@@ -2,6 +2,7 @@ package scores_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -118,5 +119,22 @@ func TestCriteriaRefuseWhatDoesNotFit(t *testing.T) {
 		Must(w.Lead.DeleteCriterion(ctx, "stars"))(t)
 		Equal(t, "deleting again", CodeOf(w.Lead.DeleteCriterion(ctx, "stars")), domain.NotFound)
 		w.Score(w.Lead, 1, "stars", 99)
+	})
+}
+
+func TestEveryReviewerIsAskedANameInItsUsualType(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		ids := w.Chats(1, 3)
+		queue := w.Queue(domain.QueueChange{Criteria: &[]string{"safe"}}, ids...)
+		w.Score(w.Lead, 1, "safe", true)
+		w.Score(w.Lead, 2, "safe", false)
+		w.Score(w.Lead, 3, "safe", "yes")
+		w.Score(w.Lead, 3, "unasked", 4)
+		for _, reviewer := range []Actor{w.Reviewer("Reviewer A"), w.Annotator("Annotator B", queue)} {
+			names := Must(reviewer.ScoreNames(ctx))(t).Names
+			names = slices.DeleteFunc(names, func(name domain.ScoreName) bool { return name.Criterion != nil })
+			Equal(t, "names", len(names), 1)
+			Equal(t, "the type, with no values", []any{names[0].DataType, len(names[0].Values)}, []any{domain.Boolean, 0})
+		}
 	})
 }

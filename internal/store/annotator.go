@@ -65,11 +65,17 @@ func (tx *Tx) CriteriaInView(criteria []domain.Criterion) []domain.Criterion {
 	if !tx.Caller.IsAnnotator() {
 		return criteria
 	}
-	var asked []string
-	for _, queue := range tx.queuesInView() {
-		asked = append(asked, queue.Criteria...)
-	}
+	asked := tx.NamesAsked()
 	return slices.DeleteFunc(criteria, func(each domain.Criterion) bool { return !slices.Contains(asked, each.Name) })
+}
+
+// NamesAsked lists the score names that the queues in the caller's view ask for, in order.
+func (tx *Tx) NamesAsked() (names []string) {
+	for _, queue := range tx.queuesInView() {
+		names = append(names, queue.Criteria...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // SettingsInView leaves out, for an annotator, who else works a queue and how it is filled.
