@@ -1,17 +1,17 @@
 package audit
 
 import (
+	"maps"
 	"slices"
 
 	"divergent/internal/db"
 	"divergent/internal/domain"
-	"divergent/internal/ingest/genai"
-	"divergent/internal/ingest/rollup"
 	"divergent/internal/store"
+	"divergent/internal/traces"
 )
 
 // comparedIn finds two filters that tell the sides of all a queue's pairs apart:
-// those that filled it, or else two versions. It is nil if neither does.
+// those that filled it, or else two values of something that they differ in. It is nil if neither does.
 func comparedIn(tx *store.Tx, queueID string) *domain.FilterPair {
 	const items = ` FROM queue_items WHERE project = ? AND queue = ? AND position > 0 AND other_trace IS NOT NULL`
 	keysIn := func(column string) []int64 {
@@ -33,7 +33,7 @@ func comparedIn(tx *store.Tx, queueID string) *domain.FilterPair {
 			guesses = append(guesses, *chosen.Compare, domain.FilterPair{A: chosen.Compare.B, B: chosen.Compare.A})
 		}
 	}
-	guesses = append(guesses, domain.FilterPair{A: sameVersionAs(tx, as[0]), B: sameVersionAs(tx, bs[0])})
+	guesses = append(guesses, waysApart(tx, as, bs)...)
 	for _, sides := range guesses {
 		if separates(tx, sides.A, as, bs) && separates(tx, sides.B, bs, as) {
 			return &sides
@@ -42,15 +42,28 @@ func comparedIn(tx *store.Tx, queueID string) *domain.FilterPair {
 	return nil
 }
 
-func sameVersionAs(tx *store.Tx, key int64) domain.Filter {
-	var encoded []byte
-	tx.Get(`SELECT traits FROM traces WHERE project = ? AND trace = ?`, db.Args(tx.Project, key), &encoded)
-	traits := rollup.DecodeTraits(encoded)
-	at := slices.IndexFunc(traits, func(trait genai.Trait) bool { return trait.Kind == genai.Version })
-	if at < 0 {
-		return domain.Filter{}
+// pairsForGuesses is how many traces of each side are read, to see what they differ in.
+const pairsForGuesses = 20
+
+// waysApart splits the first traces of two sides by each property that has just two values among them.
+func waysApart(tx *store.Tx, as, bs []int64) (ways []domain.FilterPair) {
+	someAs, _ := store.Page(as, pairsForGuesses)
+	someBs, _ := store.Page(bs, pairsForGuesses)
+	differences := traces.Differences(traces.WithKeys(tx, distinctKeys(someAs, someBs)))
+	properties := []string{"version", "model"}
+	if len(as) > 1 { // the traces of a single pair differ in every id that they have
+		properties = append(properties, slices.Sorted(maps.Keys(differences))...)
 	}
-	return domain.Filter{Version: traits[at].Value}
+	for _, property := range properties {
+		values := differences[property]
+		if len(values) != 2 {
+			continue
+		}
+		if sides, err := (domain.Filter{}).SplitBy(property, values[0], values[1]); err == nil {
+			ways = append(ways, sides, domain.FilterPair{A: sides.B, B: sides.A})
+		}
+	}
+	return ways
 }
 
 // separates reports whether a filter keeps all of some sorted traces, and none of some others.

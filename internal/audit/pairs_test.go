@@ -137,5 +137,12 @@ func TestAQueuesSidesAreNamedOnlyIfThatHoldsForEveryPair(t *testing.T) {
 		swapped := &domain.FilterPair{A: versions.B, B: versions.A}
 		Equal(t, "as first given", sidesOf(domain.NewItems{Compare: swapped}), versions)
 		Equal(t, "mixed", sidesOf(domain.NewItems{Pairs: []domain.TracePair{PairOf(1, 4), PairOf(6, 2)}}), nil)
+
+		r.run("v1", w.Lead, "stars", 4, 1, 2)
+		topics := &domain.FilterPair{
+			A: domain.Filter{Attr: []string{"topic=1"}},
+			B: domain.Filter{Attr: []string{"topic=2"}},
+		}
+		Equal(t, "by an attribute", sidesOf(domain.NewItems{Pairs: []domain.TracePair{PairOf(2, 7), PairOf(3, 8)}}), topics)
 	})
 }

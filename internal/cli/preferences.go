@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -132,6 +134,9 @@ func preferenceRow(preference domain.Preference) []screen.Text {
 
 // printOutcome is the part of div agreement that only preferences have.
 func printOutcome(out *screen.Screen, outcome domain.PairOutcome) {
+	if sides := outcome.Compared; sides != nil {
+		out.Line(screen.List(prefixed("A is", describeFilter(sides.A)), prefixed("B is", describeFilter(sides.B))))
+	}
 	printWins(out, "Final labels", outcome.Wins)
 	if outcome.Undecided > 0 {
 		out.Line(screen.Yellow.F("People are split on %s more, with no ruling.", words.Count(outcome.Undecided, "pair")))
@@ -147,6 +152,15 @@ func printOutcome(out *screen.Screen, outcome domain.PairOutcome) {
 			out.Line(screen.List(who, describeRate("left chosen", habit.Left)))
 		}
 	}
+}
+
+func describeFilter(filter domain.Filter) string {
+	parameters := domain.EncodeQuery(filter)
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		parts = append(parts, name+" "+strings.Join(parameters[name], ", "))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func printWins(out *screen.Screen, title string, wins domain.Wins) {

@@ -6,7 +6,7 @@ type PairOutcome struct {
 	Undecided int         `json:"undecided" doc:"Pairs on which people are split, with no ruling. They are in no other count."`
 	Judges    []JudgeWins `json:"judges" doc:"The same by each machine's own preferences."`
 	Sides     SideHabits  `json:"sides"`
-	Compared  *FilterPair `json:"compared,omitzero" doc:"For a lead, in one queue: the filters or versions that sides a and b are of."`
+	Compared  *FilterPair `json:"compared,omitzero" doc:"For a lead, in one queue: filters that tell sides a and b apart."`
 }
 
 // Wins counts pairs by the side that was preferred.
