@@ -39,11 +39,13 @@ func printTwoJudges(out *screen.Screen, result domain.TwoJudges) {
 	if result.Items == 0 {
 		return
 	}
-	difference := prefixed("difference in matches, b less a", withInterval(result.Difference, percent))
+	label, unit := "difference in matches, b less a", words.Unit{IsShare: true}
 	if result.Measure == domain.ByError {
-		difference = prefixed("difference in error, b less a", withInterval(result.Difference, figure))
+		label, unit = "difference in error, b less a", words.Unit{}
 	}
-	out.Line(difference)
+	out.Line(
+		prefixed(label, unit.EstimatedChange(result.Difference.Value, result.Difference.Low, result.Difference.High)),
+	)
 	out.Line(screen.Plain.F("Of %s, both are right on %d, only a on %d, only b on %d, and neither on %d.",
 		words.Count(result.Items, "item"), result.BothRight, result.OnlyARight, result.OnlyBRight, result.BothWrong))
 	printJudge(out, result.A)

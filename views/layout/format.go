@@ -104,6 +104,14 @@ func Percent(share *float64) string {
 	return words.Percent(*share, 0)
 }
 
+// Points writes a difference between two shares.
+func Points(difference *float64) string {
+	if difference == nil {
+		return Undefined
+	}
+	return words.Unit{IsShare: true}.Change(*difference)
+}
+
 // ShareOf is a length for SVG.
 func ShareOf(part, whole int) string {
 	return Trimmed(100*float64(part)/float64(max(whole, 1)), 2) + "%"

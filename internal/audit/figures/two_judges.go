@@ -64,6 +64,10 @@ func (s *Study) TwoJudges(first, second domain.Author) domain.TwoJudges {
 	}
 	result.Difference = measured(stats.PairedDifference(inputsOfA, inputsOfB, within))
 	result.Better, result.Reading = readTwoJudges(result)
+	if result.Inputs < result.Items {
+		result.Reading += fmt.Sprintf(" The difference counts each of the %s once, where the other figures count all %s.",
+			words.Count(result.Inputs, "distinct input"), words.Count(result.Items, "item"))
+	}
 	return result
 }
 
