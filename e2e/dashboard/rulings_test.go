@@ -37,7 +37,7 @@ func TestAStaleTabIsToldOfTheLeadsOwnNewerRuling(t *testing.T) {
 	testkit.Equal(t, "the ruling that was chosen", m.ruledValues("helpfulness"), []string{"1"})
 }
 
-func TestEnterRulesATypedValueAndMovesOn(t *testing.T) {
+func TestControlEnterRulesATypedValueAndMovesOn(t *testing.T) {
 	m := newTeam(t)
 	anyNumber := domain.CriterionRule{DataType: domain.Numeric, Min: new(-5.0), Max: new(5.0)}
 	testkit.Must(m.lead.SetCriterion(t.Context(), "quality", anyNumber))(t)
@@ -49,8 +49,10 @@ func TestEnterRulesATypedValueAndMovesOn(t *testing.T) {
 	}
 	b := m.leadTab()
 	b.open("/audit/disputes")
-	b.sees("main", "Type a value, and Enter rules and moves on")
-	b.press("4", ".", "5", "Enter", "3", "Enter", "-", "2", "Enter")
+	b.sees("main", "Type a value, and Ctrl+Enter rules and moves on")
+	b.press("4", "Enter", ".", "5") // what is typed on after Enter stays in the field
+	b.holds(".dispute:nth-of-type(1) .typed", "4.5")
+	b.press("Control+Enter", "3", "Control+Enter", "-", "2", "Control+Enter")
 	b.sees("main", "Open (0)")
 	testkit.Equal(t, "the rulings", m.ruledValues("quality"), []string{"4.5", "3", "-2"})
 

@@ -41,7 +41,7 @@ function handle(event, target) {
   if (isBrowsers || one("dialog[open]")) return false;
   if (key === "Escape") return !event.repeat && escape(target);
   if (key === "-" && target.matches("[data-no-minus]:placeholder-shown")) return !event.repeat && answer(key);
-  // Enter leaves no text field but a ruling's value, since people type on after it. Nor does it submit a whole review.
+  // Enter leaves no text field, since people type on after it. Nor does it submit a whole review.
   if (target.matches(TEXT_FIELD)) return key === "Enter" && target.matches("#rubric input.typed");
   if (key === "Enter") return !target.matches("a, button, summary") && enter();
   const wouldActUnseen = isAdvancing() || (event.repeat && !"jk".includes(key));

@@ -198,10 +198,5 @@ on("focusout", "#rubric .typed", (field) => {
   const question = /** @type {HTMLElement} */ (field.closest(".question"));
   if (/** @type {HTMLInputElement} */ (field).value.trim() === "-") choiceFor(question, "-")?.click();
 });
-// Enter in a row's typed value moves on, as a value's key does.
-on("submit", "[data-moves-on] form", (form) => {
-  const field = one(".typed:focus", form);
-  if (field) leaveField(field);
-});
 on("focusin", ".question", followFocus);
 on("undone", ".question", mark);

@@ -167,9 +167,9 @@ func howToRule(page domain.DisputePage, names []domain.ScoreName) string {
 	}
 	switch {
 	case !hasKeys:
-		return "Type a value, and Enter rules and moves on"
+		return "Type a value, and Ctrl+Enter rules and moves on"
 	case hasInput:
-		return "A value’s key, or Enter in its field, rules and moves on"
+		return "A value’s key, or Ctrl+Enter in its field, rules and moves on"
 	default:
 		return "A value’s key rules and moves on"
 	}
