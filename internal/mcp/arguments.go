@@ -106,6 +106,9 @@ func readArgument(value jsontext.Value, parameter client.Parameter) error {
 	if parameter.Value.CanInt() || parameter.Value.Kind() == reflect.Bool {
 		return parameter.Set(strings.Trim(string(value), `"`))
 	}
+	if parameter.Value.Kind() == reflect.String && value.Kind() != '"' {
+		return errors.New("doesn't fit this tool's schema: give it as a string, in quotes. It takes: " + parameter.Doc)
+	}
 	if json.Unmarshal(value, parameter.Value.Addr().Interface(), json.RejectUnknownMembers(true)) != nil {
 		return errors.New("doesn't fit this tool's schema. It takes: " + parameter.Doc)
 	}

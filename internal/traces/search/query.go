@@ -27,7 +27,7 @@ type typedWord struct {
 }
 
 // ErrShortPrefix refuses a prefix that nearly everything would match.
-var ErrShortPrefix = errors.New("needs at least three letters before *")
+var ErrShortPrefix = errors.New("needs at least three letters or digits just before *, with no punctuation among them")
 
 // quotes are those that keyboards and phones type for ".
 var quotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "「", `"`, "」", `"`)
