@@ -2,13 +2,11 @@ package handlers
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/a-h/templ"
 
 	"divergent/internal/domain"
 	"divergent/views/audit"
-	"divergent/views/layout"
 )
 
 // Compare says whether one release, or other set of traces, scores better than another.
@@ -21,7 +19,7 @@ func (v *Visit) Compare() error {
 		if err != nil {
 			return nil, err
 		}
-		if page.Query.A != "" && page.Query.B != "" {
+		if page.Query.A != "" && page.Query.B != "" && !page.NeedsCategory() {
 			err = v.compare(&page)
 		}
 		page.Problem = inputError(err)
@@ -51,30 +49,6 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 		return page, err
 	}
 	return page, v.chooseSides(&page)
-}
-
-// measureQuery reads what to count of a score. A categorical one has categories, of which one must be chosen.
-func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, categories []string, _ error) {
-	query := domain.MeasureQuery{AuditScope: scope}
-	names, err := v.api.ScoreNames(v.ctx)
-	if err != nil {
-		return query, nil, err
-	}
-	name := layout.ScoreNamed(names.Names, scope.Name)
-	values := name.Values
-	if name.Criterion != nil && len(name.Criterion.Choices()) > 0 {
-		values = name.Criterion.Choices()
-	}
-	for _, value := range values {
-		if value.Type == domain.Categorical && cmp.Or(scope.DataType, name.DataType) == domain.Categorical {
-			categories = append(categories, value.Text)
-		}
-	}
-	if len(categories) > 0 {
-		query.DataType = domain.Categorical
-		query.Value = categories[max(slices.Index(categories, v.text("value")), 0)]
-	}
-	return query, categories, nil
 }
 
 // compare gets the page's result. Unless the visitor chose whose scores count, it is people's if both sides have some.

@@ -28,6 +28,9 @@ func (v *Visit) estimate() (panel audit.Correction, err error) {
 	if err != nil {
 		return panel, err
 	}
+	if panel.Query.Value == "" && len(panel.Categories) > 0 {
+		panel.Query.Value = panel.Categories[0] // any will do, since a rate has no verdict
+	}
 	panel.Result, err = v.api.Estimate(v.ctx, panel.Query)
 	return panel, err
 }

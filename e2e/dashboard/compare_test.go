@@ -22,6 +22,24 @@ func TestOneClickSwapsTheSidesThatAreOnScreen(t *testing.T) {
 	b.at("a=v3&b=v2")
 }
 
+func TestEitherOfComparesButtonsUsesAllThatIsOnScreen(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	sendReleases(t, m)
+	b := m.leadTab()
+	b.open("/audit/compare")
+	b.fill(".sides [name=tolerance]", "15")
+	b.click(`button:text-is("Apply")`)
+	b.at("tolerance=15")
+	b.sees("#verdict", "v2 is worse than v1")
+
+	b.fill("#slice [name=environment]", "staging")
+	b.click(`button:text-is("Compare")`)
+	b.sees("main", "Nothing to compare yet")
+	b.holds("#slice [name=environment]", "staging")
+	b.holds(".sides [name=tolerance]", "15")
+}
+
 func TestComparedSessionsAreReadWholeAndMakeNoPairs(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()

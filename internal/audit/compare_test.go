@@ -3,6 +3,7 @@ package audit_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -220,4 +221,36 @@ func TestADifferenceIsNoWiderThanItsScaleAllows(t *testing.T) {
 		got := r.compare("name=stars&a=v1&b=" + after)
 		checkFigures(t, "against "+after, []*float64{got.Low, got.High}, -4, 4)
 	}
+}
+
+func TestMoreOfAScalesBadEndIsWorse(t *testing.T) {
+	t.Parallel()
+	r := &releases{World: NewWorld(t, SQLite)}
+	grades := []domain.CriterionCategory{{Value: "bad"}, {Value: "ok"}, {Value: "good"}}
+	for name, rule := range map[string]domain.CriterionRule{
+		"stars": {DataType: domain.Numeric, Min: new(1.0), Max: new(5.0)},
+		"harm":  {DataType: domain.Numeric, Min: new(1.0), Max: new(5.0), HigherIsBetter: new(false)},
+		"grade": {DataType: domain.Categorical, Categories: grades, Ordered: true},
+		"kind":  {DataType: domain.Categorical, Categories: grades},
+	} {
+		Must(r.Lead.SetCriterion(ctx, name, rule))(t)
+	}
+	for name, bestAndWorst := range map[string][]any{
+		"stars": {5, 1}, "harm": {1, 5}, "reward": {1, 0}, "grade": {"good", "bad"}, "kind": {"good", "bad"},
+	} {
+		r.run("v1", r.Lead, name, 1, slices.Repeat(bestAndWorst[:1], 10)...)
+		r.run("v2", r.Lead, name, 1, slices.Repeat(bestAndWorst[1:], 10)...)
+	}
+	for _, counted := range []string{
+		"stars&value=1", "stars&value=5", "harm&value=1", "harm&value=5", "reward&value=0", "reward&value=1",
+		"grade&value=bad", "grade&value=good", "kind&value=good", "kind&value=bad&lower_is_better=true",
+	} {
+		Equal(t, counted, r.compare("a=v1&b=v2&name="+counted).Verdict, domain.Worse)
+	}
+
+	v := visitor{World: r.World, cookie: r.SignIn(t, r.Lead.Secret)}
+	shown := func(query string) string { return textOf(v.open(inProject + "/audit/compare?" + query)) }
+	Contains(t, shown("name=grade"), "v2 is worse than v1", "A larger share of “good” counts as better.")
+	Contains(t, shown("name=kind"), "Choose what to count")
+	Contains(t, shown("name=kind&value=good"), "v2 is worse than v1")
 }

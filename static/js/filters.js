@@ -1,6 +1,23 @@
 // The forms that choose traces. What they show is what the address says, plus what has been typed since.
 import { all, on, one } from "./dom.js";
 
+/** @param {HTMLInputElement} field */
+const isEdited = (field) =>
+  field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+
+/** @param {HTMLInputElement} field */
+const isSent = (field) => field.type !== "checkbox" || field.checked;
+
+// Compare has a form for its traces and one for its sides. Either takes along what has been typed in the other.
+on("formdata", "form.slice", (form, event) => {
+  const { formData } = /** @type {FormDataEvent} */ (event);
+  const other = all("form.slice").find((each) => each !== form);
+  const fields = /** @type {HTMLInputElement[]} */ (other ? all("input[name]:not([type=hidden])", other) : []);
+  if (!fields.some(isEdited)) return;
+  for (const field of fields) formData.delete(field.name);
+  for (const field of fields.filter(isSent)) formData.append(field.name, field.value);
+});
+
 // Empty fields stay out of the address.
 on("formdata", "form[data-tidy]", (_, event) => {
   const { formData } = /** @type {FormDataEvent} */ (event);
@@ -24,10 +41,6 @@ addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
   for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-tidy]"))) form.reset();
 });
-
-/** @param {HTMLInputElement} field */
-const isEdited = (field) =>
-  field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 
 /**
  * Adds to a filter's address what was typed in the filter bar and not yet entered.

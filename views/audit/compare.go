@@ -52,6 +52,9 @@ func (f Frame) IsOfPairs() bool {
 // SideValues are the values that a side could have, the commonest first.
 func (c Comparison) SideValues() []string { return c.Choices.By[c.Query.By] }
 
+// NeedsCategory reports whether the visitor has yet to say which category is good news.
+func (c Comparison) NeedsCategory() bool { return len(c.Categories) > 0 && c.Query.Value == "" }
+
 // attributes lists the attributes in which the scored traces differ, and the one that is chosen, as attr:KEY.
 func (c Comparison) attributes(chosen string) (options []layout.Option) {
 	properties := append(slices.Collect(maps.Keys(c.Choices.By)), chosen)

@@ -25,6 +25,9 @@ func comparisonReading(result *domain.Difference, difference stats.Estimate, mar
 		return "There is too little to go on: each side needs two or more different inputs, and scores that vary."
 	}
 	sentences := []string{verdictReading(result, margin)}
+	if counted := result.Value; !counted.IsNull() && counted.Type != domain.Boolean {
+		sentences = append(sentences, whichWayIsBetter(result))
+	}
 	if result.Verdict == domain.Unknown {
 		sentences = append(sentences, whatWouldSettle(result, margin))
 	}
@@ -76,6 +79,13 @@ func verdictReading(result *domain.Difference, margin float64) string {
 		return fmt.Sprintf("It is too soon to tell: %s could be from %s worse than %s to %s better.",
 			b, unit.Amount(least), a, unit.Amount(most))
 	}
+}
+
+func whichWayIsBetter(result *domain.Difference) string {
+	if result.HigherIsBetter {
+		return fmt.Sprintf("A larger share of “%s” counts as better.", result.Value)
+	}
+	return fmt.Sprintf("A smaller share of “%s” counts as better.", result.Value)
 }
 
 func whatWouldSettle(result *domain.Difference, margin float64) string {

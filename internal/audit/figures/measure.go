@@ -144,10 +144,27 @@ func (r *Ruler) CheckMargin(margin float64) error {
 	return nil
 }
 
-// IsHigherBetter follows the criterion, and turns it round when what is counted is a no.
+// IsHigherBetter follows the criterion, and turns it round when what is counted is at the low end of the scale.
 func (r *Ruler) IsHigherBetter() bool {
-	countsNo := r.counted == domain.Bool(false)
-	return domain.OrZero(r.study.criterion).IsHigherBetter() != countsNo
+	return domain.OrZero(r.study.criterion).IsHigherBetter() != r.countsLowValue()
+}
+
+// countsLowValue is true of a no, and of a number or a ranked category that is below the middle.
+func (r *Ruler) countsLowValue() bool {
+	criterion := domain.OrZero(r.study.criterion)
+	switch r.counted.Type {
+	case domain.Numeric:
+		if len(r.numbers) == 0 {
+			return false
+		}
+		whole := r.study.valueRange()
+		return r.counted.Number < whole.Least/2+whole.Most/2
+	case domain.Categorical:
+		rank := criterion.Rank(r.counted.Text)
+		return criterion.Ordered && rank >= 0 && 2*rank < len(criterion.Categories)-1
+	default:
+		return r.counted == domain.Bool(false)
+	}
 }
 
 // Items lists what a judge scored, oldest first. With no judge it lists what people scored, by its final label.
