@@ -42,6 +42,8 @@ type placedCriterion struct {
 
 // batcher is the format.Sink of an import.
 type batcher struct {
+	isPreview bool // only the first batch is wanted, to be shown
+
 	input  *countingReader
 	yield  func(*batch)
 	source source
@@ -61,6 +63,8 @@ func (b *batcher) readFile(options Options) {
 	b.source, err = open(b.input, records.Options{
 		Name:      options.Name,
 		Mapping:   options.Mapping,
+		IsPreview: b.isPreview,
+		IsStopped: func() bool { return b.input.ctx.Err() != nil },
 		OnLayout:  func(layout records.Layout) { b.batch.layout = layout },
 		OnSession: func() { b.batch.sessions++ },
 	})

@@ -54,6 +54,7 @@ func Look(ctx context.Context, file io.Reader, options Options) Preview {
 		first = cmp.Or(first, full)
 		stop()
 	})
+	out.isPreview = true
 	out.readFile(options)
 	return previewOf(first)
 }

@@ -3,8 +3,10 @@ package importer_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"divergent/internal/domain"
@@ -153,4 +155,24 @@ func TestAPreviewOfAFilesStartLeavesOutTheCutRow(t *testing.T) {
 		Equal(t, "the preview", []any{len(preview.Problems), len(preview.Rows), row.Input, row.Output, len(row.Scores)},
 			[]any{0, 1, "Open?", "Yes", 2})
 	}
+}
+
+func TestOnlyAPreviewReadsPartOfALogThatIsNewestFirst(t *testing.T) {
+	const log = "session,time,role,text,stars\n" +
+		"a,2026-06-17 10:03,bot,No,1\na,2026-06-17 10:02,user,Refund?,\n" +
+		"a,2026-06-17 10:01,bot,Hello,5\na,2026-06-17 10:00,user,Hi there,\n"
+	start := log[:len(log)-5]
+	options := importer.Options{Mapping: records.Mapping{Labels: []records.Label{{Field: "stars"}}}}
+
+	w := apitest.NewWorld(t, SQLite)
+	broken := io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrUnexpectedEOF))
+	result := Must(importer.Run(t.Context(), w.Lead.Client, broken, options))(t)
+	Equal(t, "what is stored", result.Describe(), "nothing")
+	Contains(t, fmt.Sprint(result.Problems), "not oldest first", "cut off")
+
+	options.IsCut = true
+	preview := importer.Look(t.Context(), strings.NewReader(start), options)
+	row := preview.Rows[0]
+	Equal(t, "the preview", []any{len(preview.Problems), len(preview.Rows), row.Input, row.Output, len(row.Scores)},
+		[]any{0, 1, "Refund?", "No", 1})
 }

@@ -31,6 +31,9 @@ func (d Draft) mayHoldSomething() bool { return len(d.Rows) > 0 || d.wantsMore()
 
 func (d Draft) wantsMore() bool { return d.IsCut && len(d.Rows) == 0 && len(d.Problems) == 0 }
 
+// isPartOfLog reports whether later rows may belong among the messages that are shown.
+func (d Draft) isPartOfLog() bool { return d.IsCut && d.Mapping.Role != "" && d.Mapping.Time != "" }
+
 // isRecords is true of a table or a list, even if its columns can't be read yet.
 func (d Draft) isRecords() bool { return d.Format == "CSV" || d.Format == "JSON" }
 

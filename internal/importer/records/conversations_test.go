@@ -71,6 +71,6 @@ func TestASessionThatHasGrownKeepsItsEarlierTurns(t *testing.T) {
 func TestALogOfMessagesMayInterleaveSessions(t *testing.T) {
 	log := "session,role,text,thumbs\na,user,Weather?,\nb,user,Hi,\na,bot,It's wet,up\na,user,Thanks,\nb,bot,Hello,\na,bot,Bye,\n"
 	got := read(t, log, labelled("thumbs"))
-	Equal(t, "the turns", got.traces, []string{twoTurns[0], "Hi -> Hello", twoTurns[1]})
+	Equal(t, "the turns", got.traces, []string{twoTurns[0], twoTurns[1], "Hi -> Hello"})
 	Equal(t, "the label's turn", got.found.Scores[0].TraceID, got.traceIDs[0])
 }

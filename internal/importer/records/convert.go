@@ -19,7 +19,9 @@ import (
 type converter struct {
 	out       format.Sink
 	name      string // of the traces
+	isPreview bool
 	onSession func()
+	isStopped func() bool
 
 	input, output, attrs        []field
 	messages, role, id, session field
@@ -52,8 +54,19 @@ func (c *converter) take(r record) {
 	}
 }
 
-func (c *converter) finish() {
-	c.endTurnsBefore(c.log.started + 1)
+// wantsMore is false if a chat log can't be held, or if a preview would have to put it on disk.
+func (c *converter) wantsMore() bool {
+	if c.isPreview {
+		return !c.log.rows.isFull()
+	}
+	return c.log.rows.err == nil
+}
+
+// finish gives out what had to wait for the file's end. isWhole says that the end was reached.
+func (c *converter) finish(isWhole bool) {
+	if err := c.giveLog(isWhole); err != nil {
+		c.out.Problem(format.Place{}, err)
+	}
 	for _, awaited := range c.awaited {
 		c.out.Problem(format.Place{}, fmt.Errorf("no record has the field %q", awaited.name))
 	}

@@ -30,6 +30,7 @@ func read(t testing.TB, file string, mapping records.Mapping) (got reading) {
 	options := records.Options{
 		Name: "file.csv", Mapping: mapping,
 		OnLayout: func(layout records.Layout) { got.layout = layout }, OnSession: func() {},
+		IsStopped: func() bool { return false },
 	}
 	if err := records.Format([]byte(file), options).Read(strings.NewReader(file), &got.found); err != nil {
 		got.found.Problem(format.Place{}, err)

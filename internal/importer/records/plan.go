@@ -58,7 +58,8 @@ func newConverter(options Options, fields fieldSet, sample []record, out format.
 	mapping := options.Mapping
 	p := &planner{fields: fields, sample: sample}
 	c := &converter{
-		out: out, name: traceName(options.Name), onSession: options.OnSession,
+		out: out, name: traceName(options.Name), isPreview: options.IsPreview,
+		onSession: options.OnSession, isStopped: options.IsStopped,
 		clock: time.Now(), seen: map[uint64]uint32{},
 		input: each(mapping.Input, p.need), output: each(mapping.Output, p.need),
 		messages: p.need(mapping.Messages), role: p.need(mapping.Role),

@@ -39,8 +39,12 @@ type Options struct {
 	Name    string // the file's
 	Mapping Mapping
 
+	// IsPreview says that nothing will be stored, so a chat log is shown from as much as is given and fits in memory.
+	IsPreview bool
+
 	OnLayout  func(Layout)
-	OnSession func() // for each conversation
+	OnSession func()      // for each conversation
+	IsStopped func() bool // for the work that is left once the file has been read
 }
 
 // value is what a field holds. A table's cells are all strings.
@@ -98,17 +102,18 @@ func read(file io.Reader, options Options, out format.Sink) error {
 	if err != nil {
 		return err
 	}
+	defer convert.log.rows.spill.close()
 	for _, first := range sample {
 		convert.take(first)
 	}
-	for ended == nil {
+	for ended == nil && convert.wantsMore() {
 		var next record
 		next, ended = in.next()
 		if ended == nil {
 			convert.take(next)
 		}
 	}
-	convert.finish()
+	convert.finish(errors.Is(ended, io.EOF))
 	return unlessEOF(ended)
 }
 
