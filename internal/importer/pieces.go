@@ -23,14 +23,13 @@ type piece struct {
 
 // cutter cuts requests into pieces, and marks the resource of each piece of spans.
 type cutter struct {
-	mark string
-
-	// The traces met lately, and before that. Forgetting older ones keeps memory the same for any size of file.
-	recent, earlier map[otlp.TraceID]bool
+	mark   string
+	traces *format.Recent[otlp.TraceID]
 }
 
 func newCutter(mark string) cutter {
-	return cutter{mark: mark, recent: map[otlp.TraceID]bool{}}
+	const rememberedTraces = 50_000
+	return cutter{mark: mark, traces: format.NewRecent[otlp.TraceID](rememberedTraces)}
 }
 
 func (c *cutter) cut(request []byte, signal client.Signal, take func(piece)) error {
@@ -69,17 +68,11 @@ func (c *cutter) cut(request []byte, signal client.Signal, take func(piece)) err
 
 // countTrace is 1 for the first span of each trace.
 func (c *cutter) countTrace(span []byte) int {
-	const remembered = 50_000
 	id, _, valid, _ := otlp.SpanIDs(span)
-	if !valid || c.recent[id] || c.earlier[id] {
-		return 0
+	if valid && c.traces.Add(id) {
+		return 1
 	}
-	if len(c.recent) == remembered {
-		c.earlier = c.recent
-		c.recent = map[otlp.TraceID]bool{}
-	}
-	c.recent[id] = true
-	return 1
+	return 0
 }
 
 func appendField(message []byte, number protowire.Number, value []byte) []byte {

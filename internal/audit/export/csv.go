@@ -105,7 +105,7 @@ func csvLines(row *domain.ExportRow, pair domain.ExportedPair) (records [][]stri
 	addLine := func(score domain.Score, note domain.Note) {
 		var correction string
 		for _, c := range row.Corrections {
-			if c.Author == score.Author && note.ID == "" {
+			if c.Author.ID == score.Author.ID && note.ID == "" {
 				correction = c.Text
 			}
 		}
@@ -140,7 +140,8 @@ func csvLines(row *domain.ExportRow, pair domain.ExportedPair) (records [][]stri
 		add(score)
 	}
 	for _, correction := range row.Corrections {
-		if !slices.ContainsFunc(row.Scores, func(score domain.Score) bool { return score.Author == correction.Author }) {
+		isByItsAuthor := func(score domain.Score) bool { return score.Author.ID == correction.Author.ID }
+		if !slices.ContainsFunc(row.Scores, isByItsAuthor) {
 			add(domain.Score{Author: correction.Author})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"divergent/internal/client"
 	"divergent/internal/domain"
+	"divergent/internal/importer/format"
 	"divergent/internal/ingest/otlp"
 )
 
@@ -26,10 +27,14 @@ var archive = tool{
 			names:    map[string]string{},
 			sharing:  map[domain.ImportedAuthor]int{},
 			criteria: map[string]bool{},
+			requests: format.NewRecent[uint64](rememberedRequests),
 		}
 		return r.read
 	},
 }
+
+// rememberedRequests is how far back a repeat is known. One from further back is stored once too, but counted again.
+const rememberedRequests = 250_000
 
 // isExportRow goes by the first fields of a line, since its input may be too long to see past.
 func isExportRow(item object) bool {
@@ -45,6 +50,7 @@ type archiveReader struct {
 	names    map[string]string             // by an author's id in the file
 	sharing  map[domain.ImportedAuthor]int // how many of the file's authors have each name
 	criteria map[string]bool               // those already given, by name
+	requests *format.Recent[uint64]        // those already given, by digest
 
 	hasRequests bool   // whether the line in hand has had any
 	withSpans   string // the last trace whose line had them, which its other lines needn't repeat
@@ -119,6 +125,9 @@ func (r *archiveReader) readRequest(found item) error {
 		transcode = otlp.LogsFromJSON
 	case found.get("damaged").Type == gjson.True:
 		return errors.New("some of this trace's spans were damaged on disk, and are not in the export")
+	}
+	if !r.requests.Add(digest(found.raw)) {
+		return nil // a line brings the other traces that it is about, and they may have lines of their own
 	}
 	request, err := transcode([]byte(found.raw))
 	if err == nil {

@@ -2,6 +2,7 @@ package downloads_test
 
 import (
 	"bytes"
+	"encoding/csv"
 	"fmt"
 	"regexp"
 	"slices"
@@ -30,6 +31,18 @@ func withoutProject(reply []byte) string { return ofTheProject.ReplaceAllString(
 // linesOf gives an export's lines without their spans, in an order that doesn't depend on arrival.
 func linesOf(w *World) []string {
 	return slices.Sorted(strings.Lines(withoutProject(export(w, "no_spans=true"))))
+}
+
+// csvRowsOf gives the CSV export's rows, sorted, without the columns that an import doesn't keep.
+func csvRowsOf(t Failer, w *World) (rows []string) {
+	file := bytes.TrimPrefix(export(w, "format=csv"), []byte("\ufeff"))
+	records := Must(csv.NewReader(bytes.NewReader(file)).ReadAll())(t)
+	for _, cells := range records[1:] {
+		cells[slices.Index(records[0], "received_at")] = ""
+		cells[slices.Index(records[0], "author_id")] = ""
+		rows = append(rows, AsJSON(cells))
+	}
+	return slices.Sorted(slices.Values(rows))
 }
 
 func TestEverySpanOfEveryLibrarySurvivesTheRoundTrip(t *testing.T) {
@@ -203,8 +216,10 @@ func TestAnExportImportsAsTheSameProject(t *testing.T) {
 			lines := linesOf(w)
 
 			other := server.NewOrg(domain.NewID("org"))
-			importWhole(t, other, archive)
+			counts := importWhole(t, other, archive)
+			Equal(t, "the spans, and those there already", []int{counts.Spans, counts.KnownSpans}, []int{s.traces, 0})
 			Equal(t, "the export", linesOf(other), lines)
+			Equal(t, "the CSV export", csvRowsOf(t, other), csvRowsOf(t, w))
 			for _, name := range append(names, "better") {
 				Equal(t, "the figures of "+name, figuresOf(t, other, name), figuresOf(t, w, name))
 			}
@@ -270,6 +285,7 @@ func TestTheSampleDataKeepsItsMarkAndItsFigures(t *testing.T) {
 	other := w.NewOrg("other")
 	importWhole(t, other, export(w, ""))
 	Equal(t, "the export", linesOf(other), linesOf(w))
+	Equal(t, "the CSV export", csvRowsOf(t, other), csvRowsOf(t, w))
 	for _, usage := range DataOf[domain.NameUsages](t, w.Call(w.Lead, "GET /api/audit/names", "")).Names {
 		Equal(t, usage.Name, figuresOf(t, other, usage.Name), figuresOf(t, w, usage.Name))
 	}

@@ -183,6 +183,18 @@ func TestALangfuseTraceKeepsItsTagsAndItsOwnAnswer(t *testing.T) {
 	Equal(t, "by the id that it had", w.List(w.Lead, byOldID), []string{trace.ID})
 }
 
+func TestALangfuseCategoryIsOneScore(t *testing.T) {
+	w := NewWorld(t, SQLite)
+	importWhole(
+		t,
+		w,
+		[]byte(`{"id":"t","timestamp":"2026-03-01T09:00:00Z","name":"shop","input":"Hello","observations":[],
+		"scores":[{"id":"s","traceId":"t","name":"tone","dataType":"CATEGORICAL","stringValue":"warm","value":2}]}`),
+	)
+	scores := w.AllScores(domain.ScoreQuery{})
+	Equal(t, "the scores", []any{len(scores), scores[0].Name, scores[0].Value}, []any{1, "tone", domain.Category("warm")})
+}
+
 func TestACommentTooLongForAScoreIsKeptWholeAsANote(t *testing.T) {
 	w := NewWorld(t, SQLite)
 	long := strings.Repeat("é", 3000)
