@@ -14,6 +14,10 @@ func TestQuestion(t *testing.T) {
 
 		`{"value":"a \"b\"\n"}`:                                       "a \"b\"\n",
 		`{"value":{"context":"Notes","question":"Hi"}}`:               "Hi",
+		`{"value":{"id":7,"input":"Hi","instruction":"Shout"}}`:       "instruction: Shout, input: Hi",
+		`{"value":{"kwargs":{"task":"Shout","text":"Hi"}}}`:           "task: Shout, text: Hi",
+		`{"value":{"instruction":"","input":"Hi"}}`:                   "Hi",
+		`{"value":{"instructions":"Be brief","input":"Hi"}}`:          "Hi",
 		`{"value":{"args":["Hi"],"kwargs":{}}}`:                       "Hi",
 		`{"value":{"args":["<Agent>"],"kwargs":{"query":"Hi"}}}`:      "Hi",
 		`{"value":{"inputs":{"input":"Hi"}}}`:                         "Hi",

@@ -19,6 +19,10 @@ var (
 	}
 )
 
+// taskKeys say what to do with the question beside them. "instructions" isn't one: that is a
+// system prompt, which two releases may word differently for the same question.
+var taskKeys = []string{"instruction", "task"}
+
 // asideKeys are the fields beside an answer that repeat what it was made from, and say nothing of how it went.
 var asideKeys = []string{
 	"question", "query", "input", "inputs", "prompt", "context", "documents", "source_documents", "sources",
@@ -46,11 +50,34 @@ func questionIn(value node, depth int) string {
 	for _, key := range questionKeys {
 		if inner := fields.get(key); !isEmpty(inner) {
 			if found := questionIn(inner, depth+1); found != "" {
-				return found
+				return withTask(fields, key, found)
 			}
 		}
 	}
 	return outline(value)
+}
+
+// withTask puts before a question what is to be done with it, without which two requests would read as one.
+func withTask(fields object, questionKey, question string) string {
+	if questionKey == "messages" { // beside a chat, an instruction is its system prompt
+		return question
+	}
+	var parts []string
+	for _, key := range taskKeys {
+		if task := fields.get(key); key != questionKey && isString(task) && !isEmpty(task) {
+			parts = append(parts, key+": "+outline(task))
+		}
+	}
+	if len(parts) == 0 {
+		return question
+	}
+	return strings.Join(append(parts, questionKey+": "+question), ", ")
+}
+
+// IsAllAsked reports whether the Question of a JSON object leaves out none of its fields.
+func IsAllAsked(object []byte) bool {
+	value := nodeOf(object)
+	return len(fieldsOf(value)) == 1 || questionIn(value, 0) == outline(value)
 }
 
 // answerIn picks the answer out of an app's own data only if nothing beside it could
