@@ -60,13 +60,14 @@ func (s *sender) makeCriteria(ctx context.Context, criteria []placedCriterion) e
 	return nil
 }
 
-// nameScore gives a score a valid name, and its value the type that the name's criterion takes.
+// nameScore gives a score a valid name, and its value the type and the spelling that the name takes.
 func (s *sender) nameScore(ctx context.Context, score *domain.Judgement) (err error) {
 	if err := s.loadCriteria(ctx); err != nil {
 		return err
 	}
 	score.Name = s.names.validName(strings.TrimSpace(score.Name))
-	if criterion, exists := s.names.criteria[score.Name]; exists {
+	criterion, hasCriterion := s.names.criteria[score.Name]
+	if hasCriterion {
 		score.Value = fitted(score.Value, criterion)
 		score.DataType = ""
 		if err := criterion.Accept(score.Value); err != nil {
@@ -74,10 +75,16 @@ func (s *sender) nameScore(ctx context.Context, score *domain.Judgement) (err er
 		}
 	}
 	*score, err = score.Clean()
-	if err == nil {
-		s.names.noteValue(score.Name, score.Value)
+	if err != nil {
+		return err
 	}
-	return err
+	if s.isRecords && len(criterion.Categories) == 0 {
+		if err := s.respell(ctx, score); err != nil {
+			return err
+		}
+	}
+	s.names.noteValue(score.Name, score.Value)
+	return nil
 }
 
 func (n *scoreNames) validName(given string) string {

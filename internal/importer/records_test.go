@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -175,4 +176,60 @@ func TestOnlyAPreviewReadsPartOfALogThatIsNewestFirst(t *testing.T) {
 	row := preview.Rows[0]
 	Equal(t, "the preview", []any{len(preview.Problems), len(preview.Rows), row.Input, row.Output, len(row.Scores)},
 		[]any{0, 1, "Refund?", "No", 1})
+}
+
+func TestACategoryHasOneSpelling(t *testing.T) {
+	w := apitest.NewWorld(t, SQLite)
+	values := func(name string) (texts []string) {
+		for _, score := range w.AllScores(domain.ScoreQuery{Name: name}) {
+			texts = append(texts, score.Value.Text)
+		}
+		return slices.Sorted(slices.Values(texts))
+	}
+	ann := records.Label{Name: "How good", Field: "ann"}
+	bob := records.Label{Name: "How good", Field: "bob"}
+	importRecords(w, "a.csv", "input,ann,bob\nOne,Good,good\nTwo,Bad, BAD \n", ann, bob)
+	Equal(t, "the first in the file", values("how_good"), []string{"Bad", "Bad", "Good", "Good"})
+	Equal(t, "the criterion's categories", len(Must(w.Lead.Criteria(t.Context()))(t).Criteria[0].Categories), 2)
+
+	w.Chats(1, 1)
+	w.Score(w.Lead, 1, "ok", "Maybe")
+	importRecords(w, "b.csv", "input,ok\na,yes\nb,maybe\nc,YES\n", records.Label{Field: "ok"})
+	Equal(t, "the project's", values("ok"), []string{"Maybe", "Maybe", "yes", "yes"})
+
+	w.Score(w.Reviewer("Reviewer A"), 1, "ok", "MAYBE")
+	archive := w.Call(w.Lead, "GET /api/export?format=jsonl", "").Body
+	w = w.NewOrg("other")
+	importRecords(w, "all.jsonl", string(archive))
+	Equal(t, "an archive's", values("ok"), []string{"MAYBE", "Maybe", "Maybe", "yes", "yes"})
+}
+
+func TestEveryFieldOfAnInputCounts(t *testing.T) {
+	w := apitest.NewWorld(t, SQLite)
+	for file, each := range map[string]struct {
+		input []string
+		want  string
+	}{
+		"instruction,input,output\nShout,Hi,HI\n":        {nil, "instruction: Shout, input: Hi"},
+		"instruction,input,output\nName a colour,,Red\n": {nil, "Name a colour"},
+		"text,language,output\nHi,French,Salut\n":        {[]string{"text", "language"}, "text: Hi language: French"},
+	} {
+		options := importer.Options{Mapping: records.Mapping{Input: each.input}}
+		result := Must(importer.Run(t.Context(), w.Lead.Client, strings.NewReader(file), options))(t)
+		trace := Must(w.Lead.Traces(t.Context(), domain.TraceQuery{Filter: result.Filter}))(t).Traces[0]
+		Equal(t, file, *trace.InputPreview, each.want)
+	}
+}
+
+func TestANumberToFilterByKeepsItsSpelling(t *testing.T) {
+	w := apitest.NewWorld(t, SQLite)
+	ok := records.Label{Field: "ok", AuthorField: "rater"}
+	importRecords(w, "a.jsonl", `{"id": 3.0, "input": "One", "version": 2.0, "tags": [1.10], "ok": 1.0, "rater": 7.0}
+		{"id": 4, "input": "Two", "version": 2, "ok": true, "rater": 7}`, ok)
+	again := importRecords(w, "a.csv", "id,input,version,tags,ok,rater\n3,One,2.0,[1.10],1.0,7.0\n4,Two,2,,yes,7\n", ok)
+	Equal(t, "the CSV copy", again.Overlaps(), []string{"2 spans there already", "2 scores there already"})
+	one := w.List(w.Lead, domain.Filter{Q: "One"})
+	for _, query := range []map[string][]string{{"version": {"2.0"}}, {"tag": {"1.10"}}} {
+		Equal(t, fmt.Sprint(query), w.List(w.Lead, domain.DecodeFilter(query)), one)
+	}
 }

@@ -26,14 +26,18 @@ type sender struct {
 	isAdmin bool // false until it has been needed
 	names   scoreNames
 	finder  recordFinder
+
+	isRecords bool // whose labels were typed, where a download's are as a tool stored them
+	spellings spellings
 }
 
 func newSender(api *client.Client, options Options) *sender {
-	return &sender{api: api, options: options}
+	return &sender{api: api, options: options, spellings: newSpellings()}
 }
 
 func (s *sender) send(ctx context.Context, next *batch) error {
 	s.result.Format = next.format
+	s.isRecords = s.isRecords || len(next.layout.Fields) > 0
 	s.result.Skipped += next.skipped
 	for _, problem := range next.problems {
 		s.report(problem)

@@ -58,6 +58,7 @@ func (c *converter) giveLog(isWhole bool) error {
 		return errPartOfLog
 	}
 	orders := c.log.tieOrders()
+	c.log.timeline = timeline{} // it grows with the conversations, and sending them needs the memory
 	talk := &loggedTalk{converter: c}
 	for tied := range c.log.rows.ties() {
 		if c.isStopped() {

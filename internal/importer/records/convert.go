@@ -13,6 +13,7 @@ import (
 
 	"divergent/internal/domain"
 	"divergent/internal/importer/format"
+	"divergent/internal/ingest/genai"
 )
 
 // converter turns records into spans and scores.
@@ -101,16 +102,17 @@ func (c *converter) factsOf(r record) (known facts, err error) {
 
 // checkFilterable reports a value that is stored with its trace, but that no filter could find.
 func (c *converter) checkFilterable(attr field, r record) {
-	isTooLong := func(item value) bool { return !domain.FitsTrait(strings.TrimSpace(item.String())) }
+	isTooLong := func(item value) bool { return !domain.FitsTrait(strings.TrimSpace(textOf(item))) }
 	if slices.ContainsFunc(structured(attr.of(r)).Array(), isTooLong) {
 		c.out.Problem(r.place, fmt.Errorf("%s can't be filtered by here, since it has over %d characters",
 			attr.name, domain.MaxTraitLength))
 	}
 }
 
-// idIn reads 7.0 as 7, since a script writes a column of whole numbers that way once one of them is missing.
-func idIn(of field, r record) string {
-	text := of.text(r)
+func idIn(of field, r record) string { return withoutPoint(of.text(r)) }
+
+// withoutPoint reads 7.0 as 7, since a script writes a column of whole numbers that way once one of them is missing.
+func withoutPoint(text string) string {
 	whole, hasPoint := strings.CutSuffix(text, ".0")
 	if _, err := strconv.Atoi(whole); hasPoint && err == nil {
 		return whole
@@ -168,6 +170,20 @@ func contentOf(fields []field, r record) value {
 	return gjson.Parse(objectOf(members))
 }
 
+// withEveryField writes an input of several fields as text, if as an object it would be known by only one of them.
+// Lists, exports and Compare take an object's "question" or "text" for all that was asked.
+func (c *converter) withEveryField(input value) value {
+	if len(c.input) < 2 || !input.Exists() || genai.IsAllAsked([]byte(input.Raw)) {
+		return input
+	}
+	var paragraphs []string
+	input.ForEach(func(name, content value) bool {
+		paragraphs = append(paragraphs, name.Str+": "+textOf(content))
+		return true
+	})
+	return value{Type: gjson.String, Str: strings.Join(paragraphs, "\n\n")}
+}
+
 // canonical is content as ids go by it: the same however its JSON was indented.
 func canonical(content value) string {
 	if content.Type == gjson.JSON {
@@ -196,7 +212,7 @@ func (c *converter) takeExchange(r record) error {
 	}
 	trace := content.with(strconv.Itoa(same.number))
 	values := known.attributes.
-		withContent("input", input).
+		withContent("input", c.withEveryField(input)).
 		withContent("output", output).
 		with("session.id", known.session).
 		with(IDKey, known.id)

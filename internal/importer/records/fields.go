@@ -35,14 +35,11 @@ func (f field) of(r record) (found value) {
 	return found
 }
 
-// text is the field's value as short text: trimmed, and with 7.0 written as 7, since scripts turn one into the other.
+// text is the field's value as short text: trimmed, and with a number as it was written.
 func (f field) text(r record) string {
 	found := f.of(r)
 	if found.Type == gjson.String {
 		return strings.TrimSpace(found.Str)
-	}
-	if found.Type == gjson.Number {
-		return strings.TrimSuffix(found.Raw, ".0")
 	}
 	return found.Raw
 }

@@ -49,13 +49,14 @@ func newLabelReader(texts []string, isCommaDecimal bool) (reader labelReader) {
 			booleans++
 		case isNumber:
 			numbers++
-			if digits == "0" || digits == "1" {
+			if isBit(digits) {
 				bits++
 			}
 			reader.marks.learn(digits)
 		default:
-			words[text]++
-			commonest = max(commonest, words[text])
+			word := strings.ToLower(text)
+			words[word]++
+			commonest = max(commonest, words[word])
 		}
 	}
 	reader.marks.assume(isCommaDecimal)
@@ -89,8 +90,8 @@ func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) 
 		return domain.Category(text), nil
 	case l.dataType != domain.Numeric && isTruth:
 		return domain.Bool(truth), nil
-	case l.dataType == domain.Boolean && (text == "0" || text == "1"):
-		return domain.Bool(text == "1"), nil
+	case l.dataType == domain.Boolean && isBit(text):
+		return domain.Bool(withoutPoint(text) == "1"), nil
 	case l.dataType == domain.Boolean:
 		return domain.Value{}, fmt.Errorf("%q is not yes or no, as the others are", domain.Clip(text, 40))
 	case !isNumber:
@@ -99,6 +100,8 @@ func (l labelReader) read(text string, isJSONNumber bool) (domain.Value, error) 
 		return l.marks.number(digits, isPercent)
 	}
 }
+
+func isBit(text string) bool { return withoutPoint(text) == "0" || withoutPoint(text) == "1" }
 
 func mayBeCategory(text string) bool {
 	return strings.EqualFold(text, "none") || strings.EqualFold(text, "n/a")

@@ -50,7 +50,7 @@ func (l label) score(r record) (score format.Score, err error) {
 	}
 	score.Author = &domain.ImportedAuthor{Name: l.Author, Kind: domain.Person}
 	if l.author.isSet() {
-		score.Author.Name = l.author.text(r)
+		score.Author.Name = idIn(l.author, r)
 	}
 	if l.IsJudge {
 		score.Author.Kind = domain.Machine
@@ -95,7 +95,7 @@ func (c *converter) voices(r record) (texts []string) {
 	for _, each := range c.labels {
 		if each.name.isSet() || each.author.isSet() {
 			// As the server tells them apart.
-			texts = append(texts, format.ScoreName(each.name.text(r)), strings.ToLower(each.author.text(r)))
+			texts = append(texts, format.ScoreName(each.name.text(r)), strings.ToLower(idIn(each.author, r)))
 		}
 	}
 	return texts
@@ -105,7 +105,8 @@ func (c *converter) voices(r record) (texts []string) {
 func (c *converter) verdicts(r record) (texts []string) {
 	for _, each := range c.labels {
 		if !each.dates.field.isSet() {
-			texts = append(texts, each.value.text(r), each.comment.text(r))
+			verdict := strings.ToLower(withoutPoint(each.value.text(r)))
+			texts = append(texts, verdict, each.comment.text(r))
 		}
 	}
 	return texts

@@ -10,7 +10,7 @@ import (
 )
 
 // mostHeldBytes bounds the rows of a chat log that are in memory for one purpose.
-const mostHeldBytes = 16 << 20
+const mostHeldBytes = 8 << 20
 
 // heldBytes is about what a record takes in memory.
 func heldBytes(r record) int { return r.size() + 16*len(r.cells) + 200 }

@@ -61,7 +61,7 @@ func (a attributes) with(key, text string) attributes {
 func (a attributes) withList(key string, items []value) attributes {
 	list := &commonpb.ArrayValue{}
 	for _, item := range items {
-		list.Values = append(list.Values, textValue(item.String()))
+		list.Values = append(list.Values, textValue(textOf(item)))
 	}
 	return append(a, &commonpb.KeyValue{Key: key, Value: &commonpb.AnyValue{
 		Value: &commonpb.AnyValue_ArrayValue{ArrayValue: list},
