@@ -103,6 +103,16 @@ func (t *Trace) Only(places []int) *Trace {
 // Following prepares the spans again, for a trace that doesn't start as it was thought to.
 func (t *Trace) Following(earlier Earlier) *Trace { return t.again(t.Sent, earlier) }
 
+// Extending is Following for a trace that starts as was thought, but has had more parts since.
+// It runs while others wait to write, so it only compresses again. Any words that it repeats are merged in the index.
+func (t *Trace) Extending(earlier Earlier) *Trace {
+	fresh := *t
+	fresh.After = earlier
+	fresh.Content = Content{}
+	new(worker).compress(&fresh)
+	return &fresh
+}
+
 func (t *Trace) again(sent Sent, earlier Earlier) *Trace {
 	fresh := &Trace{Sent: sent, After: earlier, project: t.project, memory: t.memory}
 	new(worker).prepare(fresh)

@@ -11,6 +11,7 @@ import (
 	"divergent/internal/domain"
 	"divergent/internal/ingest"
 	"divergent/internal/ingest/writer"
+	"divergent/internal/store"
 	. "divergent/internal/testkit"
 	. "divergent/internal/testkit/apitest"
 )
@@ -58,6 +59,28 @@ func TestATraceCostsLittleMoreForComingInParts(t *testing.T) {
 		Equal(t, "stored about once", storedBytes(w) < len(history)*3/4, true)
 		for _, id := range []uint64{5, 0, 3} {
 			checkInput(w, 1, id+2, history[:3000+1000*id])
+		}
+	})
+}
+
+func TestPartsThatWerePreparedSideBySideStillBuildOnEachOther(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		history := noise(1, 8000)
+		endings := []string{"parcel", "refund", "voucher"}
+		var memory ingest.Memory
+		var batches []writer.Batch
+		for i, ending := range endings {
+			sent := Must(ingest.ReadTraces(Request(step(1, uint64(i+2), history+ending)), ingest.Refusals{}))(t)
+			batches = append(batches, writer.Batch{Traces: memory.PrepareAll(1, sent), Refused: ingest.Refusals{}})
+		}
+		Must(store.Write(ctx, w.Store, store.Server(1), store.NoLocksInBulk, func(tx *store.Tx) (struct{}, error) {
+			writer.AddSpans(tx, &memory, batches...)
+			return struct{}{}, nil
+		}))(t)
+		Equal(t, "stored about once", storedBytes(w) < len(history)*3/4, true)
+		for i, ending := range endings {
+			checkInput(w, 1, uint64(i+2), history+ending)
+			Equal(t, ending, w.List(w.Lead, domain.Filter{Q: ending}), TraceIDs(1))
 		}
 	})
 }

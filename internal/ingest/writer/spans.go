@@ -122,9 +122,11 @@ func (w *spanWriter) follow(trace *growingTrace, sent *ingest.Trace) *ingest.Tra
 	if !trace.startsWith(earlier.Base) {
 		earlier = ingest.Earlier{}
 	}
-	// Parts that were prepared side by side didn't know of each other.
-	if !trace.startsWith(sent.After.Base) || len(earlier.Sums) > len(sent.After.Sums) {
+	if !trace.startsWith(sent.After.Base) {
 		sent = sent.Following(earlier)
+	} else if len(earlier.Sums) > len(sent.After.Sums) {
+		// Parts that were prepared side by side didn't know of each other.
+		sent = sent.Extending(earlier)
 	}
 	isAllSoFar := trace.Packed && len(earlier.Sums) == len(trace.sums)
 	if !sent.ExpectsMore() {
