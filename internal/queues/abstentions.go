@@ -49,7 +49,7 @@ func (r *reviewer) dropAbstention(item *itemRow, name string) {
 func AbstentionsOn(tx *store.Tx, keys ...int64) []domain.Abstention {
 	wanted := tx.Visible().And(`s.trace IN (?)`, db.In(keys))
 	return db.All(tx, scanAbstention, `SELECT s.trace_id, s.part, s.name, s.comment, s.queue, s.updated_at,
-			k.id, k.name, k.kind
+			k.id, k.name, k.kind, k.imported
 		FROM abstentions s JOIN authors k ON k.id = s.author
 		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.author, s.queue`, wanted.Args...)
 }
@@ -58,7 +58,7 @@ func scanAbstention(row db.Row) (said domain.Abstention, err error) {
 	var part, comment string
 	var updated int64
 	err = row.Scan(&said.TraceID, &part, &said.Name, &comment, &said.QueueID, &updated,
-		&said.Author.ID, &said.Author.Name, &said.Author.Kind)
+		&said.Author.ID, &said.Author.Name, &said.Author.Kind, &said.Author.Imported)
 	said.SpanID = domain.TracePart(part).SpanID()
 	said.SessionID = domain.TracePart(part).SessionID()
 	said.OtherTraceID = domain.TracePart(part).OtherTraceID()

@@ -15,11 +15,11 @@ func CorrectionsOn(tx *store.Tx, keys ...int64) []domain.Correction {
 		var span string
 		var updated int64
 		err = row.Scan(&correction.TraceID, &span, &correction.Text, &updated, &correction.Author.ID,
-			&correction.Author.Name, &correction.Author.Kind)
+			&correction.Author.Name, &correction.Author.Kind, &correction.Author.Imported)
 		correction.SpanID = domain.Optional(span)
 		correction.UpdatedAt = store.TimeOf(updated)
 		return correction, err
-	}, `SELECT s.trace_id, s.part, s.answer, s.updated_at, k.id, k.name, k.kind
+	}, `SELECT s.trace_id, s.part, s.answer, s.updated_at, k.id, k.name, k.kind, k.imported
 		FROM corrections s JOIN authors k ON k.id = s.author
 		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.part, s.author`, wanted.Args...)
 }

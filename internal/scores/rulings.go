@@ -24,7 +24,7 @@ func RulingsAbout(tx *store.Tx, target store.Target) []domain.Ruling {
 func rulingsWhere(tx *store.Tx, index string, rows *store.Conditions) []domain.Ruling {
 	wanted := tx.Visible().And(rows.SQL(), rows.Args...)
 	return db.All(tx, scanRuling, `SELECT s.trace_id, s.part, s.name, s.data_type, s.number, s.category, s.comment,
-			s.updated_at, k.id, k.name, k.kind
+			s.updated_at, k.id, k.name, k.kind, k.imported
 		FROM rulings s `+index+` JOIN authors k ON k.id = s.author
 		WHERE `+wanted.SQL()+` ORDER BY s.updated_at, s.name, s.part`, wanted.Args...)
 }
@@ -34,7 +34,7 @@ func scanRuling(row db.Row) (ruling domain.Ruling, err error) {
 	var comment string
 	var updated int64
 	err = row.Scan(&ruling.TraceID, &part, &ruling.Name, &ruling.DataType, &ruling.Value.Number, &ruling.Value.Text,
-		&comment, &updated, &ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind)
+		&comment, &updated, &ruling.Author.ID, &ruling.Author.Name, &ruling.Author.Kind, &ruling.Author.Imported)
 	ruling.SpanID = part.SpanID()
 	ruling.SessionID = part.SessionID()
 	ruling.OtherTraceID = part.OtherTraceID()

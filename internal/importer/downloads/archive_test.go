@@ -220,6 +220,13 @@ func TestAnExportImportsAsTheSameProject(t *testing.T) {
 			Equal(t, "the spans, and those there already", []int{counts.Spans, counts.KnownSpans}, []int{s.traces, 0})
 			Equal(t, "the export", linesOf(other), lines)
 			Equal(t, "the CSV export", csvRowsOf(t, other), csvRowsOf(t, w))
+			again := string(export(other, ""))
+			Equal(
+				t,
+				"authors marked as imported",
+				strings.Count(again, `"imported":true`),
+				strings.Count(again, `"author":{`),
+			)
 			for _, name := range append(names, "better") {
 				Equal(t, "the figures of "+name, figuresOf(t, other, name), figuresOf(t, w, name))
 			}

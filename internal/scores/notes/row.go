@@ -20,8 +20,24 @@ func scanRow(scanned db.Row) (*row, error) {
 	var note row
 	var span, replyTo, question, quote string
 	var created, updated int64
-	err := scanned.Scan(&note.trace, &note.thread, &note.Key, &note.ID, &note.TraceID, &span, &replyTo, &question,
-		&created, &updated, &quote, &note.Text, &note.Author.ID, &note.Author.Name, &note.Author.Kind)
+	err := scanned.Scan(
+		&note.trace,
+		&note.thread,
+		&note.Key,
+		&note.ID,
+		&note.TraceID,
+		&span,
+		&replyTo,
+		&question,
+		&created,
+		&updated,
+		&quote,
+		&note.Text,
+		&note.Author.ID,
+		&note.Author.Name,
+		&note.Author.Kind,
+		&note.Author.Imported,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +53,7 @@ func scanRow(scanned db.Row) (*row, error) {
 func load(tx *store.Tx, wanted *store.Conditions, keys ...int64) []*row {
 	wanted.And(`s.trace IN (?)`, db.In(keys))
 	found := db.All(tx, scanRow, `SELECT s.trace, s.thread, s.own_key, s.id, s.trace_id, s.part, s.reply_to, s.question,
-			s.created_at, s.updated_at, s.quote, s.body, k.id, k.name, k.kind
+			s.created_at, s.updated_at, s.quote, s.body, k.id, k.name, k.kind, k.imported
 		FROM notes s JOIN authors k ON k.id = s.author WHERE `+wanted.SQL()+` ORDER BY s.trace, s.id`, wanted.Args...)
 	if len(found) == 0 {
 		return nil
