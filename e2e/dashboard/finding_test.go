@@ -119,3 +119,22 @@ func TestAResultOpensOnItsPassage(t *testing.T) {
 	b.holds("#find", "impounded")
 	b.highlighted("found", "The parcel was ", "impounded")
 }
+
+func TestAMatchInACommentOpensThePageThatShowsIt(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	m.send(longChat(2)...)
+	m.score(m.reviewer("Reviewer A").Secret, 1, "correct", domain.Bool(false), "It hides the seizure.")
+	ofSession := domain.SessionJudgement{
+		Session: "chat", Name: "correct", Value: domain.Bool(false), Comment: "It ends in a quarrel.",
+	}
+	testkit.Must(m.Client(m.reviewer("Reviewer B").Secret).SetSessionScore(t.Context(), ofSession))(t)
+	b := m.leadTab()
+	for _, list := range []string{"/traces", "/sessions"} {
+		for word, before := range map[string]string{"seizure": "hides the ", "quarrel": "ends in a "} {
+			b.open(list + "?q=" + word)
+			b.click("[data-row-link]")
+			b.highlighted("passage", before, word)
+		}
+	}
+}

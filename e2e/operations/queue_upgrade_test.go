@@ -55,11 +55,11 @@ func TestAStoredRuleGoesOnSearchingOnlyOwnText(t *testing.T) {
 	testkit.OnBothEngines(t, func(t *testing.T, engine testkit.Engine) {
 		database, recorded := restore(t, "testdata/format-1.zip", engine)
 		withSQL(t, database, func(pool *sql.DB) {
-			const rule = `"rule":{"filter":{"q":"\"filter\":{\"q\": refund","errors":true},"max_items":1}`
+			const rule = `"rule":{"filter":{"q":"\"filter\":{\"q\": 4* refund","errors":true},"max_items":1}`
 			testkit.Must(pool.Exec(`UPDATE queues SET settings = replace(settings, '"rule":null', '` + rule + `')`))(t)
 		})
 		lead := testkit.Serve(t, database, keepForGood...).Client(recorded.Key)
 		testkit.Equal(t, "the rule", testkit.Must(lead.Queues(t.Context()))(t).Queues[0].Rule.Filter,
-			domain.Filter{Q: `"filter":{"q": refund`, QIn: domain.OwnText, Errors: true})
+			domain.Filter{Q: `"filter":{"q": 4  refund`, QIn: domain.OwnText, Errors: true})
 	})
 }

@@ -29,7 +29,7 @@ type format struct {
 // formats starts with format 1. Never change one that has been released.
 var formats = []format{
 	{scripts: "migrations/0001_initial.sql"},
-	{scripts: "migrations/0002/*.sql", steps: []func(context.Context, *sql.Tx) error{splitLogins}},
+	{scripts: "migrations/0002/*.sql", steps: []func(context.Context, *sql.Tx) error{splitLogins, unstarRules}},
 }
 
 // migrate brings the schema up to date. Any number of servers may start at once.

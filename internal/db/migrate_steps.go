@@ -5,6 +5,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"regexp"
 	"strings"
 )
 
@@ -24,6 +25,24 @@ func splitLogins(ctx context.Context, tx *sql.Tx) error {
 	}
 	_, err = tx.ExecContext(ctx, `DROP TABLE api_keys`)
 	return err
+}
+
+// ownWords finds a stored rule's q, as 8-finding.sql leaves it.
+var ownWords = regexp.MustCompile(`"q_in":"own","q":"(\\.|[^"\\])*"`)
+
+// unstarRules makes a space of each * in a rule's q. In format 1 it only parted words, as in "4* hotel".
+func unstarRules(ctx context.Context, tx *sql.Tx) error {
+	starred, err := textByID(ctx, tx, `SELECT id, settings FROM queues WHERE settings LIKE '%*%'`)
+	if err != nil {
+		return err
+	}
+	for id, settings := range starred {
+		unstarred := ownWords.ReplaceAllStringFunc(settings, strings.NewReplacer("*", " ").Replace)
+		if _, err := tx.ExecContext(ctx, `UPDATE queues SET settings = $1 WHERE id = $2`, unstarred, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // textByID reads a query whose columns are an id and a text.

@@ -166,6 +166,7 @@ func (w *worker) loaderOf(records []block.Record) func(int) *otlp.Span {
 func ReadContent(summary *rollup.Summary, words *search.Gatherer, rows []rollup.Row, load func(int) *otlp.Span) {
 	own := summary.PickContent(rows, load)
 	words.AddOwn(own.Input)
+	words.AddOwn(own.Question)
 	words.AddOwn(own.Output)
 	for i := range rows {
 		words.AddSpan(load(i))

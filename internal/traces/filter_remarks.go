@@ -136,6 +136,7 @@ func (r *remarkSearch) matchesIn(tx *store.Tx, keys []int64) map[int64]*domain.M
 		if match, found := r.wording.Find(each.text); found {
 			match.Where = each.where
 			match.SpanID = each.part.SpanID()
+			match.SessionID = each.part.SessionID()
 			matches[each.trace] = &match
 		}
 	}

@@ -39,7 +39,14 @@ func (r *SpanReader) eachOwnText(visit textVisitor) bool {
 		return false
 	}
 	output := r.Load(r.trace.Output.Span)
-	return output == nil || visit(output.row.ID, domain.InOutput, rollup.OutputText(&output.Span))
+	if output == nil {
+		return true
+	}
+	showsItsQuestion := r.trace.InputPreview() != r.trace.Input.Value
+	if showsItsQuestion && !visit(output.row.ID, domain.InInput, rollup.InputText(&output.Span)) {
+		return false
+	}
+	return visit(output.row.ID, domain.InOutput, rollup.OutputText(&output.Span))
 }
 
 // eachText visits the text of every span.
@@ -63,21 +70,26 @@ type reading struct {
 	onlyForPassage bool
 }
 
-const maxBytesForPassage = 1 << 20
+// How far to look for a passage. Passing over a text that an agent resent costs far less than reading it.
+const (
+	mostReadForPassage   = 1 << 20
+	mostPassedForPassage = 16 << 20
+)
 
 // match reads the trace until it has found all of a query. The passage is the first
 // that it found, and the trace's own input and output are read first.
 func (r *SpanReader) match(query search.Query, how reading) (first *domain.Match, isMatch bool) {
 	matcher := query.Matcher()
-	bytesRead := 0
+	bytesPassed := 0
 	visit := func(span rollup.SpanID, where domain.MatchPlace, text string) bool {
 		passage, found := matcher.Read(text)
 		if found && first == nil {
 			first = &passage
 			first.SpanID, first.Where = new(span.String()), where
 		}
-		bytesRead += len(text)
-		hasReadEnough := how.onlyForPassage && (first != nil || bytesRead > maxBytesForPassage)
+		bytesPassed += len(text)
+		isFarIn := matcher.BytesRead() > mostReadForPassage || bytesPassed > mostPassedForPassage
+		hasReadEnough := how.onlyForPassage && (first != nil || isFarIn)
 		return !matcher.IsDone() && !hasReadEnough
 	}
 	if r.eachOwnText(visit) && !how.onlyOwn {

@@ -64,6 +64,35 @@ func TestASearchSaysWhereItMatched(t *testing.T) {
 	})
 }
 
+func TestASearchFindsWhatTheListShows(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		root := Span{Trace: 1, ID: 9, Name: "run", Attributes: Attributes{"langfuse.trace.name": "checkout"}}
+		classify, answer := Chat(1, "Classify the intent", "refund"), Chat(1, "Where is my parcel?", "On its way.")
+		classify.Parent = root.ID
+		answer.Parent, answer.ID = root.ID, 2
+		answer.Start, answer.End = time.Second, 2*time.Second
+		w.SendSpans(root, classify, answer)
+		listed := Must(w.Lead.Traces(ctx, domain.TraceQuery{}))(t).Traces[0]
+		Equal(t, "the row", []string{listed.Name, *listed.InputPreview}, []string{"checkout", "Where is my parcel?"})
+		Equal(t, "by its name", w.List(w.Lead, domain.Filter{Q: "checkout"}), TraceIDs(1))
+		Equal(t, "by its question", w.List(w.Lead, domain.Filter{Q: "parcel", QIn: domain.OwnText}), TraceIDs(1))
+	})
+}
+
+func TestAResentHistoryDoesNotHideThePassage(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		spans := []Span{Chat(1, "Question", "Answer")}
+		for step := range uint64(40) {
+			spans = append(spans, Span{Trace: 1, ID: step + 2, Parent: 1, Name: "step", Attributes: Attributes{
+				"gen_ai.input.messages": Messages("user", strings.Repeat("filler ", 10000), "user", fmt.Sprint("turn", step)),
+			}})
+		}
+		w.SendSpans(spans...)
+		found := Must(w.Lead.Traces(ctx, domain.TraceQuery{Filter: domain.Filter{Q: "turn39"}}))(t).Traces[0]
+		Equal(t, "the passage", domain.OrZero(found.Match).Text, "turn39")
+	})
+}
+
 // library is a model of the stored traces: the texts of each one's spans.
 type library map[uint64][]string
 

@@ -38,6 +38,7 @@ type SessionList struct {
 }
 
 // sessionURL opens a session at the turn that matched or, failing that, the first that has the words.
+// A comment on one turn is shown only on that turn's own page.
 func (l SessionList) sessionURL(session domain.ListedSession) string {
 	query := url.Values{"id": {session.ID}}
 	if here := l.with("before", l.Before); here != l.path() {
@@ -45,6 +46,14 @@ func (l SessionList) sessionURL(session domain.ListedSession) string {
 	}
 	if session.Match == nil {
 		return layout.URL(l.path(), query, "q", l.Filter.Q)
+	}
+	if match := session.Match; match.Where == domain.InComment && match.SessionID == nil {
+		return layout.URL(
+			"/traces/"+match.TraceID,
+			withMatch(url.Values{}, &match.Match),
+			"span",
+			domain.OrZero(match.SpanID),
+		)
 	}
 	return layout.URL(l.path(), withMatch(query, matchOf(session)), "turn", session.Match.TraceID)
 }

@@ -9,6 +9,8 @@ import (
 	"divergent/internal/ingest/otlp"
 )
 
+const langfuseTraceName = "langfuse.trace.name"
+
 // langfuse is the convention of Langfuse's SDKs.
 var langfuse = convention{
 	keys: factKeys{
@@ -17,7 +19,7 @@ var langfuse = convention{
 		sessionID:     {"langfuse.session.id"},
 		userID:        {"langfuse.user.id"},
 		environment:   {"langfuse.environment"},
-		traceName:     {"langfuse.trace.name"},
+		traceName:     {langfuseTraceName},
 		marker:        {langfuseLevel, langfuseUsage},
 	},
 	contentKeys: []string{

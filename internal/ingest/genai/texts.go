@@ -21,6 +21,7 @@ func EachText(span *otlp.Span, visit func(where domain.MatchPlace, text string) 
 	}
 	texts.where = domain.InName
 	texts.offer(span.Name)
+	texts.offer(text(span.Attributes.Get(langfuseTraceName)))
 }
 
 type textVisitor struct {

@@ -16,6 +16,7 @@ const previewLength = 200
 // Text is what a trace was asked, and its final answer.
 type Text struct {
 	Input, Output string
+	Question      string // what the model call that gave the output was asked, if one did
 }
 
 // Whose content stands for the trace's, weakest first.
@@ -56,7 +57,8 @@ func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text
 		return outputOf(load(i))
 	})
 	if s.Output.Rank == rankModel {
-		s.Output.Question = s.questionAnswered(rows, load)
+		text.Question = s.questionAnswered(text, rows, load)
+		s.Output.Question = preview(text.Question)
 	}
 	return text
 }
@@ -64,13 +66,12 @@ func (s *Summary) PickContent(rows []Row, load func(index int) *otlp.Span) (text
 // isStep reports whether the row is of a kind, and isn't the whole trace.
 func (r *Row) isStep(kind domain.SpanKind) bool { return r.Kind == kind && r.Parent != 0 }
 
-// questionAnswered is the preview of what the span that gave the output was asked.
-func (s *Summary) questionAnswered(rows []Row, load func(index int) *otlp.Span) string {
+// questionAnswered is what the span that gave the output was asked.
+func (s *Summary) questionAnswered(text Text, rows []Row, load func(index int) *otlp.Span) string {
 	if s.Output.Span == s.Input.Span {
-		return s.Input.Value
+		return text.Input
 	}
-	asked := InputText(load(slices.IndexFunc(rows, func(row Row) bool { return row.ID == s.Output.Span })))
-	return preview(asked)
+	return InputText(load(slices.IndexFunc(rows, func(row Row) bool { return row.ID == s.Output.Span })))
 }
 
 // InputPreview is the question to show beside the output's preview. That is the trace's input, unless the

@@ -28,6 +28,10 @@ func holds(text, folded string) bool {
 	if strings.Contains(Fold(text), folded) {
 		return true
 	}
+	if !strings.Contains(text, `\`) {
+		return false
+	}
 	// Inside JSON, quotes are escaped, and Python escapes all but ASCII.
-	return strings.Contains(text, `\`) && strings.Contains(Fold(genai.Readable(text)), folded)
+	plain, _ := unescaped(text)
+	return strings.Contains(Fold(genai.Readable(text)), folded) || strings.Contains(Fold(plain), folded)
 }

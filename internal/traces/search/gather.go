@@ -81,6 +81,13 @@ func (g *Gatherer) Take() postings.Terms {
 }
 
 func (g *Gatherer) add(text string, flag uint64) {
+	g.addWords(text, flag)
+	if plain, hasEscapes := unescaped(text); hasEscapes {
+		g.addWords(plain, flag)
+	}
+}
+
+func (g *Gatherer) addWords(text string, flag uint64) {
 	words := &g.words
 	var previous neighbour
 	for words.reset(normal(text)); words.next(); {

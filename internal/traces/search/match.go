@@ -14,9 +14,10 @@ import (
 
 // Matcher reads texts one after another, until each clause of a query has been found in one of them.
 type Matcher struct {
-	waiting []progress
-	words   scanner
-	read    postings.Table // the hashes of the texts, which an agent's history repeats
+	waiting   []progress
+	words     scanner
+	read      postings.Table // the hashes of the texts, which an agent's history repeats
+	bytesRead int
 }
 
 // progress is a clause that is yet to be found, with the places where its phrase may have begun.
@@ -51,6 +52,20 @@ func (m *Matcher) Read(text string) (first domain.Match, found bool) {
 	if _, isNew := m.read.Add(xxhash.Sum64String(text)); !isNew {
 		return first, false
 	}
+	m.bytesRead += len(text)
+	first, found = m.readWords(text)
+	if plain, hasEscapes := unescaped(text); hasEscapes {
+		if passage, isThere := m.readWords(plain); !found {
+			return passage, isThere
+		}
+	}
+	return first, found
+}
+
+// BytesRead leaves out the texts that it had read before.
+func (m *Matcher) BytesRead() int { return m.bytesRead }
+
+func (m *Matcher) readWords(text string) (first domain.Match, found bool) {
 	for i := range m.waiting {
 		m.waiting[i].begun = m.waiting[i].begun[:0] // a phrase lies within one text
 	}

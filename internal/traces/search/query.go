@@ -154,23 +154,31 @@ func formsOf(word string) []string {
 	first := []rune(word)[0]
 	switch {
 	case unicode.Is(unicode.Arabic, first):
-		forms = append(forms, withParticles(word, "و", "ف", "ب", "ك", "ل", "ال", "وال", "بال", "فال", "كال", "لل")...)
 		if stem, isDefinite := strings.CutPrefix(word, "ال"); isDefinite {
-			forms = append(forms, "لل"+stem)
+			forms = append(withParticles(forms, "ب", "ك"), "لل"+stem)
+		} else {
+			forms = withParticles(forms, "ب", "ك", "ل", "ال", "بال", "كال", "لل")
 		}
+		forms = withParticles(forms, "و", "ف")
 	case unicode.Is(unicode.Hebrew, first):
-		forms = append(forms, withParticles(word, "ו", "ה", "ב", "ל", "מ", "כ", "ש", "וה", "מה", "שה")...)
+		forms = withParticles(forms, "ה", "ב", "ל", "מ", "כ", "מה")
+		forms = withParticles(forms, "ש", "כש")
+		forms = withParticles(forms, "ו")
 	case len(word) >= minPrefixBytes && unicode.IsLetter(first):
 		forms = append(forms, pluralOf(word))
 	}
 	return forms
 }
 
-func withParticles(word string, particles ...string) (forms []string) {
-	for _, particle := range particles {
-		forms = append(forms, particle+word)
+// withParticles adds to some forms each of them with each particle in front.
+func withParticles(forms []string, particles ...string) []string {
+	all := slices.Clone(forms)
+	for _, form := range forms {
+		for _, particle := range particles {
+			all = append(all, particle+form)
+		}
 	}
-	return forms
+	return all
 }
 
 func pluralOf(word string) string {

@@ -61,6 +61,22 @@ func TestWhatAQueryFinds(t *testing.T) {
 	}
 }
 
+func TestAWordIsFoundWhateverIsJoinedToItsFront(t *testing.T) {
+	for text, queries := range map[string][]string{
+		`{'note': 'held\nimpounded\xa0today'}`:                 {"impounded", "today", `"held impounded"`},
+		`Result: {"a": "\u5927\u96ea caf\u00e9 \ud83c\udf89"}`: {"大雪", "café", "🎉"},
+		`C:\new\users\table \ud83c \u12 \`:                     {"new", "users", "table"},
+		"ובבית ולהזמנה כשהלקוח":                                {"בית", "הזמנה", "לקוח"},
+		"وبالطلب وللعميل":                                      {"طلب", "الطلب", "عميل", "العميل"},
+	} {
+		for _, typed := range queries {
+			if !finds(t, typed, text) {
+				t.Errorf("%s doesn't find %s", typed, text)
+			}
+		}
+	}
+}
+
 func TestAShortPrefixIsRefused(t *testing.T) {
 	_, err := search.Parse("order re*")
 	testkit.Equal(t, "error", err, search.ErrShortPrefix)
@@ -110,6 +126,7 @@ func TestTheIndexRulesOutNearlyEveryTextWithTwoCommonWordsApart(t *testing.T) {
 
 func FuzzTheIndexAgreesWithTheText(f *testing.F) {
 	f.Add(`"a b" ab* Ab1`, "a b abc xAb1 ﬁ 東京")
+	f.Add(`"a b"`, `a\nb \ud83c\udf89 \x`)
 	f.Fuzz(func(t *testing.T, typed, text string) { finds(t, typed, text) })
 }
 
