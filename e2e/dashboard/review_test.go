@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/playwright-community/playwright-go"
+
 	"divergent/internal/domain"
 	"divergent/internal/testkit"
 )
@@ -222,6 +224,21 @@ func TestKeysAfterTabFromATypedNumberAnswerTheNextQuestions(t *testing.T) {
 	b := m.reviewing(m.addQueue(domain.QueueChange{Criteria: &criteria}), m.LeadKey)
 	b.press("4", "Tab", "y", "2", "Control+Enter")
 	m.stored("quality=4", "correct=true", "helpfulness=2")
+}
+
+func TestAKeyPressedWhileSubmitWaitsForANoteChangesNoAnswer(t *testing.T) {
+	m := newTeam(t)
+	m.sendQuestions(2)
+	b := m.reviewing(m.addQueue(domain.QueueChange{}), m.LeadKey)
+	held := make(chan playwright.Route, 1)
+	b.check(b.Route("**/traces/*/notes", func(route playwright.Route) { held <- route }))
+	b.press("y", "4", "2", "w")
+	b.write("Unhelpful")
+	b.press("Escape", "Control+Enter")
+	route := <-held
+	b.press("1", "n")
+	b.check(route.Continue())
+	m.stored("correct=true", "helpfulness=4", `tone="curt"`)
 }
 
 func TestAmendingFromAStalePageKeepsNewerWork(t *testing.T) {

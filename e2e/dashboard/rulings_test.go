@@ -52,7 +52,9 @@ func TestControlEnterRulesATypedValueAndMovesOn(t *testing.T) {
 	b.sees("main", "Type a value, and Ctrl+Enter rules and moves on")
 	b.press("4", "Enter", ".", "5") // what is typed on after Enter stays in the field
 	b.holds(".dispute:nth-of-type(1) .typed", "4.5")
-	b.press("Control+Enter", "3", "Control+Enter", "-", "2", "Control+Enter")
+	b.press("Control+Enter", "3")
+	b.holds(".dispute:nth-of-type(2) .typed:focus", "3")
+	b.press("Control+Enter", "-", "2", "Control+Enter")
 	b.sees("main", "Open (0)")
 	testkit.Equal(t, "the rulings", m.ruledValues("quality"), []string{"4.5", "3", "-2"})
 

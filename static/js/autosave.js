@@ -51,7 +51,7 @@ on("click", `${FORM} [type=radio]`, (/** @type {HTMLInputElement} */ radio) => {
 
 on("submit", FORM, (form, event) => {
   event.preventDefault();
-  use(form).save();
+  use(form).submit();
 });
 
 on("click", `${FORM} [data-clear]`, (button) => use(button).delete());

@@ -1,7 +1,7 @@
 // The keyboard map. A control names its own key with data-key; the rest is here.
 import { undo } from "./autosave.js";
 import { all, one, reveal } from "./dom.js";
-import { answer, comment, leaveField, moveQuestion } from "./questions.js";
+import { answer, comment, leaveField, moveQuestion, typeNext } from "./questions.js";
 import { isAdvancing } from "./review.js";
 import { currentRow, moveRow } from "./rows.js";
 import { activeTree } from "./selection.js";
@@ -80,7 +80,8 @@ function submit(target) {
   const dialog = one("dialog[open]");
   if (dialog && !dialog.contains(form)) return true; // the form is out of sight
   if (!form) return goOn();
-  if ("autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target); // which saves it
+  if ("autosave" in form.dataset && target.matches(".typed")) typeNext(target); // leaving a field saves it
+  else if ("autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target);
   else form.requestSubmit();
   return true;
 }

@@ -140,6 +140,17 @@ export function leaveField(field) {
 }
 
 /**
+ * Leaves a typed value. If that leads to another row, the next value is typed too: as keys, its digits would each rule.
+ * @param {HTMLElement} field
+ */
+export function typeNext(field) {
+  const row = currentRow();
+  leaveField(field);
+  const next = current();
+  if (next && currentRow() !== row) startTyping(next);
+}
+
+/**
  * Tab from a typed answer lands on the same question's other controls, but the next key is meant for the next question.
  * @param {HTMLElement} question
  * @param {Event} event

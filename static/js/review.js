@@ -5,9 +5,11 @@ import { succeeded } from "./requests.js";
 
 /** The request that will show the next item. @type {HtmxContext | undefined} */
 let advancing;
+/** Whether that request waits for something else to be saved. */
+let isWaiting = false;
 let showsSpans = false;
 
-export const isAdvancing = () => advancing !== undefined;
+export const isAdvancing = () => advancing !== undefined || isWaiting;
 
 /** @param {HtmxContext} context */
 const advances = (context) => "advances" in context.sourceElement.dataset;
@@ -15,9 +17,11 @@ const advances = (context) => "advances" in context.sourceElement.dataset;
 onHtmx("config:request", async (context, event) => {
   if (!advances(context) || !isHeldBack()) return;
   event.preventDefault();
-  if (advancing) return;
+  if (isAdvancing()) return;
   const source = context.sourceElement;
+  isWaiting = true;
   const isSaved = await mayLeave();
+  isWaiting = false;
   if (!isSaved || !source.isConnected) return;
   if (source instanceof HTMLFormElement) source.requestSubmit();
   else source.click();
@@ -30,7 +34,7 @@ onHtmx("before:request", (context) => {
 // An answer changed now would be neither in this review nor in the next.
 for (const type of ["click", "beforeinput"]) {
   on(type, "#rubric .question, .review .expected", (_, event) => {
-    if (advancing) event.preventDefault();
+    if (isAdvancing()) event.preventDefault();
   });
 }
 

@@ -73,6 +73,11 @@ export class Saver {
     if (this.failure?.code !== "conflict") this.save();
   }
 
+  /** Enter commits its field, and then submits. A second save would take along whatever is typed on meanwhile. */
+  submit() {
+    if (!this.isSaving || this.touched.size > 0) this.save();
+  }
+
   /** The fields keep their values until the server has deleted them. */
   delete() {
     this.isDeleting = true;

@@ -969,7 +969,7 @@ func sendBack(p QueuePage, item domain.ItemStatus, handled []domain.Author) temp
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 67, "</select></label> <label class=\"field\"><span>Note</span> <textarea name=\"reason\" rows=\"3\" dir=\"auto\"></textarea> <small>It waits for them. Their scores stay until they submit again, or you give it to someone else.</small></label>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 67, "</select></label> <label class=\"field\"><span>Note</span> <textarea name=\"reason\" rows=\"3\" dir=\"auto\" autofocus></textarea> <small>It waits for them. Their scores stay until they submit again, or you give it to someone else.</small></label>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -146,7 +146,14 @@ func (q Question) placeholder() string {
 	if q.Criterion != nil {
 		return strings.TrimPrefix(q.Criterion.Accepts(), "a number ")
 	}
-	return layout.Pick(len(q.choices()) > 0, "other…", "a number or a word")
+	switch {
+	case len(q.choices()) > 0:
+		return "other…"
+	case q.inRubric && q.DataType == domain.Numeric:
+		return "a number"
+	default:
+		return "a number or a word"
+	}
 }
 
 func (q Question) hasDescriptions() bool {
