@@ -35,14 +35,17 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 	page.Frame = frame
 	page.Query = domain.CompareQuery{
 		By: cmp.Or(v.text("by"), "version"), A: v.text("a"), B: v.text("b"),
-		Judge: v.text("judge"), Match: v.text("match"), LowerIsBetter: v.text("lower_is_better") != "",
+		Judge: v.text("judge"), Match: v.text("match"),
 		Changed: domain.Verdict(v.text("changed")), After: v.text("after"),
 	}
-	page.Tolerance = v.text("tolerance")
+	page.Tolerance = v.chosen("tolerance")
 	page.Query.MeasureQuery, page.Categories, err = v.measureQuery(frame.Query.AuditScope)
 	if err != nil {
 		return page, err
 	}
+	// The box sends the category that it was ticked for, so that it doesn't hold for the next one.
+	less := v.chosen("lower_is_better")
+	page.Query.LowerIsBetter = less == "true" || (less != "" && less == page.Query.Value)
 	page.Asked = page.Query
 	page.Choices, err = v.api.CompareChoices(v.ctx, frame.Query.AuditScope)
 	if err != nil || page.Query.A != "" || page.Query.B != "" {
@@ -53,7 +56,7 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 
 // compare gets the page's result. Unless the visitor chose whose scores count, it is people's if both sides have some.
 func (v *Visit) compare(page *audit.Comparison) error {
-	tolerance, err := v.number("tolerance")
+	tolerance, err := numberIn("tolerance", page.Tolerance)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 // number reads an optional number from a form.
-func (v *Visit) number(field string) (*float64, error) {
-	typed := strings.TrimSuffix(v.text(field), "%")
+func (v *Visit) number(field string) (*float64, error) { return numberIn(field, v.text(field)) }
+
+func numberIn(field, text string) (*float64, error) {
+	typed := strings.TrimSuffix(text, "%")
 	if typed == "" {
 		return nil, nil
 	}

@@ -12,7 +12,7 @@ import (
 // Unless the visitor chose, that is the best of them if they are in order, and otherwise none.
 func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, categories []string, _ error) {
 	query := domain.MeasureQuery{AuditScope: scope}
-	names, err := v.api.ScoreNames(v.ctx)
+	names, err := v.api.AllScoreNames(v.ctx)
 	if err != nil {
 		return query, nil, err
 	}
@@ -31,10 +31,20 @@ func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, ca
 		return query, nil, nil
 	}
 	query.DataType = domain.Categorical
-	if chosen := v.text("value"); slices.Contains(categories, chosen) {
-		query.Value = chosen
-	} else if criterion.Ordered {
+	query.Value = v.chosen("value")
+	if query.Value != "" && !slices.Contains(categories, query.Value) {
+		categories = append(categories, query.Value) // a rare one; or the API will say that there is none such
+	}
+	if query.Value == "" && criterion.Ordered {
 		query.Value = layout.Pick(criterion.IsHigherBetter(), categories[len(categories)-1], categories[0])
 	}
 	return query, categories, nil
+}
+
+// chosen reads a parameter that means something for one score only. It is empty once another has been picked.
+func (v *Visit) chosen(parameter string) string {
+	if chosenFor := v.text("chosen_for"); chosenFor != "" && chosenFor != v.text("name") {
+		return ""
+	}
+	return v.text(parameter)
 }

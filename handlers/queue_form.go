@@ -18,7 +18,7 @@ func (v *Visit) QueueForm() error {
 	if err := v.caller.Scopes.Require(domain.ToAdminister); err != nil {
 		return err
 	}
-	names, err := v.api.ScoreNames(v.ctx)
+	names, err := v.api.AllScoreNames(v.ctx)
 	if err != nil {
 		return err
 	}

@@ -253,4 +253,17 @@ func TestMoreOfAScalesBadEndIsWorse(t *testing.T) {
 	Contains(t, shown("name=grade"), "v2 is worse than v1", "A larger share of “good” counts as better.")
 	Contains(t, shown("name=kind"), "Choose what to count")
 	Contains(t, shown("name=kind&value=good"), "v2 is worse than v1")
+
+	const lessOfBad = "&value=bad&lower_is_better=bad&tolerance=50&chosen_for=kind"
+	for _, query := range []string{
+		"name=kind" + lessOfBad, "name=stars" + lessOfBad, "name=kind&value=good&lower_is_better=bad",
+		"name=stars&lower_is_better=true&chosen_for=kind",
+	} {
+		Contains(t, shown(query), "v2 is worse than v1")
+	}
+	for _, counted := range []string{"stars&value=7", "reward&value=2"} {
+		reply := r.Call(r.Lead, "GET /api/audit/compare?a=v1&b=v2&margin=0.05&name="+counted, "")
+		Refused(t, reply, 422, domain.InvalidRequest, "value")
+	}
+	Equal(t, "a value that nobody gave", *r.compare("a=v1&b=v2&name=stars&value=2").Difference, 0.0)
 }

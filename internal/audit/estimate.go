@@ -143,8 +143,8 @@ func whyNoEstimate(result *domain.Estimate) string {
 	case result.Unlabelled == 0:
 		return fmt.Sprintf("%s has given none of these traces a score for %s.", result.Judge.Name, result.Title)
 	case result.Waiting > 0:
-		return fmt.Sprintf("The sample has %s, and no labels that count yet. Labels given outside its queue, or in one "+
-			"that took a whole filter or had some of it already, count once most of it is labelled.", words.Count(result.Waiting, noun))
+		return fmt.Sprintf("The sample has %s, and no labels that count yet. Until most of it has a final label, only "+
+			"reviews in the order of a random draw count, and only if few items were skipped or are disputed.", words.Count(result.Waiting, noun))
 	default:
 		return "There is no random sample of these " + noun + "s, so the judge's figure can't be corrected. Any that were " +
 			"picked by hand, or drawn from a narrower filter such as errors, would give a wrong answer."

@@ -161,6 +161,34 @@ func TestFailuresThatWereLabelledFirstDoNotPassForASample(t *testing.T) {
 	})
 }
 
+func TestASampleWhosePassesAreSkippedGivesNoRate(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		sendHappened(w, 1, 40, time.Hour)
+		judge := w.Judge("grader")
+		for trace := range uint64(40) {
+			w.Score(judge, trace+1, "correct", true)
+		}
+		queue := w.Queue(domain.QueueChange{})
+		w.Pass(time.Second)
+		Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+		labelled := func() int {
+			return DataOf[domain.Estimate](t, w.Call(w.Lead, "GET /api/audit/estimate?name=correct", "")).Labelled
+		}
+		skipAndReview := func(skips, reviews int) {
+			for range skips {
+				Must(w.Lead.Skip(ctx, queue, w.Claim(w.Lead, queue).ID, ""))(t)
+			}
+			for range reviews {
+				w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), false)
+			}
+		}
+		skipAndReview(1, 9)
+		Equal(t, "with one skip in ten", []any{labelled(), peoplesItems(w)}, []any{9, []int{9, 0}})
+		skipAndReview(10, 1)
+		Equal(t, "with half skipped", []int{labelled(), len(peoplesItems(w))}, []int{0, 0})
+	})
+}
+
 // One click draws whatever the judge scored: here two-turn sessions, or two spans of each trace.
 func TestTheCorrectedRateCoversSessionsAndSpans(t *testing.T) {
 	const items = 120

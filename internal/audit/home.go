@@ -19,7 +19,6 @@ const (
 	homeJudgeNames       = 40   // looked at, for each judge
 	homeDrawnItems       = 1000 // for one name
 	homeDrawnLabels      = 6000 // shared among the names that queues ask
-	homeNames            = 200  // looked at, beside those with a criterion
 	homePeoplesScores    = 1500 // of one name, for alpha and kappa
 	homeAllPeoplesScores = 6000 // shared among those names
 	homeDisputedTraces   = 200

@@ -21,6 +21,7 @@ type drawnItems map[traffic][]drawnItem
 type periodDraw struct {
 	domain.Choice
 	progress
+	reached  int64       // the last position that was reviewed, of those that it put in the queue
 	from     *traffic    // nil unless it drew from traffic
 	reviewed []drawnItem // of the items that it put in the queue
 	adopted  []drawnItem // and of those that people had picked before
@@ -51,7 +52,7 @@ func (d drawnItems) add(tx *store.Tx, queues []string, period figures.Period, lo
 	for queue, draws := range byQueue {
 		waiting := waitingDraws(queue).atMost(tx, homeWaitingItems, fromKey)
 		eachDrawn(tx, waiting, period, func(item drawnItem) {
-			draws.drawOf(tx, item, authors).drawn += float64(lots) / float64(waiting.lots)
+			draws.drawOf(tx, item, authors).addWaiting(item, float64(lots)/float64(waiting.lots))
 		})
 		for from, ofTraffic := range draws.byTraffic() {
 			d[from] = append(d[from], withAnswers(tx, queue, randomPart(ofTraffic))...)
@@ -113,6 +114,15 @@ func (d *periodDraw) addReviewed(item drawnItem) {
 		d.adopted = append(d.adopted, item)
 	} else {
 		d.reviewed = append(d.reviewed, item)
+		d.reached = max(d.reached, item.position)
+	}
+}
+
+// addWaiting comes after every addReviewed. The item stands for some number of them, if only a part was read.
+func (d *periodDraw) addWaiting(item drawnItem, standsFor float64) {
+	d.drawn += standsFor
+	if item.position < d.reached {
+		d.passedOver += standsFor
 	}
 }
 

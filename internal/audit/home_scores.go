@@ -148,14 +148,9 @@ func (r *homeReader) namesBy(table, author string, most int) (names []string) {
 	return names
 }
 
-// scoreNames lists the criteria's names and the first of those in use, with one look in the index for each.
-func (r *homeReader) scoreNames() (names []string) {
-	query := `SELECT name FROM scores ` + r.UsingIndex("scores_by_name") + `
-		WHERE project = ? AND name > ? ORDER BY name LIMIT 1`
-	var name string
-	for len(names) < homeNames && r.Get(query, db.Args(r.Project, name), &name) {
-		names = append(names, name)
-	}
+// scoreNames lists the criteria's names and the first of those in use.
+func (r *homeReader) scoreNames() []string {
+	names := scores.NamesInUse(r.Tx)
 	names = slices.AppendSeq(names, maps.Keys(r.criteria))
 	slices.Sort(names)
 	return slices.Compact(names)

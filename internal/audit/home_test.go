@@ -457,3 +457,18 @@ func TestHomeLeadsToTheSampleThatTheAuditDrew(t *testing.T) {
 		Equal(t, "queues", len(Must(w.Lead.Queues(ctx))(t).Queues), 1)
 	})
 }
+
+func TestPeoplesMeanSaysHowManyItemsAreDisputed(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t, SQLite)
+	sendHappened(w, 1, 6, day)
+	queue := w.Queue(domain.QueueChange{ReviewsPerItem: new(2)})
+	Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
+	strict := w.Reviewer("Reviewer A")
+	for i := range 6 {
+		w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), true)
+		w.Submit(strict, queue, w.Claim(strict, queue), i >= 2)
+	}
+	now := homeOf(w).Quality[0].Now
+	Equal(t, "items, and those disputed", []int{now.Items, now.Disputed}, []int{4, 2})
+}

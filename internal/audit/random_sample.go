@@ -118,9 +118,8 @@ func (p *population) sampleOf(draw queues.Draw, wasTaken func(int64, domain.Trac
 	return sample
 }
 
-// countLabels picks the drawn items whose labels count. Until most have one, only those that were reviewed in the
-// draw's own order do, since people chose the others. A draw has no order of its own if it just took its whole filter,
-// or if some of its items were in the queue already.
+// countLabels picks the drawn items whose labels count. Until most have one, only
+// those that were reviewed in the draw's own order do, since people chose the others.
 func (p *population) countLabels(sample *randomSample, draw queues.Draw) {
 	for place := range sample.drawn {
 		if _, found := p.labelOf(place); found {
@@ -130,24 +129,39 @@ func (p *population) countLabels(sample *randomSample, draw queues.Draw) {
 	if sample.progress().isMostlyDone() {
 		return
 	}
-	if draw.Sample == nil {
-		clear(sample.labelled)
-		return
-	}
-	served := draw.Serves(p.tx, p.name)
-	for place := range sample.drawn {
-		item := served(p.judged[place].Trace, p.judged[place].Part)
-		if !item.IsOwn {
-			clear(sample.labelled)
-			return
-		}
-		if !item.IsReviewed {
-			delete(sample.labelled, place)
-		}
-	}
+	sample.labelled = p.reviewedInOrder(sample, draw)
 	if !isShuffled(draw.Choice) {
 		sample.frame = sample.reached()
 	}
+}
+
+// reviewedInOrder keeps a sample's labels that its queue asked for. It keeps none if the draw just
+// took its whole filter, if the queue had some of its items already, or if many have been passed over.
+func (p *population) reviewedInOrder(sample *randomSample, draw queues.Draw) map[int]bool {
+	none, reviewed := map[int]bool{}, map[int]bool{}
+	if draw.Sample == nil {
+		return none
+	}
+	served := draw.Serves(p.tx, p.name)
+	var reached int64
+	var others []int64
+	for place := range sample.drawn {
+		switch item := served(p.judged[place].Trace, p.judged[place].Part); {
+		case !item.IsOwn:
+			return none
+		case item.IsReviewed && sample.labelled[place]:
+			reviewed[place] = true
+			reached = max(reached, item.Position)
+		default:
+			others = append(others, item.Position)
+		}
+	}
+	passedOver := slices.DeleteFunc(others, func(position int64) bool { return position > reached })
+	soFar := progress{labelled: float64(len(reviewed)), passedOver: float64(len(passedOver))}
+	if !soFar.isInOrder() {
+		return none
+	}
+	return reviewed
 }
 
 // reached is the frame up to the newest label, for a sample that is served oldest first.

@@ -92,10 +92,14 @@ func printMovements(out *screen.Screen, title string, movements []domain.Movemen
 }
 
 func periodText(figure domain.PeriodFigure, write func(*float64) string) string {
+	text := withInterval(figure.Measured, write)
 	if figure.Value != nil && figure.TooFew {
-		return withInterval(figure.Measured, write) + ", too little to go on"
+		text += ", too little to go on"
 	}
-	return withInterval(figure.Measured, write)
+	if figure.Disputed > 0 {
+		text += ", without " + words.Number(figure.Disputed) + " disputed"
+	}
+	return text
 }
 
 func withInterval(measured domain.Measured, write func(*float64) string) string {

@@ -37,6 +37,11 @@ func (c *Client) ScoreNamesFrom(ctx context.Context, viewpoint domain.Viewpoint)
 	return get[domain.ScoreNames](ctx, c, at("scores", "names"), viewpoint)
 }
 
+// AllScoreNames is ScoreNames, with those that haven't been used lately.
+func (c *Client) AllScoreNames(ctx context.Context) (domain.ScoreNames, error) {
+	return get[domain.ScoreNames](ctx, c, at("scores", "names"), domain.ScoreNameQuery{All: true})
+}
+
 // Annotations gets a trace's scores, corrections and rulings.
 func (c *Client) Annotations(ctx context.Context, trace string) (domain.Annotations, error) {
 	return c.AnnotationsFrom(ctx, trace, domain.Viewpoint{})

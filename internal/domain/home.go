@@ -68,8 +68,9 @@ type Movement struct {
 // PeriodFigure is a figure in one period.
 type PeriodFigure struct {
 	Measured
-	Items  int  `json:"items"`
-	TooFew bool `json:"too_few" doc:"Whether there is too little to go on: the items are few, or the interval is missing or errs on the wide side."`
+	Items    int  `json:"items"`
+	Disputed int  `json:"disputed" doc:"For people's mean, the items that it leaves out because they have no final label."`
+	TooFew   bool `json:"too_few" doc:"Whether there is too little to go on: the items are few, or the interval is missing or errs on the wide side."`
 }
 
 // OpenDisputes counts the disputes of one name that have no ruling.

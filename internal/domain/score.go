@@ -192,6 +192,12 @@ func (n ScoreName) Suits(traceName string) bool {
 	return len(n.TraceNames) == 0 || slices.Contains(n.TraceNames, traceName)
 }
 
+// ScoreNameQuery asks for the names in use.
+type ScoreNameQuery struct {
+	Viewpoint
+	All bool `query:"all" doc:"true, for older names too, up to 200. It needs traces:read."`
+}
+
 // ScoreNames lists every criterion, then the other names used lately.
 type ScoreNames struct {
 	Names []ScoreName `json:"names"`

@@ -19,21 +19,26 @@ type Draw struct {
 }
 
 // Served is how an item stands that a draw put in its queue.
-type Served struct{ IsOwn, IsReviewed bool }
+type Served struct {
+	IsOwn, IsReviewed bool
+	Position          int64
+}
 
 // Serves gives a test of whether the draw itself put something in the queue, and so set its turn to be
 // reviewed, and of whether a review there has answered a name.
 func (d Draw) Serves(tx *store.Tx, name string) func(trace int64, part domain.TracePart) Served {
 	answered := store.Exists(`queue_answers a WHERE a.project = i.project AND a.queue = i.queue
 		AND a.position = i.position AND a.name = ? AND NOT a.withdrawn`)
-	query := `SELECT i.trace, i.part, i.chosen, ` + answered + ` FROM queue_items i WHERE i.project = ? AND i.queue = ?`
+	query := `SELECT i.trace, i.part, i.chosen, i.position, ` + answered + `
+		FROM queue_items i WHERE i.project = ? AND i.queue = ?`
 	items := map[target]Served{}
 	tx.Each(query, db.Args(name, tx.Project, d.queue), func(row db.Row) error {
 		var item target
 		var record string
-		var isReviewed bool
-		err := row.Scan(&item.trace, &item.part, &record, &isReviewed)
-		items[item.key()] = Served{IsOwn: d.records[record], IsReviewed: isReviewed}
+		var served Served
+		err := row.Scan(&item.trace, &item.part, &record, &served.Position, &served.IsReviewed)
+		served.IsOwn = d.records[record]
+		items[item.key()] = served
 		return err
 	})
 	return func(trace int64, part domain.TracePart) Served { return items[target{trace, part}.key()] }

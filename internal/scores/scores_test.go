@@ -138,3 +138,24 @@ func TestEveryReviewerIsAskedANameInItsUsualType(t *testing.T) {
 		}
 	})
 }
+
+func TestANameThatWasNotUsedLatelyIsListedWhenAllAre(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		ids := w.Chats(1, 2)
+		judge := w.Judge("Judge")
+		w.Score(judge, 1, "tone", "warm")
+		w.Score(judge, 2, "tone", "rude")
+		var newer []map[string]any
+		for i := range 300 {
+			newer = append(newer, map[string]any{"trace_id": ids[i%2], "name": fmt.Sprint("z", i/2), "value": 1})
+		}
+		Equal(t, "scoring", w.Call(judge, "PUT /api/scores", AsJSON(map[string]any{"scores": newer})).Status, 200)
+		Equal(t, "the first used lately", Must(w.Lead.ScoreNames(ctx))(t).Names[0].Name[:1], "z")
+		Equal(t, "the first of all", Must(w.Lead.AllScoreNames(ctx))(t).Names[0], domain.ScoreName{
+			Name:     "tone",
+			DataType: domain.Categorical,
+			Values:   []domain.Value{domain.Category("rude"), domain.Category("warm")},
+		})
+		Equal(t, "for an annotator", len(Must(w.Annotator("Annotator A").AllScoreNames(ctx))(t).Names), 0)
+	})
+}

@@ -134,7 +134,7 @@ func auditSlice(f Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if f.Query.Level != "" || f.Query.DataType != "" {
+		if f.Query.Level != "" || f.Query.DataType != "" || f.Tab == ComparePath {
 			templ_7745c5c3_Err = layout.Hidden("chosen_for", f.Query.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

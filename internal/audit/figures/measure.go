@@ -52,9 +52,23 @@ func (s *Study) countedValue(text string) (domain.Value, error) {
 		return domain.Bool(true), nil
 	case text == "" || dataType == "":
 		return domain.Value{}, nil
+	case dataType == domain.Numeric:
+		return s.possibleNumber(text)
 	default:
 		return domain.ParseValue(text, dataType)
 	}
+}
+
+// possibleNumber refuses a number that no score could have, since both sides' shares of it would be the same.
+func (s *Study) possibleNumber(text string) (domain.Value, error) {
+	value, err := domain.ParseValue(text, domain.Numeric)
+	if err != nil || len(s.scale.points) == 0 || slices.Contains(s.scale.points, value.Number) {
+		return value, err
+	}
+	if s.criterion != nil {
+		return value, s.criterion.Accept(value)
+	}
+	return value, domain.Invalid("value", "is %s, which none of these scores has and no criterion allows", value)
 }
 
 // category finds a category as it was typed or, failing that, in another letter case.

@@ -42,15 +42,22 @@ func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.
 	figureIn := func(period Period) (figure domain.PeriodFigure, inputs []float64) {
 		var items []valued
 		for place, each := range s.items {
+			if !period.Holds(s.timeOf(place)) {
+				continue
+			}
 			code := s.codeBy(each, author)
-			if code != noCode && !math.IsNaN(numbers[code]) && period.Holds(s.timeOf(place)) {
+			if code == noCode && judge == nil && len(s.people(each)) > 0 {
+				figure.Disputed++
+			} else if code != noCode && !math.IsNaN(numbers[code]) {
 				items = append(items, valued{s.inputOf(place), numbers[code]})
 			}
 		}
 		inputs = meansByInput(items)
 		mean := s.meanOf(inputs)
-		tooFew := mean.Interval == nil || mean.IsRare || len(inputs) < fewestToCompare
-		return domain.PeriodFigure{Measured: measured(mean), Items: len(items), TooFew: tooFew}, inputs
+		figure.Measured = measured(mean)
+		figure.Items = len(items)
+		figure.TooFew = mean.Interval == nil || mean.IsRare || len(inputs) < fewestToCompare
+		return figure, inputs
 	}
 	var before, after []float64
 	movement.Previous, before = figureIn(previous)

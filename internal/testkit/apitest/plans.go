@@ -53,7 +53,7 @@ var (
 	)
 	// Without a sort, these read from one end of an index, and stop.
 	readsOneEnd = regexp.MustCompile(
-		`WHERE (i\.)?project = \?( AND i\.queue = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)` +
+		`WHERE (i\.)?project = \?( AND (i\.queue|name) = \?)?( ORDER BY [\w.]+( DESC)?)? LIMIT (1$|\?)` +
 			`|SELECT max\(position\)|^SELECT COALESCE\(max\(\w+\), 0\) \+ 1 FROM`,
 	)
 )
