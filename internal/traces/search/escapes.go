@@ -34,7 +34,7 @@ func unescaped(text string) (plain string, hasEscapes bool) {
 // escapeAt reads the escape that starts a text. Its size is 0 if there is none.
 func escapeAt(text string) (character rune, size int) {
 	const unitSize = len(`\ud83d`)
-	if len(text) < 2 || !strings.Contains("nrtxuU", text[1:2]) {
+	if len(text) < 2 || !strings.ContainsAny(text[1:2], "nrtxuU") {
 		return 0, 0
 	}
 	if character, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
