@@ -1,7 +1,7 @@
 // Writing notes: what a new one is about, the button that offers one beside a selection, edits and replies.
 import { address } from "./address.js";
 import { all, create, icon, on, onContent, onHtmx, one, reveal, toast } from "./dom.js";
-import { discardDraft } from "./drafts.js";
+import { discardDraft, updateDraft } from "./drafts.js";
 import { highlightQuotes } from "./highlights.js";
 import { turnBeingRead, turnName } from "./noted-turns.js";
 import { released } from "./pointer.js";
@@ -109,12 +109,30 @@ on("click", ".thread summary", (summary) => {
   setTimeout(() => one("textarea", summary.parentElement ?? summary)?.focus()); // once the click has opened it
 });
 
-// The form has been emptied unless someone typed on, and then they are still writing the same note.
+/**
+ * What was typed on while a note was on its way starts the next one, as it would have on a quicker network.
+ * @param {HTMLFormElement} form
+ * @param {FormData | URLSearchParams} sent
+ */
+function startNextNote(form, sent) {
+  const text = field(form, "text");
+  const sentText = String(sent.get("text"));
+  if (!text.value.startsWith(sentText)) return; // they are correcting the same note
+  const typedOn = text.value.slice(sentText.length);
+  const isAimedAnew = field(form, "key").value !== sent.get("key");
+  if (!isAimedAnew) discardDraft(form);
+  text.value = typedOn;
+  updateDraft(form);
+  renewKey(form);
+}
+
+// The form has been emptied, unless it was changed meanwhile.
 onHtmx("finally:request", (context) => {
   const form = context.sourceElement;
   if (!form.matches("form.new-note, form.reply") || !succeeded(context)) return;
   one(".state", form)?.replaceChildren();
   if (field(form, "text").value === "") renewKey(form);
+  else if (context.request.body) startNextNote(/** @type {HTMLFormElement} */ (form), context.request.body);
 });
 
 /** Each note's latest copy. @type {Map<string, HTMLElement>} */
