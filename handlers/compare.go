@@ -35,7 +35,7 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 	page.Frame = frame
 	page.Query = domain.CompareQuery{
 		By: cmp.Or(v.text("by"), "version"), A: v.text("a"), B: v.text("b"),
-		Judge: v.text("judge"), Match: v.text("match"),
+		Judge: v.chosen("judge"), Match: v.text("match"),
 		Changed: domain.Verdict(v.text("changed")), After: v.text("after"),
 	}
 	page.Tolerance = v.chosen("tolerance")

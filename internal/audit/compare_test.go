@@ -252,12 +252,13 @@ func TestMoreOfAScalesBadEndIsWorse(t *testing.T) {
 	shown := func(query string) string { return textOf(v.open(inProject + "/audit/compare?" + query)) }
 	Contains(t, shown("name=grade"), "v2 is worse than v1", "A larger share of “good” counts as better.")
 	Contains(t, shown("name=kind"), "Choose what to count")
+	Contains(t, shown("name=reward"), "Less is better")
 	Contains(t, shown("name=kind&value=good"), "v2 is worse than v1")
 
 	const lessOfBad = "&value=bad&lower_is_better=bad&tolerance=50&chosen_for=kind"
 	for _, query := range []string{
 		"name=kind" + lessOfBad, "name=stars" + lessOfBad, "name=kind&value=good&lower_is_better=bad",
-		"name=stars&lower_is_better=true&chosen_for=kind",
+		"name=stars&lower_is_better=true&judge=nobody&chosen_for=kind",
 	} {
 		Contains(t, shown(query), "v2 is worse than v1")
 	}

@@ -461,14 +461,15 @@ func TestHomeLeadsToTheSampleThatTheAuditDrew(t *testing.T) {
 func TestPeoplesMeanSaysHowManyItemsAreDisputed(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t, SQLite)
-	sendHappened(w, 1, 6, day)
+	sendHappened(w, 1, 60, day)
 	queue := w.Queue(domain.QueueChange{ReviewsPerItem: new(2)})
 	Must(w.Lead.AddItems(ctx, queue, domain.NewItems{Filter: &domain.Filter{}, Sample: new(1.0)}))(t)
 	strict := w.Reviewer("Reviewer A")
-	for i := range 6 {
-		w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), true)
-		w.Submit(strict, queue, w.Claim(strict, queue), i >= 2)
+	for i := range 60 {
+		w.Submit(w.Lead, queue, w.Claim(w.Lead, queue), i < 40)
+		w.Submit(strict, queue, w.Claim(strict, queue), i < 20)
 	}
 	now := homeOf(w).Quality[0].Now
-	Equal(t, "items, and those disputed", []int{now.Items, now.Disputed}, []int{4, 2})
+	Equal(t, "items, and those disputed", []int{now.Items, now.Disputed}, []int{40, 20})
+	Equal(t, "too little to go on", now.TooFew, true)
 }

@@ -95,6 +95,15 @@ func (c Comparison) matchOptions() []layout.Option {
 	return append([]layout.Option{{Label: "Its text"}}, c.attributes(c.Query.Match)...)
 }
 
+// mayTurnRound reports whether the visitor can say that less is better: of a category, or where no criterion says.
+func (c Comparison) mayTurnRound() bool {
+	hasCriterion := slices.ContainsFunc(
+		c.Frame.Criteria,
+		func(each domain.Criterion) bool { return each.Name == c.Query.Name },
+	)
+	return c.Query.Value != "" || c.Query.LowerIsBetter || (c.Result != nil && !hasCriterion)
+}
+
 func (c Comparison) judgeOptions() []layout.Option {
 	machines := judgeOptions(domain.OrZero(c.Result).Measure)
 	return append([]layout.Option{{Value: domain.People, Label: "People"}}, machines...)

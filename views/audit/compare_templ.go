@@ -703,7 +703,7 @@ func sidesForm(c Comparison) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if c.Query.Value != "" || c.Query.LowerIsBetter {
+		if c.mayTurnRound() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<label class=\"check\"><input type=\"checkbox\" name=\"lower_is_better\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -186,7 +186,7 @@ func quality(days int, home domain.Home) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</bdi>: what they scored was picked by hand or by a filter, or is only the older part of a sample, so it may not be like the rest.<div class=\"draws\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</bdi>: what they scored was picked by hand or by a filter, or is only the older or the unskipped part of a sample, so it may not be like the rest.<div class=\"draws\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -26,6 +26,9 @@ func (s *Study) newMovement(measure string, judge *domain.Author) domain.Movemen
 	}
 }
 
+// countedPerDisputed lets a mean stand while up to a fifth of its items are disputed.
+const countedPerDisputed = 4
+
 // MeanMovement is the mean in two periods: of a judge's scores or, with no judge, of people's final labels.
 func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.Movement {
 	movement := s.newMovement(domain.ByMean, judge)
@@ -56,6 +59,9 @@ func (s *Study) MeanMovement(judge *domain.Author, previous, now Period) domain.
 		mean := s.meanOf(inputs)
 		figure.Measured = measured(mean)
 		figure.Items = len(items)
+		if figure.Disputed*countedPerDisputed > figure.Items {
+			inputs = nil // those that people agree on may not be like the rest
+		}
 		figure.TooFew = mean.Interval == nil || mean.IsRare || len(inputs) < fewestToCompare
 		return figure, inputs
 	}
