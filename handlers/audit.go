@@ -23,6 +23,20 @@ func (v *Visit) auditScopeIn(values url.Values) domain.AuditScope {
 	return scope
 }
 
+// hasPickedAnotherScore reports whether the form now names another score than its other choices were made for.
+func (v *Visit) hasPickedAnotherScore() bool {
+	chosenFor := v.text("chosen_for")
+	return chosenFor != "" && chosenFor != v.text("name")
+}
+
+// chosen reads a parameter that means something for one score only. It is empty once another has been picked.
+func (v *Visit) chosen(parameter string) string {
+	if v.hasPickedAnotherScore() {
+		return ""
+	}
+	return v.text(parameter)
+}
+
 // auditQuery drops a level or a type that was chosen for another score than the form now names.
 func (v *Visit) auditQuery() domain.AuditQuery {
 	query := domain.AuditQuery{
@@ -30,7 +44,7 @@ func (v *Visit) auditQuery() domain.AuditQuery {
 		Level:      domain.Level(v.QueryParam("level")),
 		Standing:   v.QueryParam("standing") == "true",
 	}
-	if chosenFor := v.QueryParam("chosen_for"); chosenFor != "" && chosenFor != query.Name {
+	if v.hasPickedAnotherScore() {
 		query.Level, query.DataType = "", ""
 	}
 	return query

@@ -40,11 +40,3 @@ func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, ca
 	}
 	return query, categories, nil
 }
-
-// chosen reads a parameter that means something for one score only. It is empty once another has been picked.
-func (v *Visit) chosen(parameter string) string {
-	if chosenFor := v.text("chosen_for"); chosenFor != "" && chosenFor != v.text("name") {
-		return ""
-	}
-	return v.text(parameter)
-}

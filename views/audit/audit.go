@@ -55,12 +55,19 @@ func (f Frame) names() (names []string) {
 	return names
 }
 
-// label is what people see for a score's name: its criterion's title, if it has one.
-func (f Frame) label(name string) string {
+func (f Frame) criterion(name string) (_ domain.Criterion, found bool) {
 	for _, criterion := range f.Criteria {
 		if criterion.Name == name {
-			return criterion.Label()
+			return criterion, true
 		}
+	}
+	return domain.Criterion{}, false
+}
+
+// label is what people see for a score's name: its criterion's title, if it has one.
+func (f Frame) label(name string) string {
+	if criterion, found := f.criterion(name); found {
+		return criterion.Label()
 	}
 	return name
 }

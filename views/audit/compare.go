@@ -97,10 +97,7 @@ func (c Comparison) matchOptions() []layout.Option {
 
 // mayTurnRound reports whether the visitor can say that less is better: of a category, or where no criterion says.
 func (c Comparison) mayTurnRound() bool {
-	hasCriterion := slices.ContainsFunc(
-		c.Frame.Criteria,
-		func(each domain.Criterion) bool { return each.Name == c.Query.Name },
-	)
+	_, hasCriterion := c.Frame.criterion(c.Query.Name)
 	return c.Query.Value != "" || c.Query.LowerIsBetter || (c.Result != nil && !hasCriterion)
 }
 

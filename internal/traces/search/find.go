@@ -32,6 +32,9 @@ func holds(text, folded string) bool {
 		return false
 	}
 	// Inside JSON, quotes are escaped, and Python escapes all but ASCII.
-	plain, _ := unescaped(text)
-	return strings.Contains(Fold(genai.Readable(text)), folded) || strings.Contains(Fold(plain), folded)
+	if strings.Contains(Fold(genai.Readable(text)), folded) {
+		return true
+	}
+	plain, hasEscapes := unescaped(text)
+	return hasEscapes && strings.Contains(Fold(plain), folded)
 }
