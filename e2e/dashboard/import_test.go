@@ -24,7 +24,7 @@ const spreadsheet = "\ufeffQuestion;What we said;Team;When;Ada thinks;Why\r\n" +
 func (b *tab) chooseFile(name, content string) {
 	b.t.Helper()
 	file := playwright.InputFile{Name: name, MimeType: "application/octet-stream", Buffer: []byte(content)}
-	b.check(b.Locator("[data-import-file]").SetInputFiles([]playwright.InputFile{file}))
+	b.check(b.field("[data-import-file]").SetInputFiles([]playwright.InputFile{file}))
 	b.sees("#import h1", name)
 }
 
@@ -32,7 +32,7 @@ func column(name string) string { return `[data-column="` + name + `"] ` }
 
 func (b *tab) pick(selector, label string) {
 	b.t.Helper()
-	b.check(b.Locator(selector).Focus())
+	b.check(b.field(selector).Focus())
 	testkit.Must(b.Locator(selector).SelectOption(playwright.SelectOptionValues{Labels: &[]string{label}}))(b.t)
 }
 
@@ -158,7 +158,7 @@ func TestAnImportSurvivesALostConnectionAndTheWrongFile(t *testing.T) {
 	}`)
 	b.sees("#import-preview", "Hello", "See you")
 	b.check(b.Context().SetOffline(true))
-	b.check(b.Locator("[data-start-import]").Focus())
+	b.check(b.field("[data-start-import]").Focus())
 	b.press("Enter")
 	b.sees("#import-form .problem", "The connection was lost")
 	b.check(b.Context().SetOffline(false))

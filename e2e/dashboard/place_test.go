@@ -177,7 +177,7 @@ func TestAfterBackTheControlsAgreeWithTheAddress(t *testing.T) {
 	b.open("/audit?name=first")
 	b.fill("[name=model]", "small-model")
 	second := playwright.SelectOptionValues{Values: &[]string{"second"}}
-	testkit.Must(b.Locator("select[name=name]").SelectOption(second))(t)
+	testkit.Must(b.field("select[name=name]").SelectOption(second))(t)
 	b.at("name=second")
 	b.back()
 	b.at("name=first$")

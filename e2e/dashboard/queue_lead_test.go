@@ -19,7 +19,7 @@ func (m team) edit(queue domain.Queue, change domain.QueueChange) domain.Queue {
 }
 
 func (b *tab) choose(selector, label string) {
-	_, err := b.Locator(selector).SelectOption(playwright.SelectOptionValues{Labels: &[]string{label}})
+	_, err := b.field(selector).SelectOption(playwright.SelectOptionValues{Labels: &[]string{label}})
 	b.check(err)
 }
 

@@ -289,7 +289,7 @@ func TestADoubleClickDoesAThingOnce(t *testing.T) {
 	for i, twice := range []func(selector string){
 		func(selector string) { b.slowClick(selector, 2) },
 		func(selector string) {
-			testkit.Must(b.Locator(selector).Evaluate(`button => (button.click(), button.click())`, nil))(t)
+			testkit.Must(b.field(selector).Evaluate(`button => (button.click(), button.click())`, nil))(t)
 		},
 	} {
 		writes.Store(0)

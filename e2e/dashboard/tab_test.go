@@ -120,11 +120,25 @@ func (b *tab) check(err error) {
 	testkit.Check(b.t, err)
 }
 
-// open waits for the first frame too, since a browser gives a page its focus only then.
+// awaitFirstFrame comes before every action but a click, which waits by itself. A test can read a page that
+// no person could see yet: it is drawn, and given its focus, only once its scripts have run.
+func (b *tab) awaitFirstFrame() {
+	_, _ = b.Evaluate(`window.firstFrame ??= new Promise(requestAnimationFrame)`) // fails if the page has moved on
+}
+
+// field finds something to fill in or choose from.
+func (b *tab) field(selector string) playwright.Locator {
+	b.t.Helper()
+	found := b.Locator(selector)
+	b.check(found.First().WaitFor(playwright.LocatorWaitForOptions{State: playwright.WaitForSelectorStateAttached}))
+	b.awaitFirstFrame()
+	return found
+}
+
 func (b *tab) open(path string) {
 	b.t.Helper()
 	testkit.Must(b.Goto(path))(b.t)
-	_, _ = b.Evaluate(`new Promise(requestAnimationFrame)`) // which fails if the page has already moved on
+	b.awaitFirstFrame()
 }
 
 func (b *tab) reload() {
@@ -132,7 +146,7 @@ func (b *tab) reload() {
 	testkit.Must(b.Reload())(b.t)
 }
 
-// settle waits for the page's scripts, which keys need.
+// settle waits until the whole page has arrived.
 func (b *tab) settle() {
 	b.t.Helper()
 	b.check(b.WaitForLoadState())
@@ -151,11 +165,12 @@ func (b *tab) click(selector string) {
 
 func (b *tab) fill(selector, text string) {
 	b.t.Helper()
-	b.check(b.Locator(selector).Locator("visible=true").First().Fill(text))
+	b.check(b.field(selector).Locator("visible=true").First().Fill(text))
 }
 
 func (b *tab) press(keys ...string) {
 	b.t.Helper()
+	b.awaitFirstFrame()
 	for _, key := range keys {
 		b.check(b.Keyboard().Press(key))
 	}
@@ -164,9 +179,10 @@ func (b *tab) press(keys ...string) {
 // write types key by key. The driver's own Type inserts text without pressing any.
 func (b *tab) write(text string) {
 	b.t.Helper()
+	b.awaitFirstFrame()
 	for _, character := range text {
 		if character < utf8.RuneSelf {
-			b.press(string(character))
+			b.check(b.Keyboard().Press(string(character)))
 		} else {
 			b.check(b.Keyboard().InsertText(string(character)))
 		}
@@ -214,6 +230,7 @@ func (b *tab) lacks(texts ...string) {
 
 func (b *tab) evaluate(script string) any {
 	b.t.Helper()
+	b.awaitFirstFrame()
 	return testkit.Must(b.Evaluate(script))(b.t)
 }
 
