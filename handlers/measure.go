@@ -12,7 +12,7 @@ import (
 // Unless the visitor chose, that is the best of them if they are in order, and otherwise none.
 func (v *Visit) measureQuery(scope domain.AuditScope) (_ domain.MeasureQuery, categories []string, _ error) {
 	query := domain.MeasureQuery{AuditScope: scope}
-	names, err := v.api.AllScoreNames(v.ctx)
+	names, err := v.api.ScoreNamesWith(v.ctx, scope.Name)
 	if err != nil {
 		return query, nil, err
 	}

@@ -42,6 +42,11 @@ func (c *Client) AllScoreNames(ctx context.Context) (domain.ScoreNames, error) {
 	return get[domain.ScoreNames](ctx, c, at("scores", "names"), domain.ScoreNameQuery{All: true})
 }
 
+// ScoreNamesWith is ScoreNames, with one that may not have been used lately.
+func (c *Client) ScoreNamesWith(ctx context.Context, name string) (domain.ScoreNames, error) {
+	return get[domain.ScoreNames](ctx, c, at("scores", "names"), domain.ScoreNameQuery{With: name})
+}
+
 // Annotations gets a trace's scores, corrections and rulings.
 func (c *Client) Annotations(ctx context.Context, trace string) (domain.Annotations, error) {
 	return c.AnnotationsFrom(ctx, trace, domain.Viewpoint{})

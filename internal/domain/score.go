@@ -195,7 +195,8 @@ func (n ScoreName) Suits(traceName string) bool {
 // ScoreNameQuery asks for the names in use.
 type ScoreNameQuery struct {
 	Viewpoint
-	All bool `query:"all" doc:"true, for older names too, up to 200. It needs traces:read."`
+	All  bool   `query:"all"  doc:"true, for older names too, up to 200. It needs traces:read."`
+	With string `query:"with" doc:"A name to list however old it is. It needs traces:read."`
 }
 
 // ScoreNames lists every criterion, then the other names used lately.

@@ -33,11 +33,7 @@ func (s Service) ScoreNames(
 			list.add(domain.ScoreName{Name: criterion.Name, DataType: criterion.DataType, Criterion: &criterion})
 		}
 		criteria := len(list.names)
-		wanted := tx.NamesAsked()
-		if query.All && !tx.Blinded() {
-			wanted = append(wanted, NamesInUse(tx)...)
-		}
-		for _, name := range wanted {
+		for _, name := range slices.Concat(tx.NamesAsked(), olderNames(tx, query)) {
 			list.addHoweverOld(name)
 		}
 		list.addRecent()
@@ -49,6 +45,20 @@ func (s Service) ScoreNames(
 		slices.SortFunc(list.names[criteria:], func(a, b domain.ScoreName) int { return strings.Compare(a.Name, b.Name) })
 		return domain.ScoreNames{Names: list.names}, nil
 	})
+}
+
+// olderNames are those that a query wants beside the ones used lately. A blind reviewer gets none.
+func olderNames(tx *store.Tx, query domain.ScoreNameQuery) (names []string) {
+	if tx.Blinded() {
+		return nil
+	}
+	if query.All {
+		names = NamesInUse(tx)
+	}
+	if query.With != "" {
+		names = append(names, query.With)
+	}
+	return names
 }
 
 // NamesInUse lists the first of the names that have scores, with one look in the index for each.

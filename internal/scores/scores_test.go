@@ -159,3 +159,24 @@ func TestANameThatWasNotUsedLatelyIsListedWhenAllAre(t *testing.T) {
 		Equal(t, "for an annotator", len(Must(w.Annotator("Annotator A").AllScoreNames(ctx))(t).Names), 0)
 	})
 }
+
+func TestOneNameCanBeAskedForHoweverManyComeBeforeIt(t *testing.T) {
+	InWorlds(t, func(t *testing.T, w *World) {
+		ids := w.Chats(1, 4)
+		judge := w.Judge("Judge")
+		w.Score(judge, 1, "tone", "warm")
+		var newer []map[string]any
+		for i := range 400 {
+			newer = append(newer, map[string]any{"trace_id": ids[i%4], "name": fmt.Sprint("a", i), "value": 1})
+		}
+		Equal(t, "scoring", w.Call(judge, "PUT /api/scores", AsJSON(map[string]any{"scores": newer})).Status, 200)
+		names := Must(w.Lead.ScoreNamesWith(ctx, "tone"))(t).Names
+		Equal(t, "the last", names[len(names)-1], domain.ScoreName{
+			Name:     "tone",
+			DataType: domain.Categorical,
+			Values:   []domain.Value{domain.Category("warm")},
+		})
+		Equal(t, "with one that has no scores", len(Must(w.Lead.ScoreNamesWith(ctx, "unused"))(t).Names), len(names)-1)
+		Equal(t, "for an annotator", len(Must(w.Annotator("Annotator A").ScoreNamesWith(ctx, "tone"))(t).Names), 0)
+	})
+}
