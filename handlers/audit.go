@@ -58,17 +58,12 @@ func (v *Visit) auditFrame(tab string) (audit.Frame, error) {
 	if err != nil {
 		return audit.Frame{}, err
 	}
-	criteria, err := v.api.Criteria(v.ctx)
-	if err != nil {
-		return audit.Frame{}, err
-	}
 	all, err := v.api.Queues(v.ctx)
 	return audit.Frame{
-		Tab:      tab,
-		Query:    v.auditQuery(),
-		Names:    usages.Names,
-		Criteria: criteria.Criteria,
-		Queues:   all.Queues,
+		Tab:    tab,
+		Query:  v.auditQuery(),
+		Names:  usages.Names,
+		Queues: all.Queues,
 	}, err
 }
 

@@ -19,13 +19,12 @@ const (
 
 // Frame is what the audit's tabs share: which scores they are about.
 type Frame struct {
-	Tab      string // its path
-	Query    domain.AuditQuery
-	Names    []domain.NameUsage
-	Criteria []domain.Criterion
-	Queues   []domain.Queue
-	Problem  *domain.Error
-	History  domain.HistoryQuery // for that tab's own fields
+	Tab     string // its path
+	Query   domain.AuditQuery
+	Names   []domain.NameUsage
+	Queues  []domain.Queue
+	Problem *domain.Error
+	History domain.HistoryQuery // for that tab's own fields
 
 	subject domain.Subject // of the figures in hand
 }
@@ -53,23 +52,6 @@ func (f Frame) names() (names []string) {
 		names = append(names, f.Query.Name)
 	}
 	return names
-}
-
-func (f Frame) criterion(name string) (_ domain.Criterion, found bool) {
-	for _, criterion := range f.Criteria {
-		if criterion.Name == name {
-			return criterion, true
-		}
-	}
-	return domain.Criterion{}, false
-}
-
-// label is what people see for a score's name: its criterion's title, if it has one.
-func (f Frame) label(name string) string {
-	if criterion, found := f.criterion(name); found {
-		return criterion.Label()
-	}
-	return name
 }
 
 func binLabel(subject domain.Subject, bin domain.Bin) string {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"net/url"
 	"slices"
@@ -96,8 +97,8 @@ func (c Comparison) matchOptions() []layout.Option {
 }
 
 // mayTurnRound reports whether the visitor can say that less is better: of a category, or where no criterion says.
-func (c Comparison) mayTurnRound() bool {
-	_, hasCriterion := c.Frame.criterion(c.Query.Name)
+func (c Comparison) mayTurnRound(ctx context.Context) bool {
+	hasCriterion := layout.HasCriterion(ctx, c.Query.Name)
 	return c.Query.Value != "" || c.Query.LowerIsBetter || (c.Result != nil && !hasCriterion)
 }
 
