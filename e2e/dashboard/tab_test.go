@@ -146,10 +146,14 @@ func (b *tab) reload() {
 	testkit.Must(b.Reload())(b.t)
 }
 
-// settle waits until the whole page has arrived.
+// settle waits until the whole page has arrived. The driver's own WaitForLoadState
+// looks and then listens, so it waits for ever for a page that arrives in between.
 func (b *tab) settle() {
 	b.t.Helper()
-	b.check(b.WaitForLoadState())
+	testkit.Eventually(b.t, "the page has arrived", func() bool {
+		state, _ := b.Evaluate(`document.readyState`) // fails while one page gives way to the next
+		return state == "complete"
+	})
 }
 
 func (b *tab) at(urlPattern string) {
