@@ -34,11 +34,12 @@ func (n *noteWork) typeANote(w *walk) {
 func (n *noteWork) send(w *walk, save func()) {
 	save()
 	if w.network.offline {
-		w.sees(".new-note", "Not saved")
+		w.sees(".sent", "Not saved")
 		w.goOnline()
 		save()
 	}
 	w.holds(".new-note textarea", "")
+	w.counts(".sent", 0)
 	n.written = append(n.written, n.typed)
 }
 

@@ -95,30 +95,6 @@ func TestAnAnnotatorNotesTheirItemAndSubmittingKeepsIt(t *testing.T) {
 	m.storedNotes("zebrafish [guppy]", "zebrafish []", "Unhelpful []")
 }
 
-func TestWhatIsTypedWhileANoteIsSavedStartsTheNext(t *testing.T) {
-	m := newTeam(t)
-	m.sendQuestions(1)
-	b := m.leadTab()
-	b.open(tracePath(1))
-	held := make(chan playwright.Route, 2)
-	b.check(b.Route("**/traces/*/notes", func(route playwright.Route) { held <- route }))
-	b.press("w")
-	b.write("First")
-	b.press("Control+Enter")
-	route := <-held
-	b.write("Sec")
-	b.check(route.Continue())
-	b.holds(".new-note textarea", "Sec")
-	b.write("ond")
-	b.press("Control+Enter")
-	b.check((<-held).Continue())
-	m.storedNotes("First []", "Second []")
-
-	b.holds(".new-note textarea", "")
-	b.press("Control+Enter")
-	b.counts(".new-note textarea:focus, .new-note .problem", 0)
-}
-
 func TestSortingNotesIntoModes(t *testing.T) {
 	m := newTeam(t)
 	m.sendQuestions(5)

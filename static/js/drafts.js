@@ -105,13 +105,28 @@ function restore(form) {
 /** @type {WeakSet<HTMLElement>} */
 const seen = new WeakSet();
 
-onContent(() => {
-  for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-draft]"))) {
-    if (seen.has(form)) continue;
-    seen.add(form);
-    restore(form);
-  }
-});
+/** @param {HTMLFormElement} form */
+export function restoreOnce(form) {
+  if (seen.has(form)) return;
+  seen.add(form);
+  restore(form);
+}
+
+onContent(() => /** @type {HTMLFormElement[]} */ (all("form[data-draft]")).forEach(restoreOnce));
+
+/** Empties a form, and leaves its draft to a copy of it. @param {HTMLFormElement} form @param {HTMLFormElement} copy */
+export function moveDraft(form, copy) {
+  seen.add(copy);
+  updateDraft(copy);
+  discardDraft(form);
+}
+
+/** Lists the drafts that are named as a form's is with /NAME added, by NAME. @param {HTMLElement} form */
+export function draftsUnder(form) {
+  const prefix = `${keyOf(form)}/`;
+  const keys = withStorage(() => Object.keys(localStorage)) ?? [];
+  return keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+}
 
 on("input", "form[data-draft]", updateDraft);
 on("click", "[data-discard-draft]", (link) => forget(link.closest("form") ?? link));

@@ -1,7 +1,6 @@
 // The keyboard map. A control names its own key with data-key; the rest is here.
 import { undo } from "./autosave.js";
 import { all, one, reveal } from "./dom.js";
-import { changedNames } from "./fields.js";
 import { answer, comment, leaveField, moveQuestion, typeNext } from "./questions.js";
 import { isAdvancing } from "./review.js";
 import { currentRow, moveRow } from "./rows.js";
@@ -83,7 +82,6 @@ function submit(target) {
   if (!form) return goOn();
   if ("autosave" in form.dataset && target.matches(".typed")) typeNext(target); // leaving a field saves it
   else if ("autosave" in form.dataset && target.matches(TEXT_FIELD)) leave(target);
-  else if (form.matches(".new-note") && changedNames(form).length === 0) leave(target); // its note has been saved
   else form.requestSubmit();
   return true;
 }

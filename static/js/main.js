@@ -25,6 +25,7 @@ import "./review.js";
 import "./rows.js";
 import "./scores.js";
 import "./selection.js";
+import "./sent-notes.js";
 import "./session.js";
 import "./sorting.js";
 import "./tagging.js";

@@ -1,12 +1,11 @@
 // Writing notes: what a new one is about, the button that offers one beside a selection, edits and replies.
 import { address } from "./address.js";
-import { all, create, icon, on, onContent, onHtmx, one, reveal, toast } from "./dom.js";
-import { discardDraft, updateDraft } from "./drafts.js";
+import { all, create, icon, on, onContent, one, reveal, toast } from "./dom.js";
+import { discardDraft } from "./drafts.js";
 import { highlightQuotes } from "./highlights.js";
 import { turnBeingRead, turnName } from "./noted-turns.js";
 import { released } from "./pointer.js";
 import { clearProblem } from "./problems.js";
-import { succeeded } from "./requests.js";
 import { selectedTarget } from "./selected.js";
 
 const LONGEST_QUOTE = 10_000;
@@ -17,11 +16,6 @@ const composer = () => /** @type {HTMLFormElement | null} */ (one("form.new-note
 
 /** @param {HTMLElement} form @param {string} name */
 const field = (form, name) => /** @type {HTMLInputElement} */ (one(`[name=${name}]`, form));
-
-/** A note that is sent twice under one key is stored once. @param {HTMLElement} form */
-function renewKey(form) {
-  field(form, "key").value = crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
 
 /** @param {HTMLElement} form @returns {Target | undefined} */
 const targetOf = (form) => JSON.parse(field(form, "target").value || "null") ?? undefined;
@@ -52,7 +46,6 @@ function showTarget(form) {
 function aim(form, target) {
   field(form, "target").value = target ? JSON.stringify(target) : "";
   field(form, "target").dispatchEvent(new Event("input", { bubbles: true })); // for the draft
-  renewKey(form);
   showTarget(form);
 }
 
@@ -107,32 +100,6 @@ on("click", "[data-cancel-edit]", (button) => {
 
 on("click", ".thread summary", (summary) => {
   setTimeout(() => one("textarea", summary.parentElement ?? summary)?.focus()); // once the click has opened it
-});
-
-/**
- * What was typed on while a note was on its way starts the next one, as it would have on a quicker network.
- * @param {HTMLFormElement} form
- * @param {FormData | URLSearchParams} sent
- */
-function startNextNote(form, sent) {
-  const text = field(form, "text");
-  const sentText = String(sent.get("text"));
-  if (!text.value.startsWith(sentText)) return; // they are correcting the same note
-  const typedOn = text.value.slice(sentText.length);
-  const isAimedAnew = field(form, "key").value !== sent.get("key");
-  if (!isAimedAnew) discardDraft(form);
-  text.value = typedOn;
-  updateDraft(form);
-  renewKey(form);
-}
-
-// The form has been emptied, unless it was changed meanwhile.
-onHtmx("finally:request", (context) => {
-  const form = context.sourceElement;
-  if (!form.matches("form.new-note, form.reply") || !succeeded(context)) return;
-  one(".state", form)?.replaceChildren();
-  if (field(form, "text").value === "") renewKey(form);
-  else if (context.request.body) startNextNote(/** @type {HTMLFormElement} */ (form), context.request.body);
 });
 
 /** Each note's latest copy. @type {Map<string, HTMLElement>} */

@@ -3,7 +3,6 @@ package notes
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 
 	"divergent/internal/domain"
@@ -39,9 +38,6 @@ func URL(note domain.Note, from string) string {
 func ActionURL(note domain.Note, action string) string {
 	return "/traces/" + note.TraceID + "/notes/" + note.ID + "/" + action
 }
-
-// newKey names the note that a form will make, so that sending it twice makes one.
-func newKey() string { return rand.Text() }
 
 func canWrite(ctx context.Context) bool { return layout.Can(ctx, domain.ToScore.OrAnnotator()) }
 
