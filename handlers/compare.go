@@ -56,13 +56,6 @@ func (v *Visit) comparison(frame audit.Frame) (page audit.Comparison, err error)
 
 // compare gets the page's result. Unless the visitor chose whose scores count, it is people's if both sides have some.
 func (v *Visit) compare(page *audit.Comparison) error {
-	tolerance, err := numberIn("tolerance", page.Tolerance)
-	if err != nil {
-		return err
-	}
-	if domain.OrZero(tolerance) < 0 {
-		return domain.Invalid("tolerance", "must be 0 or more")
-	}
 	query := page.Query
 	if query.Judge == domain.People {
 		query.Judge = ""
@@ -71,26 +64,38 @@ func (v *Visit) compare(page *audit.Comparison) error {
 	if err != nil {
 		return err
 	}
+	page.Result = &result // which the form's choices come from, even if the margin is refused
 	needsJudge := page.Query.Judge == "" && min(result.A.Items, result.B.Items) == 0 && len(result.Judges) > 0
 	if needsJudge {
 		query.Judge = result.Judges[0].ID
 		page.Query.Judge = query.Judge
 	}
-	// A share's margin is typed in points, and only the first answer tells whether this is a share.
-	query.Margin = domain.OrZero(tolerance)
-	if result.IsShare {
-		query.Margin /= 100
-	}
-	if result.IsShare && query.Margin >= 1 {
-		return domain.Invalid("margin", "must be less than 100 points")
+	query.Margin, err = marginIn(page.Tolerance, result.IsShare)
+	if err != nil {
+		return err
 	}
 	if needsJudge || (query.Margin > 0 && result.Verdict == domain.Unknown) {
-		result, err = v.api.Compare(v.ctx, query)
+		*page.Result, err = v.api.Compare(v.ctx, query)
 		if err != nil {
 			return err
 		}
 	}
-	page.Result = &result
 	page.Sides, err = query.Sides()
 	return err
+}
+
+// marginIn reads a typed margin. A share's is typed in points.
+func marginIn(text string, isShare bool) (float64, error) {
+	typed, err := numberIn("margin", text)
+	margin := domain.OrZero(typed)
+	switch {
+	case err != nil || margin < 0:
+		return 0, domain.Invalid("margin", "must be a number, 0 or more")
+	case !isShare:
+		return margin, nil
+	case margin >= 100:
+		return 0, domain.Invalid("margin", "must be less than 100 points")
+	default:
+		return margin / 100, nil
+	}
 }

@@ -40,6 +40,33 @@ func TestEitherOfComparesButtonsUsesAllThatIsOnScreen(t *testing.T) {
 	b.holds(".sides [name=tolerance]", "15")
 }
 
+func TestComparesChoicesOutlastAMistake(t *testing.T) {
+	m := newTeam(t)
+	m.addCriteria()
+	sendReleases(t, m)
+	for _, trace := range []uint64{1, 2, 13, 14} {
+		m.score(m.LeadKey, trace, "correct", domain.Bool(trace%2 == 0), "")
+	}
+	b := m.leadTab()
+	b.open("/audit/compare?name=correct")
+	b.choose(".sides [name=judge]", "Grader")
+	b.sees("#verdict", "Worse", "−58.3 points")
+	b.click(".sides [name=lower_is_better]")
+	b.sees("#verdict", "Better", "Lower is better")
+
+	for _, field := range []struct{ name, wrong, problem, right string }{
+		{"tolerance", "5 points", "Margin must be a number", "5"},
+		{"b", "v1", "must", "v2"},
+	} {
+		b.fill(".sides [name="+field.name+"]", field.wrong)
+		b.press("Enter")
+		b.sees("main .problem", field.problem)
+		b.fill(".sides [name="+field.name+"]", field.right)
+		b.press("Enter")
+		b.sees("#verdict", "Better", "−58.3 points")
+	}
+}
+
 func TestComparedSessionsAreReadWholeAndMakeNoPairs(t *testing.T) {
 	m := newTeam(t)
 	m.addCriteria()

@@ -28,7 +28,9 @@ on("formdata", "form[data-tidy]", (_, event) => {
   }
 });
 
-on("change", "form[data-submit-on-change] select", (select) => select.closest("form")?.requestSubmit());
+on("change", "form[data-submit-on-change] :is(select, [data-applies-at-once])", (choice) => {
+  choice.closest("form")?.requestSubmit();
+});
 
 on("click", "[data-swap-sides]", (button) => {
   const form = /** @type {HTMLFormElement} */ (button.closest("form"));

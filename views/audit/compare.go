@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/url"
 	"slices"
@@ -96,10 +95,9 @@ func (c Comparison) matchOptions() []layout.Option {
 	return append([]layout.Option{{Label: "Its text"}}, c.attributes(c.Query.Match)...)
 }
 
-// mayTurnRound reports whether the visitor can say that less is better: of a category, or where no criterion says.
-func (c Comparison) mayTurnRound(ctx context.Context) bool {
-	hasCriterion := layout.HasCriterion(ctx, c.Query.Name)
-	return c.Query.Value != "" || c.Query.LowerIsBetter || (c.Result != nil && !hasCriterion)
+// mayTurnRound reports whether the visitor can say that less is better, which a criterion may have said already.
+func (c Comparison) mayTurnRound() bool {
+	return c.Query.LowerIsBetter || domain.OrZero(c.Result).HigherIsBetter
 }
 
 func (c Comparison) judgeOptions() []layout.Option {

@@ -9,17 +9,17 @@ import (
 
 // labels are what people call the things that the API knows by a name or an id.
 type labels struct {
-	criteria map[string]domain.Criterion
-	authors  map[string]string
+	scores  map[string]string
+	authors map[string]string
 }
 
 type labelsKey struct{}
 
 // WithLabels lets every component of a page show a criterion's title for its name, and an author's name for their id.
 func WithLabels(ctx context.Context, criteria []domain.Criterion, authors []domain.Author) context.Context {
-	known := labels{criteria: map[string]domain.Criterion{}, authors: map[string]string{}}
+	known := labels{scores: map[string]string{}, authors: map[string]string{}}
 	for _, criterion := range criteria {
-		known.criteria[criterion.Name] = criterion
+		known.scores[criterion.Name] = criterion.Label()
 	}
 	for _, author := range authors {
 		known.authors[author.ID] = author.Name
@@ -30,14 +30,7 @@ func WithLabels(ctx context.Context, criteria []domain.Criterion, authors []doma
 // ScoreLabel is the title of a name's criterion, or else the name.
 func ScoreLabel(ctx context.Context, name string) string {
 	known, _ := ctx.Value(labelsKey{}).(labels)
-	return cmp.Or(known.criteria[name].Label(), name)
-}
-
-// HasCriterion reports whether a name has one.
-func HasCriterion(ctx context.Context, name string) bool {
-	known, _ := ctx.Value(labelsKey{}).(labels)
-	_, found := known.criteria[name]
-	return found
+	return cmp.Or(known.scores[name], name)
 }
 
 // AuthorLabel is the name for an author's id. Anything else, such as "me", stays as it is.
