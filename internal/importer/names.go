@@ -65,7 +65,10 @@ func (s *sender) nameScore(ctx context.Context, score *domain.Judgement) (err er
 	if err := s.loadCriteria(ctx); err != nil {
 		return err
 	}
-	score.Name = s.names.validName(strings.TrimSpace(score.Name))
+	score.Name, err = s.validName(ctx, strings.TrimSpace(score.Name))
+	if err != nil {
+		return err
+	}
 	criterion, hasCriterion := s.names.criteria[score.Name]
 	if hasCriterion {
 		score.Value = fitted(score.Value, criterion)
@@ -87,16 +90,23 @@ func (s *sender) nameScore(ctx context.Context, score *domain.Judgement) (err er
 	return nil
 }
 
-func (n *scoreNames) validName(given string) string {
-	if name, known := n.valid[given]; known {
-		return name
+func (s *sender) validName(ctx context.Context, given string) (name string, err error) {
+	if name, known := s.names.valid[given]; known {
+		return name, nil
 	}
-	name := format.ScoreName(given)
-	if name != given {
-		name = n.titled(given, name)
+	name = format.ScoreName(given)
+	isTitle := name != given
+	if s.isRecords {
+		name, err = s.respellName(ctx, name)
+		if err != nil {
+			return "", err
+		}
 	}
-	n.valid[given] = name
-	return name
+	if isTitle {
+		name = s.names.titled(given, name)
+	}
+	s.names.valid[given] = name
+	return name, nil
 }
 
 // titled is the name of the project's criterion with a title. Without one it is the name made of that title.

@@ -204,6 +204,20 @@ func TestACategoryHasOneSpelling(t *testing.T) {
 	Equal(t, "an archive's", values("ok"), []string{"MAYBE", "Maybe", "Maybe", "yes", "yes"})
 }
 
+func TestANameHasOneSpelling(t *testing.T) {
+	w := apitest.NewWorld(t, SQLite)
+	w.Chats(1, 1)
+	w.Score(w.Lead, 1, "Tone", "warm")
+	importRecords(w, "a.csv", "input,ann,bob,cy,TONE\nOne,yes,no,yes,curt\n",
+		records.Label{Name: "correct", Field: "ann"}, records.Label{Name: "CORRECT ", Field: "bob"},
+		records.Label{Name: "Correct?", Field: "cy"}, records.Label{Field: "TONE"})
+	counts := map[string]int{}
+	for _, score := range w.AllScores(domain.ScoreQuery{}) {
+		counts[score.Name]++
+	}
+	Equal(t, "the scores of each name", counts, map[string]int{"correct": 3, "Tone": 2})
+}
+
 func TestEveryFieldOfAnInputCounts(t *testing.T) {
 	w := apitest.NewWorld(t, SQLite)
 	for file, each := range map[string]struct {

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -10,16 +11,18 @@ import (
 )
 
 const (
-	// mostSpellings keeps memory the same if a column of free text is taken for a label.
+	// These keep memory and time the same if a column of free text is taken for a label, or for its name.
 	mostSpellings = 50_000
+	mostNames     = 1000
 
 	// A project's spellings are learned from this many of a name's scores, the oldest first.
 	spellingPages    = 25
 	spellingPageSize = 200
 )
 
-// spellings gives each category of a name one spelling, since people type Good and good for the same label.
+// spellings gives each name, and each of its categories, one spelling, since people type Good and good for the same.
 type spellings struct {
+	names     []string // the project's, and then the file's; nil until they are needed
 	first     map[category]string
 	isLearned map[string]bool // from the project, by name
 }
@@ -40,6 +43,38 @@ func (s spellings) of(name, text string) string {
 		s.first[key] = strings.Clone(text) // a cell would keep its whole row in memory
 	}
 	return text
+}
+
+// respellName gives a name the letter case that the project has for it, or else the file's first.
+func (s *sender) respellName(ctx context.Context, name string) (string, error) {
+	if s.spellings.names == nil {
+		if err := s.learnNames(ctx); err != nil {
+			return "", err
+		}
+	}
+	names := s.spellings.names
+	if slices.Contains(names, name) {
+		return name, nil
+	}
+	if at := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
+		return names[at], nil
+	}
+	if len(names) < mostNames {
+		s.spellings.names = append(names, name)
+	}
+	return name, nil
+}
+
+func (s *sender) learnNames(ctx context.Context) error {
+	var listed domain.ScoreNames
+	err := s.patiently(ctx, func() (err error) {
+		listed, err = s.api.AllScoreNames(ctx)
+		return err
+	})
+	for _, known := range listed.Names {
+		s.spellings.names = append(s.spellings.names, known.Name)
+	}
+	return err
 }
 
 // respell gives a category the spelling that the project has for it, or else the file's first.
