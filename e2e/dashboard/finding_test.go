@@ -9,6 +9,25 @@ import (
 	"divergent/internal/testkit"
 )
 
+func TestAViewOpensByItsName(t *testing.T) {
+	m := newTeam(t)
+	for i, question := range []string{"Late order", "Lost order", "Late refund"} {
+		m.send(testkit.Chat(uint64(i+1), question, "Answer"))
+	}
+	settings := domain.ViewSettings{Name: "All orders", Filter: domain.Filter{Q: "order"}, Sort: domain.ByDuration}
+	view := testkit.Must(m.lead.CreateView(t.Context(), settings))(t)
+	b := m.leadTab()
+	b.open("/traces?view=+all++ORDERS")
+	b.at(`/traces\?q=order&sort=duration&view=` + view.ID + "$")
+	b.counts(rows, 2)
+	b.open("/traces?view=All+orders&q=refund")
+	b.counts(rows, 1)
+
+	b.expectStatus("404")
+	b.open("/traces?view=No+orders")
+	b.sees("main", "no view with this name")
+}
+
 func TestASortedListIsSavedAsAViewAndKeptUpToDate(t *testing.T) {
 	m := newTeam(t)
 	for i, seconds := range []time.Duration{3, 1, 4, 2} {

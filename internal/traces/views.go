@@ -2,7 +2,6 @@ package traces
 
 import (
 	"context"
-	"strings"
 
 	"divergent/internal/api"
 	"divergent/internal/db"
@@ -37,9 +36,7 @@ func (s Service) viewRoutes(a *api.API) {
 	}, api.ByID(s.DeleteView))
 }
 
-func viewKey(name string) string {
-	return search.Fold(domain.Label(strings.Join(strings.Fields(name), " ")))
-}
+func viewKey(name string) string { return search.FoldName(domain.Label(name)) }
 
 func loadViews(tx *store.Tx, wanted *store.Conditions) []domain.View {
 	scan := func(row db.Row) (view domain.View, _ error) {

@@ -33,3 +33,6 @@ func offsetInSource(source string, offset int) int {
 	}
 	return segments.Pos()
 }
+
+// FoldName is Fold for a name, in which the spaces around and between words don't count either.
+func FoldName(name string) string { return Fold(strings.Join(strings.Fields(name), " ")) }
