@@ -157,7 +157,11 @@ func estimateReading(result *domain.Estimate, corrected stats.Estimate) string {
 	if corrected.Interval == nil || result.JudgeOnly == nil {
 		return "There is too little to go on for an interval: it takes more labels, and ones that vary."
 	}
-	sentences := []string{fmt.Sprintf("If people labelled all %s, they would give about %s (%s).",
+	opening := "If people labelled all %s, they would give about %s (%s)."
+	if result.Unlabelled == 0 {
+		opening = "People have labelled all %s, and give %s (%s for more like them)."
+	}
+	sentences := []string{fmt.Sprintf(opening,
 		words.Count(result.Labelled+result.Unlabelled, noun),
 		unit.Mean(corrected.Value), unit.Between(*result.Low, *result.High))}
 	alone := "The judge's own " + unit.Mean(*result.JudgeOnly)

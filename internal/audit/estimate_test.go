@@ -30,6 +30,21 @@ func judgeLeniently(w *World, judge Actor, first, last uint64) {
 
 func isRight(trace uint64) bool { return trace%5 > 1 }
 
+func TestLabelsOnEveryTraceAreNotCalledASample(t *testing.T) {
+	w := NewWorld(t, SQLite)
+	judge := w.Judge("grader")
+	for trace := uint64(1); trace <= 40; trace++ {
+		w.SendSpans(Chat(trace, fmt.Sprint("question ", trace), "answer"))
+		w.Score(judge, trace, "correct", trace%5 != 0)
+		w.Score(w.Lead, trace, "correct", isRight(trace))
+	}
+	w.Pass(time.Second)
+	queue := w.Queue(domain.QueueChange{Criteria: &[]string{"correct"}})
+	Must(w.Lead.AddItems(t.Context(), queue, domain.NewItems{Filter: &domain.Filter{}}))(t)
+	got := DataOf[domain.Estimate](t, w.Call(w.Lead, "GET /api/audit/estimate?name=correct&judge=grader", ""))
+	Contains(t, got.Reading, "People have labelled all 40 traces, and give 60.0%")
+}
+
 func TestOnlyARandomSampleCorrectsAJudge(t *testing.T) {
 	InWorlds(t, func(t *testing.T, w *World) {
 		const traces = 80
