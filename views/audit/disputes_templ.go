@@ -163,7 +163,7 @@ func Disputes(query domain.DisputeQuery, result domain.DisputePage, names []doma
 				return templ_7745c5c3_Err
 			}
 			for _, score := range byAuthor(dispute.Scores) {
-				templ_7745c5c3_Err = review.Said(score, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = review.Said(score, layout.ScoreLabel(ctx, score.Name), false).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

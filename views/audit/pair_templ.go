@@ -156,7 +156,7 @@ func PairPage(pair reading.Pair, preferences []domain.Score, from string) templ.
 					return templ_7745c5c3_Err
 				}
 				for _, preference := range preferences {
-					templ_7745c5c3_Err = review.Said(preference, false).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = review.Said(preference, layout.ScoreLabel(ctx, preference.Name), false).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
