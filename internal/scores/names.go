@@ -56,7 +56,7 @@ func olderNames(tx *store.Tx, query domain.ScoreNameQuery) (names []string) {
 		names = NamesInUse(tx)
 	}
 	if query.With != "" {
-		names = append(names, query.With)
+		names = append(names, domain.Label(query.With))
 	}
 	return names
 }
