@@ -125,6 +125,7 @@ func TestAMappingThatCannotWorkSaysWhy(t *testing.T) {
 		"say which fields hold the input and the output, or the messages":  {"a,b\n1,2\n", records.Mapping{}},
 		"for labels of records that are imported already, the id":          {"a,b\n1,2\n", labelled("a")},
 		"score and score are both":                                         {cleanTable, labelled("score", "score")},
+		"ok and OK are both":                                               {"input,ok,OK\na,1,2\n", labelled("ok", "OK")},
 		"save the sheet as CSV":                                            {"PK\x03\x04", records.Mapping{}},
 		`"latin-99" is not an encoding`:                                    {cleanTable, records.Mapping{Encoding: "latin-99"}},
 	} {

@@ -20,17 +20,20 @@ type label struct {
 	reader                       labelReader
 }
 
+// nameKey is the same for all the spellings that become one score's name.
+func nameKey(name string) string { return strings.ToLower(format.ScoreName(strings.TrimSpace(name))) }
+
 // learnTypes reads the fields of one name together: each annotator's column may show only some of its values.
 func learnTypes(labels []label, sample []record, isCommaDecimal bool) {
 	texts := map[string][]string{}
 	for _, each := range labels {
 		if !each.name.isSet() {
-			name := format.ScoreName(each.Name)
+			name := nameKey(each.Name)
 			texts[name] = append(texts[name], each.value.texts(sample)...)
 		}
 	}
 	for i, each := range labels {
-		labels[i].reader = newLabelReader(texts[format.ScoreName(each.Name)], isCommaDecimal)
+		labels[i].reader = newLabelReader(texts[nameKey(each.Name)], isCommaDecimal)
 	}
 }
 
@@ -95,7 +98,7 @@ func (c *converter) voices(r record) (texts []string) {
 	for _, each := range c.labels {
 		if each.name.isSet() || each.author.isSet() {
 			// As the server tells them apart.
-			texts = append(texts, format.ScoreName(each.name.text(r)), strings.ToLower(idIn(each.author, r)))
+			texts = append(texts, nameKey(each.name.text(r)), strings.ToLower(idIn(each.author, r)))
 		}
 	}
 	return texts

@@ -111,7 +111,7 @@ func checkLabels(labels []Label) error {
 	for _, given := range labels {
 		given = given.withDefaults()
 		slot := Label{
-			Name: cmp.Or(given.NameField, format.ScoreName(given.Name)), IsJudge: given.IsJudge,
+			Name: cmp.Or(given.NameField, nameKey(given.Name)), IsJudge: given.IsJudge,
 			Author: cmp.Or(given.AuthorField, strings.ToLower(given.Author)),
 		}
 		if other, isTaken := fieldOf[slot]; isTaken {
