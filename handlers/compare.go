@@ -16,13 +16,10 @@ func (v *Visit) Compare() error {
 			return audit.ComparedAlready(frame), nil
 		}
 		page, err := v.comparison(frame)
-		if err != nil {
-			return nil, err
-		}
-		if page.Query.A != "" && page.Query.B != "" && !page.NeedsCategory() {
+		if err == nil && page.Query.A != "" && page.Query.B != "" && !page.NeedsCategory() {
 			err = v.compare(&page)
 		}
-		page.Problem = inputError(err)
+		page.Problem = inputError(err) // shown here and not by the frame, so that the choices stay
 		if page.Problem == nil && err != nil {
 			return nil, err
 		}

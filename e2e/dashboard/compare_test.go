@@ -56,12 +56,13 @@ func TestComparesChoicesOutlastAMistake(t *testing.T) {
 
 	for _, field := range []struct{ name, wrong, problem, right string }{
 		{"tolerance", "5 points", "Margin must be a number", "5"},
-		{"b", "v1", "must", "v2"},
+		{"b", "v1", "The two sides must differ", "v2"},
+		{"started_since", "yesterdayy", "must", ""},
 	} {
-		b.fill(".sides [name="+field.name+"]", field.wrong)
+		b.fill("input[name="+field.name+"]:not([type=hidden])", field.wrong)
 		b.press("Enter")
 		b.sees("main .problem", field.problem)
-		b.fill(".sides [name="+field.name+"]", field.right)
+		b.fill("input[name="+field.name+"]:not([type=hidden])", field.right)
 		b.press("Enter")
 		b.sees("#verdict", "Better", "−58.3 points")
 	}

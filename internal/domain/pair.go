@@ -158,7 +158,7 @@ func (f Filter) SplitBy(by, a, b string) (sides FilterPair, _ error) {
 	case b == "":
 		return sides, Invalid("b", "is required: the %s in question", property)
 	case a == b || (!byAttribute && strings.EqualFold(a, b)):
-		return sides, Invalid("b", "must differ from the other side")
+		return sides, &Error{Code: InvalidRequest, Field: "b", Message: "the two sides must differ"}
 	}
 	return FilterPair{A: f.narrowedTo(by, a), B: f.narrowedTo(by, b)}, nil
 }
