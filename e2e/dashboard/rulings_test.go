@@ -22,7 +22,7 @@ func TestAStaleTabIsToldOfTheLeadsOwnNewerRuling(t *testing.T) {
 	disputesScreen(m)
 	first := m.leadTab()
 	first.open("/audit/disputes")
-	second := &tab{Page: testkit.Must(first.Context().NewPage())(t), t: t}
+	second := first.anotherTab()
 	second.open("/audit/disputes")
 	first.sees("main", "A value’s key rules and moves on")
 	first.press("4")

@@ -86,7 +86,7 @@ func TestAStalePageChangesOnlyWhatWasChanged(t *testing.T) {
 
 func TestTabsOfOneBrowserFollowEachOther(t *testing.T) {
 	_, a := scoredTrace(t)
-	b := &tab{Page: testkit.Must(a.Context().NewPage())(t), t: t}
+	b := a.anotherTab()
 	b.open(tracePath(2))
 	b.click(helpfulness + `[value="3"]`)
 	b.sees(helpfulness, "Saved")

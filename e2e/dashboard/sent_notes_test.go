@@ -1,6 +1,7 @@
 package dashboard_test
 
 import (
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -89,4 +90,67 @@ func TestAReloadBringsBackOnlyTheNotesThatDidNotArrive(t *testing.T) {
 	b.reload()
 	b.counts(".note", 2)
 	b.counts(".sent", 0)
+}
+
+func TestWritingOnCallsOffLeaving(t *testing.T) {
+	m, b, requests := notesOnASlowNetwork(t, "First")
+	b.click(`.topbar a:text-is("Queues")`)
+	b.press("w")
+	b.write("Sec")
+	b.check(requests[0].Continue())
+	b.counts(".note", 1)
+	b.write("ond")
+	b.holds(nextNote, "Second")
+	b.click(".new-note .button")
+	b.write("Third")
+	b.click(`.topbar a:text-is("Queues")`)
+	b.at("/queues$")
+	m.storedNotes("First []", "Second []", "Third []")
+}
+
+func TestANoteBegunWhileASpanLoadsGoesToThatSpan(t *testing.T) {
+	m, b := scoredTrace(t)
+	held := make(chan playwright.Route, 1)
+	b.check(b.Route("**/pane?*", func(route playwright.Route) { held <- route }))
+	b.click("#span-row-1 bdi")
+	request := <-held
+	b.write("wYes, once")
+	b.check(request.Continue())
+	b.holds(nextNote, "Yes, once")
+	note := m.saveNote(b.tab, " again")
+	testkit.Equal(t, "the note", []any{note.Text, note.SpanID != nil}, []any{"Yes, once again", true})
+	m.stored("helpfulness=2")
+}
+
+func TestATabThatRestoredADraftKeepsUpWithIt(t *testing.T) {
+	m, first, requests := notesOnASlowNetwork(t, "Failed")
+	first.expectOutage()
+	first.check(requests[0].Abort("internetdisconnected"))
+	first.write("Half")
+	second := first.anotherTab()
+	second.open(first.URL())
+	second.holds(nextNote, "Half")
+
+	second.fill(".sent textarea", "Failed, then better")
+	second.press("Control+Enter")
+	first.counts(".sent", 0)
+	first.fill(nextNote, "Half, then whole")
+	second.holds(nextNote, "Half, then whole")
+	first.press("Control+Enter")
+	second.holds(nextNote, "")
+
+	// What each begins by itself is its own.
+	first.fill(nextNote, "One")
+	second.fill(nextNote, "Another")
+	for _, b := range []*tab{second, first} {
+		b.click(`.topbar a:text-is("Queues")`)
+		b.at("/queues$")
+	}
+	notes := slices.Sorted(slices.Values(m.notes()))
+	testkit.Equal(
+		t,
+		"the notes",
+		notes,
+		[]string{"Another []", "Failed, then better []", "Half, then whole []", "One []"},
+	)
 }

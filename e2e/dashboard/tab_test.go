@@ -76,6 +76,9 @@ func newTab(t *testing.T, site string) *tab {
 	return b
 }
 
+// anotherTab is in the same browser, so it is signed in alike and has the same drafts.
+func (b *tab) anotherTab() *tab { return &tab{Page: testkit.Must(b.Context().NewPage())(b.t), t: b.t} }
+
 func (b *tab) note(problem string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

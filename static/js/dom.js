@@ -1,3 +1,5 @@
+export const TEXT_FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
+
 /**
  * @template {Element} [T=HTMLElement]
  * @param {string} selector

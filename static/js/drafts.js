@@ -7,13 +7,14 @@ import {
 import { keepFocus } from "./focus.js";
 import { note } from "./problems.js";
 import { succeeded } from "./requests.js";
+import { draftIdOf, shareDraft, tellOtherTabs } from "./shared-drafts.js";
 
 const PREFIX = "draft:";
 const KEEP_MS = 7 * 24 * 60 * 60 * 1000;
 const QUOTED_CHARACTERS = 200;
 
 /** @typedef {import("./fields.js").Fields} Fields */
-/** @typedef {{at: number, names: string[], was: Fields, now: Fields}} Draft */
+/** @typedef {{id: number, at: number, names: string[], was: Fields, now: Fields}} Draft */
 
 /** Names a form alike in each of one person's tabs. @param {HTMLElement} form */
 export const keyOf = (form) => `${PREFIX}${document.body.dataset.author}:${form.dataset.draft}`;
@@ -46,14 +47,17 @@ const forget = (form) => withStorage(() => localStorage.removeItem(keyOf(form)))
 /** Makes the draft say what is on screen and not on the server. @param {HTMLFormElement} form */
 export function updateDraft(form) {
   const names = changedNames(form);
+  tellOtherTabs(form);
   if (names.length === 0) return forget(form);
-  const draft = { at: Date.now(), names, was: only(storedFields(form), names), now: only(shownFields(form), names) };
+  const was = only(storedFields(form), names);
+  const draft = { id: draftIdOf(form), at: Date.now(), names, was, now: only(shownFields(form), names) };
   withStorage(() => localStorage.setItem(keyOf(form), JSON.stringify(draft)));
 }
 
 /** Goes back to what the server has. @param {HTMLFormElement} form */
 export function discardDraft(form) {
   showFields(form, storedFields(form), changedNames(form));
+  tellOtherTabs(form);
   forget(form);
   removeDraftNote(form);
   form.dispatchEvent(new Event("restored", { bubbles: true }));
@@ -72,6 +76,7 @@ function announce(form, text, actions) {
 /** @param {HTMLFormElement} form @param {Draft} draft */
 function apply(form, draft) {
   showFields(form, draft.now, draft.names);
+  shareDraft(form, draft.id);
   updateDraft(form);
   reveal(controlsOf(form)[0]);
   const Discard = () => discardDraft(form);
@@ -121,11 +126,13 @@ export function moveDraft(form, copy) {
   discardDraft(form);
 }
 
-/** Lists the drafts that are named as a form's is with /NAME added, by NAME. @param {HTMLElement} form */
+/** The NAMEs of the drafts that are named as a form's is with /NAME added, oldest first. @param {HTMLElement} form */
 export function draftsUnder(form) {
   const prefix = `${keyOf(form)}/`;
   const keys = withStorage(() => Object.keys(localStorage)) ?? [];
-  return keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+  const under = keys.filter((key) => key.startsWith(prefix));
+  under.sort((a, b) => (load(a)?.at ?? 0) - (load(b)?.at ?? 0));
+  return under.map((key) => key.slice(prefix.length));
 }
 
 on("input", "form[data-draft]", updateDraft);

@@ -1,12 +1,11 @@
 // The keyboard map. A control names its own key with data-key; the rest is here.
 import { undo } from "./autosave.js";
-import { all, one, reveal } from "./dom.js";
+import { all, one, reveal, TEXT_FIELD } from "./dom.js";
 import { answer, comment, leaveField, moveQuestion, typeNext } from "./questions.js";
 import { isAdvancing } from "./review.js";
 import { currentRow, moveRow } from "./rows.js";
 import { activeTree } from "./selection.js";
-
-const TEXT_FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
+import { holdKey } from "./type-ahead.js";
 
 /** @param {number} step */
 const move = (step) => (activeTree() ? activeTree()?.move(step) : moveRow(step));
@@ -39,6 +38,7 @@ function handle(event, target) {
   if (key === "Enter" && event.repeat) return !target.matches("textarea");
   if (key === "Enter" && isCommand) return submit(target);
   if (isBrowsers || one("dialog[open]")) return false;
+  if (!target.matches(TEXT_FIELD) && holdKey(key, press)) return true;
   if (key === "Escape") return !event.repeat && escape(target);
   if (key === "-" && target.matches("[data-no-minus]:placeholder-shown")) return !event.repeat && answer(key);
   // Enter leaves no text field, since people type on after it. Nor does it submit a whole review.

@@ -1,5 +1,5 @@
 // Leaving waits for what is being saved, and a refusal keeps the person here until they have dealt with it.
-import { all, isModified, on, onHtmx, one, reveal, toast } from "./dom.js";
+import { all, isModified, on, onHtmx, one, reveal, TEXT_FIELD, toast } from "./dom.js";
 import { changedNames } from "./fields.js";
 import { isSaving, saved } from "./requests.js";
 
@@ -16,15 +16,22 @@ function unsent() {
 
 export const isHeldBack = () => isSaving() || Boolean(refusal()) || unsent().length > 0;
 
-/** Resolves once everything is saved, or else to false, having pointed at what wasn't. */
+/** Whether the person went back to writing after they asked to leave. What they have so far is not for sending. */
+let isWritingAgain = false;
+
+for (const type of ["focusin", "input"]) on(type, TEXT_FIELD, () => (isWritingAgain = true));
+
+/** Resolves once everything is saved. It is false if something wasn't, which it points at, or if they write on. */
 export async function mayLeave() {
   one("form[data-autosave] :is(input, textarea):focus")?.blur(); // which saves it
+  isWritingAgain = false;
   await saved();
+  if (isWritingAgain) return false;
   for (const form of unsent()) form.requestSubmit();
   await new Promise((resolve) => setTimeout(resolve)); // for htmx to start them
   await saved();
   const problem = refusal();
-  if (!problem) return true;
+  if (!problem) return !isWritingAgain;
   reveal(problem);
   problem.scrollIntoView({ block: "nearest" });
   toast("A change isn’t saved. Save or discard it first.");

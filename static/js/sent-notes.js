@@ -25,6 +25,8 @@ function copyOf(form, key) {
 on("submit", FOR_WRITING, (/** @type {HTMLFormElement} */ form, event) => {
   event.preventDefault();
   event.stopImmediatePropagation();
+  // The next note is typed here, and on the button its letters would be shortcuts.
+  if (form.contains(document.activeElement)) one("textarea", form)?.focus();
   if (changedNames(form).length === 0) return retryBeside(form);
   const copy = copyOf(form, newKey());
   moveDraft(form, copy);
@@ -71,6 +73,6 @@ onContent(() => {
 function bringBack(form, key) {
   const copy = copyOf(form, key);
   const hasArrived = one(`.note[data-sent-as="${CSS.escape(key)}"]`);
+  restoreOnce(copy);
   if (hasArrived) discardDraft(copy);
-  else restoreOnce(copy);
 }

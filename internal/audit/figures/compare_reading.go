@@ -56,8 +56,11 @@ func whyEmpty(result *domain.Difference, side domain.Side) string {
 	case result.Judge != nil:
 		return fmt.Sprintf("%s has given no trace of %s a score for %s.", result.Judge.Name, side.Label, result.Title)
 	case len(result.Judges) > 0:
-		return fmt.Sprintf("No person has given a trace of %s a score for %s. To go by a judge's scores, choose that judge.",
-			side.Label, result.Title)
+		return fmt.Sprintf(
+			"No person has given a trace of %s a score for %s. To go by a judge's scores, choose that judge.",
+			side.Label,
+			result.Title,
+		)
 	default:
 		return fmt.Sprintf("No trace of %s has a score for %s.", side.Label, result.Title)
 	}
