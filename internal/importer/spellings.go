@@ -60,7 +60,7 @@ func (s *sender) respellName(ctx context.Context, name string) (string, error) {
 		return names[at], nil
 	}
 	if len(names) < mostNames {
-		s.spellings.names = append(names, name)
+		s.spellings.names = append(s.spellings.names, name)
 	}
 	return name, nil
 }
