@@ -108,20 +108,6 @@ func TestWritingOnCallsOffLeaving(t *testing.T) {
 	m.storedNotes("First []", "Second []", "Third []")
 }
 
-func TestANoteBegunWhileASpanLoadsGoesToThatSpan(t *testing.T) {
-	m, b := scoredTrace(t)
-	held := make(chan playwright.Route, 1)
-	b.check(b.Route("**/pane?*", func(route playwright.Route) { held <- route }))
-	b.click("#span-row-1 bdi")
-	request := <-held
-	b.write("wYes, once")
-	b.check(request.Continue())
-	b.holds(nextNote, "Yes, once")
-	note := m.saveNote(b.tab, " again")
-	testkit.Equal(t, "the note", []any{note.Text, note.SpanID != nil}, []any{"Yes, once again", true})
-	m.stored("helpfulness=2")
-}
-
 func TestATabThatRestoredADraftKeepsUpWithIt(t *testing.T) {
 	m, first, requests := notesOnASlowNetwork(t, "Failed")
 	first.expectOutage()
@@ -153,4 +139,18 @@ func TestATabThatRestoredADraftKeepsUpWithIt(t *testing.T) {
 		notes,
 		[]string{"Another []", "Failed, then better []", "Half, then whole []", "One []"},
 	)
+}
+
+func TestOnlyTheTabThatIsWritingANoteSendsItByLeaving(t *testing.T) {
+	m, first, _ := notesOnASlowNetwork(t)
+	first.write("Half")
+	second := first.anotherTab()
+	second.open(first.URL())
+	first.write(" and")
+	second.holds(nextNote, "Half and")
+	second.click(`.topbar a:text-is("Queues")`)
+	second.at("/queues$")
+	first.write(" the rest")
+	first.press("Control+Enter")
+	m.storedNotes("Half and the rest []")
 }

@@ -87,6 +87,19 @@ export function reveal(element) {
 export const isModified = (event) =>
   event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
+/**
+ * Storage may be full or turned off. The page itself still works then.
+ * @template T
+ * @param {() => T} use
+ */
+export function withStorage(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
 let toastTimer = 0;
 
 /** Says something that has no place on the page. @param {string} message */

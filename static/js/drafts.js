@@ -1,6 +1,6 @@
 // Keeps what was changed in a form with data-draft until the server has it: through a reload, a lost connection or a
 // new sign-in. A draft never hides what was stored after it.
-import { all, on, onContent, onHtmx, one, reveal } from "./dom.js";
+import { all, on, onContent, onHtmx, one, reveal, withStorage } from "./dom.js";
 import {
   appendFields, changedNames, controlsOf, differences, only, showFields, shownFields, storedFields,
 } from "./fields.js";
@@ -19,19 +19,6 @@ const QUOTED_CHARACTERS = 200;
 /** Names a form alike in each of one person's tabs. @param {HTMLElement} form */
 export const keyOf = (form) => `${PREFIX}${document.body.dataset.author}:${form.dataset.draft}`;
 
-/**
- * Storage may be full or turned off. The form itself still works then.
- * @template T
- * @param {() => T} use
- */
-function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
 /** @param {string} key @returns {Draft | undefined} */
 const load = (key) => withStorage(() => JSON.parse(localStorage.getItem(key) ?? ""));
 
@@ -46,8 +33,13 @@ const forget = (form) => withStorage(() => localStorage.removeItem(keyOf(form)))
 
 /** Makes the draft say what is on screen and not on the server. @param {HTMLFormElement} form */
 export function updateDraft(form) {
-  const names = changedNames(form);
   tellOtherTabs(form);
+  store(form);
+}
+
+/** @param {HTMLFormElement} form */
+function store(form) {
+  const names = changedNames(form);
   if (names.length === 0) return forget(form);
   const was = only(storedFields(form), names);
   const draft = { id: draftIdOf(form), at: Date.now(), names, was, now: only(shownFields(form), names) };
@@ -77,7 +69,7 @@ function announce(form, text, actions) {
 function apply(form, draft) {
   showFields(form, draft.now, draft.names);
   shareDraft(form, draft.id);
-  updateDraft(form);
+  store(form);
   reveal(controlsOf(form)[0]);
   const Discard = () => discardDraft(form);
   if ("autosave" in form.dataset) announce(form, "Draft, not saved.", { Save: () => form.requestSubmit(), Discard });

@@ -5,7 +5,7 @@ import { answer, comment, leaveField, moveQuestion, typeNext } from "./questions
 import { isAdvancing } from "./review.js";
 import { currentRow, moveRow } from "./rows.js";
 import { activeTree } from "./selection.js";
-import { holdKey } from "./type-ahead.js";
+import { resumeTyping, takeAsTyping } from "./typing.js";
 
 /** @param {number} step */
 const move = (step) => (activeTree() ? activeTree()?.move(step) : moveRow(step));
@@ -19,6 +19,8 @@ const actions = {
   c: comment,
   u: undo,
 };
+
+resumeTyping(press);
 
 document.addEventListener("keydown", (event) => {
   if (event.isComposing || event.defaultPrevented) return;
@@ -38,7 +40,7 @@ function handle(event, target) {
   if (key === "Enter" && event.repeat) return !target.matches("textarea");
   if (key === "Enter" && isCommand) return submit(target);
   if (isBrowsers || one("dialog[open]")) return false;
-  if (!target.matches(TEXT_FIELD) && holdKey(key, press)) return true;
+  if (!target.matches(TEXT_FIELD) && takeAsTyping(key, press)) return true;
   if (key === "Escape") return !event.repeat && escape(target);
   if (key === "-" && target.matches("[data-no-minus]:placeholder-shown")) return !event.repeat && answer(key);
   // Enter leaves no text field, since people type on after it. Nor does it submit a whole review.

@@ -2,6 +2,7 @@
 import { all, isModified, on, onHtmx, one, reveal, TEXT_FIELD, toast } from "./dom.js";
 import { changedNames } from "./fields.js";
 import { isSaving, saved } from "./requests.js";
+import { isWrittenElsewhere } from "./shared-drafts.js";
 
 const refusal = () => one("form.failed[data-autosave] .problem") ?? unsent().map(problemIn).find(Boolean);
 
@@ -11,7 +12,8 @@ const problemIn = (form) => one(".problem", form);
 /** The forms that have a button to save with, but whose text someone who moves on means to keep. */
 function unsent() {
   const forms = /** @type {HTMLFormElement[]} */ (all("form[data-saves-on-leaving]"));
-  return forms.filter((form) => changedNames(form).some((name) => form.dataset.savesOnLeaving?.includes(name)));
+  const own = forms.filter((form) => !isWrittenElsewhere(form));
+  return own.filter((form) => changedNames(form).some((name) => form.dataset.savesOnLeaving?.includes(name)));
 }
 
 export const isHeldBack = () => isSaving() || Boolean(refusal()) || unsent().length > 0;
@@ -21,17 +23,22 @@ let isWritingAgain = false;
 
 for (const type of ["focusin", "input"]) on(type, TEXT_FIELD, () => (isWritingAgain = true));
 
+function stayToWrite() {
+  toast("You are still here, since you went on writing.");
+  return false;
+}
+
 /** Resolves once everything is saved. It is false if something wasn't, which it points at, or if they write on. */
 export async function mayLeave() {
   one("form[data-autosave] :is(input, textarea):focus")?.blur(); // which saves it
   isWritingAgain = false;
   await saved();
-  if (isWritingAgain) return false;
+  if (isWritingAgain) return stayToWrite();
   for (const form of unsent()) form.requestSubmit();
   await new Promise((resolve) => setTimeout(resolve)); // for htmx to start them
   await saved();
   const problem = refusal();
-  if (!problem) return !isWritingAgain;
+  if (!problem) return !isWritingAgain || stayToWrite();
   reveal(problem);
   problem.scrollIntoView({ block: "nearest" });
   toast("A change isn’t saved. Save or discard it first.");
@@ -41,12 +48,20 @@ export async function mayLeave() {
 const STAYS_ON_PAGE = '[download], [href^="#"], [hx-get], .menu a';
 const GIVE_UP_MS = 15_000;
 
+let isClosed = false;
+
+export const isChangingPage = () => isClosed;
+
 /** On a slow network the old page lingers. A key meant for the next one must not score this one. */
 function closeForms() {
   const forms = all("form[data-autosave], #rubric");
   for (const form of forms) form.inert = true;
-  const reopen = () => forms.forEach((form) => (form.inert = false));
-  setTimeout(reopen, GIVE_UP_MS); // the person may have stopped the page from loading
+  isClosed = true;
+  // The person may have stopped the page from loading.
+  setTimeout(() => {
+    for (const form of forms) form.inert = false;
+    isClosed = false;
+  }, GIVE_UP_MS);
 }
 
 /** Whether the dashboard itself is changing the page. Drafts are kept, so that needs no warning. */

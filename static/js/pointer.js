@@ -33,6 +33,11 @@ onHtmx("config:request", (context) => {
   };
 });
 
+// The focus stays where the first click sent it.
+on("mousedown", "button", (_, event) => {
+  if (event instanceof MouseEvent && event.detail > 1) event.preventDefault();
+});
+
 // The second click would do the thing again, or land on whatever the first one put in its place.
 // A button that is meant to be clicked in quick succession says so with data-repeats.
 on("click", "button, summary, label, input[type=radio], input[type=checkbox]", (control, event) => {
