@@ -88,7 +88,7 @@ func TestOneClickDrawsTheSampleThatCorrectsAJudge(t *testing.T) {
 		m.score(m.LeadKey, trace, "correct", domain.Bool(trace <= 3), "")
 	}
 	b.open("/audit?name=correct&version=v1")
-	b.sees("#corrected-rate", "about 25.0%", "91.7% is too high")
+	b.sees("#corrected-rate", "labelled all 12 traces, and give 25.0%", "91.7% is too high")
 	b.open("/audit?name=correct")
 	b.sees("#corrected-rate", "no random sample")
 }

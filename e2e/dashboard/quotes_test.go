@@ -68,7 +68,7 @@ const shownCharacters = `() => {
 
 const selectCharacters = `([text, first, last]) => {
 	const [from, to] = [window.shown[text][first], window.shown[text][last]];
-	document.activeElement.blur();
+	` + pressOnText + `
 	getSelection().setBaseAndExtent(from[0], from[1], to[0], to[1] + to[2]);
 }`
 

@@ -23,12 +23,17 @@ func (b *tab) scrollToTurn(number int) {
 	b.evaluate(fmt.Sprintf(`document.querySelector('[data-turn="%d"]').scrollIntoView()`, number))
 }
 
+// pressOnText is a script for what dragging over text does besides selecting it.
+const pressOnText = `
+	for (const type of ["pointerdown", "pointerup"]) document.body.dispatchEvent(new PointerEvent(type));
+	document.activeElement.blur();`
+
 // selectWords selects the last place where an element of one text has some words.
 func (b *tab) selectWords(selector, words string) {
 	b.evaluate(fmt.Sprintf(`() => {
 		const [text, words] = [document.querySelector(%q).firstChild, %q];
 		const at = text.data.lastIndexOf(words);
-		document.activeElement.blur();
+		`+pressOnText+`
 		getSelection().setBaseAndExtent(text, at, text, at + words.length);
 	}`, selector, words))
 }
